@@ -12,6 +12,8 @@ namespace dwell::plan {
 struct Output {
   PixelFormat format;
   std::vector<ir::NodeId> channels;  // already stored to the format's type
+
+  bool operator==(const Output&) const = default;
 };
 
 // A node's image is a place in `inputs`, and uniforms count from 0. Only an input is extended by a wrapped

@@ -119,7 +119,34 @@ std::optional<ir::Reach> reach_of(const ir::Graph& graph, const Steps& steps) {
   return total;
 }
 
+std::optional<ShownState> find_shown_state(const ir::Graph& graph, const Step& last) {
+  const auto* step = std::get_if<PassStep>(&last);
+  if (step == nullptr) return std::nullopt;
+  const auto written_to = [&](ImageId image) {
+    const auto place = std::ranges::find(step->outputs, image);
+    return place == step->outputs.end() ? nullptr : &step->pass.outputs[place - step->outputs.begin()];
+  };
+  const Output* result = written_to(graph.outputs.front());
+  for (size_t i = 0; result != nullptr && i < graph.states.size(); ++i) {
+    const Output* state = written_to(graph.states[i].after);
+    if (state != nullptr && *state == *result)
+      return ShownState{i, works_in_place(graph, last, graph.states[i].before)};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+bool works_in_place(const ir::Graph& graph, const Step& step, ImageId image) {
+  const auto* pass = std::get_if<PassStep>(&step);
+  if (pass == nullptr) return false;
+  return std::ranges::none_of(pass->pass.nodes, [&](const ir::Node& node) {
+    if (node.reads_window()) return true;
+    if (!node.reads_image()) return false;
+    const ImageId read = pass->inputs[node.index];
+    return graph.whole(read) == image && (node.gathers() || read != image);
+  });
+}
 
 Plan make_plan(const ir::Graph& graph, const CostModel& cost, bool fuse) {
   Plan plan;
@@ -146,6 +173,7 @@ Plan make_plan(const ir::Graph& graph, const CostModel& cost, bool fuse) {
   }
   const bool has_parts =
       std::ranges::any_of(graph.images, [](const ir::Image& image) { return image.part.has_value(); });
+  plan.shown_state = find_shown_state(graph, plan.steps.back());
   if (graph.states.empty() && !has_parts) plan.reach = reach_of(graph, plan.steps);
   return plan;
 }

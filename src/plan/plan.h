@@ -51,6 +51,12 @@ struct Temporary {
   bool operator==(const Temporary&) const = default;
 };
 
+// A state to which the last step writes the same samples as to the result, so that the two can share their memory.
+struct ShownState {
+  size_t index = 0;
+  bool in_place = false;  // the frame before may have left it there too
+};
+
 struct Plan {
   Steps steps;
   int pass_count = 0;
@@ -62,12 +68,17 @@ struct Plan {
   std::vector<int> last_read;
   std::vector<int> written;
 
+  std::optional<ShownState> shown_state;
+
   // How far round a part of the result its input is needed. Nothing when the image cannot be split.
   std::optional<ir::Reach> reach;
 };
 
 // A pure function. Without `fuse`, each stage is a pass of its own.
 Plan make_plan(const ir::Graph& graph, const CostModel& cost, bool fuse);
+
+// Whether each pixel of `image` is read only where the step writes.
+bool works_in_place(const ir::Graph& graph, const Step& step, ir::ImageId image);
 
 // Calls `function` with each step of type `Kind`, in loops too.
 template <class Kind, class StepList, class Function>

@@ -56,6 +56,10 @@ void copy_between(Context& source, const View& from, Context& target, const View
 
 }  // namespace
 
+Buffer::Storage::~Storage() {
+  if (const std::shared_ptr<History> history = lodger.lock()) history->inherit(std::move(*block));
+}
+
 Buffer::Buffer(const std::shared_ptr<Context>& context, const Shape& shape) {
   Pool::Block block = context->pool().take(shape.bytes());
   view_ = {block.address(), shape.row_bytes(), shape};
@@ -79,9 +83,11 @@ void Buffer::set_label(const std::string& label) const {
 
 void Buffer::expose() const {
   const std::lock_guard lock(context().order());
-  const bool clears = storage_->stale;
+  const bool unseen_work = storage_->stale || std::exchange(storage_->has_lodged, false);
   before_reading();
-  if (clears) context().queue().synchronize();  // the caller may have ordered its stream before asking
+  evict();
+  storage_->exposed = true;
+  if (unseen_work) context().queue().synchronize();  // the caller may have ordered its stream before asking
 }
 
 void Buffer::close() const noexcept {
@@ -115,6 +121,20 @@ void Buffer::before_reading() const {
 void Buffer::before_writing() const {
   require_open();
   if (shape().bytes() != storage_->bytes) before_reading();
+  evict();
+}
+
+bool Buffer::can_lodge() const { return storage_->block && !storage_->exposed && shape().bytes() == storage_->bytes; }
+
+void Buffer::lodge(const std::shared_ptr<History>& history) const {
+  storage_->lodger = history;
+  storage_->has_lodged = true;
+}
+
+void Buffer::evict() const {
+  if (const std::shared_ptr<History> history = storage_->lodger.lock())
+    history->evict(storage_->block->address(), context().queue());
+  storage_->lodger.reset();
 }
 
 void Buffer::upload(const View& host) const {

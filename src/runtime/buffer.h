@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "runtime/context.h"
+#include "runtime/history.h"
 
 namespace dwell::runtime {
 
@@ -36,6 +37,12 @@ class Buffer {
   void before_writing() const;
   void after_writing() const { storage_->stale = false; }
 
+  // A pipeline's state may lodge in the buffer, as history.h tells. These need the context's order(). `before_writing`
+  // evicts it, and so must whatever else might change the samples.
+  [[nodiscard]] bool can_lodge() const;
+  void lodge(const std::shared_ptr<History>& history) const;
+  void evict() const;
+
   void upload(const backend::View& host) const;
   void download(const backend::View& host) const;
 
@@ -43,12 +50,20 @@ class Buffer {
   struct Storage {
     Storage(std::shared_ptr<Context> owner, std::optional<Pool::Block> own, int64_t size)
         : context(std::move(owner)), block(std::move(own)), bytes(size), stale(block.has_value()) {}
+    ~Storage();
+    Storage(const Storage&) = delete;
+    Storage& operator=(const Storage&) = delete;
 
     std::shared_ptr<Context> context;
     std::optional<Pool::Block> block;  // none for the caller's memory
     int64_t bytes;
-    bool stale;                       // still holds what its last user left; it needs the context's order()
-    std::atomic<bool> closed{false};  // and so does setting this
+
+    // Changing these needs the context's order().
+    bool stale;  // still holds what its last user left
+    bool exposed = false;
+    bool has_lodged = false;  // so a later frame may be reading it
+    std::weak_ptr<History> lodger;
+    std::atomic<bool> closed{false};
   };
 
   std::shared_ptr<Storage> storage_;

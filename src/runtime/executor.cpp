@@ -6,27 +6,13 @@
 #include "runtime/user/stage.h"
 
 namespace dwell::runtime {
-namespace {
 
 using backend::View;
 
-// Whether each pixel of `input` is read only where it is written.
-bool works_in_place(const ir::Graph& graph, const plan::Step& step, ir::ImageId input) {
-  const auto* pass = std::get_if<plan::PassStep>(&step);
-  if (pass == nullptr) return false;
-  return std::none_of(pass->pass.nodes.begin(), pass->pass.nodes.end(), [&](const ir::Node& node) {
-    if (node.reads_window()) return true;
-    if (!node.reads_image()) return false;
-    const ir::ImageId image = pass->inputs[node.index];
-    return graph.whole(image) == input && (node.gathers() || image != input);
-  });
-}
-
-}  // namespace
-
 Executor::Executor(Context& context, const Variant& variant, std::span<const View> inputs,
                    std::span<const std::optional<View>> outputs,
-                   std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history)
+                   std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history,
+                   const std::optional<History::Lodging>& lodging)
     : context_(context), variant_(variant), kernels_(kernels), views_(variant.graph().images.size()) {
   shapes_.reserve(inputs.size());
   for (const View& input : inputs) shapes_.push_back(input.shape);
@@ -39,7 +25,7 @@ Executor::Executor(Context& context, const Variant& variant, std::span<const Vie
   const std::vector<ir::State>& states = variant.graph().states;
   for (size_t i = 0; i < states.size(); ++i) {
     views_[states[i].before] = history.before(i);
-    views_[states[i].after] = history.after(i);
+    views_[states[i].after] = lodging && lodging->image == i ? lodging->view : history.after(i);
   }
   for (ir::ImageId input = 0; input < variant.graph().input_count; ++input) {
     if (usable(views_[input])) continue;
@@ -65,7 +51,7 @@ bool Executor::overwrites_input(size_t output, const View& view) const {
   for (ir::ImageId input = 0; input < variant_.graph().input_count; ++input) {
     if (plan.last_read[input] < written || !view.overlaps(views_[input])) continue;
     if (plan.last_read[input] > written || view != views_[input] ||
-        !works_in_place(variant_.graph(), plan.steps[written], input))
+        !plan::works_in_place(variant_.graph(), plan.steps[written], input))
       return true;
   }
   return false;

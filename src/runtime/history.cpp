@@ -6,7 +6,7 @@ namespace dwell::runtime {
 
 void History::check(std::span<const Shape> shapes) const {
   for (size_t i = 0; frames_ > 0 && i < shapes.size(); ++i) {
-    const Shape& held = before(i).shape;
+    const Shape held = before(i).shape;
     if (held == shapes[i]) continue;
     fail(
         held.format.type != shapes[i].format.type ? DWELL_ERROR_TYPE : DWELL_ERROR_SHAPE,
@@ -15,14 +15,62 @@ void History::check(std::span<const Shape> shapes) const {
   }
 }
 
-void History::reserve(Pool& pool, std::span<const Shape> shapes) {
+void History::reserve(Pool& pool, std::span<const Shape> shapes, std::optional<size_t> may_lodge) {
   check(shapes);
   if (frames_ > 0) return;
+  blocks_.clear();
   homes_.clear();
-  std::vector<Scratch> homes;
-  homes.reserve(2 * shapes.size());
-  for (size_t i = 0; i < 2 * shapes.size(); ++i) homes.emplace_back(pool, shapes[i / 2]);
+  std::vector<std::optional<Pool::Block>> blocks;
+  std::vector<backend::View> homes;
+  for (size_t i = 0; i < 2 * shapes.size(); ++i) {
+    Scratch home(pool, shapes[i / 2], i / 2 == may_lodge ? Scratch::kPacked : Scratch::kPadded);
+    homes.push_back(home.view);
+    blocks.emplace_back(std::move(home.block));
+  }
+  blocks_ = std::move(blocks);
   homes_ = std::move(homes);
+}
+
+backend::View History::before(size_t image) const {
+  const std::lock_guard lock(mutex_);
+  return lodging_ && lodging_->image == image ? lodging_->view : homes_[latest(image)];
+}
+
+backend::View History::after(size_t image) const {
+  const std::lock_guard lock(mutex_);
+  return homes_[latest(image) ^ 1];
+}
+
+void History::advance(const std::optional<Lodging>& lodging) {
+  const std::lock_guard lock(mutex_);
+  lodging_ = lodging;
+  ++frames_;
+}
+
+bool History::has(const Lodging& lodging) const {
+  const std::lock_guard lock(mutex_);
+  return lodging_ == lodging;
+}
+
+void History::evict(uint64_t address, backend::Queue& queue) {
+  std::unique_lock lock(mutex_);
+  if (!lodging_ || lodging_->view.address != address) return;
+  const backend::View from = lodging_->view;
+  const backend::View to = homes_[latest(lodging_->image)];
+  lock.unlock();  // a release must not wait for the copy
+  queue.copy(from, to);
+  lock.lock();
+  lodging_.reset();
+  was_evicted_ = true;
+}
+
+void History::inherit(Pool::Block block) noexcept {
+  const std::lock_guard lock(mutex_);
+  if (!lodging_ || lodging_->view.address != block.address()) return;
+  const size_t home = latest(lodging_->image);
+  blocks_[home].emplace(std::move(block));
+  homes_[home] = lodging_->view;
+  lodging_.reset();
 }
 
 }  // namespace dwell::runtime

@@ -1,6 +1,12 @@
 // What a pipeline remembers of earlier frames. Each image has two homes: a frame reads one and writes the other.
+//
+// An image that is also the pipeline's result may *lodge* in the caller's buffer instead, which spares each frame a
+// write. The caller cannot tell: the image is copied home before anything else changes that buffer, and if the buffer
+// is released, its memory takes the home's place.
 #pragma once
 
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -8,23 +14,47 @@
 
 namespace dwell::runtime {
 
-// All of it needs the context's order().
+// All of it but `inherit` needs the context's order().
 class History {
  public:
   // Refuses images of other shapes than those that it remembers.
   void check(std::span<const Shape> shapes) const;
 
-  // Checks, and takes the memory: all of it or none.
-  void reserve(Pool& pool, std::span<const Shape> shapes);
+  // Checks, and takes the memory: all of it or none. The homes of an image that may lodge are laid out as a buffer is.
+  void reserve(Pool& pool, std::span<const Shape> shapes, std::optional<size_t> may_lodge);
 
   [[nodiscard]] int64_t frames() const { return frames_; }
-  [[nodiscard]] const backend::View& before(size_t image) const { return homes_[2 * image + frames_ % 2].view; }
-  [[nodiscard]] const backend::View& after(size_t image) const { return homes_[2 * image + 1 - frames_ % 2].view; }
-  void advance() { ++frames_; }
+  [[nodiscard]] backend::View before(size_t image) const;
+  [[nodiscard]] backend::View after(size_t image) const;
+
+  struct Lodging {
+    size_t image = 0;
+    backend::View view;
+
+    bool operator==(const Lodging&) const = default;
+  };
+
+  // Ends a frame. With `lodging`, that image was written there and not to its home.
+  void advance(const std::optional<Lodging>& lodging);
+
+  [[nodiscard]] bool has(const Lodging& lodging) const;
+
+  // These two do nothing unless an image lodges at that address.
+  void evict(uint64_t address, backend::Queue& queue);
+  void inherit(Pool::Block block) noexcept;
+
+  // A caller who has changed one result will change the next, and an eviction costs twice what lodging spares.
+  [[nodiscard]] bool was_evicted() const { return was_evicted_; }
 
  private:
-  std::vector<Scratch> homes_;
+  [[nodiscard]] size_t latest(size_t image) const { return 2 * image + frames_ % 2; }
+
+  mutable std::mutex mutex_;  // against `inherit`
+  std::vector<std::optional<Pool::Block>> blocks_;
+  std::vector<backend::View> homes_;
+  std::optional<Lodging> lodging_;
   int64_t frames_ = 0;
+  bool was_evicted_ = false;
 };
 
 }  // namespace dwell::runtime

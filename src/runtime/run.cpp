@@ -68,7 +68,7 @@ void Run::warm_up(size_t placed) {
     if (!settings_.outputs[i - 1]) warm.emplace_back(context_.pool(), output_shape(i), layout);
   }
   History history;
-  history.reserve(context_.pool(), variant().state_shapes(inputs_));
+  reserve(history);
   const int64_t workspace_bytes = variant().workspace_bytes(inputs_);
   const auto workspace = workspace_bytes > 0 ? std::optional(context_.pool().take(workspace_bytes)) : std::nullopt;
   instance_.numbers.reserve(variant().graph(), context_.pool());
@@ -134,6 +134,30 @@ void Run::check(const Buffer* result) {
   making_room(context_.pool(), [&] { instance_.variant->compile(context_.device()); });
 }
 
+void Run::reserve(History& history) const {
+  const std::optional<plan::ShownState>& shown = variant().plan().shown_state;
+  history.reserve(context_.pool(), variant().state_shapes(inputs_), shown ? std::optional(shown->index) : std::nullopt);
+}
+
+// Nothing stops a user's kernel from writing to what it is given.
+void Run::evict_for_kernels(const Buffer& input) const {
+  if (!variant().plan().externals.empty()) input.evict();
+}
+
+bool Run::make_way(const Buffer& source, const Buffer& target) {
+  evict_for_kernels(source);
+  const std::optional<plan::ShownState>& shown = variant().plan().shown_state;
+  const auto overlaps = [&](const std::optional<Buffer>& input) { return input->view().overlaps(target.view()); };
+  History& history = *settings_.history;
+  if (shown && target.can_lodge() && !overlaps(source) && std::ranges::none_of(settings_.inputs, overlaps))
+    lodging_ = {shown->index, target.view()};
+  const bool stays = lodging_ && shown->in_place && history.has(*lodging_) && !history.was_evicted();
+  if (!stays) target.evict();
+  if (history.was_evicted()) lodging_.reset();
+  if (lodging_) target.lodge(settings_.history);
+  return lodging_.has_value();
+}
+
 void Run::place(const View& source, std::span<const View> outputs) {
   std::vector<View> inputs{source};
   for (const std::optional<Buffer>& input : settings_.inputs) inputs.push_back(input->view());
@@ -141,8 +165,12 @@ void Run::place(const View& source, std::span<const View> outputs) {
   for (const std::optional<Buffer>& output : std::span(settings_.outputs).subspan(outputs.size() - 1))
     places.push_back(output ? std::optional(output->view()) : std::nullopt);
   outputs_ = outputs;
-  settings_.history->reserve(context_.pool(), variant().state_shapes(inputs_));
-  executor_.emplace(context_, variant(), inputs, places, settings_.kernels, *settings_.history);
+  for (const std::optional<Buffer>& input : settings_.inputs) evict_for_kernels(*input);
+  for (const std::optional<Buffer>& output : settings_.outputs) {
+    if (output) output->evict();
+  }
+  reserve(*settings_.history);
+  executor_.emplace(context_, variant(), inputs, places, settings_.kernels, *settings_.history, lodging_);
 }
 
 std::optional<int64_t> Run::halo() const {
@@ -168,7 +196,7 @@ void Run::begin() {
 
 void Run::end() {
   executor_.reset();
-  settings_.history->advance();
+  settings_.history->advance(lodging_);
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {
     const std::optional<Buffer>& output = settings_.outputs[i];
     if (!output) continue;
@@ -183,10 +211,11 @@ void run(Pipeline& pipeline, const Buffer& source, const Buffer& target) {
   Run one(pipeline, source.shape());
   one.check(&target);
   const std::lock_guard order(pipeline.context()->order());
+  const bool lodges = one.make_way(source, target);
   one.place(source.view(), std::span(&target.view(), 1));
   one.begin();
   source.before_reading();
-  target.before_writing();
+  if (!lodges) target.before_writing();
   one.compute();
   one.end();
   target.after_writing();

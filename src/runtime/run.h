@@ -35,6 +35,10 @@ class Run {
 
   // The rest need the context's order().
 
+  // For a run between the caller's buffers. Tells whether a state will lodge in `target`, which is then ready to be
+  // written.
+  bool make_way(const Buffer& source, const Buffer& target);
+
   // Takes the memory for the work. `outputs` is the result's place, and may go on with one for each named
   // output; a bound buffer then gets a copy.
   void place(const backend::View& source, std::span<const backend::View> outputs);
@@ -52,6 +56,8 @@ class Run {
 
  private:
   [[nodiscard]] const Variant& variant() const { return *instance_.variant; }
+  void reserve(History& history) const;
+  void evict_for_kernels(const Buffer& input) const;
   void check_named_outputs(const Buffer* result) const;
   void check_bound_kernels(std::span<const double> uniforms) const;
 
@@ -62,6 +68,7 @@ class Run {
   std::vector<Shape> inputs_;
   Pipeline::Instance& instance_;
   std::span<const backend::View> outputs_;
+  std::optional<History::Lodging> lodging_;
   std::optional<Executor> executor_;
 };
 

@@ -130,7 +130,9 @@ void Kernel::queue(const backend::Grid& grid) {
     values.push_back(about.pointer_to(copies.emplace_back(view, Scratch(context.pool(), view)).second.view));
   }
   for (const Argument& argument : arguments_) {
-    if (argument.buffer) argument.buffer->before_reading();
+    if (!argument.buffer) continue;
+    argument.buffer->before_reading();
+    argument.buffer->evict();
   }
   for (const auto& [original, copy] : copies) context.queue().copy(original, copy.view);
   code_->launch(grid, values);
