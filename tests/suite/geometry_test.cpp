@@ -180,6 +180,22 @@ TEST_F(Geometry, NewSizesAndValuesCompileNothing) {
   EXPECT_EQ(context.counter("compilations"), before.at("compilations"));
 }
 
+// A GPU changes its method where the ratio passes a whole number. The rows are wider than one block's share.
+TEST_F(Geometry, ResizesAtRatiosRoundEachWholeNumber) {
+  for (const Shape& shape : {Shape{kU8, 1200, 60, 3}, {kI16, 2400, 60, 1}, {kF32, 1200, 60, 2}}) {
+    const Image image = harsh(shape, 1);
+    for (const int rows : {2400, 61, 60, 59, 37, 31, 30, 29, 21, 20, 19, 16, 15, 14}) {
+      if (is_sample() && rows % 30 != 1 && rows != 29) continue;
+      const std::string size = std::to_string(rows > 61 ? 5 : shape.width * rows / 60) + ", " + std::to_string(rows);
+      for (const char* method : {"linear", "area"}) {
+        const std::string text = "resize(" + size + ", method=" + method + ")";
+        EXPECT_TRUE(Trial(text, image).packed(shared_context())) << text;
+      }
+    }
+    if (is_sample()) break;
+  }
+}
+
 // One result covers more columns than a line of sums holds, or more rows than narrow sums can add up.
 TEST_F(Geometry, AveragesLongRowsAndColumns) {
   EXPECT_TRUE(Trial("resize(2, 2, method=area)", noise({kU8, 9001, 5, 1}, 1)).on_views(shared_context(), 1));

@@ -82,7 +82,26 @@ struct Pixels {
     return r;
   }
 
+  DWELL_INLINE static Pixels of_samples(const T (&samples)[kSamples]) {
+    Pixels r{};
+#pragma unroll
+    for (int i = 0; i < kSamples; ++i) {
+      if constexpr (kFloat) {
+        r.put(i, samples[i]);
+      } else {
+        r.words[i * kSize / 4] |= (static_cast<unsigned>(samples[i]) & ~0U >> (32 - 8 * kSize)) << 8 * (i * kSize % 4);
+      }
+    }
+    return r;
+  }
+
  private:
+  DWELL_INLINE void put(int sample, T value) {
+    const auto bits = math::to_bits(value);
+    words[sample * kSize / 4] = static_cast<unsigned>(bits);
+    if constexpr (kSize == 8) words[2 * sample + 1] = static_cast<unsigned>(bits >> 32);
+  }
+
   DWELL_INLINE auto real(int byte) const {
     const unsigned word = words[byte / 4];
     if constexpr (kSize == 1) {
@@ -113,13 +132,10 @@ struct Pixels {
   DWELL_INLINE void set(int c, const Lanes<Real, N>& values) {
 #pragma unroll
     for (int i = 0; i < N; ++i) {
-      unsigned* word = words + (i * kChannels + c) * kSize / 4;
       if constexpr (kFloat) {
-        const auto bits = math::to_bits(static_cast<T>(values.v[i]));
-        word[0] = static_cast<unsigned>(bits);
-        if constexpr (kSize == 8) word[1] = static_cast<unsigned>(bits >> 32);
+        put(i * kChannels + c, static_cast<T>(values.v[i]));
       } else {
-        word[0] = static_cast<unsigned>(math::to_bits(biased(static_cast<double>(values.v[i]))));
+        words[i * kChannels + c] = static_cast<unsigned>(math::to_bits(biased(static_cast<double>(values.v[i]))));
       }
     }
   }

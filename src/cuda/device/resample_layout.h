@@ -18,7 +18,7 @@ struct OrientJob {
 };
 
 // A thread flips this many rows of a run of pixels. The run is whole words, and as near to 16 bytes as can be.
-constexpr int kFlipRows = 4;
+constexpr int kFlipRows = 2;
 constexpr int flip_run(int pixel_bytes) {
   const int lane_bytes = pixel_bytes % 3 == 0 ? 12 : 16;
   return pixel_bytes < lane_bytes ? lane_bytes / pixel_bytes : 1;
@@ -31,15 +31,36 @@ constexpr int cell_words(int pixel_bytes) { return cell_side(pixel_bytes) * cell
 constexpr int tile_cells(int pixel_bytes) { return cell_words(pixel_bytes) <= 4 ? 32 : 16; }
 constexpr int transpose_plane_words(int pixel_bytes) { return tile_cells(pixel_bytes) * (tile_cells(pixel_bytes) + 1); }
 
-// A thread scales a word's samples, or one, in each of some rows.
-constexpr int scale_run(int sample_bytes) { return sample_bytes < 4 ? 4 / sample_bytes : 1; }
-constexpr int scale_rows(int sample_bytes, bool linear) { return linear && sample_bytes < 4 ? 4 : 8; }
+constexpr int samples_in_word(int sample_bytes) { return sample_bytes < 4 ? 4 / sample_bytes : 1; }
+
+// A thread scales the samples of some words, in each of some rows. To blend them, it holds some lines of the source.
+constexpr int scale_words(int sample_bytes) { return sample_bytes == 1 ? 1 : 2; }
+constexpr int nearest_rows(int sample_bytes) { return sample_bytes < 4 ? 8 : 4; }
+constexpr int linear_lines(int sample_bytes) { return sample_bytes == 1 ? 10 : 7; }
+constexpr bool shares_no_lines(int source_rows, int result_rows) { return source_rows / 2 >= result_rows; }
+
+// A thread adds up rectangles that fit a small square on its own, for some words of samples in some rows.
+constexpr int kLargestSquare = 4;
+constexpr int kSquareRows = 6;
+constexpr int square_words(int sample_bytes, int side) {
+  return sample_bytes == 1 ? 1 : (sample_bytes == 2 ? (side < 4 ? 2 : 1) : (side < 4 ? 3 : 2));
+}
+
+// The small bins that a thread takes from one row of them. What it reads and writes of a row is whole words.
+constexpr int bin_run(int bytes_read, int bytes_written) {
+  int run = 1;
+  while (run * bytes_read < 16 || run * bytes_read % 4 != 0 || run * bytes_written % 4 != 0) run *= 2;
+  return run;
+}
 
 // A lane adds up 64 bytes' worth of columns. A warp's line of them has a gap after every 32, against bank conflicts.
 constexpr int area_run(int sum_bytes) { return 64 / sum_bytes; }
 constexpr int area_line(int sum_bytes) { return (kWarp + 1) * area_run(sum_bytes); }
 
 // The pixels of one column that a thread warps.
-constexpr int warp_turns(int pixel_bytes) { return pixel_bytes <= 2 ? 8 : 4; }
+constexpr int warp_turns(int channels, int sample_bytes) { return channels == 1 && sample_bytes <= 4 ? 8 : 4; }
+
+// Stores that each fill a part of a sector are slow, so pixels of several channels leave through shared memory.
+constexpr bool warp_is_staged(int channels) { return channels > 1; }
 
 }  // namespace dwell::device

@@ -23,12 +23,15 @@ class Resampling : public Procedure {
   [[nodiscard]] const std::vector<PixelFormat>& inputs() const { return inputs_; }
   [[nodiscard]] PixelFormat result() const { return result_; }
 
-  // `function` of resample.cuh, with the template arguments that all there begin with, and then `more`.
-  [[nodiscard]] std::string source(std::string_view job, std::string_view function, std::string_view more) const {
-    return kernel_source("resample.cuh", fmt::format("Tiled<dwell::sampling::{}>", job),
-                         fmt::format("{}<{}, {}, {}, {}>", function, info(inputs_.front().type).name,
-                                     info(result_.type).name, result_.channels, more));
+  // `function` of `header`, with the template arguments that all but Orient's begin with, and then `more`.
+  [[nodiscard]] std::string source(std::string_view header, std::string_view job, std::string_view function,
+                                   std::string_view more = "") const {
+    return kernel_source(header, fmt::format("Tiled<dwell::sampling::{}>", job),
+                         fmt::format("{}<{}, {}, {}{}{}>", function, info(inputs_.front().type).name,
+                                     info(result_.type).name, result_.channels, more.empty() ? "" : ", ", more));
   }
+
+  [[nodiscard]] int sample_bytes() const { return info(result_.type).bytes; }
 
   struct Tiling {
     Size whole;
@@ -36,12 +39,20 @@ class Resampling : public Procedure {
     int detail = 0;
     int shared_bytes = 0;
     int threads = kBlockThreads;
+    size_t kernel = 0;
   };
+
+  // For a kernel whose threads each have `words` of samples in each of `rows`, which is also its detail.
+  [[nodiscard]] Tiling by_samples(Size size, int words, int64_t rows) const {
+    return {{size.width * result_.channels, size.height},
+            {int64_t{kBlockThreads} * words * device::samples_in_word(sample_bytes()), rows},
+            static_cast<int>(rows)};
+  }
 
   template <class Job>
   static void launch_tiles(const Launcher& launcher, const Job& job, const Tiling& tiling) {
     const int64_t across = divide_up(tiling.whole.width, tiling.tile.width);
-    launcher.launch(0, across * divide_up(tiling.whole.height, tiling.tile.height),
+    launcher.launch(tiling.kernel, across * divide_up(tiling.whole.height, tiling.tile.height),
                     device::Tiled<Job>{job, static_cast<unsigned>(across), tiling.detail}, tiling.shared_bytes,
                     tiling.threads);
   }
@@ -91,29 +102,37 @@ class Orienting final : public Resampling {
 
 class Scaling final : public Resampling {
  public:
-  Scaling(const ir::Scale& kind, const plan::PrimitiveStep& step)
-      : Resampling(step),
-        kind_(kind),
-        run_(device::scale_run(info(result().type).bytes)),
-        rows_(device::scale_rows(info(result().type).bytes, kind.linear)) {}
+  Scaling(const ir::Scale& kind, const plan::PrimitiveStep& step) : Resampling(step), kind_(kind) {}
 
   [[nodiscard]] std::string strategy() const override {
-    return fmt::format("{}x{} samples a thread, through tables of columns and rows", run_, rows_);
+    return fmt::format("{} samples a thread in each of some rows, through tables of columns and rows",
+                       words() * device::samples_in_word(sample_bytes()));
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override {
-    return {source("ScaleJob", "scale", fmt::format("{}", kind_.linear))};
+    return {source("scale.cuh", "ScaleJob", kind_.linear ? "scale_linear" : "scale_nearest")};
   }
 
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
-    launch_tiles(launcher, backend::job_of(kind_, launch),
-                 {{launch.size.width * result().channels, launch.size.height}, {kBlockThreads * run_, rows_}});
+    const sampling::ScaleJob job = backend::job_of(kind_, launch);
+    launch_tiles(launcher, job,
+                 by_samples(launch.size, words(),
+                            kind_.linear ? blended_rows(job.source.height, job.result.height)
+                                         : device::nearest_rows(sample_bytes())));
   }
 
  private:
+  [[nodiscard]] int words() const { return device::scale_words(sample_bytes()); }
+
+  // The most rows of the result that a thread's lines are sure to cover.
+  [[nodiscard]] int64_t blended_rows(int from, int to) const {
+    constexpr int64_t kMost = 32;  // or a tiny source would leave the GPU few threads
+    const int64_t lines = device::linear_lines(sample_bytes());
+    if (device::shares_no_lines(from, to)) return lines / 2;
+    return std::min(kMost, (lines - 2) * to / from + 1);
+  }
+
   ir::Scale kind_;
-  int64_t run_;
-  int64_t rows_;
 };
 
 class Averaging final : public Resampling {
@@ -121,17 +140,27 @@ class Averaging final : public Resampling {
   Averaging(const ir::Area& kind, const plan::PrimitiveStep& step) : Resampling(step), kind_(kind) {}
 
   [[nodiscard]] std::string strategy() const override {
-    return "a warp sums down its columns, then across them in shared memory";
+    return fmt::format("a warp sums down its columns, then across them in shared memory{}",
+                       kind_.bin ? "" : "; small rectangles take a thread each");
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override {
-    return {source("AreaJob", "area",
-                   fmt::format("{}, {}", kind_.narrow ? "int, long long" : "double, double",
-                               kind_.mean && inputs().front().type == SampleType::kF64))};
+    const std::string sums = fmt::format("{}, {}", kind_.narrow ? "int, long long" : "double, double", kind_.mean);
+    std::vector<std::string> all{source("area.cuh", "AreaJob", "area", sums)};
+    for (int side = 2; !kind_.bin && side <= device::kLargestSquare; ++side)
+      all.push_back(source("area.cuh", "AreaJob", "add_squares", fmt::format("{}, {}", sums, side)));
+    return all;
   }
 
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
     const sampling::AreaJob job = backend::job_of(kind_, launch);
+    const int side = std::max({2, longest_span(job.across, job.column_weight),
+                               longest_span(static_cast<int>(launch.uniforms[ir::Area::kDown]), job.row_weight)});
+    if (!kind_.bin && side <= device::kLargestSquare) {
+      Tiling tiling = by_samples(launch.size, device::square_words(sample_bytes(), side), device::kSquareRows);
+      tiling.kernel = side - 1;
+      return launch_tiles(launcher, job, tiling);
+    }
     const int sum_bytes = kind_.narrow ? 4 : 8;
     const int run = device::area_run(sum_bytes);
     const int channels = result().channels;
@@ -147,7 +176,41 @@ class Averaging final : public Resampling {
   }
 
  private:
+  static int longest_span(int weights, int whole) { return (weights + whole - 2) / whole + 1; }
+
   ir::Area kind_;
+};
+
+class Binning final : public Resampling {
+ public:
+  Binning(const ir::Area& kind, const plan::PrimitiveStep& step) : Resampling(step), kind_(kind), bin_(*kind.bin) {}
+
+  // f64 samples are left out, since their mean needs more than their sum.
+  static bool suits(const ir::Area& kind, SampleType type) {
+    return kind.bin && std::max(kind.bin->width, kind.bin->height) <= device::kLargestSquare &&
+           type != SampleType::kF64;
+  }
+
+  [[nodiscard]] std::string strategy() const override { return fmt::format("{} bins a thread", bins()); }
+
+  [[nodiscard]] std::vector<std::string> sources() const override {
+    // f32 holds the sums of 8- and 16-bit samples exactly.
+    return {
+        source("bin.cuh", "AreaJob", "bin",
+               fmt::format("{}, {}, {}, {}", kind_.narrow ? "float" : "double", bin_.width, bin_.height, kind_.mean))};
+  }
+
+  void run(const Launcher& launcher, const backend::Launch& launch) const override {
+    launch_tiles(launcher, backend::job_of(kind_, launch), {launch.size, {kBlockThreads * bins(), 1}});
+  }
+
+ private:
+  [[nodiscard]] int64_t bins() const {
+    return device::bin_run(static_cast<int>(bin_.width) * inputs().front().bytes(), result().bytes());
+  }
+
+  ir::Area kind_;
+  Size bin_;
 };
 
 class Warping final : public Resampling {
@@ -160,20 +223,22 @@ class Warping final : public Resampling {
     const PixelFormat maps = inputs().back();
     const std::string positions =
         inputs().size() == 1 ? "ByMatrix" : fmt::format("ByMaps<{}, {}>", info(maps.type).name, maps.channels);
-    return {source("WarpJob", "warp", fmt::format("{}, {}", kind_.linear, positions))};
+    return {source("warp.cuh", "WarpJob", "warp", fmt::format("{}, {}", kind_.linear, positions))};
   }
 
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
     const sampling::WarpJob job = backend::job_of(kind_, launch);
     const unsigned across = lanes_across(job.matrix);
-    launch_tiles(launcher, job,
-                 {.whole = launch.size,
-                  .tile = {int64_t{kBlockWarps} * across, int64_t{kWarp} / across * turns()},
-                  .detail = std::countr_zero(across)});
+    launch_tiles(
+        launcher, job,
+        {.whole = launch.size,
+         .tile = {int64_t{kBlockWarps} * across, int64_t{kWarp} / across * turns()},
+         .detail = std::countr_zero(across),
+         .shared_bytes = device::warp_is_staged(result().channels) ? kBlockThreads * turns() * result().bytes() : 0});
   }
 
  private:
-  [[nodiscard]] int turns() const { return device::warp_turns(inputs().front().bytes()); }
+  [[nodiscard]] int turns() const { return device::warp_turns(result().channels, info(inputs().front().type).bytes); }
 
   // Each row that a load touches is a look-up in the cache. Maps have a matrix of zeros, and so get whole rows.
   static unsigned lanes_across(const sampling::Matrix& matrix) {
@@ -195,7 +260,10 @@ class Warping final : public Resampling {
 std::unique_ptr<Procedure> make_procedure(const ir::Resample& method, const plan::PrimitiveStep& step) {
   if (const auto* kind = std::get_if<ir::Orient>(&method.kind)) return std::make_unique<Orienting>(*kind, step);
   if (const auto* kind = std::get_if<ir::Scale>(&method.kind)) return std::make_unique<Scaling>(*kind, step);
-  if (const auto* kind = std::get_if<ir::Area>(&method.kind)) return std::make_unique<Averaging>(*kind, step);
+  if (const auto* kind = std::get_if<ir::Area>(&method.kind)) {
+    if (Binning::suits(*kind, step.input_formats.front().type)) return std::make_unique<Binning>(*kind, step);
+    return std::make_unique<Averaging>(*kind, step);
+  }
   return std::make_unique<Warping>(std::get<ir::Warp>(method.kind), step);
 }
 

@@ -2,9 +2,11 @@
 // arithmetic. A table has an entry for each of the result's columns, and then one for each of its rows.
 #pragma once
 
+#include <optional>
 #include <variant>
 
 #include "base/border.h"
+#include "base/image.h"
 
 namespace dwell::ir {
 
@@ -27,7 +29,8 @@ struct Area {
   enum Uniform { kColumnWeight, kRowWeight, kAcross, kDown, kUniforms };
 
   bool mean = false;
-  bool narrow = false;  // i32 holds the sum of a rectangle's column, and f64 that of all of it
+  bool narrow = false;        // i32 holds the sum of a rectangle's column, and f64 that of all of it
+  std::optional<Size> bin{};  // of every rectangle, where the text sets that
 };
 
 // Reads at computed positions. With no further input the uniforms hold a matrix. Otherwise x is the first channel of

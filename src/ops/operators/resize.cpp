@@ -62,7 +62,7 @@ class Grid {
     return add_resample(lowering_, {ir::Scale{.linear = true}}, {input, places, weights}, {}, like_, type);
   }
 
-  [[nodiscard]] ImageId area(ImageId input, SampleType type, bool mean) const {
+  [[nodiscard]] ImageId area(ImageId input, SampleType type, bool mean, std::optional<Size> bin = {}) const {
     const ImageId spans = table(SampleType::kI32, [](const Axis& axis, int64_t i) {
       const int64_t start = i * axis.step;
       const int64_t end = start + axis.step;
@@ -76,7 +76,7 @@ class Grid {
       uniforms.push_back(lowering_.add_uniform(Number(static_cast<double>(number))));
     const bool narrow = info(lowering_.format(input).type).bytes <= 2 && down.step <= 1 << 15 &&
                         across.step * down.step <= int64_t{1} << 36;
-    return add_resample(lowering_, {ir::Area{mean, narrow}}, {input, spans}, std::move(uniforms), like_, type);
+    return add_resample(lowering_, {ir::Area{mean, narrow, bin}}, {input, spans}, std::move(uniforms), like_, type);
   }
 
  private:
@@ -153,7 +153,7 @@ Lower bind_bin(const Arguments& arguments) {
     if (from.integer) check_integer_sum(lowering, from.type, bin.width * bin.height, !mean && !type);
     const Grid grid(lowering, {size.width, size.width / bin.width, bin.width, 1},
                     {size.height, size.height / bin.height, bin.height, 1});
-    return grid.area(input, result, mean);
+    return grid.area(input, result, mean, bin);
   };
 }
 
