@@ -189,7 +189,8 @@ Recipe& Recipe::label(int connectivity) {
              Stage::Kind::kWhole);
 }
 
-// NPP gives areas and boxes but no centroids, and measures the background too. Its contours are left out.
+// NPP gives areas and boxes but no centroids, and measures the background too. Its contours are left out, which is
+// faster. NPP 13.0 then fills in the table, but reports an error that CUDA knows nothing of.
 Recipe& Recipe::objects(int labels) {
   unsigned bytes = 0;
   if (nppiCompressedMarkerLabelsUFGetInfoListSize_32u_C1R(labels, &bytes) != NPP_SUCCESS) {
@@ -197,8 +198,10 @@ Recipe& Recipe::objects(int labels) {
   }
   const auto run = [labels](const Call& c) {
     if (!holds_labels(c.in, c.size)) return NPP_STEP_ERROR;
-    return nppiCompressedMarkerLabelsUFInfo_32u_C1R_Ctx(c.in, c.in.step, c.size, labels, c.out, nullptr, 0, nullptr, 0,
-                                                        nullptr, nullptr, nullptr, nullptr, nullptr, c.context);
+    const NppStatus status =
+        nppiCompressedMarkerLabelsUFInfo_32u_C1R_Ctx(c.in, c.in.step, c.size, labels, c.out, nullptr, 0, nullptr, 0,
+                                                     nullptr, nullptr, nullptr, nullptr, nullptr, c.context);
+    return status == NPP_CUDA_KERNEL_EXECUTION_ERROR ? NPP_SUCCESS : status;
   };
   return add({{"CompressedMarkerLabelsUFInfo", run}}, {DWELL_U8, bytes, 1, 1}, kNumbers);
 }
