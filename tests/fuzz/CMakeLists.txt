@@ -1,5 +1,6 @@
 # libFuzzer targets. They link only in the build that scripts/fuzz makes; see docs/fuzzing.md.
-option(DWELL_FUZZ "Build the library with ASan, UBSan and libFuzzer's coverage, and the fuzzers. Needs clang." OFF)
+option(DWELL_FUZZ "Build the library with sanitizers and libFuzzer's coverage, and the fuzzers. Needs clang." OFF)
+set(DWELL_FUZZ_SANITIZERS address,undefined,float-cast-overflow CACHE STRING "What DWELL_FUZZ gives to -fsanitize=")
 
 find_package(fmt REQUIRED)
 find_package(JPEG REQUIRED)
@@ -15,7 +16,7 @@ if(NOT DWELL_FUZZ)
   return()
 endif()
 
-set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
+set(sanitizers -fsanitize=${DWELL_FUZZ_SANITIZERS})
 set(instrumented ${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
 
 # Edges alone: tracing comparisons took a third of the time, and the dictionary has the language's words. Joined files
