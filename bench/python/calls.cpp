@@ -1,5 +1,6 @@
 // dwell_bench_calls DEVICE: the microseconds that the host spends on a tiny run through the C ABI, first into a given
-// buffer and then into a new one. main.py does the same from Python.
+// buffer and then into a new one; on a GPU also on a launch of a user's kernel, and on a run on wrapped memory. main.py
+// does the same from Python.
 #include <dwell.h>
 
 #include <algorithm>
@@ -9,6 +10,12 @@
 #include <cstdlib>
 
 namespace {
+
+constexpr uint64_t kLegacyStream = 1;
+constexpr const char* kFill = R"(__global__ void fill(unsigned char* out, int value, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) out[i] = value;
+})";
 
 void must(dwell_status status) {
   if (status == DWELL_OK) return;
@@ -53,5 +60,22 @@ int main(int count, char** arguments) {
                 must(dwell_run(pipeline, source, fresh));
                 must(dwell_release(fresh));
               }));
+  if (uint64_t address = 0; dwell_buffer_address(create(), &address, nullptr) == DWELL_OK) {
+    dwell_kernel kernel = 0;
+    must(dwell_kernel_create(context, kFill, "fill", "", &kernel));
+    std::printf("%f\n", median_microseconds(context, [&] {
+                  must(dwell_kernel_set_buffer(kernel, 0, target));
+                  must(dwell_kernel_set_integer(kernel, 1, 7));
+                  must(dwell_kernel_set_integer(kernel, 2, 64));
+                  must(dwell_kernel_launch(kernel, 64, 1, 1));
+                }));
+    std::printf("%f\n", median_microseconds(context, [&] {
+                  dwell_buffer wrapped = 0;
+                  must(dwell_buffer_wrap(context, address, DWELL_U8, 8, 8, 1, 0, &wrapped));
+                  must(dwell_order_after(context, kLegacyStream));
+                  must(dwell_run(pipeline, wrapped, target));
+                  must(dwell_release(wrapped));
+                }));
+  }
   return dwell_release(context);
 }

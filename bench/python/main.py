@@ -23,6 +23,10 @@ INPUTS = 8  # taken in turn, so that none is in the GPU's cache
 LEAST_CORRELATION = 0.99  # the libraries round and treat edges in their own ways
 WANTED_GAIN = 5
 MOST_ADDED_US = 5
+FILL = """__global__ void fill(unsigned char* out, int value, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) out[i] = value;
+}"""
 
 
 def median_us(
@@ -98,7 +102,14 @@ def compare_workloads(context: dwell.Context, names: list[str]) -> bool:
 def compare_calls(context: dwell.Context, program: str) -> None:
     pipeline = dwell.Pipeline("threshold(1)", device=context)
     source, target = (dwell.Buffer((8, 8), np.uint8, context) for _ in range(2))
-    calls = {"into a given buffer": lambda: pipeline(source, out=target), "into a new buffer": lambda: pipeline(source)}
+    calls: dict[str, Callable[[], object]] = {
+        "into a given buffer": lambda: pipeline(source, out=target),
+        "into a new buffer": lambda: pipeline(source),
+    }
+    if context.device != "cpu":
+        kernel, array = dwell.Kernel(FILL, "fill", device=context), CuPy().put(np.zeros((8, 8), np.uint8))
+        calls["of a user's kernel, with three arguments"] = lambda: kernel.launch(64, target, 7, 64)
+        calls["on a CuPy array, with the wait"] = lambda: pipeline(array, out=target)
     from_c = map(float, subprocess.check_output([program, context.device]).split())
     print(f"\n| A tiny run | C, µs | Python, µs | Added, µs | At most {MOST_ADDED_US} |\n|---|--:|--:|--:|--:|")
     for (name, call), base in zip(calls.items(), from_c, strict=True):

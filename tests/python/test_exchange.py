@@ -227,11 +227,15 @@ def test_a_tensor_is_asked_for_with_its_gpu_current(guest, add, monkeypatch):
         current.pop()
 
     class Tensor(ByDlpack):
+        def get_device(self):
+            return self.device[1]
+
         def __dlpack__(self, **options):
             assert current[-1] == self.device
             return super().__dlpack__(**options)
 
-    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(Tensor=Tensor, cuda=SimpleNamespace(device=device)))
+    cuda = SimpleNamespace(device=device, current_device=lambda: current[-1][1])
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(Tensor=Tensor, cuda=cuda))
     same(add(Tensor(guest, guest.put(IMAGE), IMAGE)).download(), IMAGE + 1)
     assert current == [(2, 1)]
 

@@ -64,7 +64,7 @@ def _capsule_of(image: Any, stream: int) -> object:
 
 
 def _by_dlpack(image: Any, context: Context) -> ForeignImage:
-    if _is_a(image, "torch", "Tensor"):
+    if _is_a(image, "torch", "Tensor") and image.get_device() != sys.modules["torch"].cuda.current_device():
         with sys.modules["torch"].cuda.device(image.device):  # it exports from its current GPU only
             capsule = _capsule_of(image, context.stream)
     else:

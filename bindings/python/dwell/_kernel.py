@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from . import _abi
-from ._buffer import Borrowing, is_on_device
+from ._buffer import Borrowing, Buffer, is_on_device
 from ._context import Context, context_for
 from ._errors import ArgumentError, LaunchError
 from ._host import Array
 from ._layout import as_tuple
 
 _STRIDE_UNITS = {"bytes": 1, "elements": 2}
+_PLAIN = frozenset({Buffer, int, float})  # arguments that need no borrowing and no stride
+_WHOLE, _REAL = (int, np.integer, np.bool_), (float, np.floating)
 
 
 class Stride(NamedTuple):
@@ -50,6 +51,8 @@ def _parameters_of(signature: str) -> list[str]:
 
 
 def _three(name: str, sides: int | Sequence[int]) -> tuple[int, int, int]:
+    if type(sides) is int:
+        return sides, 1, 1
     given = as_tuple(sides)
     if not 1 <= len(given) <= 3:
         raise LaunchError(f"{name} is {given}, but must be x, (x, y) or (x, y, z)")
@@ -99,57 +102,62 @@ class Kernel:
 
     def launch(self, extent: int | Sequence[int], *arguments: object) -> None:
         """A thread for each position of `extent`, which is x first, in blocks that dwell chooses."""
-        with self._given(arguments) as kernel:
-            _abi.kernel_launch(kernel, *_three("extent", extent))
+        self._launch(_abi.kernel_launch, _three("extent", extent), arguments)
 
     def launch_grid(
         self, grid: int | Sequence[int], block: int | Sequence[int], *arguments: object, shared_bytes: int = 0
     ) -> None:
         """As `<<<grid, block, shared_bytes>>>`."""
-        with self._given(arguments) as kernel:
-            _abi.kernel_launch_grid(kernel, *_three("grid", grid), *_three("block", block), shared_bytes)
+        self._launch(_abi.kernel_launch_grid, (*_three("grid", grid), *_three("block", block), shared_bytes), arguments)
 
-    @contextmanager
-    def _given(self, arguments: Sequence[object]) -> Iterator[int]:
+    def _launch(self, function: Callable[..., None], shape: Sequence[int], arguments: Sequence[object]) -> None:
         """A clone takes the arguments, so that threads do not mix theirs and no buffer is held after the launch."""
         if len(arguments) != len(self._parameters):
             raise ArgumentError(f"{self.signature} takes {len(self._parameters)} arguments, not {len(arguments)}")
+        kernel = _abi.kernel_clone(self._id)
+        handle = _abi.Handle(kernel, None)
+        try:
+            if not _PLAIN.issuperset(map(type, arguments)):
+                with Borrowing(self.context) as borrowing:
+                    self._set_any(kernel, borrowing, arguments)
+                    return function(kernel, *shape)
+            for index, value in enumerate(arguments):
+                if type(value) is Buffer:
+                    _abi.kernel_set_buffer(kernel, index, self._id_of(index, value))
+                else:
+                    self._set_value(kernel, index, value)
+            return function(kernel, *shape)
+        finally:
+            handle.release()
+
+    def _set_any(self, kernel: int, borrowing: Borrowing, arguments: Sequence[object]) -> None:
         strides = {value.of: (index, value.unit) for index, value in enumerate(arguments) if isinstance(value, Stride)}
         for of, (index, unit) in strides.items():
             if unit not in _STRIDE_UNITS or of not in range(len(arguments)) or not is_on_device(arguments[of]):
                 raise ArgumentError(f'argument {index} must name a device array, and the unit "bytes" or "elements"')
-        kernel = _abi.kernel_clone(self._id)
-        handle = self.context._own(kernel)
-        try:
-            with Borrowing(self.context) as borrowing:
-                for index, value in enumerate(arguments):
-                    if is_on_device(value):
-                        self._set_pointer(kernel, index, borrowing, value, strides.get(index))
-                    elif not isinstance(value, Stride):
-                        self._set_value(kernel, index, value)
-                yield kernel
-        finally:
-            handle.release()
+        for index, value in enumerate(arguments):
+            if index in strides:
+                place, unit = strides[index]
+                buffer = self._id_of(index, borrowing.buffer(value))
+                _abi.kernel_set_strided(kernel, index, buffer, place, _STRIDE_UNITS[unit])
+            elif is_on_device(value):
+                _abi.kernel_set_buffer(kernel, index, self._id_of(index, borrowing.buffer(value)))
+            elif not isinstance(value, Stride):
+                self._set_value(kernel, index, value)
 
-    def _set_pointer(
-        self, kernel: int, index: int, borrowing: Borrowing, image: object, stride: tuple[int, str] | None
-    ) -> None:
-        buffer = borrowing.buffer(image)
-        only_reads = self._only_reads[index]
-        value = buffer._for_reading() if only_reads else buffer._for_writing(f"argument {index} is not const, but")
-        if stride is None:
-            _abi.kernel_set_buffer(kernel, index, value)
-        else:
-            _abi.kernel_set_strided(kernel, index, value, stride[0], _STRIDE_UNITS[stride[1]])
+    def _id_of(self, index: int, buffer: Buffer) -> int:
+        if buffer._writable or self._only_reads[index]:
+            return buffer._for_reading()
+        return buffer._for_writing(f"argument {index} is not const, but")
 
     def _set_value(self, kernel: int, index: int, value: Any) -> None:
         if value is None:
             _abi.kernel_set_null(kernel, index)
-        elif isinstance(value, int | np.integer | np.bool_):
+        elif isinstance(value, _WHOLE):
             if not -(2**63) <= int(value) < 2**63:
                 raise ArgumentError(f"argument {index} is {value}, which 64 signed bits cannot hold; give its bytes")
             _abi.kernel_set_integer(kernel, index, int(value))
-        elif isinstance(value, float | np.floating):
+        elif isinstance(value, _REAL):
             _abi.kernel_set_real(kernel, index, float(value))
         elif "*" in self._parameters[index]:
             raise ArgumentError(f"argument {index} is in the host's memory; bring it to the GPU with dwell.asbuffer")
