@@ -25,22 +25,15 @@ template <class T, int kChannels, bool kMirrorX, bool kMirrorY>
 DWELL_INLINE void flip(const Tiled<OrientJob>& job) {
   constexpr int N = flip_run(sizeof(T) * kChannels);
   using Run = PixelRun<T, kChannels, N>;
-  const int x = static_cast<int>(blockIdx.x % job.tiles_across * kBlockThreads + threadIdx.x) * N;
-  const int y = static_cast<int>(blockIdx.x / job.tiles_across) * kFlipRows;
+  const int x = static_cast<int>(blockIdx.x % job.tiles_across * kOrientThreads + threadIdx.x) * N;
+  const int y = static_cast<int>(blockIdx.x / job.tiles_across);
   const int width = job.result.width;
-  const int last = job.result.height - 1;
-  if (x + N > width) return move_singly<T, kChannels, kMirrorX, kMirrorY, false>(job, x, y, N, kFlipRows);
+  if (x + N > width) return move_singly<T, kChannels, kMirrorX, kMirrorY, false>(job, x, y, N, 1);
   const int column = kMirrorX ? width - N - x : x;
-  typename Run::Row rows[kFlipRows];
-  Run::read(rows, Run::aligned(job.source, column), [&](int i) {
-    return Run::address(job.source, column, kMirrorY ? max(last - y - i, 0) : min(y + i, last));
-  });
-#pragma unroll
-  for (int i = 0; i < kFlipRows; ++i) {
-    if (y + i > last) break;
-    Run::write(kMirrorX ? Run::collect(rows[i].words, [](int pixel) { return N - 1 - pixel; }) : rows[i], job.result, x,
-               y + i);
-  }
+  typename Run::Row row[1];
+  Run::read(row, Run::aligned(job.source, column),
+            [&](int) { return Run::address(job.source, column, kMirrorY ? job.result.height - 1 - y : y); });
+  Run::write(kMirrorX ? Run::collect(row[0].words, [](int pixel) { return N - 1 - pixel; }) : row[0], job.result, x, y);
 }
 
 // Lanes run down the tile's cells to read and across them to write. Shared memory has a plane for each word of a cell.
@@ -49,7 +42,7 @@ DWELL_INLINE void transpose(const Tiled<OrientJob>& job) {
   constexpr int kPixel = sizeof(T) * kChannels;
   constexpr int N = cell_side(kPixel);
   constexpr int kSide = tile_cells(kPixel);
-  constexpr int kStep = kTransposeThreads / kSide;
+  constexpr int kStep = kOrientThreads / kSide;
   constexpr int kTurns = kSide / kStep;
   using Run = PixelRun<T, kChannels, N>;
   constexpr int kWords = Run::kWords;

@@ -17,15 +17,15 @@ struct OrientJob {
   sampling::Raster source, result;
 };
 
-// A thread flips this many rows of a run of pixels. The run is whole words, and as near to 16 bytes as can be.
-constexpr int kFlipRows = 2;
+constexpr int kOrientThreads = 256;
+
+// A thread flips one run of pixels. It is whole words, and as near to 16 bytes as can be.
 constexpr int flip_run(int pixel_bytes) {
   const int lane_bytes = pixel_bytes % 3 == 0 ? 12 : 16;
   return pixel_bytes < lane_bytes ? lane_bytes / pixel_bytes : 1;
 }
 
 // A thread transposes square cells of pixels whose rows are whole words, and a block a square of those.
-constexpr int kTransposeThreads = 256;
 constexpr int cell_side(int pixel_bytes) { return pixel_bytes % 4 == 0 ? 1 : (pixel_bytes % 2 == 0 ? 2 : 4); }
 constexpr int cell_words(int pixel_bytes) { return cell_side(pixel_bytes) * cell_side(pixel_bytes) * pixel_bytes / 4; }
 constexpr int tile_cells(int pixel_bytes) { return cell_words(pixel_bytes) <= 4 ? 32 : 16; }

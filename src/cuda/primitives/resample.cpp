@@ -68,28 +68,30 @@ class Orienting final : public Resampling {
 
   [[nodiscard]] std::string strategy() const override {
     return kind_.transposed ? fmt::format("tiles of {0}x{0} pixels, through shared memory", tile_side())
-                            : fmt::format("{} pixels a thread", device::flip_run(result().bytes()) * device::kFlipRows);
+                            : fmt::format("{} pixels a thread", device::flip_run(result().bytes()));
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override {
     const std::string function =
         fmt::format("{}<{}, {}, {}, {}>", kind_.transposed ? "transpose" : "flip", info(result().type).name,
                     result().channels, kind_.mirror_x, kind_.mirror_y);
-    return {kernel_source("orient.cuh", "Tiled<dwell::device::OrientJob>", function,
-                          kind_.transposed ? device::kTransposeThreads : kBlockThreads)};
+    return {kernel_source("orient.cuh", "Tiled<dwell::device::OrientJob>", function, device::kOrientThreads)};
   }
 
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
     const int bytes = result().bytes();
     const device::OrientJob job{backend::raster_of(launch.inputs[0]), backend::raster_of(launch.outputs[0])};
-    if (!kind_.transposed)
+    if (!kind_.transposed) {
       return launch_tiles(launcher, job,
-                          {launch.size, {int64_t{kBlockThreads} * device::flip_run(bytes), device::kFlipRows}});
+                          {.whole = launch.size,
+                           .tile = {int64_t{device::kOrientThreads} * device::flip_run(bytes), 1},
+                           .threads = device::kOrientThreads});
+    }
     launch_tiles(launcher, job,
                  {.whole = launch.size,
                   .tile = {tile_side(), tile_side()},
                   .shared_bytes = 4 * device::cell_words(bytes) * device::transpose_plane_words(bytes),
-                  .threads = device::kTransposeThreads});
+                  .threads = device::kOrientThreads});
   }
 
  private:
