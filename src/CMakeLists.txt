@@ -94,7 +94,9 @@ elseif(NOT WIN32)
     target_link_options(dwell PRIVATE LINKER:--as-needed)
   endif()
 endif()
-set_target_properties(dwell PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Packages copy the built file. CMake would pad its search path with empty entries, which mean the working folder.
+set_target_properties(dwell PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                       BUILD_WITH_INSTALL_RPATH ON)
 
 install(TARGETS dwell EXPORT dwell LIBRARY DESTINATION lib)
 install(FILES ${PROJECT_SOURCE_DIR}/include/dwell.h ${PROJECT_SOURCE_DIR}/include/dwell.hpp DESTINATION include)

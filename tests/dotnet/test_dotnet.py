@@ -108,7 +108,9 @@ def test_the_binding_on_the_fake_gpu(run_tests, fake_gpu):
 
 def test_the_linux_library_needs_only_what_dotnet_itself_does(package, tmp_path):
     library = zipfile.ZipFile(package).extract("runtimes/linux-x64/native/libdwell.so", tmp_path)
-    needed = set(re.findall(r"NEEDED.*\[(.*?)\.so", run("readelf", "--dynamic", library)))
+    dynamic = run("readelf", "--dynamic", library)
+    assert re.findall(r"PATH.*\[(.*)\]", dynamic) == ["$ORIGIN/../lib"]
+    needed = set(re.findall(r"NEEDED.*\[(.*?)\.so", dynamic))
     assert "libc" in needed
     assert needed <= {"libc", "libm", "libdl", "libpthread", "libstdc++", "libgcc_s", "ld-linux-x86-64"}
 

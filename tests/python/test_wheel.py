@@ -26,6 +26,8 @@ def check_installation(folder, *requirements):
     loaded = run_python("import dwell; print(open('/proc/self/maps').read())", python, env=CLEAN, cwd=folder)
     (library,) = set(re.findall(r"\S*lib(?:dwell|fmt|hwy)\S*", loaded))
     assert library.startswith(str(folder / "new"))
+    dynamic = subprocess.check_output(["readelf", "--dynamic", *(folder / "new").rglob("dwell/*.so*")], text=True)
+    assert sorted(re.findall(r"PATH.*\[(.*)\]", dynamic)) == ["$ORIGIN", "$ORIGIN/../lib"]
 
 
 @pytest.mark.skipif("DWELL_LIBRARY" not in os.environ, reason="DWELL_LIBRARY names the library to put in the wheel")
