@@ -83,11 +83,13 @@ void Buffer::set_label(const std::string& label) const {
 
 void Buffer::expose() const {
   const std::lock_guard lock(context().order());
-  const bool unseen_work = storage_->stale || std::exchange(storage_->has_lodged, false);
+  storage_->has_unseen_work |= storage_->stale;
   before_reading();
+  if (const std::shared_ptr<History> history = storage_->lodger.lock()) history->stop_lodging();
   evict();
   storage_->exposed = true;
-  if (unseen_work) context().queue().synchronize();  // the caller may have ordered its stream before asking
+  if (storage_->has_unseen_work) context().queue().synchronize();  // the caller may have ordered its stream already
+  storage_->has_unseen_work = false;
 }
 
 void Buffer::close() const noexcept {
@@ -128,7 +130,7 @@ bool Buffer::can_lodge() const { return storage_->block && !storage_->exposed &&
 
 void Buffer::lodge(const std::shared_ptr<History>& history) const {
   storage_->lodger = history;
-  storage_->has_lodged = true;
+  storage_->has_unseen_work = true;
 }
 
 void Buffer::evict() const {

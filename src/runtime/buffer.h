@@ -61,7 +61,7 @@ class Buffer {
     // Changing these needs the context's order().
     bool stale;  // still holds what its last user left
     bool exposed = false;
-    bool has_lodged = false;  // so a later frame may be reading it
+    bool has_unseen_work = false;  // which the caller never asked for: clearing it, or reading a state from it
     std::weak_ptr<History> lodger;
     std::atomic<bool> closed{false};
   };

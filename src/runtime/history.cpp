@@ -61,7 +61,7 @@ void History::evict(uint64_t address, backend::Queue& queue) {
   queue.copy(from, to);
   lock.lock();
   lodging_.reset();
-  was_evicted_ = true;
+  stop_lodging();
 }
 
 void History::inherit(Pool::Block block) noexcept {

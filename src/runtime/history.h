@@ -43,8 +43,9 @@ class History {
   void evict(uint64_t address, backend::Queue& queue);
   void inherit(Pool::Block block) noexcept;
 
-  // A caller who has changed one result will change the next, and an eviction costs twice what lodging spares.
-  [[nodiscard]] bool was_evicted() const { return was_evicted_; }
+  // Evicting calls this too. What a caller does to one result it will do to the next, at more cost than lodging spares.
+  void stop_lodging() { lodges_ = false; }
+  [[nodiscard]] bool lodges() const { return lodges_; }
 
  private:
   [[nodiscard]] size_t latest(size_t image) const { return 2 * image + frames_ % 2; }
@@ -54,7 +55,7 @@ class History {
   std::vector<backend::View> homes_;
   std::optional<Lodging> lodging_;
   int64_t frames_ = 0;
-  bool was_evicted_ = false;
+  bool lodges_ = true;
 };
 
 }  // namespace dwell::runtime

@@ -151,9 +151,14 @@ bool Run::make_way(const Buffer& source, const Buffer& target) {
   History& history = *settings_.history;
   if (shown && target.can_lodge() && !overlaps(source) && std::ranges::none_of(settings_.inputs, overlaps))
     lodging_ = {shown->index, target.view()};
-  const bool stays = lodging_ && shown->in_place && history.has(*lodging_) && !history.was_evicted();
+  // A state that is changed in place counts from its launch on, so no copy to an output or debug wait may fail after
+  // that.
+  const bool ends_with_launch =
+      context_.guards() == nullptr &&
+      std::ranges::none_of(settings_.outputs, [](const auto& output) { return output.has_value(); });
+  const bool stays = lodging_ && shown->in_place && ends_with_launch && history.lodges() && history.has(*lodging_);
   if (!stays) target.evict();
-  if (history.was_evicted()) lodging_.reset();
+  if (!history.lodges()) lodging_.reset();
   if (lodging_) target.lodge(settings_.history);
   return lodging_.has_value();
 }

@@ -76,6 +76,24 @@ TEST_F(Sharing, OrderBeforeIsNeededAndWorks) {
   EXPECT_EQ(OtherCode::read(address, kPerThreadStream), 21);
 }
 
+TEST_F(Sharing, TakingTheAddressOfEachEarlierResultWaitsOnlyAtFirst) {
+  const Context gpu("cuda");
+  const test::Pipeline pipeline(gpu, "running_sum");
+  const Buffer source(gpu, test::Image({test::Type::kU8, 8, 48, 1}, 1));
+  std::vector<Buffer> results;
+  results.reserve(6);
+  for (int frame = 0; frame < 6; ++frame) results.emplace_back(gpu, pipeline.output_shape(source.shape()));
+  pipeline.run(source, results[0]);
+  std::optional<HeldGpu> held;
+  for (int frame = 1; frame < 6; ++frame) {
+    if (frame == 3) held.emplace(Waits::kAreViolations);
+    pipeline.run(source, results[frame]);
+    address_of(results[frame - 1]);
+  }
+  held.reset();
+  EXPECT_THAT(results.back().download().samples(), testing::Each(6));
+}
+
 TEST_F(Sharing, OrderAfterIsNeededAndWorks) {
   const OtherCode other;
   const Context gpu("cuda");
