@@ -21,6 +21,8 @@ std::shared_ptr<Context> open_named(const std::string& name, std::string_view so
   if (lower == "cpu") return std::make_shared<Context>(cpu::open(), reason);
   if (lower == "cuda") return std::make_shared<Context>(cuda::open(std::nullopt), reason);
   const std::optional<int> ordinal = lower.starts_with("cuda:") ? parse_count(lower.substr(5)) : std::nullopt;
+  if (lower.starts_with("gpu"))
+    fail(DWELL_ERROR_ARGUMENT, "{} is '{}', but a GPU is called cuda, or cuda:N", source, name);
   if (!ordinal) refuse_word(source, name, {"auto", "cpu", "cuda", "cuda:N"});
   return std::make_shared<Context>(cuda::open(ordinal), reason);
 }

@@ -79,7 +79,11 @@ class Binder {
   Lower stage(const Item& item, bool repeated) {
     if (++calls_ > kMaxCalls)
       fail_at(item.at, "the pipeline has more than {} operators; use repeat, or split it", kMaxCalls);
-    if (image(item)) fail_at(item.at, "an image can only start a statement; to combine it with another, use map");
+    if (image(item)) {
+      if (item.kind == Item::Kind::kWord && std::ranges::count(operators_, item.word, &Operator::name) > 0)
+        fail_at(item.at, "'{}' names an image here, which hides the operator; give the image another name", item.word);
+      fail_at(item.at, "an image can only start a statement; to combine it with another, use map");
+    }
     if (item.kind == Item::Kind::kRepeat) {
       const Number count = repeat_count(item, scope_);
       const Number outer = std::exchange(rounds_, total_rounds(item, rounds_, count));

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "ir/evaluate.h"
+#include "ops/operator.h"
 
 namespace dwell::ops {
 namespace {
@@ -171,6 +172,10 @@ Term resolve_word(const Expr& expr, Scope& scope) {
     return {.kind = Term::Kind::kSample, .at = expr.at, .image = *image};
   }
   if (find_function(expr.text) != nullptr) fail_at(expr.at, "'{0}' is a function; write {0}(...)", expr.text);
+  if (std::ranges::count(operators(), lower_case(expr.text), &Operator::name) > 0) {
+    fail_at(expr.at, "'{0}' is an operator; name its result in a statement of its own, as in a = {0}; map(v - a)",
+            expr.text);
+  }
   std::vector<std::string> known = scope.visible_names();
   known.insert(known.end(), {"v", "c"});
   for (const Function& function : kCoordinates) known.emplace_back(function.name);
@@ -190,14 +195,15 @@ std::vector<Term> resolve_all(std::span<const Expr> exprs, Scope& scope) {
 Term resolve_call(const Expr& expr, Scope& scope) {
   const Expr& callee = expr.operands.front();
   const std::span<const Expr> arguments = std::span(expr.operands).subspan(1);
-  if (callee.kind == Expr::Kind::kWord && !scope.find(callee.text)) {
-    if (const Function* function = find_function(callee.text))
-      return call(*function, expr.at, resolve_all(arguments, scope));
-  }
+  const Function* function = callee.kind == Expr::Kind::kWord ? find_function(callee.text) : nullptr;
+  if (function != nullptr && !scope.find(callee.text)) return call(*function, expr.at, resolve_all(arguments, scope));
   Term sample = resolve(callee, scope);
   if (sample.kind != Term::Kind::kSample || (callee.kind != Expr::Kind::kWord && callee.kind != Expr::Kind::kInput)) {
     fail_at(expr.at, "only a function or an image takes brackets, as in v(dx, dy)[k]; is a '*' missing?");
   }
+  const auto is_literal = [&](const Expr& argument) { return resolve(argument, scope).constant(); };
+  if (function != nullptr && (arguments.size() != 2 || !std::ranges::all_of(arguments, is_literal)))
+    fail_at(expr.at, "'{}' names an image here, which hides the function; give the image another name", callee.text);
   if (arguments.size() != 2)
     fail_at(expr.at, "a neighbour takes two offsets, as in v(dx, dy), not {}", arguments.size());
   sample.dx = whole_number(resolve(arguments[0], scope), "the offset dx", -kMaxWindow, kMaxWindow);

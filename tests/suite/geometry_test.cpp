@@ -118,6 +118,7 @@ TEST_F(Geometry, RefusesBadArgumentsByName) {
       {"crop(0, 0, $k, 10)", "crop's w cannot be a $value"},
       {"crop(0, 0, 10, 0)", "crop's h is 0"},
       {"flip(x)", "horizontal, vertical or both"},
+      {"rotate90(180)", "not degrees"},
       {"rotate90(0.5)", "rotate90's turns is 0.5"},
       {"bin(2, 31)", "the 40x30 image is smaller than one 2x31 bin"},
       {"resize(200, 200, type=u16) | bin(200, method=sum)", "could overflow i32"},

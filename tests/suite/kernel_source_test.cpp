@@ -180,6 +180,7 @@ __global__ void twice(int*) {}
 __global__ void twice(float*) {}
 __device__ void helper(int*) {})";
   EXPECT_TRUE(refused(try_create(text, "thrice"), DWELL_ERROR_COMPILE, {"'thrice'", "__global__"}));
+  EXPECT_EQ(last_error().find("dwell_probe"), std::string::npos) << last_error();
   EXPECT_TRUE(refused(try_create(text, "twice"), DWELL_ERROR_COMPILE, {"'twice'", "overloaded"}));
   EXPECT_TRUE(refused(try_create(text, "helper"), DWELL_ERROR_COMPILE, {"'helper'", "__global__"}));
   EXPECT_TRUE(refused(try_create(text, ""), DWELL_ERROR_ARGUMENT, {"name"}));

@@ -425,7 +425,8 @@ TEST_F(Refusals, FramesThatTheirValuesOrBindingsDoNotSuit) {
 TEST_F(Refusals, OtherArguments) {
   Scene& s = *s_;
   const dwell_context context = s.context.id();
-  EXPECT_REFUSED(dwell_open, ("gpu", &s.handle), ARGUMENT, "gpu", "cuda");
+  EXPECT_REFUSED(dwell_open, ("gpu", &s.handle), ARGUMENT, "gpu", "is called cuda");
+  EXPECT_REFUSED(dwell_open, ("cdua", &s.handle), ARGUMENT, "cdua", "did you mean");
   EXPECT_REFUSED(dwell_open, ("cuda:x", &s.handle), ARGUMENT, "cuda:x");
   EXPECT_REFUSED(dwell_open, ("cuda:999", &s.handle), NO_DEVICE, "cuda");
   EXPECT_REFUSED(dwell_open, ("cpu", nullptr), ARGUMENT, "out", "null");
@@ -468,6 +469,10 @@ TEST_F(Refusals, BadText) {
       {"map(1e)", "column"},
       {"correlate([[1, 2, 1]] * [1, 2, 1])", "differ in shape"},
       {"blur(3)", "'dwell ops' lists"},
+      {"threshold(otsu)", "a = otsu;"},
+      {"map(v - gaussian(3))", "'gaussian' is an operator"},
+      {"max = maximum; map(max(v, 0))", "hides the function"},
+      {"output count = count; erode(3) | count", "hides the operator"},
       {"convert(float32)", "did you mean 'f32'?"},
       {"erode(3) |\r erod(3)", "line 2"},
       {"repeat(2) { erode(3)", "}"},

@@ -111,8 +111,6 @@ std::string advice_for(const std::string& log) {
   if (has("kernel.cu(") && (has("<<<") || has("cudaMalloc") || has("\"iostream\"") || has("host function")))
     return "; NVRTC takes no host code, so put that inside #ifndef __CUDACC_RTC__";
   if (has("open source file")) return "; give the header's folder with -I";
-  if (has("__nv_name_map") && !has("kernel.cu("))
-    return "; name must be a __global__ function that is not overloaded, with any template arguments";
   return "";
 }
 
@@ -146,6 +144,14 @@ Binary UserSource::compile(const Compiler& compiler) const {
   const std::string probe = fmt::format("dwell_probe::dwell_signature<decltype(dwell_probe::dwell_codes(&{}))>", name_);
   Compiler::Answer answer = compiler.run({text_, "kernel.cu", headers(), options, {name_, probe}});
   if (!answer.failure.empty()) {
+    // The rest of such a log is about the probe.
+    if (const size_t at = answer.log.find("__nv_name_map");
+        at != std::string::npos && answer.log.find("kernel.cu(") == std::string::npos) {
+      fail(DWELL_ERROR_COMPILE,
+           "{} cannot compile the kernel '{}'; name must be a __global__ function that is not overloaded, with any "
+           "template arguments\n{}",
+           compiler.name(), name_, answer.log.substr(at, answer.log.find('\n', at) - at));
+    }
     fail(DWELL_ERROR_COMPILE, "{} cannot compile the kernel '{}'{}\n{}", compiler.name(), name_, advice_for(answer.log),
          answer.log.empty() ? answer.failure : answer.log);
   }

@@ -53,7 +53,14 @@ Lower bind_flip(const Arguments& arguments) {
 }
 
 Lower bind_rotate90(const Arguments& arguments) {
-  const int turns = arguments.whole("turns", INT32_MIN, INT32_MAX) & 3;
+  constexpr int kMostTurns = 8;
+  const int given = arguments.whole("turns", INT32_MIN, INT32_MAX);
+  if (given < -kMostTurns || given > kMostTurns) {
+    lang::fail_at(arguments.position("turns"),
+                  "rotate90's turns is {0}, but counts quarter turns, from -{1} to {1}, and not degrees", given,
+                  kMostTurns);
+  }
+  const int turns = given & 3;
   return bind_orient(arguments,
                      {.mirror_x = turns == 1 || turns == 2, .mirror_y = turns >= 2, .transposed = turns % 2 == 1});
 }
@@ -76,7 +83,8 @@ std::vector<Operator> geometry_operators() {
        bind_flip},
       {"rotate90",
        "Quarter turns, anticlockwise.",
-       with_type({{"turns", Use::kOptional, "whole number", "1", "How many. A negative number turns clockwise."}}),
+       with_type({{"turns", Use::kOptional, "whole number from -8 to 8", "1",
+                   "How many. A negative number turns clockwise."}}),
        bind_rotate90,
        {.sees_size = true}},
       {"transpose",
