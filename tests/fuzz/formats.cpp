@@ -21,9 +21,16 @@ namespace {
 // While there is one, new memory is filled with it.
 std::optional<uint8_t> garbage;
 
+// ThreadSanitizer calls the hook only after calloc has cleared a block, which filling would undo.
+#if __has_feature(thread_sanitizer)
+constexpr bool kFills = false;
+#else
+constexpr bool kFills = true;
+#endif
+
 void on_allocation(const volatile void* memory, size_t bytes) {
   constexpr size_t kClearedByCalloc = 64 << 10;  // larger blocks are taken to be clear already
-  if (garbage && bytes <= kClearedByCalloc) std::memset(const_cast<void*>(memory), *garbage, bytes);
+  if (kFills && garbage && bytes <= kClearedByCalloc) std::memset(const_cast<void*>(memory), *garbage, bytes);
 }
 
 void on_free(const volatile void* /*memory*/) {}
