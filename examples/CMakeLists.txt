@@ -11,6 +11,11 @@ endforeach()
 add_executable(make_clip make_clip.cpp)
 target_link_libraries(make_clip PRIVATE Threads::Threads)
 
+# The script finds its programs where `make` builds them.
+if(PROJECT_BINARY_DIR STREQUAL ${PROJECT_SOURCE_DIR}/build/release)
+  add_test(NAME demo COMMAND ${PROJECT_SOURCE_DIR}/scripts/demo)
+endif()
+
 # The others need a GPU, and exit with 77 where there is none.
 function(add_gpu_example name)
   add_test(NAME ${name} COMMAND ${name} ${ARGN})
