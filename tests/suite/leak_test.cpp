@@ -121,7 +121,10 @@ TEST_F(Listing, DoesNotPutOffAnotherThreadsRelease) {
   std::vector<Buffer> others;  // so that a listing takes a while
   while (others.size() < 200) others.emplace_back(context, Shape{});
   const std::jthread lister([&](const std::stop_token& stop) {
-    while (!stop.stop_requested()) dwell_live_objects(context.id(), nullptr, 0, nullptr);
+    while (!stop.stop_requested()) {
+      dwell_live_objects(context.id(), nullptr, 0, nullptr);
+      std::this_thread::sleep_for(std::chrono::microseconds(20));  // or it could keep the lock to itself for minutes
+    }
   });
   Bytes memory(64);
   for (int round = 0; round < 50; ++round) {
