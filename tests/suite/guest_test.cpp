@@ -79,6 +79,22 @@ TEST_F(Guest, EveryCallWorksOnAFreshThread) {
   on_new_thread([&] { context->release(); });
 }
 
+// Each result holds the state until the next frame has read it.
+TEST_F(Guest, AnotherThreadReleasesResultsWhileFramesRun) {
+  const Context context = fresh_context();
+  const Pipeline pipeline(context, "running_sum");
+  const Buffer ones(context, Image(kFrame, 1));
+  const Shape sums = pipeline.output_shape(kFrame);
+  const int frames = is_sample() ? 20 : 500;
+  std::future<void> releasing;
+  for (int frame = 0; frame < frames; ++frame) {
+    Buffer result(context, sums);
+    pipeline.run(ones, result);
+    releasing = std::async(std::launch::async, [own = std::move(result)]() mutable { own.release(); });
+  }
+  EXPECT_TRUE(same_bits(pipeline.process(Image(kFrame, 1)), Image(sums, frames + 1)));
+}
+
 TEST_F(Guest, ThreadsOnOneContextGetSerialResults) {
   const char* text = "gamma($g, white=$white)";
   const Context context = fresh_context();
