@@ -85,7 +85,7 @@ def layout_of(dtype: np.dtype[Any], shape: tuple[int, ...]) -> Layout:
 
 
 def as_tuple(sides: int | Sequence[int]) -> tuple[int, ...]:
-    if isinstance(sides, int):  # each launch of a kernel comes here, and NumPy is slow over so few numbers
+    if isinstance(sides, int):  # NumPy is slow over so few numbers
         return (sides,)
     return tuple(map(operator.index, sides if isinstance(sides, tuple) else np.atleast_1d(sides)))
 
