@@ -61,9 +61,9 @@ add_executable(dwell_rig_tests checks/rig_test.cpp)
 target_link_libraries(dwell_rig_tests PRIVATE dwell_fake_driver dwell_fake_nvrtc dwell_fake_warp GTest::gtest_main)
 add_fake_gpu_test(rig "" $<TARGET_FILE:dwell_rig_tests>)
 
-add_executable(
-  dwell_driver_tests checks/accounting_test.cpp checks/cache_test.cpp checks/failing_test.cpp checks/faults_test.cpp
-  checks/frame_loops_test.cpp checks/lost_test.cpp checks/sharing_test.cpp checks/user_rig_test.cpp)
+file(GLOB checks CONFIGURE_DEPENDS checks/*_test.cpp)
+list(FILTER checks EXCLUDE REGEX "/(rig|races)_test\\.cpp$")
+add_executable(dwell_driver_tests ${checks})
 precompile_headers(dwell_driver_tests <gmock/gmock.h>)
 target_compile_options(dwell_driver_tests PRIVATE -O0)
 target_link_libraries(dwell_driver_tests PRIVATE dwell_fake_driver dwell_fake_nvrtc dwell_test_support GTest::gmock
