@@ -35,7 +35,10 @@ std::shared_ptr<Context> open_context(const std::string& name) {
     return std::make_shared<Context>(cuda::open(std::nullopt), "the first usable GPU");
   } catch (const Error& error) {
     if (error.status() == DWELL_ERROR_ARGUMENT) throw;  // a wrong setting is no reason to do without the GPU
-    return std::make_shared<Context>(cpu::open(), fmt::format("no usable GPU: {}", error.what()));
+    return std::make_shared<Context>(
+        cpu::open(), fmt::format("no usable GPU: {}", error.what()),
+        cuda::left_gpu_unused(error) ? fmt::format("the GPU is not usable, so the CPU does the work: {}", error.what())
+                                     : "");
   }
 }
 
@@ -84,8 +87,8 @@ dwell_status dwell_context_info(dwell_context context, const char* key, char* te
   return guarded(__func__, [&] {
     const auto found = find<Context>(context, "context");
     const backend::Description& device = found->device().description();
-    TextOut{text, text_bytes, out_bytes}.write(key,
-                                               {{"id", device.id}, {"name", device.name}, {"reason", found->reason()}});
+    TextOut{text, text_bytes, out_bytes}.write(
+        key, {{"id", device.id}, {"name", device.name}, {"reason", found->reason()}, {"fallback", found->fallback()}});
   });
 }
 

@@ -40,6 +40,12 @@ std::optional<std::string> cache_folder();
 // Makes `path` and its parents; the last is open to this user alone.
 bool make_private_folder(const std::string& path);
 
+// Whether this process has an NVIDIA GPU, as far as the system can tell without CUDA.
+bool has_nvidia_gpu();
+
+// Whether CUDA_VISIBLE_DEVICES is set to hide every GPU.
+bool gpus_are_hidden();
+
 // File names and folders of NVIDIA's libraries, the preferred first.
 std::string cuda_driver_name();
 std::vector<std::string> nvrtc_names();

@@ -90,10 +90,12 @@ Compiler::Compiler(int driver_version, int capability) {
       if (unsuitable.empty()) unsuitable = error.what();
     }
   }
-  fail(DWELL_ERROR_NO_DEVICE,
-       "{}; install CUDA's NVRTC (the toolkit, or the wheel nvidia-cuda-nvrtc), and give its path in DWELL_NVRTC if it "
-       "is not found",
-       unsuitable.empty() ? fmt::format("NVRTC was not found ({})", missing) : unsuitable);
+  const bool takes_13 = driver_version >= 13000 && capability >= 75;
+  fail(DWELL_ERROR_NO_DEVICE, "{}; this driver and GPU take NVRTC {}, from NVIDIA's toolkit or `pip install {}`; {}",
+       unsuitable.empty() ? fmt::format("NVRTC was not found ({})", missing) : unsuitable, takes_13 ? 13 : 12,
+       takes_13 ? "nvidia-cuda-nvrtc" : "nvidia-cuda-nvrtc-cu12",
+       platform::setting("DWELL_NVRTC") ? "correct or unset DWELL_NVRTC"
+                                        : "give its path in DWELL_NVRTC if it is still not found");
 }
 
 Compiler::~Compiler() = default;

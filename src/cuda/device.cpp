@@ -169,8 +169,7 @@ int count_gpus(const Driver& driver) {
   int count = 0;
   driver.call(driver.device_count, &count);
   if (count == 0)
-    fail(DWELL_ERROR_NO_DEVICE,
-         "the NVIDIA driver found no GPU; see what nvidia-smi says, and check CUDA_VISIBLE_DEVICES");
+    throw NoGpu("the NVIDIA driver found no GPU; see what nvidia-smi says, and check CUDA_VISIBLE_DEVICES");
   return count;
 }
 
@@ -197,6 +196,10 @@ std::unique_ptr<backend::Device> open(std::optional<int> ordinal) {
     }
   }
   return open_gpu(driver, ordinal.value_or(count - 1));
+}
+
+bool left_gpu_unused(const Error& error) {
+  return dynamic_cast<const NoGpu*>(&error) == nullptr && !platform::gpus_are_hidden();
 }
 
 std::vector<backend::Description> describe_devices() {

@@ -10,9 +10,18 @@ namespace dwell::cuda {
 namespace {
 
 constexpr int kOldestDriver = 12000;
+constexpr Result kNotInitialized = 3;
+constexpr Result kStubLibrary = 34;
+constexpr Result kNoDevice = 100;
+constexpr Result kDriverMismatch = 803;
 
 // The fork count of the process that started the driver, plus one.
 std::atomic<unsigned> started_by{0};
+
+[[noreturn]] void fail_without_driver(const std::string& message) {
+  if (platform::has_nvidia_gpu()) throw Error(DWELL_ERROR_NO_DEVICE, message);
+  throw NoGpu(message);
+}
 
 platform::SharedLibrary load_driver() {
   if (started_by != 0 && started_by != platform::fork_count() + 1) {
@@ -24,8 +33,17 @@ platform::SharedLibrary load_driver() {
   std::string reason;
   if (auto library = platform::SharedLibrary::open(chosen.value_or(platform::cuda_driver_name()), reason))
     return *library;
-  fail(DWELL_ERROR_NO_DEVICE, "the NVIDIA driver was not found ({}); {}, or open \"cpu\"", reason,
-       chosen ? "correct DWELL_CUDA_DRIVER" : "install version 525 or newer");
+  fail_without_driver(fmt::format("the NVIDIA driver was not found ({}); {}, or open \"cpu\"", reason,
+                                  chosen ? "correct DWELL_CUDA_DRIVER" : "install version 525 or newer"));
+}
+
+const char* remedy_for(Result result) {
+  switch (result) {
+    case kNotInitialized: return "if this process was forked from one that uses CUDA, start it as a new process";
+    case kStubLibrary: return "take the toolkit's stubs folder off the loader's path, and install version 525 or newer";
+    case kDriverMismatch: return "its library and its kernel module differ, so restart the machine after an update";
+    default: return "see what nvidia-smi says, and check CUDA_VISIBLE_DEVICES";
+  }
 }
 
 }  // namespace
@@ -42,20 +60,25 @@ void* require_symbol(const platform::SharedLibrary& library, const char* symbol)
        library.path(), symbol);
 }
 
-Driver::Driver() : library_(load_driver()) {
-  call(get_version, &version);
-  if (version < kOldestDriver) {
-    fail(DWELL_ERROR_NO_DEVICE,
-         "the NVIDIA driver is too old: it has CUDA {}.{}, and dwell needs 12.0; install version 525 or newer",
-         version / 1000, version % 1000 / 10);
-  }
+Driver::Driver() : library_(load_driver()) {}
+
+int Driver::start() const {
   if (const Result result = init.function(0); result != kSuccess) {
-    fail(DWELL_ERROR_NO_DEVICE,
-         "the NVIDIA driver found no GPU to use: cuInit gave {}; see what nvidia-smi says, and check "
-         "CUDA_VISIBLE_DEVICES",
-         explain(result));
+    const std::string message =
+        fmt::format("the NVIDIA driver found no GPU to use: cuInit gave {}; {}", explain(result), remedy_for(result));
+    if (result == kNoDevice) throw NoGpu(message);
+    if (result == kStubLibrary) fail_without_driver(message);
+    throw Error(DWELL_ERROR_NO_DEVICE, message);
   }
   started_by = platform::fork_count() + 1;
+  int found = 0;
+  call(get_version, &found);
+  if (found < kOldestDriver) {
+    fail(DWELL_ERROR_NO_DEVICE,
+         "the NVIDIA driver is too old: it has CUDA {}.{}, and dwell needs 12.0; install version 525 or newer",
+         found / 1000, found % 1000 / 10);
+  }
+  return found;
 }
 
 std::string Driver::explain(Result result) const {

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <string>
 
+#include "base/error.h"
 #include "base/platform.h"
 #include "cuda/health.h"
 
@@ -25,6 +26,11 @@ constexpr Result kOutOfMemory = 2;
 constexpr Result kNotFound = 500;
 constexpr Result kNotReady = 600;
 constexpr Result kAlreadyRegistered = 712;
+
+// The machine has no GPU, as against one that dwell cannot use.
+struct NoGpu : Error {
+  explicit NoGpu(const std::string& message) : Error(DWELL_ERROR_NO_DEVICE, message) {}
+};
 
 // After such an error, every call in the context fails.
 bool is_sticky(Result result);
@@ -97,12 +103,14 @@ class Driver {
   [[nodiscard]] std::string explain(Result result) const;
   [[nodiscard]] Health& health(int device) const;
 
-  int version = 0;  // 1000 * major + 10 * minor
-
   Entry<unsigned> init{library_, "cuInit"};
   Entry<int*> get_version{library_, "cuDriverGetVersion"};
   Entry<Result, const char**> error_name{library_, "cuGetErrorName"};
   Entry<Result, const char**> error_text{library_, "cuGetErrorString"};
+
+  // 1000 * major + 10 * minor. The driver starts here, as one that is too old lacks some of what follows.
+  int version = start();
+
   Entry<int*> device_count{library_, "cuDeviceGetCount"};
   Entry<int*, int> device_get{library_, "cuDeviceGet"};
   Entry<char*, int, int> device_name{library_, "cuDeviceGetName"};
@@ -146,6 +154,8 @@ class Driver {
   Entry<const LaunchConfig*, FunctionHandle, void**, void**> launch{library_, "cuLaunchKernelEx"};
 
  private:
+  [[nodiscard]] int start() const;
+
   mutable std::mutex mutex_;
   mutable std::map<int, Health> health_;
 };

@@ -22,7 +22,7 @@ int64_t padded_bytes(const Shape& shape) {
 
 }  // namespace
 
-Context::Context(std::unique_ptr<backend::Device> device, std::string reason)
+Context::Context(std::unique_ptr<backend::Device> device, std::string reason, std::string fallback)
     : device_(std::move(device)),
       queue_(device_->make_queue()),
       guards_(device_->interop() != nullptr && platform::requested("DWELL_DEBUG") ? std::make_unique<Guards>(*queue_)
@@ -31,6 +31,7 @@ Context::Context(std::unique_ptr<backend::Device> device, std::string reason)
       pinned_pool_(*device_, *queue_, backend::Space::kPinned, platform::enabled("DWELL_POOL")),
       link_(*device_),
       reason_(std::move(reason)),
+      fallback_(std::move(fallback)),
       fuses_(platform::enabled("DWELL_FUSE")) {}
 
 Context::~Context() { queue_->settle(); }

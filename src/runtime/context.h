@@ -14,7 +14,7 @@ namespace dwell::runtime {
 // Everything made from a context shares its ownership, so things can be released in any order.
 class Context {
  public:
-  Context(std::unique_ptr<backend::Device> device, std::string reason);
+  Context(std::unique_ptr<backend::Device> device, std::string reason, std::string fallback = "");
   ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -25,6 +25,7 @@ class Context {
   [[nodiscard]] Pool& pinned_pool() { return pinned_pool_; }
   [[nodiscard]] Link& link() { return link_; }
   [[nodiscard]] const std::string& reason() const { return reason_; }
+  [[nodiscard]] const std::string& fallback() const { return fallback_; }
   [[nodiscard]] bool fuses() const { return fuses_; }
 
   // Null unless the debug mode is on.
@@ -53,6 +54,7 @@ class Context {
   Pool pinned_pool_;
   Link link_;
   std::string reason_;
+  std::string fallback_;  // empty unless "auto" took the CPU although a GPU is there
   bool fuses_;
   std::mutex order_;
 };

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 #include "base/platform.h"
@@ -48,6 +49,31 @@ std::optional<std::string> cache_folder() {
   if (std::optional<std::string> folder = setting("XDG_CACHE_HOME")) return folder;
   if (const std::optional<std::string> home = setting("HOME")) return *home + "/.cache";
   return std::nullopt;
+}
+
+bool has_nvidia_gpu() {
+  namespace fs = std::filesystem;
+  const auto first_word = [](const fs::path& path) {
+    std::string word;
+    std::ifstream(path) >> word;
+    return word;
+  };
+  std::error_code error;
+  if (fs::exists("/dev/nvidiactl", error)) return true;
+  // A card that NVIDIA's driver or a virtual machine has, with no device file here, is kept from this process.
+  for (fs::directory_iterator card("/sys/bus/pci/devices", error); card != fs::directory_iterator();
+       card.increment(error)) {
+    if (first_word(card->path() / "vendor") != "0x10de" || !first_word(card->path() / "class").starts_with("0x03"))
+      continue;
+    const fs::path driver = fs::read_symlink(card->path() / "driver", error).filename();
+    if (driver.empty() || driver == "nouveau") return true;
+  }
+  return false;
+}
+
+bool gpus_are_hidden() {
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  return visible != nullptr && (*visible == 0 || *visible == '-');
 }
 
 std::string cuda_driver_name() { return "libcuda.so.1"; }

@@ -98,6 +98,11 @@ unsigned fork_count() { return 0; }
 
 std::optional<std::string> cache_folder() { return setting("LOCALAPPDATA"); }
 
+// Windows installs the driver for a card that it finds, so without the driver there is none.
+bool has_nvidia_gpu() { return false; }
+
+bool gpus_are_hidden() { return setting("CUDA_VISIBLE_DEVICES").value_or("").starts_with('-'); }
+
 std::string cuda_driver_name() { return "nvcuda.dll"; }
 
 std::vector<std::string> nvrtc_names() { return {"nvrtc64_130_0.dll", "nvrtc64_120_0.dll"}; }

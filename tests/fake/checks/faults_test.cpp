@@ -43,6 +43,37 @@ TEST_F(FakeGpu, AnUnusableGpuIsRefusedWithItsCauseAndAutoFallsBack) {
   EXPECT_EQ(error_of([] { const Context gpu("cuda:1"); }).status(), DWELL_ERROR_NO_DEVICE);
 }
 
+TEST_F(FakeGpu, TheFallbackAndTheRefusalNameThePackageForThisDriverAndGpu) {
+  const test::ScopedSettings absent({{"DWELL_NVRTC", std::string("/absent/libnvrtc.so")}});
+  for (const auto& [machine, package] : {std::pair{Machine{}, "nvidia-cuda-nvrtc`"},
+                                         {{.architecture = 75}, "nvidia-cuda-nvrtc`"},
+                                         {{.architecture = 70}, "nvidia-cuda-nvrtc-cu12`"},
+                                         {{.driver_version = 12080}, "nvidia-cuda-nvrtc-cu12`"}}) {
+    restart(machine);
+    EXPECT_THAT(Context("auto").info("fallback"), HasSubstr(package));
+    EXPECT_THAT(error_of([] { const Context gpu("cuda"); }).what(), HasSubstr(package));
+    std::array<char, 1024> problem{};
+    test::check(dwell_device_info(1, "problem", problem.data(), problem.size(), nullptr));
+    EXPECT_THAT(problem.data(), HasSubstr(package));
+  }
+}
+
+TEST_F(FakeGpu, ThereIsAFallbackOnlyIfAutoLeavesAGpuUnused) {
+  EXPECT_EQ(Context("auto").info("fallback"), "");
+  restart({.architecture = 52});
+  EXPECT_THAT(Context("auto").info("fallback"), HasSubstr("6.0 or newer"));
+  restart({.driver_version = 11040});
+  EXPECT_THAT(Context("auto").info("fallback"), HasSubstr("525 or newer"));
+  EXPECT_EQ(Context("cpu").info("fallback"), "");
+  EXPECT_EQ(Context("auto", {{"DWELL_DEVICE", "cpu"}}).info("fallback"), "");
+  EXPECT_EQ(Context("auto", {{"CUDA_VISIBLE_DEVICES", "-1"}}).info("fallback"), "");
+  restart({.driver_version = 11040, .gpus = 0});
+  EXPECT_EQ(Context("auto").info("fallback"), "");
+  restart();
+  fail_driver_call(0, 803);
+  EXPECT_THAT(Context("auto").info("fallback"), HasSubstr("kernel module"));
+}
+
 // The fake driver ends a forked child that calls it.
 TEST_F(FakeGpu, AForkedChildGetsANamedErrorAndTheCpu) {
   const Context gpu("cuda");
@@ -54,6 +85,7 @@ TEST_F(FakeGpu, AForkedChildGetsANamedErrorAndTheCpu) {
     EXPECT_EQ(error_of([] { const Context another("cuda"); }).status(), DWELL_ERROR_FORKED);
     const Context fallback("auto");
     EXPECT_THAT(fallback.info("reason"), HasSubstr("fork"));
+    EXPECT_THAT(fallback.info("fallback"), HasSubstr("fork"));
     EXPECT_TRUE(computes(fallback, "erode(3)"));
     EXPECT_EQ(dwell_release_all(), DWELL_OK);
     std::exit(HasFailure() ? 1 : 0);
