@@ -173,7 +173,7 @@ DWELL_API dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* 
 DWELL_API dwell_status dwell_pipeline_set(dwell_pipeline pipeline, const char* name, double value);
 
 /* An @input, or where a named output goes; an output that is not bound is dropped. The pipeline keeps
- * the buffer's memory alive. */
+ * the buffer's memory alive. A buffer of 0 unbinds an output. */
 DWELL_API dwell_status dwell_pipeline_bind(dwell_pipeline pipeline, const char* name, dwell_buffer buffer);
 
 /* The kernel that the stages kernel(name) run. They give it its arguments, and leave those that are set

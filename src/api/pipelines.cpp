@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "api/arguments.h"
 #include "api/barrier.h"
 #include "api/handles.h"
@@ -75,7 +77,9 @@ dwell_status dwell_pipeline_set(dwell_pipeline pipeline, const char* name, doubl
 dwell_status dwell_pipeline_bind(dwell_pipeline pipeline, const char* name, dwell_buffer buffer) {
   return guarded(__func__, [&] {
     const auto found = find<Pipeline>(pipeline, "pipeline");
-    found->bind(required_text(name, "name"), *find<Buffer>(buffer, "buffer"));
+    const std::string_view text = required_text(name, "name");
+    if (buffer == 0 && std::ranges::count(found->names().outputs, text) > 0) return found->unbind_output(text);
+    found->bind(text, *find<Buffer>(buffer, "buffer"));
   });
 }
 

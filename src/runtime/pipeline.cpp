@@ -75,6 +75,12 @@ void Pipeline::bind(std::string_view name, const Buffer& buffer) {
   (input ? settings_.inputs[*input] : settings_.outputs[*output]) = buffer;
 }
 
+void Pipeline::unbind_output(std::string_view name) {
+  const size_t index = output_index(name) - 1;
+  const std::lock_guard lock(mutex_);
+  settings_.outputs[index].reset();
+}
+
 void Pipeline::bind_kernel(std::string_view name, std::shared_ptr<const KernelCode> code) {
   const std::optional<size_t> index = index_of(names().kernels, name);
   if (!index) refuse_name(name, "kernel", names().kernels);

@@ -44,6 +44,7 @@ class Pipeline {
 
   void set(std::string_view name, double value);
   void bind(std::string_view name, const Buffer& buffer);
+  void unbind_output(std::string_view name);
   void bind_kernel(std::string_view name, std::shared_ptr<const KernelCode> code);
 
   // Forgets the earlier frames.

@@ -1,6 +1,7 @@
 """Pipeline.map, and feeds."""
 
 import itertools
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import dwell
@@ -108,3 +109,37 @@ def test_named_outputs_are_read():
     assert feed.read("top").item() == FRAMES[0].max()
     with pytest.raises(dwell.ArgumentError, match="'top'"):
         feed.read("tpo")
+
+
+@pytest.mark.parametrize("drop_oldest", [False, True])
+def test_a_feed_leaves_what_run_returned(drop_oldest):
+    pipeline = dwell.Pipeline("output peak = maximum; identity")
+    feed = dwell.Feed(pipeline, (8, 8), np.uint8, depth=2, drop_oldest=drop_oldest)
+    bright, dim = np.full((8, 8), 200, np.uint8), dwell.asbuffer(np.full((8, 8), 7, np.uint8))
+
+    def camera():
+        for _ in range(100):
+            feed.push(bright)
+        feed.finish()
+
+    thread = threading.Thread(target=camera)
+    thread.start()
+    kept = []
+    for _ in feed:
+        assert feed.read("peak").item() == 200
+        kept.append(pipeline.run(dim)[1]["peak"])
+    thread.join()
+    assert {peak.download().item() for peak in kept} == {7}
+
+
+def test_later_calls_leave_what_run_returned_and_hold_no_memory_for_it():
+    with dwell.Context() as context:
+        pipeline = dwell.Pipeline("output twice = map(2 * v, type=u8); identity", device=context)
+        kept = pipeline.run(dwell.asbuffer(np.ones((8, 8), np.uint8), context))[1]["twice"]
+        for shape in [(8, 8), (5, 9)]:
+            other = np.full(shape, 50, np.uint8)
+            pipeline(other), pipeline.clone()(other), list(pipeline.map([other]))
+        assert (kept.download() == 2).all()
+        before = context.counter("bytes_in_use")
+        del kept
+        assert context.counter("bytes_in_use") < before

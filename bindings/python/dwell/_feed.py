@@ -74,8 +74,9 @@ class Feed:
             raise ArgumentError("a feed takes frames from the host; call the pipeline on one that is on a device")
         image = _host.readable(frame)
         self._layout.require(image.layout, "the frame")
-        self._pipeline._before_frame(self._layout)
-        self._wait(partial(_abi.feed_push, self._id, self._layout.image[0], *image.memory, tag), timeout, "room")
+        self._pipeline._await_inputs()
+        push = partial(_abi.feed_push, self._id, self._layout.image[0], *image.memory, tag)
+        self._wait(partial(self._push_between_runs, push) if len(self._outputs) > 1 else push, timeout, "room")
 
     def acquire(self, timeout: float | None = None) -> Array:
         """A push without the copy: lends a pinned array to fill, and then to `submit` or `cancel`."""
@@ -84,8 +85,9 @@ class Feed:
 
     def submit(self, slot: Array, tag: int = 0) -> None:
         self._require_open()
-        self._pipeline._before_frame(self._layout)
-        _abi.feed_submit(self._id, slot.ctypes.data, tag)
+        self._pipeline._await_inputs()
+        with self._pipeline._lock:
+            _abi.feed_submit(self._id, slot.ctypes.data, tag)
         slot.flags.writeable = False
 
     def cancel(self, slot: Array) -> None:
@@ -115,6 +117,16 @@ class Feed:
         """One of "frames_pushed", "frames_popped", "frames_dropped" and "frames_held"."""
         self._require_open()
         return _abi.feed_counter(self._id, name)
+
+    def _push_between_runs(self, push: Callable[[int], None], milliseconds: int) -> None:
+        """A frame goes to whatever outputs are bound, so it must not enter during `run`, nor wait with the lock."""
+        try:
+            with self._pipeline._lock:
+                push(0)
+        except FeedTimeoutError:
+            _abi.feed_await_room(self._id, milliseconds)
+            with self._pipeline._lock:
+                push(0)
 
     def _require_open(self) -> _abi.Handle:
         if (handle := self._handle) is None:

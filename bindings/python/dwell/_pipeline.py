@@ -75,14 +75,11 @@ class Pipeline:
         self._handle = context._own(value)
         self._text = text
         self._context = context
-        self._lock = threading.RLock()
+        self._lock = threading.RLock()  # outputs are bound only while it is held
         self._values: dict[str, float] = {}
         self._images: dict[str, Buffer] = {}
         self._kernels: dict[str, Kernel] = {}
         self._layouts: dict[tuple[Layout, str], Layout] = {}
-        # An output cannot be unbound. So once `run` has bound them, other calls give them buffers that nobody reads.
-        self._has_run = False
-        self._spares_suit: Layout | None = None
 
     @property
     def text(self) -> str:
@@ -146,7 +143,6 @@ class Pipeline:
                 _abi.pipeline_bind(self._id, name, buffer._id)
                 self._images[name] = buffer
                 self._layouts.clear()
-                self._spares_suit = None
         return self
 
     def reset_state(self) -> None:
@@ -158,7 +154,7 @@ class Pipeline:
         with self._lock:
             clone = object.__new__(Pipeline)
             clone._adopt(self._text, self._context, _abi.pipeline_clone(self._id))
-            clone._device, clone._has_run = self._device, self._has_run
+            clone._device = self._device
             clone._values, clone._images, clone._kernels = dict(self._values), dict(self._images), dict(self._kernels)
         return clone
 
@@ -185,12 +181,11 @@ class Pipeline:
         """Gives the result: a NumPy array for an image on the host, and a `Buffer` for one on a device."""
         with self._lock:
             if type(image) is Buffer and (out is None or type(out) is Buffer):
-                self._before_frame(image._layout)
                 return self._launch(image, out)
             if is_on_device(image) or (out is not None and is_on_device(out)):
                 return self._call_on_device(image, out)
             source = _host.readable(image)
-            self._before_frame(source.layout)
+            self._await_inputs()
             process = partial(_abi.process, self._id, *source.layout.image, *source.memory)
             return _host.written(self._layout_for(source.layout), out, process)
 
@@ -260,25 +255,10 @@ class Pipeline:
             self._layouts[source, output] = layout
             return layout
 
-    def _bind_outputs(self, source: Layout) -> dict[str, Buffer]:
-        outputs = {name: new_buffer(self._context, self._layout_for(source, name)) for name in self.outputs}
-        self._has_run = bool(outputs)
-        self._spares_suit = None
-        for name, buffer in outputs.items():
-            _abi.pipeline_bind(self._id, name, buffer._id)
-        return outputs
-
-    def _before_frame(self, source: Layout) -> None:
-        if self._has_run and self._spares_suit != source:
-            with self._lock:
-                self._bind_outputs(source)
-                self._spares_suit = source
-        if self._images:
-            self._await_inputs()
-
     def _await_inputs(self) -> None:
-        for buffer in list(self._images.values()):
-            buffer._for_reading()
+        if self._images:
+            for buffer in list(self._images.values()):
+                buffer._for_reading()
 
     def _launch(self, source: Buffer, out: Buffer | None) -> Buffer:
         layout = self._layout_for(source._layout)
@@ -286,13 +266,13 @@ class Pipeline:
             out = new_buffer(self._context, layout)
         elif out._layout is not layout:
             layout.require(out._layout, "out")
+        self._await_inputs()
         _abi.run(self._id, source._for_reading(), out._for_writing("out"))
         return out
 
     def _call_on_device(self, image: object, out: Any) -> Any:
         with Borrowing(self._context) as borrowing:
             source = borrowing.buffer(image)
-            self._before_frame(source._layout)
             if out is None:
                 return self._launch(source, None)
             if is_on_device(out):
@@ -304,6 +284,9 @@ class Pipeline:
     def _run_on_device(self, image: object) -> tuple[Buffer, dict[str, Buffer]]:
         with self._lock, Borrowing(self._context) as borrowing:
             source = borrowing.buffer(image)
-            outputs = self._bind_outputs(source._layout)
+            result = new_buffer(self._context, self._layout_for(source._layout))
+            outputs = {name: new_buffer(self._context, self._layout_for(source._layout, name)) for name in self.outputs}
             self._await_inputs()
-            return self._launch(source, None), outputs
+            places = [(name, buffer._id) for name, buffer in outputs.items()]
+            _abi.run_with_outputs(self._id, source._for_reading(), result._id, places)
+            return result, outputs

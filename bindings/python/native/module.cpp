@@ -1,12 +1,17 @@
 // dwell._abi: the functions of dwell.h without their prefix. A host pointer is an integer, outs are returned, and a
 // failure is raised. Their signatures come from the header, so they cannot differ from it.
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
 
 #include <array>
 #include <cstring>
 #include <string>
 #include <tuple>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "arrays.h"
 #include "calls.h"
@@ -107,6 +112,29 @@ void define(nb::module_& module, const char* name, dwell_status (*function)(Para
                                 std::make_index_sequence<sizeof...(Parameters) - kIns>());
 }
 
+// These two undo their first step, and are C++ so that no Ctrl-C can come in between.
+
+void run_with_outputs(dwell_pipeline pipeline, dwell_buffer src, dwell_buffer dst,
+                      const std::vector<std::pair<std::string, dwell_buffer>>& outputs) {
+  call([&] {
+    dwell_status status = DWELL_OK;
+    for (const auto& [name, buffer] : outputs) {
+      if (status == DWELL_OK) status = dwell_pipeline_bind(pipeline, name.c_str(), buffer);
+    }
+    if (status == DWELL_OK) status = dwell_run(pipeline, src, dst);
+    for (const auto& [name, buffer] : outputs) dwell_pipeline_bind(pipeline, name.c_str(), 0);
+    return status;
+  });
+}
+
+void feed_await_room(dwell_feed feed, int32_t timeout_ms) {
+  call([&] {
+    uint64_t slot = 0;
+    const dwell_status status = dwell_feed_acquire(feed, timeout_ms, &slot, nullptr);
+    return status == DWELL_OK ? dwell_feed_cancel(feed, slot) : status;
+  });
+}
+
 void define_functions(nb::module_& module) {
 #define DWELL_DEFINE(name) define(module, #name, dwell_##name)
   DWELL_DEFINE(version);
@@ -186,6 +214,8 @@ NB_MODULE(_abi, module) {  // NOLINT: the macro's names and parameter are nanobi
       .def("lend", &Handle::lend)
       .def("release", &Handle::release);
   module.def("release_retired", release_retired);
+  module.def("run_with_outputs", run_with_outputs);
+  module.def("feed_await_room", feed_await_room);
   define_functions(module);
   define_arrays(module);
 }
