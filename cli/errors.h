@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <exception>
 #include <stdexcept>
 #include <utility>
 
@@ -29,5 +30,16 @@ class UsageError : public FatalError {
  public:
   using FatalError::FatalError;
 };
+
+// What `step` throws, if anything.
+template <class Step>
+std::exception_ptr failure_of(Step step) noexcept {
+  try {
+    step();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
 
 }  // namespace dwell::cli

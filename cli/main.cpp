@@ -10,6 +10,7 @@
 #include "cli/commands.h"
 #include "cli/errors.h"
 #include "cli/library.h"
+#include "cli/messages.h"
 #include "cli/typography.h"
 
 namespace dwell::cli {
@@ -90,7 +91,7 @@ int parse_and_run(int argc, char** argv) {
   run.flag("--per-file", "Start each input afresh; --last then writes the last frame of each", &Options::per_file);
   run.flag("--resume", "Skip what an earlier run of the same command has finished", &Options::resume);
   run.flag("--traffic", "Print the bytes that went to and from the GPU", &Options::traffic);
-  run.flag("-q,--quiet", "Print only errors", &Options::quiet);
+  run.flag("-q,--quiet", "Print only errors and warnings", &Options::quiet);
 
   Command info(app, "info", "Tell the frames, size and type of files", options);
   info.inputs("FILE", "Files or folders", -1);
@@ -125,7 +126,7 @@ int parse_and_run(int argc, char** argv) {
   if (bench.given()) return bench_command(options);
   if (ops.given()) return ops_command(options);
   if (devices.given()) return devices_command(options);
-  std::fputs(app.help().c_str(), stderr);
+  write_to_standard_error(app.help());
   return kExitWrongCall;
 }
 
@@ -145,14 +146,15 @@ std::string advice_on_arguments(std::span<char*> arguments, std::string_view mes
 int main(int argc, char** argv) {
   using namespace dwell::cli;
   try {
+    hold_standard_descriptors();
     const int status = parse_and_run(argc, argv);
     if (std::fflush(stdout) != 0) throw_system_error();
     return status;
   } catch (const UsageError& error) {
-    std::fprintf(stderr, "dwell: %s%s\n", error.what(), advice_on_arguments({argv, argv + argc}, error.what()).c_str());
+    say("{}{}", error.what(), advice_on_arguments({argv, argv + argc}, error.what()));
     return kExitWrongCall;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "dwell: %s\n", error.what());
+    say("{}", error.what());
     return kExitFailed;
   }
 }

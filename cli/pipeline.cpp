@@ -6,15 +6,17 @@
 #include <filesystem>
 
 #include "cli/errors.h"
+#include "cli/messages.h"
 #include "cli/source_file.h"
 #include "cli/text.h"
 
 namespace dwell::cli {
 namespace {
 
-Handle create_pipeline(const Handle& context, const std::string& argument) {
+Handle create_pipeline(const Handle& context, const std::string& argument, Digest& digest) {
   const bool from_file = is_pipeline_file(argument);
   const std::string text = from_file ? read_source(argument) : argument;
+  digest = digest.with(text);
   try {
     return Handle(dwell_pipeline_create, context.get(), text.c_str());
   } catch (const FatalError&) {
@@ -54,7 +56,9 @@ KernelFile::KernelFile(const Assignment& kernel) : path(kernel.text), function(k
 }
 
 Pipeline::Pipeline(const Options& options)
-    : context_(dwell_open, options.device.c_str()), pipeline_(create_pipeline(context_, options.pipeline)) {
+    : context_(dwell_open, options.device.c_str()), pipeline_(create_pipeline(context_, options.pipeline, digest_)) {
+  const std::string fallback = text_of(dwell_context_info, context_.get(), "fallback");
+  if (!fallback.empty()) say("warning: {}", fallback);
   require_known("values", "--set", options.values);
   require_known("inputs", "--bind", options.bindings);
   require_known("outputs", "--output", options.named_outputs);
@@ -68,6 +72,7 @@ Pipeline::Pipeline(const Options& options)
   }
   for (const Assignment& value : options.values) {
     check(dwell_pipeline_set(pipeline_.get(), value.name.c_str(), parse_value(value)));
+    digest_ = digest_.with(value.name).with(std::bit_cast<int64_t>(parse_value(value)));
   }
   for (const Assignment& binding : options.bindings) bind_file(binding, options);
   for (const Assignment& kernel : options.kernels) bind_kernel(kernel, options.kernel_options);
@@ -141,9 +146,10 @@ void Pipeline::bind_file(const Assignment& binding, const Options& options) {
     if (!frames) throw Error("a bound image comes from a file, not a pipe");
     if (*frames != 1) throw Error("it holds {} frames, but a bound image is one", *frames);
     for (const std::string& note : image.reader->notes()) {
-      if (!options.quiet) fmt::print(stderr, "dwell: {}: {}\n", binding.text, note);
+      if (!options.quiet) say("{}: {}", binding.text, note);
     }
     const Frame frame = image.reader->read_first();
+    digest_ = digest_.with(binding.name).with(frame.shape().text()).with(frame.bytes());
     const Handle buffer = create_buffer(context_, frame.shape());
     upload(buffer, frame);
     check(dwell_pipeline_bind(pipeline_.get(), binding.name.c_str(), buffer.get()));
@@ -155,6 +161,10 @@ void Pipeline::bind_file(const Assignment& binding, const Options& options) {
 void Pipeline::bind_kernel(const Assignment& assignment, const std::string& options) {
   const KernelFile file(assignment);
   const std::string source = read_source(file.path);
+  digest_ = digest_.with(assignment.name).with(source).with(file.function).with(options);
+
+  // The library does not tell which headers it has read.
+  if ((source + options).find("include") != std::string::npos) digest_is_whole_ = false;
   const std::string all_options =
       fmt::format("-I\"{}\" {}", std::filesystem::absolute(file.path).parent_path().string(), options);
   try {

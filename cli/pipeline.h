@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/digest.h"
 #include "cli/library.h"
 #include "cli/options.h"
 
@@ -38,6 +39,9 @@ class Pipeline {
   // Whether a frame's results may depend on the frames before it.
   bool remembers() const;
 
+  // Of the text, the values, the bound images and the kernels, as they were read. Nothing if that cannot be told.
+  std::optional<Digest> digest() const { return digest_is_whole_ ? std::optional(digest_) : std::nullopt; }
+
   std::string explain(const Shape& input, bool with_source) const;
 
   // "" for the result, then the name of every output in the text.
@@ -61,6 +65,8 @@ class Pipeline {
   void bind_file(const Assignment& binding, const Options& options);
   void bind_kernel(const Assignment& assignment, const std::string& options);
 
+  Digest digest_;
+  bool digest_is_whole_ = true;
   Handle context_;
   Handle pipeline_;
 };

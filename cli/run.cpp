@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
-#include <filesystem>
 
 #include "cli/commands.h"
 #include "cli/errors.h"
 #include "cli/job/conveyor.h"
-#include "cli/job/resume.h"
-#include "cli/output/routes.h"
+#include "cli/job/recording.h"
+#include "cli/messages.h"
+#include "cli/output/signals.h"
+#include "cli/resume/skip.h"
 #include "cli/text.h"
 
 namespace dwell::cli {
@@ -45,7 +46,7 @@ std::optional<int64_t> count_frames(const std::vector<Task>& tasks) {
 
 void print_traffic(const Pipeline& pipeline) {
   if (!pipeline.has_bus()) {
-    fmt::print(stderr, "dwell: the CPU has no bus, so nothing is uploaded or downloaded\n");
+    say("the CPU has no bus, so nothing is uploaded or downloaded");
     return;
   }
   const auto bytes = [&](const char* counter) {
@@ -53,28 +54,48 @@ void print_traffic(const Pipeline& pipeline) {
     check(dwell_counter(pipeline.context().get(), counter, &count));
     return counted(count, "byte");
   };
-  fmt::print(stderr, "dwell: {} uploaded, {} downloaded\n", bytes("bytes_uploaded"), bytes("bytes_downloaded"));
+  say("{} uploaded, {} downloaded", bytes("bytes_uploaded"), bytes("bytes_downloaded"));
 }
 
 // The shape is there because raw output does not record it.
 void summarize(const Tally& tally, size_t inputs, const Pipeline& pipeline, std::chrono::duration<double> time) {
-  fmt::print(stderr, "dwell: {}{} on {}, in {:.3f} s, {:.1f} frames per second{}\n", counted(tally.frames, "frame"),
-             tally.shape ? " of " + tally.shape->text() : "", pipeline.device(), time.count(),
-             static_cast<double>(tally.frames) / time.count(),
-             tally.failures > 0 ? fmt::format("; {} of {} failed", tally.failures, counted(inputs, "input")) : "");
+  say("{}{} on {}, in {:.3f} s, {:.1f} frames per second{}", counted(tally.frames, "frame"),
+      tally.shape ? " of " + tally.shape->text() : "", pipeline.device(), time.count(),
+      static_cast<double>(tally.frames) / time.count(),
+      tally.failures > 0 ? fmt::format("; {} of {} failed", tally.failures, counted(inputs, "input")) : "");
 }
 
-// The progress bar is gone when this returns or throws.
-Tally run_tasks(const Options& options, const Pipeline& pipeline, const std::vector<Task>& tasks,
-                const Routes& routes) {
+// Returns nothing after a failure that has been reported. The progress bar is gone when this returns or throws.
+std::optional<Tally> run_tasks(const Options& options, const Pipeline& pipeline, const std::vector<Task>& tasks,
+                               const Routes& routes, const Recipes& recipes, const Journal& journal) {
+  const bool live = !tasks.front().input.frames;
   const bool prints_records =
       isatty(STDOUT_FILENO) != 0 && any_output(options, [](const std::string& output) { return output == "-"; });
   Progress progress(options.quiet || prints_records, count_frames(tasks));
-  Source source(tasks, options.raw);
-  Delivery delivery(routes.destinations, progress);
   const Sizing sizing = size_job(pipeline, tasks, routes.destinations);
-  Conveyor(pipeline, routes.outputs, options.per_file, sizing, source, delivery).run();
-  return delivery.finish();
+  Source source(tasks, options.raw);
+  const std::function<void()> end_stream = live ? source.open_stream() : [] {};
+  Delivery delivery(routes.destinations, recipes, progress);
+  Publisher publisher(journal, end_stream);
+  const auto convey = [&] {
+    const std::exception_ptr failure = failure_of(
+        [&] { Conveyor(pipeline, routes.outputs, options.per_file, sizing, source, delivery, publisher).run(); });
+    progress.close();
+    if (failure) std::rethrow_exception(failure);
+  };
+
+  if (live) {
+    const GentleStop gentle(end_stream);
+    if (!record_stream(convey, routes.destinations, publisher, delivery.tally(), options.last)) return std::nullopt;
+    return delivery.tally();
+  }
+  const std::exception_ptr failure = failure_of([&] {
+    convey();
+    for (Written& file : delivery.finish()) publisher.publish(std::move(file));
+  });
+  publisher.finish();
+  if (failure) std::rethrow_exception(failure);
+  return delivery.tally();
 }
 
 // The files besides the inputs that the results depend on.
@@ -86,42 +107,27 @@ std::vector<std::string> sources_of(const Options& options) {
   return paths;
 }
 
-// What decides which frames a job takes, and in which order, if its files depend on that. A removed input leaves no
-// trace but the time of its folder.
-std::vector<std::string> sources_of_order(const Options& options, const std::vector<Input>& inputs,
-                                          const Routes& routes, Sequence sequence) {
-  const bool selects = options.frames != FrameRange{};
-  if (!selects && sequence != Sequence::kWholeJob &&
-      std::ranges::all_of(routes.destinations, &Destination::keeps_inputs_apart)) {
-    return {};
-  }
-  std::vector<std::string> paths;
-  for (const std::string& argument : options.inputs) {
-    if (std::error_code missing; std::filesystem::is_directory(argument, missing)) paths.push_back(argument);
-  }
-  if (selects) std::ranges::transform(inputs, std::back_inserter(paths), &Input::path);
-  return paths;
-}
-
-void resume(const Options& options, const Pipeline& pipeline, const std::vector<Input>& inputs, const Routes& routes,
+void resume(const Options& options, const Destinations& destinations, const Recipes& recipes, Journal& journal,
             std::vector<Task>& tasks) {
   if (!tasks.front().input.frames) {
     throw UsageError("--resume is for files: a stream may bring other frames than it did before");
   }
-  Sequence sequence = Sequence::kNone;
-  if (options.last || pipeline.remembers()) sequence = options.per_file ? Sequence::kEachInput : Sequence::kWholeJob;
-  std::vector<std::string> sources = sources_of_order(options, inputs, routes, sequence);
-  std::ranges::copy(sources_of(options), std::back_inserter(sources));
-  const int64_t skipped = skip_finished(tasks, routes.destinations, sources, sequence);
+  if (!journal.problem().empty()) {
+    say("cannot record what is finished ({}); set DWELL_CACHE_DIR to a folder that can be written", journal.problem());
+  }
+  journal.load();
+  const int64_t skipped = skip_finished(tasks, destinations, recipes, journal);
   if (options.quiet) return;
-  fmt::print(stderr, "dwell: skipping {}, {} to do{}\n", counted(skipped, "finished frame"), *count_frames(tasks),
-             sequence == Sequence::kWholeJob && !tasks.empty() ? ", since each frame needs those before it" : "");
+  const bool restarts = recipes.sequence() == Sequence::kWholeJob && !tasks.empty();
+  say("skipping {}, {} to do{}", counted(skipped, "finished frame"), *count_frames(tasks),
+      restarts ? ", since each frame needs those before it" : "");
 }
 
 int run_job(const Options& options) {
   // A closed pipe and a limit on file size become failed writes, which are reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  end_at_signals();
 
   const Pipeline pipeline(options);
   pipeline.require_values(options);
@@ -132,16 +138,21 @@ int run_job(const Options& options) {
   for (const Input& input : inputs) claims.protect(input.path);
   for (const std::string& source : sources_of(options)) claims.protect(source);
   const Routes routes = make_routes(options, pipeline, tasks, claims);
-  if (options.resume) resume(options, pipeline, inputs, routes, tasks);
+  const Recipes recipes(options, pipeline, routes);
+  Journal journal(recipes.job());
+  if (options.resume) resume(options, routes.destinations, recipes, journal, tasks);
   if (tasks.empty()) return 0;
+  Preflight preflight;
+  for (const auto& destination : routes.destinations) destination->require_writable(tasks, preflight);
 
   const auto start = std::chrono::steady_clock::now();
-  const Tally tally = run_tasks(options, pipeline, tasks, routes);
-  if (options.traffic) print_traffic(pipeline);
-  if (!options.quiet && tally.frames > 0) {
-    summarize(tally, tasks.size(), pipeline, std::chrono::steady_clock::now() - start);
+  const std::optional<Tally> tally = run_tasks(options, pipeline, tasks, routes, recipes, journal);
+  if (tally && options.traffic) print_traffic(pipeline);
+  if (tally && !options.quiet && tally->frames > 0) {
+    summarize(*tally, tasks.size(), pipeline, std::chrono::steady_clock::now() - start);
   }
-  return tally.failures > 0 ? kExitFailed : 0;
+  raise_held_signal();
+  return tally && tally->failures == 0 ? 0 : kExitFailed;
 }
 
 }  // namespace

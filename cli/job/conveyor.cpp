@@ -1,11 +1,9 @@
 #include "cli/job/conveyor.h"
 
-#include <list>
 #include <system_error>
 #include <thread>
 
 #include "cli/errors.h"
-#include "cli/output/output_file.h"
 
 namespace dwell::cli {
 
@@ -27,11 +25,11 @@ struct Conveyor::Load {
   std::vector<Frame> results;
 
   struct Pending {
-    OwnFile file;
+    Parcel parcel;
     const Frame* frame;
   };
   std::vector<Pending> pending;
-  std::list<OutputFile> files;
+  std::vector<Written> files;
 
   Frame& input() { return slot ? slot->frame() : inputs.front(); }
   bool from_stream() const { return !item.task->input.frames; }
@@ -39,20 +37,17 @@ struct Conveyor::Load {
 
   template <class Step>
   void attempt(Step step) noexcept {
-    try {
-      step();
-    } catch (...) {
-      item.error = std::current_exception();
-    }
+    if (std::exception_ptr failure = failure_of(step)) item.error = std::move(failure);
   }
 };
 
 Conveyor::Conveyor(const Pipeline& pipeline, const std::vector<std::string>& outputs, bool per_file,
-                   const Sizing& sizing, Source& source, Delivery& delivery)
+                   const Sizing& sizing, Source& source, Delivery& delivery, Publisher& publisher)
     : per_file_(per_file),
       workers_(sizing.workers),
       source_(source),
       delivery_(delivery),
+      publisher_(publisher),
       engine_(pipeline, outputs, sizing),
       feed_(engine_.feed()),
       pool_(sizing.pool_bytes, workers_ * (1 + outputs.size())),
@@ -169,6 +164,7 @@ void Conveyor::deliver(Load& load) {
   const Task& task = *item.task;
   const std::exception_ptr error = std::exchange(load.item.error, nullptr);
   if (stopped_) return;
+  delivery_.receive(item);
   if (load.submitted) feed_->pop();
   if (load.result_shape) newest_.reset();
   if (delivery_.has_ended(task)) return;
@@ -185,7 +181,7 @@ void Conveyor::deliver(Load& load) {
       if (waits_for_end(load)) newest_ = {&task, item.number};
       delivery_.count(*load.result_shape);
     }
-    if (load.past_end || item.last) delivery_.succeed(task);
+    if (load.past_end || item.last) load.files = delivery_.succeed(task);
   } catch (const FatalError&) {
     throw;
   } catch (const std::exception& failure) {
@@ -208,17 +204,19 @@ void Conveyor::deliver_results(Load& load, std::span<const Frame> results) {
     kept.back() = &load.results.back();
   }
 
-  std::vector<std::optional<OwnFile>> files = delivery_.deliver(task, load.item.number, results);
-  for (size_t i = 0; i < files.size(); ++i) {
-    if (files[i]) load.pending.push_back({std::move(*files[i]), kept[i]});
+  for (Parcel& parcel : delivery_.deliver(task, load.item.number, results)) {
+    const Frame* frame = kept[parcel.output];
+    load.pending.push_back({std::move(parcel), frame});
   }
 }
 
 void Conveyor::encode(Load& load) {
-  for (const auto& [file, frame] : load.pending) {
+  for (const auto& [parcel, frame] : load.pending) {
     const std::scoped_lock permit(codecs_);
-    OutputFile& output = load.files.emplace_back(file.path, *file.format);
-    file.format->is_table() ? output.write(file.text) : output.write(*frame);
+    const OwnFile& file = parcel.file;
+    auto output = std::make_unique<OutputFile>(file.path, *file.format);
+    file.format->is_table() ? output->write(file.text) : output->write(*frame);
+    load.files.push_back({std::move(output), parcel.destination, parcel.recipe});
   }
 }
 
@@ -226,7 +224,7 @@ void Conveyor::commit(Load& load) {
   if (fatal_) return;
   load.attempt([&] {
     if (load.item.error) return;
-    for (OutputFile& file : load.files) file.commit();
+    for (Written& file : load.files) publisher_.publish(std::move(file));
   });
   if (!load.item.error) return;
 

@@ -23,7 +23,7 @@ namespace dwell::cli {
 //   compute   in order   submit it to the feed; a frame of another shape goes through dwell_process
 //   deliver   in order   pop it, write it to stacks and streams, or report its input's failure
 //   encode    at once    write the files that hold this frame alone
-//   commit    in order   give those files their names
+//   commit    in order   hand those files to the publisher
 //
 // So no frame waits for a later one, and there is no queue to grow. An error travels with its frame and counts only
 // when the frames before it are through, which gives the files and messages that one thread would.
@@ -34,7 +34,7 @@ class Conveyor {
  public:
   // `outputs` are those that have a destination, with "" for the result. With `per_file`, each task starts afresh.
   Conveyor(const Pipeline& pipeline, const std::vector<std::string>& outputs, bool per_file, const Sizing& sizing,
-           Source& source, Delivery& delivery);
+           Source& source, Delivery& delivery, Publisher& publisher);
 
   // Throws the first FatalError, once every thread has stopped.
   void run();
@@ -66,6 +66,7 @@ class Conveyor {
   const int workers_;
   Source& source_;
   Delivery& delivery_;
+  Publisher& publisher_;
   Engine engine_;
   const std::optional<Feed>& feed_;
   FramePool pool_;

@@ -19,10 +19,14 @@ void share_out(const Destinations& destinations, std::span<const Item> items, Vi
 
 }  // namespace
 
-Delivery::Delivery(const Destinations& destinations, Progress& progress)
-    : destinations_(destinations), progress_(progress) {
+Delivery::Delivery(const Destinations& destinations, Recipes recipes, Progress& progress)
+    : destinations_(destinations), recipes_(std::move(recipes)), progress_(progress) {
   for (const auto& destination : destinations)
     by_output_.insert(by_output_.end(), destination->outputs(), destination.get());
+}
+
+void Delivery::receive(const Item& item) {
+  if (std::exchange(begun_, item.task) != item.task) recipes_.begin(*item.task, item.stamp);
 }
 
 void Delivery::require_fit(const Task& task, std::span<const Shape> shapes) const {
@@ -30,17 +34,20 @@ void Delivery::require_fit(const Task& task, std::span<const Shape> shapes) cons
             [&](const Destination& to, std::span<const Shape> own, size_t) { to.require_fit(task, own); });
 }
 
-std::vector<std::optional<OwnFile>> Delivery::deliver(const Task& task, int64_t number,
-                                                      std::span<const Frame> results) {
+std::vector<Parcel> Delivery::deliver(const Task& task, int64_t number, std::span<const Frame> results) {
   require_fit(task, shapes_of(results));
   share_out(destinations_, results, [&](const Destination& to, std::span<const Frame> own, size_t) {
     if (to.table()) to.table()->require_whole(number, own);
   });
-  std::vector<std::optional<OwnFile>> files(results.size());
+  std::vector<Parcel> parcels;
+  size_t index = 0;
   share_out(destinations_, results, [&](Destination& to, std::span<const Frame> own, size_t first) {
-    files[first] = to.place(task, number, own);
+    if (std::optional<OwnFile> file = to.place(task, number, own)) {
+      parcels.push_back({std::move(*file), first, index, recipes_.of(index, task, number)});
+    }
+    ++index;
   });
-  return files;
+  return parcels;
 }
 
 bool Delivery::leaves(const Task& task, size_t output) const {
@@ -54,7 +61,7 @@ void Delivery::count(const Shape& result) {
   progress_.advance();
 }
 
-void Delivery::succeed(const Task& task) { end(task, true); }
+std::vector<Written> Delivery::succeed(const Task& task) { return end(task, true); }
 
 void Delivery::fail(const Task& task, std::string_view problem) {
   const bool stream = !task.input.frames;
@@ -62,21 +69,32 @@ void Delivery::fail(const Task& task, std::string_view problem) {
   progress_.fail(task.count().value_or(task_frames_) - task_frames_,
                  [&] { report(task.input, when + std::string(problem)); });
   ++tally_.failures;
+  recipes_.fail();
 
   // The whole frames of a stream are kept when it breaks off, since it cannot be read again.
   end(task, stream);
 }
 
-void Delivery::end(const Task& task, bool usable) {
+std::vector<Written> Delivery::end(const Task& task, bool usable) {
   ended_ = &task;
   any_usable_ = any_usable_ || usable;
   task_frames_ = 0;
-  for (const auto& destination : destinations_) destination->end_task(usable);
+  std::vector<Written> files;
+  for (size_t i = 0; i < destinations_.size(); ++i) {
+    std::unique_ptr<OutputFile> file = destinations_[i]->end_task();
+    if (file && usable) files.push_back({std::move(file), i, recipes_.of(i, task, task.frames.start)});
+  }
+  return files;
 }
 
-Tally Delivery::finish() {
-  for (const auto& destination : destinations_) destination->finish();
-  return tally_;
+std::vector<Written> Delivery::finish() {
+  std::vector<Written> files;
+  for (size_t i = 0; i < destinations_.size() && any_usable_; ++i) {
+    if (std::unique_ptr<OutputFile> file = destinations_[i]->finish()) {
+      files.push_back({std::move(file), i, recipes_.of(i, *ended_, ended_->frames.start)});
+    }
+  }
+  return files;
 }
 
 }  // namespace dwell::cli

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
 
+#include "cli/messages.h"
 #include "cli/text.h"
 
 namespace dwell::cli {
@@ -47,8 +47,8 @@ Progress::Progress(bool quiet, std::optional<int64_t> total)
   thread_ = std::thread([this] { keep_drawing(); });
 }
 
-Progress::~Progress() {
-  if (!shown_) return;
+void Progress::close() {
+  if (!thread_.joinable()) return;
   {
     const std::scoped_lock lock(mutex_);
     over_ = true;
@@ -99,7 +99,7 @@ void Progress::show(std::string line) {
   const size_t columns = usable_columns();
   line.resize(std::min(line.size(), columns));
   const size_t covered = std::min(std::exchange(width_, line.size()), columns);
-  std::fputs(fmt::format("\r{:{}}{}", line, std::max<size_t>(covered, 1), line.empty() ? "\r" : "").c_str(), stderr);
+  write_to_standard_error(fmt::format("\r{:{}}{}", line, std::max<size_t>(covered, 1), line.empty() ? "\r" : ""));
 }
 
 }  // namespace dwell::cli

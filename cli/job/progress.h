@@ -19,7 +19,10 @@ class Progress {
   Progress(bool quiet, std::optional<int64_t> total);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
-  ~Progress();
+  ~Progress() { close(); }
+
+  // Erases the line for good. Only the owner may call it.
+  void close();
 
   void advance();
 

@@ -3,8 +3,18 @@
 #include <filesystem>
 
 #include "cli/errors.h"
+#include "cli/resume/stamp.h"
 
 namespace dwell::cli {
+
+std::function<void()> Source::open_stream() {
+  try {
+    open(tasks_.front());
+  } catch (const Error& error) {
+    throw Error("{}: {}", tasks_.front().input.name(), error.what());
+  }
+  return [reader = reader_] { reader->interrupt(); };
+}
 
 std::optional<Item> Source::next() {
   if (current_ < tasks_.size() && abandoned_ == &tasks_[current_]) leave_task();
@@ -18,6 +28,7 @@ std::optional<Item> Source::next() {
   try {
     if (!reader_) open(task);
     item.reader = reader_;
+    item.stamp = stamp_;
     item.place = reader_->find(item.number - task.first);
     if (item.last && task.frames.stop - task.first == task.input.frames && has_grown(task.input.path)) {
       throw Error("the file is still being written; wait until it is whole, or give --frames an end");
@@ -38,11 +49,12 @@ void Source::open(const Task& task) {
   if (!task.input.problem.empty()) throw Error("{}", task.input.problem);
   std::error_code unknown;
   opened_bytes_ = std::filesystem::file_size(task.input.path, unknown);
+  if (task.input.frames) stamp_ = stamp_of(task.input.path);
   reader_ = open_image(task.input.path, raw_).reader;
   if (reader_->frames() != task.input.frames) throw Error("the file has changed since the job began");
 }
 
-// Results without the newer frames would pass for whole, also with --resume.
+// Results without the newer frames would pass for whole.
 bool Source::has_grown(const std::string& path) const {
   std::error_code gone;
   const uintmax_t bytes = std::filesystem::file_size(path, gone);

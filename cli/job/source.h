@@ -2,10 +2,12 @@
 
 #include <atomic>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "cli/digest.h"
 #include "cli/output/destination.h"
 
 namespace dwell::cli {
@@ -17,13 +19,17 @@ struct Item {
   bool last = false;   // of its task
   std::shared_ptr<Reader> reader;
   Place place;
-  std::exception_ptr error;  // what has gone wrong with the frame, here or later
+  std::optional<Digest> stamp;  // of its file, from just before that was opened
+  std::exception_ptr error;     // what has gone wrong with the frame, here or later
 };
 
 // Goes through the frames of a job's tasks, in order. Every task gives an item, even if only to carry its error.
 class Source {
  public:
   Source(const std::vector<Task>& tasks, const std::optional<Shape>& raw) : tasks_(tasks), raw_(raw) {}
+
+  // Waits until the job's one stream has a sender. Returns a function that ends the stream, for any thread.
+  std::function<void()> open_stream();
 
   // For one thread at a time.
   std::optional<Item> next();
@@ -43,6 +49,7 @@ class Source {
   size_t current_ = 0;
   int64_t taken_ = 0;  // of the current task
   std::shared_ptr<Reader> reader_;
+  std::optional<Digest> stamp_;
   uintmax_t opened_bytes_ = 0;
   std::atomic<const Task*> abandoned_ = nullptr;
 };

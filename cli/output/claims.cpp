@@ -3,9 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <filesystem>
-
 #include "cli/errors.h"
+#include "cli/output/paths.h"
 
 namespace dwell::cli {
 namespace {
@@ -26,24 +25,39 @@ std::optional<std::pair<uint64_t, uint64_t>> identity(const std::string& path, i
   throw UsageError("{} and {} would both be written to {}", first, second, path);
 }
 
+// Both are resolved.
+bool gives(const Pattern& pattern, const std::string& path) {
+  const Pattern any_case{folded(pattern.prefix), pattern.digits, folded(pattern.suffix)};
+  const std::optional<int64_t> number = any_case.number_of(folded(path));
+  return number && name_one_file(pattern.path(*number), path);
+}
+
 }  // namespace
 
-std::string resolved(const std::string& path) {
-  std::error_code error;
-  const std::filesystem::path absolute = std::filesystem::absolute(path, error);
-  // Twice, since the first pass follows no link after a missing folder, as in missing/../link.
-  const std::filesystem::path real =
-      std::filesystem::weakly_canonical(std::filesystem::weakly_canonical(absolute, error), error);
-  return error || real.empty() ? absolute : real;
+const Claims::Path* Claims::find(const Paths& paths, const std::string& real) {
+  for (auto [alike, end] = paths.equal_range(folded(real)); alike != end; ++alike) {
+    if (name_one_file(alike->second.real, real)) return &alike->second;
+  }
+  return nullptr;
 }
 
 void Claims::protect(const std::string& input) {
-  if (const auto id = identity(input, STDIN_FILENO)) inputs_.emplace(*id, input);
+  const auto id = identity(input, STDIN_FILENO);
+  if (!id) return;
+  input_files_.emplace(*id, input);
+  if (input == "-") return;
+  const std::string real = resolved(input);
+  inputs_.emplace(folded(real), Path{real, input});
 }
 
 void Claims::require_not_input(const std::string& path) const {
-  const auto id = identity(path == "-" ? path : resolved(path), STDOUT_FILENO);
-  if (id && inputs_.contains(*id)) throw_overwrite(path, inputs_.at(*id));
+  const std::string real = path == "-" ? path : resolved(path);
+  const auto id = identity(real, STDOUT_FILENO);
+  if (!id) return;
+  if (input_files_.contains(*id)) throw_overwrite(path, input_files_.at(*id));
+
+  // Through FUSE, each spelling of a name has an inode number of its own.
+  if (const Path* input = find(inputs_, real)) throw_overwrite(path, input->owner);
 }
 
 void Claims::claim(const std::string& path, const std::string& owner) {
@@ -51,9 +65,10 @@ void Claims::claim(const std::string& path, const std::string& owner) {
   const std::string real = path == "-" ? path : resolved(path);
   if (real == "/dev/null") return;
   for (const auto& [pattern, other] : patterns_) {
-    if (pattern.gives(real)) throw_clash(path, other, owner);
+    if (gives(pattern, real)) throw_clash(path, other, owner);
   }
-  if (const auto [entry, added] = owners_.emplace(real, owner); !added) throw_clash(path, entry->second, owner);
+  if (const Path* other = find(outputs_, real)) throw_clash(path, other->owner, owner);
+  outputs_.emplace(folded(real), Path{real, owner});
 }
 
 // A stream has no last frame, so a pattern claims every number.
@@ -63,16 +78,18 @@ void Claims::claim(const Pattern& pattern, const std::string& owner) {
   real.prefix = resolved(pattern.prefix.substr(0, name) + "%");
   real.prefix.replace(real.prefix.size() - 1, 1, pattern.prefix.substr(name));
 
-  for (const auto& [id, input] : inputs_) {
-    if (real.gives(resolved(input))) throw_overwrite(owner, input);
+  for (const auto& [key, input] : inputs_) {
+    if (gives(real, input.real)) throw_overwrite(owner, input.owner);
   }
-  for (const auto& [path, other] : owners_) {
-    if (real.gives(path)) throw_clash(path, other, owner);
+  for (const auto& [key, output] : outputs_) {
+    if (gives(real, output.real)) throw_clash(output.real, output.owner, owner);
   }
   for (const auto& [earlier, other] : patterns_) {
     // Different widths give the same names once the numbers fill them.
     constexpr int64_t kWide = 100'000'000'000'000'000;
-    if (earlier.gives(real.path(kWide)) || real.gives(earlier.path(kWide))) throw_clash("the same files", other, owner);
+    if (gives(earlier, real.path(kWide)) || gives(real, earlier.path(kWide))) {
+      throw_clash("the same files", other, owner);
+    }
   }
   patterns_.emplace_back(real, owner);
 }

@@ -11,7 +11,8 @@
 namespace dwell::cli {
 
 // Which files a job reads and which it will write, so that a clash is refused before anything is written.
-// Paths are compared with links resolved. All inputs are protected first; a clash is a UsageError.
+// Paths are compared with links resolved, and without case where the file system ignores it. All inputs are protected
+// first; a clash is a UsageError.
 class Claims {
  public:
   void protect(const std::string& input);
@@ -20,18 +21,23 @@ class Claims {
   void claim(const std::string& path, const std::string& owner);
   void claim(const Pattern& pattern, const std::string& owner);
 
-  // Goes by the file's identity, so it also sees hard links and names that differ only in case.
   void require_not_input(const std::string& path) const;
 
  private:
   using FileId = std::pair<uint64_t, uint64_t>;  // device, inode
 
-  std::map<FileId, std::string> inputs_;
-  std::map<std::string, std::string> owners_;  // by resolved path
+  struct Path {
+    std::string real;
+    std::string owner;  // or for an input, its path as it was given
+  };
+  using Paths = std::multimap<std::string, Path>;  // by the folded path
+
+  static const Path* find(const Paths& paths, const std::string& real);
+
+  std::map<FileId, std::string> input_files_;  // for hard links and redirections
+  Paths inputs_;
+  Paths outputs_;
   std::vector<std::pair<Pattern, std::string>> patterns_;
 };
-
-// The absolute path of the file that writing to `path` would reach.
-std::string resolved(const std::string& path);
 
 }  // namespace dwell::cli

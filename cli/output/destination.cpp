@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/errors.h"
-#include "cli/output/output_file.h"
 
 namespace dwell::cli {
 namespace {
@@ -37,10 +37,10 @@ void require_format_fit(const Format& format, const std::optional<Table>& table,
   }
   const Shape& shape = shapes.front();
   if (format.only_u8_and_u16 && shape.type != DWELL_U8 && shape.type != DWELL_U16) {
-    throw Error(
-        "the result is {}, but {} holds only u8 and u16: add '| convert(u8)' or '| convert(u16)' to the pipeline "
-        "(with scale= to fit the range), or write TIFF or NPY",
-        shape.sample().name, format.name);
+    throw Error("the result is {}, but {} holds only u8 and u16: write TIFF or NPY, which keep every value. {}",
+                shape.sample().name, format.name,
+                shape.sample().kind == 'f' ? "For a picture that is only to be looked at, add '| normalize(type=u8)'"
+                                           : "Adding '| convert(u16)' keeps them only if all lie from 0 to 65535");
   }
   if (!held.empty() && format.holds == Holds::kOneFrame) {
     throw UsageError("{} holds one frame, and there are more: write a pattern such as frames/%04d{}, TIFF or NPY",
@@ -69,24 +69,24 @@ class Stack {
   void require_fit(std::span<const Shape> shapes) const { require_format_fit(format_, table_, shapes, held_); }
 
   void write(const Task& task, int64_t number, std::span<const Frame> results) {
+    std::string header;
     if (!file_) {
-      file_.emplace(path_, format_);
+      file_ = std::make_unique<OutputFile>(path_, format_);
       held_ = shapes_of(results);
-      if (table_) file_->write(table_->header(held_));
+      if (table_) header = table_->header(held_);
     }
-    table_ ? file_->write(table_->records(task.input, number, number - task.first, results))
+    table_ ? file_->write(header + table_->records(task.input, number, number - task.first, results))
            : file_->write(results.front());
   }
 
-  void commit() {
-    if (file_) file_->commit();
-  }
+  const std::string& path() const { return path_; }
+  std::unique_ptr<OutputFile> release() { return std::move(file_); }
 
  private:
   std::string path_;
   const Format& format_;
   const std::optional<Table>& table_;
-  std::optional<OutputFile> file_;
+  std::unique_ptr<OutputFile> file_;
   std::vector<Shape> held_;
 };
 
@@ -94,9 +94,13 @@ class Stack {
 class FileDestination final : public Destination {
  public:
   FileDestination(const std::string& path, const Format& format, std::optional<Table> records, size_t tasks)
-      : Destination(std::move(records)),
+      : Destination(path, std::move(records)),
         stack_(path, format, table()),
         own_path_(tasks == 1 && !is_stream(path) ? path : "") {}
+
+  void require_writable(const std::vector<Task>& /*tasks*/, Preflight& preflight) const override {
+    preflight.require_writable(stack_.path());
+  }
 
   void require_fit(const Task& /*task*/, std::span<const Shape> shapes) const override { stack_.require_fit(shapes); }
 
@@ -107,23 +111,18 @@ class FileDestination final : public Destination {
 
   bool gives_own_files(const Task& /*task*/) const override { return false; }
   std::string file_of(const Task& /*task*/, int64_t /*number*/) const override { return own_path_; }
-  void end_task(bool usable) override { any_usable_ = any_usable_ || usable; }
-
-  void finish() override {
-    if (any_usable_) stack_.commit();
-  }
+  std::unique_ptr<OutputFile> finish() override { return stack_.release(); }
 
  private:
   Stack stack_;
   std::string own_path_;  // if there is one input
-  bool any_usable_ = false;
 };
 
 // A file for each input, with its name.
 class FolderDestination final : public Destination {
  public:
-  FolderDestination(std::string folder, const Format* format, std::optional<Table> records)
-      : Destination(std::move(records)), folder_(std::move(folder)), format_(format) {}
+  FolderDestination(const std::string& folder, const Format* format, std::optional<Table> records)
+      : Destination(folder, std::move(records)), folder_(folder), format_(format) {}
 
   std::string path_of(const Input& input) const {
     fs::path name = fs::path(input.path).filename();
@@ -135,6 +134,12 @@ class FolderDestination final : public Destination {
       name.replace_extension(extension);
     }
     return folder_ / name;
+  }
+
+  void require_writable(const std::vector<Task>& tasks, Preflight& preflight) const override {
+    for (const Task& task : tasks) {
+      if (task.input.problem.empty()) preflight.require_writable(path_of(task.input));
+    }
   }
 
   void require_fit(const Task& task, std::span<const Shape> shapes) const override {
@@ -155,12 +160,14 @@ class FolderDestination final : public Destination {
   }
 
   bool gives_own_files(const Task& task) const override { return task.written() == 1; }
-  std::string file_of(const Task& task, int64_t /*number*/) const override { return path_of(task.input); }
-  bool keeps_inputs_apart() const override { return !table(); }
+  std::string file_of(const Task& task, int64_t /*number*/) const override {
+    return task.input.problem.empty() ? path_of(task.input) : "";
+  }
 
-  void end_task(bool usable) override {
-    if (stack_ && usable) stack_->commit();
+  std::unique_ptr<OutputFile> end_task() override {
+    std::unique_ptr<OutputFile> file = stack_ ? stack_->release() : nullptr;
     stack_.reset();
+    return file;
   }
 
  private:
@@ -177,8 +184,27 @@ class FolderDestination final : public Destination {
 // A file for each frame, with its number.
 class PatternDestination final : public Destination {
  public:
-  PatternDestination(Pattern pattern, const Format& format, std::optional<Table> records, const Claims& claims)
-      : Destination(std::move(records)), pattern_(std::move(pattern)), format_(format), claims_(claims) {}
+  PatternDestination(const std::string& name, Pattern pattern, const Format& format, std::optional<Table> records,
+                     const Claims& claims)
+      : Destination(name, std::move(records)), pattern_(std::move(pattern)), format_(format), claims_(claims) {}
+
+  // The longest name, and those that are taken already.
+  void require_writable(const std::vector<Task>& tasks, Preflight& preflight) const override {
+    const FrameRange& last = tasks.back().frames;
+    const fs::path longest =
+        pattern_.path(last.start + std::max<int64_t>(tasks.back().count().value_or(1) - 1, 0) * last.step);
+    preflight.require_writable(longest);
+    std::error_code missing;
+    for (const auto& entry : fs::directory_iterator(fs::absolute(longest).parent_path(), missing)) {
+      const std::string path =
+          pattern_.prefix.substr(0, pattern_.prefix.rfind('/') + 1) + entry.path().filename().string();
+      const std::optional<int64_t> number = pattern_.number_of(path);
+      if (!number) continue;
+      const auto after = std::ranges::upper_bound(tasks, *number, {}, &Task::first);
+      if (after == tasks.begin() || std::prev(after)->frames.within(*number, *number + 1).count() == 0) continue;
+      preflight.require_writable(path);
+    }
+  }
 
   void require_fit(const Task& /*task*/, std::span<const Shape> shapes) const override {
     require_format_fit(format_, table(), shapes);
@@ -259,7 +285,7 @@ std::unique_ptr<Destination> make_destination(const std::string& output, const s
   if (const std::optional<Pattern> pattern = Pattern::parse(output)) {
     const Format& format = format_for(output, owner, table);
     claims.claim(*pattern, owner);
-    return std::make_unique<PatternDestination>(*pattern, format, std::move(table), claims);
+    return std::make_unique<PatternDestination>(output, *pattern, format, std::move(table), claims);
   }
   return make_file(output, owner, std::move(table), options, tasks, claims);
 }

@@ -6,6 +6,8 @@
 
 #include "cli/inputs.h"
 #include "cli/output/claims.h"
+#include "cli/output/output_file.h"
+#include "cli/output/paths.h"
 #include "cli/output/table.h"
 
 namespace dwell::cli {
@@ -37,12 +39,18 @@ struct OwnFile {
 // shape or a frame for each of them. Destroying it drops whatever is not finished.
 class Destination {
  public:
-  explicit Destination(std::optional<Table> table) : table_(std::move(table)) {}
+  Destination(std::string name, std::optional<Table> table) : name_(std::move(name)), table_(std::move(table)) {}
   virtual ~Destination() = default;
+
+  // For messages.
+  std::string name() const { return name_ == "-" ? "standard output" : name_; }
 
   // Nothing if it takes images.
   const std::optional<Table>& table() const { return table_; }
   size_t outputs() const { return table_ ? table_->measurements() : 1; }
+
+  // Throws a FatalError if a file that the tasks would write here cannot be written.
+  virtual void require_writable(const std::vector<Task>& tasks, Preflight& preflight) const = 0;
 
   // Throws an Error if results of these shapes cannot go here as they are.
   virtual void require_fit(const Task& task, std::span<const Shape> shapes) const = 0;
@@ -59,14 +67,12 @@ class Destination {
   // Whether each frame has a file, named by its number.
   virtual bool numbers_frames() const { return false; }
 
-  // Whether each input has a file in which nothing tells of the other inputs, as a frame's number does.
-  virtual bool keeps_inputs_apart() const { return false; }
-
-  // `usable` is false when the input failed, so that a file made from it alone must not appear.
-  virtual void end_task(bool /*usable*/) {}
-  virtual void finish() {}
+  // Each hands over the file that now has all its frames, if any.
+  virtual std::unique_ptr<OutputFile> end_task() { return nullptr; }
+  virtual std::unique_ptr<OutputFile> finish() { return nullptr; }
 
  private:
+  std::string name_;
   std::optional<Table> table_;
 };
 

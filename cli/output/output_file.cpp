@@ -4,11 +4,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <filesystem>
 
 #include "cli/errors.h"
-#include "cli/output/claims.h"
+#include "cli/output/paths.h"
+#include "cli/output/signals.h"
 
 namespace dwell::cli {
 namespace {
@@ -19,40 +22,41 @@ constexpr mode_t kMode = 0666;  // less the umask
 
 std::string link_to(const File& file) { return fmt::format("/proc/self/fd/{}", file.descriptor()); }
 
+// EINVAL: the file system has no such call.
+bool synced(const File& file) { return fsync(file.descriptor()) == 0 || errno == EINVAL; }
+
 }  // namespace
 
 template <class Action>
-void OutputFile::naming_the_path(Action action) {
-  const std::string name = path_ == "-" ? "standard output" : path_;
+void OutputFile::naming_the_path(Action action) const {
   try {
     action();
   } catch (const fs::filesystem_error& error) {
-    throw FatalError("cannot write {}: {}", name, error.code().message());
+    throw_unwritable(path_, error.code().message());
   } catch (const std::exception& error) {
-    throw FatalError("cannot write {}: {}", name, error.what());
+    throw_unwritable(path_, error.what());
   }
 }
 
 OutputFile::OutputFile(std::string path, const Format& format) : path_(std::move(path)) {
   naming_the_path([&] {
     if (is_stream(path_)) {
-      file_.emplace(path_ == "-" ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY));
-    } else {
-      target_ = resolved(path_);
-      file_.emplace(open_temporary());
+      file_.emplace(open_stream(path_));
+      return;
     }
+    target_ = resolved(path_);
+    file_.emplace(open_temporary());
     if (!format.is_table()) writer_ = format.write(*file_);
+    end_ = lseek(file_->descriptor(), 0, SEEK_CUR);
   });
 }
 
 // Where the file system allows it the file has no name until it is whole, so even kill -9 leaves nothing.
 File OutputFile::open_temporary() {
-  if (is_stream(target_)) throw Error("it leads to {}, a pipe or a device, through a folder that is missing", target_);
-
-  // A rename would get round the protection of a read-only file.
-  if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) throw_system_error();
+  require_replaceable(target_);
   const fs::path folder = fs::path(target_).parent_path();
-  fs::create_directories(folder);
+  old_folder_ = nearest_existing(folder);
+  if (old_folder_ != folder) fs::create_directories(folder);
 
   if (const int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR, kMode); descriptor >= 0) {
     File nameless(descriptor);
@@ -62,25 +66,74 @@ File OutputFile::open_temporary() {
 }
 
 void OutputFile::write(const Frame& frame) {
-  naming_the_path([&] { writer_->write(frame); });
+  naming_the_path([&] { writer_ ? writer_->write(frame) : write_stream(*file_, frame.bytes()); });
+  count_frame();
 }
 
 void OutputFile::write(std::string_view text) {
-  naming_the_path([&] { file_->write({reinterpret_cast<const uint8_t*>(text.data()), text.size()}); });
+  const std::span bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
+  naming_the_path([&] { target_.empty() ? write_stream(*file_, bytes) : file_->write(bytes); });
+  count_frame();
 }
 
-void OutputFile::commit() {
+// The disk works while the job does, so that little is left for seal() to wait for.
+void OutputFile::count_frame() {
+  constexpr int64_t kFlushBytes = 16 << 20;
+  ++frames_;
+  if (target_.empty()) return;
+  end_ = lseek(file_->descriptor(), 0, SEEK_CUR);
+  if (end_ - flushed_ < kFlushBytes) return;
+  sync_file_range(file_->descriptor(), flushed_, end_ - flushed_, SYNC_FILE_RANGE_WRITE);
+  flushed_ = end_;
+}
+
+void OutputFile::seal() {
+  if (target_.empty()) return;
   naming_the_path([&] {
     if (writer_) writer_->finish();
-    if (target_.empty()) return;
     if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(file_->descriptor(), old.st_mode & 0777);
+    if (!synced(*file_)) throw_system_error();
+  });
+}
+
+void OutputFile::salvage() {
+  if (target_.empty() || frames_ == 0) return;
+  naming_the_path([&] {
+    if (ftruncate(file_->descriptor(), end_) != 0) throw_system_error();
+    file_->seek(end_);
+  });
+  seal();
+}
+
+void OutputFile::take_name(Folders& folders) {
+  if (target_.empty()) return;
+  naming_the_path([&] {
     if (!temporary_) {
       const char* name = temporary_.emplace(target_).path();
       if (linkat(AT_FDCWD, link_to(*file_).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0) throw_system_error();
     }
+    if (struct stat own{}; fstat(file_->descriptor(), &own) == 0) inode_ = own.st_ino;
     file_->close();
     fs::rename(temporary_->path(), target_);
   });
+  for (fs::path folder = target_; folder != old_folder_;) {
+    folder = folder.parent_path();
+    folders.insert(folder);
+  }
+}
+
+bool OutputFile::has_name() const {
+  struct stat named {};
+  return stat(target_.c_str(), &named) == 0 && named.st_ino == inode_;
+}
+
+// One that may be written to but not read cannot be opened, and is left to the system.
+void sync_folders(const Folders& folders) {
+  for (const std::string& folder : folders) {
+    const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY);
+    if (descriptor < 0) continue;
+    if (const File opened(descriptor); !synced(opened)) throw_unwritable(folder, std::strerror(errno));
+  }
 }
 
 }  // namespace dwell::cli

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "cli/formats/format.h"
@@ -9,7 +10,13 @@
 
 namespace dwell::cli {
 
-// A file that appears whole, at commit(), or not at all. Its folder is made if need be. A stream ("-", a pipe
+// Those that have new names in them.
+using Folders = std::set<std::string>;
+
+// Waits until the names are on the disk.
+void sync_folders(const Folders& folders);
+
+// A file that appears whole, at take_name(), or not at all. Its folder is made if need be. A stream ("-", a pipe
 // or a device) is written as the frames come. Every failure is a FatalError that names the path.
 class OutputFile {
  public:
@@ -17,22 +24,46 @@ class OutputFile {
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
-  // An image format takes frames, and a table text.
+  // An image format takes frames, and a table the text of each frame.
   void write(const Frame& frame);
   void write(std::string_view text);
-  void commit();
+
+  // How many were written whole.
+  int64_t frames() const { return frames_; }
+
+  // Ends the file and waits until it is on the disk.
+  void seal();
+
+  // The same after write() or seal() has failed. It drops a frame that is not whole.
+  void salvage();
+
+  // After either of those. Adds to `folders` its own, and those that were made for it.
+  void take_name(Folders& folders);
+
+  // Empty for a stream.
+  const std::string& target() const { return target_; }
+
+  // Whether the target is still this file, and not that of another job.
+  bool has_name() const;
 
  private:
   File open_temporary();
+  void count_frame();
 
   template <class Action>
-  void naming_the_path(Action action);
+  void naming_the_path(Action action) const;
 
   std::string path_;
-  std::string target_;  // empty for a stream
+  std::string target_;
+  std::string old_folder_;  // the deepest of the target's that was there before
   std::optional<Temporary> temporary_;
   std::optional<File> file_;
   std::unique_ptr<Writer> writer_;
+  uint64_t inode_ = 0;
+
+  int64_t frames_ = 0;
+  int64_t end_ = 0;          // of the last whole frame
+  int64_t flushed_ = 0;      // the bytes before it are on their way to the disk
 };
 
 }  // namespace dwell::cli

@@ -27,11 +27,11 @@ std::string Pattern::path(int64_t number) const {
   return fmt::format("{}{:0{}}{}", prefix, number, std::max(digits, 1), suffix);
 }
 
-bool Pattern::gives(const std::string& candidate) const {
+std::optional<int64_t> Pattern::number_of(const std::string& candidate) const {
   const size_t fixed = prefix.size() + suffix.size();
-  if (candidate.size() <= fixed) return false;
+  if (candidate.size() <= fixed) return std::nullopt;
   const auto number = parse_number<int64_t>(candidate.substr(prefix.size(), candidate.size() - fixed));
-  return number && *number >= 0 && path(*number) == candidate;
+  return number && *number >= 0 && path(*number) == candidate ? number : std::nullopt;
 }
 
 }  // namespace dwell::cli

@@ -17,8 +17,8 @@ struct Pattern {
 
   std::string path(int64_t number) const;
 
-  // Whether some number gives `candidate`.
-  bool gives(const std::string& candidate) const;
+  // The number that gives `candidate`, if one does.
+  std::optional<int64_t> number_of(const std::string& candidate) const;
 };
 
 }  // namespace dwell::cli

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/errors.h"
+#include "cli/output/paths.h"
 
 namespace dwell::cli {
 namespace {

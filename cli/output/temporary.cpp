@@ -4,9 +4,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <csignal>
 #include <filesystem>
-#include <mutex>
 #include <random>
 
 namespace dwell::cli {
@@ -15,23 +13,6 @@ namespace {
 // A signal handler can take no lock. There are as many places as a process may usually have open files.
 std::array<std::atomic<const char*>, 1024> temporary_paths{};
 std::atomic<bool> ending = false;
-
-void remove_temporaries_and_end(int signal) {
-  ending = true;
-  for (const std::atomic<const char*>& slot : temporary_paths) {
-    if (const char* path = slot) unlink(path);
-  }
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
-void handle_ending_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction before {};
-    sigaction(signal, nullptr, &before);
-    if (before.sa_handler != SIG_IGN) std::signal(signal, remove_temporaries_and_end);  // nohup still holds
-  }
-}
 
 std::string temporary_name(const std::string& target) {
   thread_local std::mt19937_64 random{std::random_device()()};
@@ -46,8 +27,6 @@ void stop_if_ending() {
 }  // namespace
 
 Temporary::Temporary(const std::string& target) : path_(temporary_name(target)) {
-  static std::once_flag once;
-  std::call_once(once, handle_ending_signals);
   for (std::atomic<const char*>& slot : temporary_paths) {
     if (const char* free = nullptr; slot.compare_exchange_strong(free, path())) {
       slot_ = &slot;
@@ -61,6 +40,13 @@ Temporary::~Temporary() {
   unlink(path());
   if (slot_ != nullptr) *slot_ = nullptr;
   stop_if_ending();
+}
+
+void Temporary::remove_all() {
+  ending = true;
+  for (const std::atomic<const char*>& slot : temporary_paths) {
+    if (const char* path = slot) unlink(path);
+  }
 }
 
 }  // namespace dwell::cli

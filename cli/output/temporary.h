@@ -5,8 +5,7 @@
 
 namespace dwell::cli {
 
-// A name for a file that is not finished. Whatever still has that name is removed when this is destroyed, or when
-// Ctrl-C, a hang-up or SIGTERM ends the process.
+// A name for a file that is not finished. Whatever still has that name is removed when this is destroyed.
 class Temporary {
  public:
   // Beside the target, since a rename cannot cross file systems. Hidden, so that no job takes it for an input.
@@ -16,6 +15,9 @@ class Temporary {
   ~Temporary();
 
   const char* path() const { return path_.c_str(); }
+
+  // For a signal handler that then ends the process.
+  static void remove_all();
 
  private:
   const std::string path_;

@@ -8,6 +8,7 @@ import os
 import shlex
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -63,16 +64,32 @@ def launcher():
     return None
 
 
-def on_gpu(line):
+def on_gpu(line, **options):
     if launcher() is None:
         pytest.skip("there is no GPU, real or fake")
     command = [*launcher(), DWELL, *shlex.split(line), "--device", "cuda"]
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **options)
 
 
 def threads(count):
     """An environment with that many threads for the codecs and the CPU."""
     return {**os.environ, "DWELL_THREADS": str(count)}
+
+
+def wait_until(condition):
+    end = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < end
+        time.sleep(0.005)
+
+
+def with_empty_disk(folder, size, script):
+    """The start of a command line: it runs `script` with a small file system over `folder`, which only it sees."""
+    start = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    mount = f"mount -t tmpfs -o size={size} none {folder}"
+    if subprocess.run([*start, mount], capture_output=True).returncode != 0:
+        pytest.skip("this user cannot have a mount namespace")
+    return [*start, f"{mount} || exit\n{script}", "sh"]
 
 
 def files():

@@ -50,5 +50,15 @@ def test_a_mistake_is_named_and_writes_nothing(frames, pipeline, options, status
     assert not Path("out.raw").exists()
 
 
+def test_a_changed_header_or_option_is_not_resumed(frames):
+    line = f"run 'kernel(add, [0])' in.raw --raw 14x9:i32 {ADD} -o out.raw --resume"
+    assert on_gpu(line).returncode == 0
+    Path("cuda src/amount.h").write_text("#define AMOUNT 4\n")
+    assert on_gpu(line).returncode == 0
+    assert_same(np.fromfile("out.raw", "<i4").reshape(frames.shape), frames + 40)
+    assert on_gpu(line.replace("SCALE=10", "SCALE=20")).returncode == 0
+    assert_same(np.fromfile("out.raw", "<i4").reshape(frames.shape), frames + 80)
+
+
 def test_the_cpu_points_to_map(frames):
     refused(f"run 'kernel(add, [1])' in.raw --raw 14x9:i32 {ADD} -o out.raw --device cpu", 1, "needs a GPU", "map")

@@ -11,7 +11,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from command import DWELL, PATIENCE, assert_same, cut, damage_page, dwell, noise, read_png, refused, threads, write_png
+from command import (
+    DWELL,
+    PATIENCE,
+    assert_same,
+    cut,
+    damage_page,
+    dwell,
+    noise,
+    read_png,
+    refused,
+    threads,
+    wait_until,
+    write_png,
+)
 
 FRAMES = noise(40, 24, 32)
 LIVE = noise(10, 256, 512)  # large enough for a job to start threads
@@ -33,13 +46,6 @@ def live(line, pipeline="identity", **options):
 def send(job, data):
     job.stdin.write(data)
     job.stdin.flush()
-
-
-def wait_until(condition):
-    end = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < end
-        time.sleep(0.005)
 
 
 @pytest.mark.parametrize("count", [1, 3, 16])
@@ -88,11 +94,14 @@ def test_frames_read_ahead_of_a_damaged_page_are_dropped():
 
 
 def test_no_file_appears_after_one_that_cannot_be_written():
-    np.save("in.npy", FRAMES)
-    Path("out/11.png").mkdir(parents=True)
-    done = dwell("run identity in.npy -o out/%02d.png", status=1, env=threads(8))
-    assert done.stderr == "dwell: cannot write out/11.png: Is a directory\n"
-    assert sorted(os.listdir("out")) == [f"{number:02}.png" for number in range(12)]
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+
+    for number, frame in enumerate(FRAMES):
+        write_png(f"in/{number}.png", noise(200, 200) if number == 11 else frame)
+    done = dwell("run identity in -o out/%02d.png --device cpu", status=1, env=threads(8), preexec_fn=limit_file_size)
+    assert done.stderr == "dwell: cannot write out/11.png: File too large\n"
+    assert sorted(os.listdir("out")) == [f"{number:02}.png" for number in range(11)]
 
 
 def test_a_stream_that_breaks_off_keeps_the_frames_under_way():

@@ -3,11 +3,12 @@
 import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from command import cut, dwell, files, noise, refused
+from command import DWELL, PATIENCE, assert_same, cut, dwell, files, noise, refused, wait_until
 
 STACKS = noise(3, 4, 5, 6)
 
@@ -85,21 +86,121 @@ def test_every_operator_that_remembers_frames_gets_them_all():
     assert refusals >= 5
 
 
-def test_results_that_are_older_than_their_sources_are_not_finished():
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("identity in -o out/", "'flip(both)' in -o out/"),
+        ("'map(v * $g)' in --set g=1 -o out/", "'map(v * $g)' in --set g=2 -o out/"),
+        ("'map(v - @d)' in --bind d=0.npy -o out/", "'map(v - @d)' in --bind d=1.npy -o out/"),
+        ("identity a.raw --raw 6x5:u8 -o out/a.npy", "identity a.raw --raw 5x6:u8 -o out/a.npy"),
+        ("identity in --frames ::2 -o out/", "identity in --frames 1::2 -o out/"),
+        ("running_max in/a.npy -o out/a.npy", "running_max in/a.npy --last -o out/a.npy"),
+        ("running_max in -o out/", "running_max in --per-file -o out/"),
+        ("running_max in/a.npy in/b.npy -o out/", "running_max in/b.npy in/a.npy -o out/"),
+        ("identity in/a.npy in/b.npy -o out/%d.png", "identity in/b.npy in/a.npy -o out/%d.png"),
+        ("mean in -o out/ --format csv", "mean in/b.npy -o out/ --format csv"),
+        ("identity in -o out/all.npy", "identity in/c.npy -o out/all.npy"),
+        ("identity in/a.npy -o out/1%d.png", "identity in -o out/%d.png"),
+        ("'output m = flip(both); identity' in -o out/", "'output m = flip(both); identity' in --output m=out/"),
+    ],
+)
+def test_the_files_of_another_command_are_not_finished(first, second):
+    STACKS[0].tofile("a.raw")
+    for number in range(2):
+        np.save(f"{number}.npy", STACKS[number, 0])
+    dwell(f"run {second}")
+    dwell(f"run {first}")
+    dwell(f"run {second} --resume")
+    resumed = files()
+    dwell(f"run {second}")
+    assert files() == resumed
+    assert resume(second)[1] == set()
+
+
+def test_a_pipeline_file_counts_by_its_text():
     Path("p.dwell").write_text("identity")
     dwell("run p.dwell in -o out/")
-    shutil.copy2("in/a.npy", "in/b.npy")
-    os.utime("out/b.npy", ns=(0, os.stat("in/b.npy").st_ctime_ns - 1))  # however coarse the clock is
-    assert resume("p.dwell in -o out/") == (8, {"out/b.npy"})
-    later = max(os.stat(name).st_mtime_ns for name in ALL) + 1
-    os.utime("p.dwell", ns=(later, later))
+    assert resume("identity in -o out/") == (12, set())
+    Path("p.dwell").write_text("flip(both)")
+    os.utime("p.dwell", (0, 0))
     assert resume("p.dwell in -o out/") == (0, ALL)
 
 
-def test_an_empty_file_is_not_finished():
+def change_a_byte(path):
+    """Leaves the size and the date as they were."""
+    before = os.stat(path)
+    with open(path, "r+b") as file:
+        file.seek(130)
+        file.write(bytes([~Path(path).read_bytes()[130] & 255]))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: os.truncate("out/b.npy", 0),
+        lambda: cut("out/b.npy", 1),
+        lambda: change_a_byte("out/b.npy"),
+        lambda: shutil.copy2("out/a.npy", "out/b.npy"),
+        lambda: change_a_byte("in/b.npy"),
+        lambda: shutil.copy2("in/a.npy", "in/b.npy"),
+    ],
+)
+def test_a_file_that_has_changed_or_whose_input_has_is_not_finished(change):
     dwell("run identity in -o out/")
-    os.truncate("out/a.npy", 0)
-    assert resume("identity in -o out/") == (8, {"out/a.npy"})
+    change()
+    assert resume("identity in -o out/") == (8, {"out/b.npy"})
+
+
+@pytest.mark.parametrize("move", [os.rename, os.symlink])
+def test_an_older_folder_that_takes_the_place_of_the_inputs_is_done(move):
+    Path("older").mkdir()
+    for name, stack in zip("abc", ~STACKS, strict=True):
+        np.save(f"older/{name}.npy", stack)
+    dwell("run identity in -o out/")
+    os.rename("in", "gone")
+    move("older", "in")
+    assert resume("identity in -o out/") == (0, ALL)
+
+
+def test_an_input_that_is_replaced_while_it_is_read_is_done_again():
+    large = noise(4, 1024, 1024)
+    np.save("in/a.npy", large)
+    np.save("other.npy", ~large)
+    line = ["run", "output m = identity; identity", "in/a.npy", "-o", "out/"]
+    with subprocess.Popen([DWELL, *line, "--output", "m=-"], stdout=subprocess.PIPE) as job:
+        job.stdout.read(1)  # the job has begun, and the pipe holds it back
+        os.rename("other.npy", "in/a.npy")
+        job.communicate(timeout=PATIENCE)
+    dwell("", *line, "--resume")
+    assert_same(np.load("out/a.npy"), ~large)
+
+
+def test_a_job_that_was_killed_keeps_what_it_finished(monkeypatch, tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("DWELL_CACHE_DIR", str(cache))
+    for name, frames in zip("abc", [2, 2, 64], strict=True):
+        np.save(f"in/{name}.npy", noise(frames, 256, 256))
+    line = ["run", "output m = identity; identity", "in", "-o", "out/"]
+    with subprocess.Popen([DWELL, *line, "--output", "m=-"], stdout=subprocess.PIPE) as job:
+        wait_until(lambda: sum(len(path.read_text().split()) for path in cache.glob("finished/*")) == 2)
+        job.kill()
+    assert "skipping 4 finished" in dwell("", *line, "--resume").stderr
+
+
+def test_a_damaged_or_missing_record_costs_only_the_work(monkeypatch, tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("DWELL_CACHE_DIR", str(cache))
+    dwell("run identity in -o out/")
+    (journal,) = cache.glob("finished/*")
+    cut(journal, 5)
+    assert resume("identity in -o out/")[0] == 8
+    journal.write_bytes(noise(1000).tobytes())
+    assert resume("identity in -o out/") == (0, ALL)
+    assert resume("identity in -o out/") == (12, set())
+    monkeypatch.setenv("DWELL_CACHE_DIR", "/dev/null")
+    assert "cannot record what is finished" in dwell("run identity in -o out/ --resume").stderr
+    assert resume("identity in -o out/") == (0, ALL)
 
 
 def test_a_bad_input_is_named_again_and_numbers_follow_its_mending():
@@ -116,12 +217,6 @@ def test_a_stream_cannot_be_resumed():
     refused("run identity - --raw 6x5:u8 -o out/%d.png --resume", 2, "--resume is for files", input=STACKS.tobytes())
 
 
-def a_moment_later(path):
-    """Dates `path` after every file, however coarse the clock is."""
-    later = max(os.stat(name).st_mtime_ns for name in files()) + 1
-    os.utime(path, ns=(later, later))
-
-
 @pytest.mark.parametrize(
     "line",
     [
@@ -135,7 +230,6 @@ def a_moment_later(path):
 def test_a_removed_input_changes_the_results_of_those_after_it(line):
     dwell(f"run {line}")
     os.remove("in/a.npy")
-    a_moment_later("in")
     dwell(f"run {line} --resume")
     resumed = files()
     dwell(f"run {line}")
@@ -145,7 +239,6 @@ def test_a_removed_input_changes_the_results_of_those_after_it(line):
 def test_a_folder_of_images_is_resumed_as_inputs_come_and_go():
     dwell("run identity in -o out/")
     os.rename("in/a.npy", "in/d.npy")
-    a_moment_later("in")
     assert resume("identity in -o out/") == (8, {"out/d.npy"})
 
 
@@ -162,21 +255,5 @@ def test_a_rerun_that_was_stopped_leaves_no_stale_file_finished(line, redone):
     for name in whole:
         if name.startswith("out/") and name not in redone:
             Path(name).write_bytes(stale[name])
-            before = os.stat("in/a.npy").st_ctime_ns - 1
-            os.utime(name, ns=(before, before))
     dwell(f"run {line} --resume")
     assert files() == whole
-
-
-@pytest.mark.parametrize(("new", "old"), [("other", "in"), ("other/a.npy", "in/a.npy")])
-def test_older_inputs_that_are_linked_into_place_are_done(new, old):
-    Path("other").mkdir()
-    np.save("other/a.npy", STACKS[2])
-    dwell("run identity in -o out/")
-    copied = os.stat("other/a.npy").st_ctime_ns
-    os.utime("out/a.npy", ns=(copied, copied))
-    while os.stat("out/a.npy").st_ctime_ns <= copied:  # however coarse the clock is
-        os.utime("out/a.npy", ns=(copied, copied))
-    os.rename(old, "gone")
-    os.symlink(os.path.abspath(new), old)
-    assert resume("identity in -o out/")[1] == {"out/a.npy"}

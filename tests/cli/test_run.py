@@ -2,12 +2,13 @@
 
 import os
 import re
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 import tifffile
-from command import assert_same, dwell, files, noise, read_png, refused, write_png
+from command import DWELL, assert_same, dwell, files, launcher, noise, read_png, refused, write_png
 
 STACK = noise(6, 5, 8)
 
@@ -170,8 +171,8 @@ def test_a_wrong_call_is_status_2(line, words):
         ("identity stack.npy --frames 6: -o out.tif", ["6 frames"]),
         ("identity stack.npy -o stack.npy/out.tif", ["cannot write stack.npy/out.tif"]),
         ("identity stack.npy -o out/ --format png", ["there are 6", "%04d.png"]),
-        ("map(v) stack.npy -o %d.png", ["f32", "convert(u8)"]),
-        ("convert(i16) stack.npy -o %d.png", ["i16", "convert(u16)"]),
+        ("map(v) stack.npy -o %d.png", ["f32", "write TIFF or NPY", "only to be looked at"]),
+        ("convert(i16) stack.npy -o %d.png", ["i16", "write TIFF or NPY", "only if all lie from 0 to 65535"]),
         ("'output f = map(v); identity' stack.npy -o out.tif --output f=%d.png", ["f32"]),
         ("map(v[2]) stack.npy -o out.tif", ["stack.npy", "channel"]),
         ("map(v-@dark) stack.npy -o out.tif --bind dark=missing.tif", ["missing.tif: No such file"]),
@@ -182,3 +183,13 @@ def test_a_wrong_call_is_status_2(line, words):
 def test_a_failed_job_is_status_1(line, words):
     Path("empty").mkdir()
     refused(f"run {line}", 1, *words)
+
+
+def test_auto_says_once_that_it_leaves_a_gpu_unused():
+    if launcher() is None:
+        pytest.skip("there is no GPU, real or fake")
+    line = [*launcher(), "env", "-u", "DWELL_DEVICE", "DWELL_NVRTC=/absent", DWELL, "run", "identity", "stack.npy"]
+    line += ["-o", "out.tif", "--quiet"]
+    (warning,) = subprocess.run(line, capture_output=True, text=True, check=True).stderr.splitlines()
+    assert "nvidia-cuda-nvrtc" in warning
+    assert subprocess.run([*line, "--device", "cpu"], capture_output=True, check=True).stderr == b""

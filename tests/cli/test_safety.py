@@ -9,7 +9,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from command import DWELL, PATIENCE, assert_same, cut, dwell, files, noise, read_png, refused, threads, write_png
+from command import (
+    DWELL,
+    PATIENCE,
+    assert_same,
+    cut,
+    dwell,
+    files,
+    noise,
+    read_png,
+    refused,
+    threads,
+    with_empty_disk,
+    write_png,
+)
 
 FRAMES = noise(3, 40, 50)
 FINDS_LIBRARY = {**os.environ, "LD_LIBRARY_PATH": str(DWELL.parents[1] / "lib")}  # also without /proc
@@ -129,15 +142,6 @@ def test_a_closed_pipe_is_a_failed_job():
         refused("run identity in -o -", 1, "cannot write standard output: Broken pipe", stdout=pipe)
 
 
-def with_empty_disk(folder, size, script):
-    """The start of a command line: it runs `script` with a small file system over `folder`, which only it sees."""
-    start = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
-    mount = f"mount -t tmpfs -o size={size} none {folder}"
-    if subprocess.run([*start, mount], capture_output=True).returncode != 0:
-        pytest.skip("this user cannot have a mount namespace")
-    return [*start, f"{mount} || exit\n{script}", "sh"]
-
-
 def heed_signals():
     """A job in the background, or under nohup, starts with some ignored."""
     for number in (signal.SIGINT, signal.SIGHUP):
@@ -148,12 +152,14 @@ def heed_signals():
 @pytest.mark.parametrize("nameless", [True, False])
 def test_a_killed_job_leaves_the_older_file(stop, nameless):
     Path("out.tif").write_text("older")
+    Path("clip.raw").write_bytes(bytes(4 << 20))
     before = files()
-    line = [DWELL, "run", "identity", "-", "--raw", "512x512:u8", "-o", "out.tif"]
+    line = [DWELL, "run", "output m = identity; identity", "clip.raw", "--raw", "512x512:u8", "-o", "out.tif"]
+    line += ["--output", "m=-"]
     if not nameless:
         line = with_empty_disk("/proc", "4k", 'exec "$@"') + line  # dwell then names its file at once, as on NFS
-    with subprocess.Popen(line, stdin=subprocess.PIPE, bufsize=0, preexec_fn=heed_signals, env=FINDS_LIBRARY) as job:
-        job.stdin.write(bytes(4 << 20))  # far more than a pipe holds, so frames have been written when it returns
+    with subprocess.Popen(line, stdout=subprocess.PIPE, preexec_fn=heed_signals, env=FINDS_LIBRARY) as job:
+        job.stdout.read(1)  # a frame has been written, and the pipe holds the job back
         assert nameless or any(name.endswith(".part") for name in files())
         job.send_signal(stop)
         assert job.wait() == -stop
@@ -177,6 +183,12 @@ def test_a_full_disk_keeps_the_finished_files_and_a_rerun_does_the_rest():
     assert kept in (["0.tif"], ["0.tif", "1.tif"], [])  # frames that are under way take room too
     assert f"skipping {len(kept)} finished" in done.stderr
     assert_same(np.stack([tifffile.imread(f"out/{number}.tif") for number in range(6)]), stack)
+
+
+@pytest.mark.parametrize("output", ["-", "/dev/stdout"])
+def test_a_closed_standard_output_takes_no_frames(output):
+    line = f"run 'output m = identity; identity' in -o out.npy --output m={output}"
+    refused(line, 1, "cannot write", preexec_fn=lambda: os.close(1))
 
 
 def test_a_full_device_is_a_failed_job():
