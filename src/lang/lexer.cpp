@@ -76,9 +76,9 @@ class Lexer {
     if (blank != kBlanks.end()) {
       offset_ += blank->size();
     } else if (c == '#') {
-      offset_ += std::min(rest.find_first_of("\r\n"), rest.size());
-    } else if (c == '\n' || c == '\r') {
-      line_end();
+      offset_ += line_length(rest);
+    } else if (const size_t length = line_end_length(rest); length > 0) {
+      line_end(length);
     } else if (is_letter(c)) {
       take(Token::Kind::kWord, 0, word_length(0));
     } else if (c == '$' || c == '@') {
@@ -91,12 +91,12 @@ class Lexer {
     }
   }
 
-  void line_end() {
+  void line_end(size_t length) {
     const bool continues = tokens_.empty() || tokens_.back().is("|") || tokens_.back().kind == Token::Kind::kLineEnd;
     if (brackets_ > 0 || continues) {
-      ++offset_;
+      offset_ += length;
     } else {
-      take(Token::Kind::kLineEnd, 0, 1);
+      take(Token::Kind::kLineEnd, 0, length);
     }
   }
 

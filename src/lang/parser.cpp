@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "lang/commas.h"
 #include "lang/lexer.h"
 
 namespace dwell::lang {
@@ -14,23 +15,25 @@ namespace {
 constexpr size_t kMaxTextBytes = size_t{1} << 20;
 constexpr int kMaxNesting = 100;
 constexpr int kMaxHeight = 500;
+constexpr size_t kMaxCopiedTerms = size_t{1} << 18;
+constexpr int kComparing = 3;
 
-// C's, the loosest first; 0 for a token that is no binary operator.
+// The loosest first; 0 for a token that is no binary operator.
 int precedence(const Token& token) {
   constexpr std::array<std::pair<std::string_view, int>, 13> kLevels{{
       {"||", 1},
       {"&&", 2},
-      {"==", 3},
-      {"!=", 3},
-      {"<", 4},
-      {"<=", 4},
-      {">", 4},
-      {">=", 4},
-      {"+", 5},
-      {"-", 5},
-      {"*", 6},
-      {"/", 6},
-      {"%", 6},
+      {"==", kComparing},
+      {"!=", kComparing},
+      {"<", kComparing},
+      {"<=", kComparing},
+      {">", kComparing},
+      {">=", kComparing},
+      {"+", 4},
+      {"-", 4},
+      {"*", 5},
+      {"/", 5},
+      {"%", 5},
   }};
   for (const auto& [symbol, level] : kLevels) {
     if (token.is(symbol)) return level;
@@ -68,9 +71,23 @@ std::vector<Expr> list_of(Exprs... exprs) {
   return list;
 }
 
+size_t count_terms(const Expr& expr) {
+  size_t count = 1;
+  for (const Expr& operand : expr.operands) count += count_terms(operand);
+  return count;
+}
+
+// Refuses the pairs that people mean in two ways: a < b == c < d is a chain in Python, and compares two answers in C.
+void check_link(const Token& first, const Token& second) {
+  if (!first.is("!=") && !second.is("!=") && first.is("==") == second.is("==")) return;
+  fail_at(second.at,
+          "'a {0} b {1} c' can be read in two ways; write a {0} b && b {1} c, or put brackets round a comparison",
+          first.text, second.text);
+}
+
 class Parser {
  public:
-  explicit Parser(std::string_view text) : tokens_(tokenize(text)) {}
+  explicit Parser(std::string_view text) : tokens_(tokenize(text)) { refuse_commas_in_numbers(tokens_); }
 
   Block run() {
     Block result = block();
@@ -199,11 +216,32 @@ class Parser {
   Expr binary(int loosest) {
     Expr left = unary();
     while (precedence(peek()) >= loosest) {
+      if (precedence(peek()) == kComparing) {
+        left = comparisons(std::move(left));
+        continue;
+      }
       const Token& symbol = take();
       Expr right = binary(precedence(symbol) + 1);
       left = combine(Expr::Kind::kOperator, symbol, list_of(std::move(left), std::move(right)));
     }
     return left;
+  }
+
+  // a < b < c is a < b && b < c.
+  Expr comparisons(Expr first) {
+    const Token* symbol = &take();
+    Expr chain = combine(Expr::Kind::kOperator, *symbol, list_of(std::move(first), binary(kComparing + 1)));
+    for (const Expr* link = &chain; precedence(peek()) == kComparing; link = &chain.operands.back()) {
+      check_link(*symbol, peek());
+      symbol = &take();
+      const Expr& middle = link->operands.back();
+      copied_terms_ += count_terms(middle);
+      if (copied_terms_ > kMaxCopiedTerms) fail_at(symbol->at, "these chains nest too deeply; split them into stages");
+      Expr next = combine(Expr::Kind::kOperator, *symbol, list_of(middle, binary(kComparing + 1)));
+      chain = combine(Expr::Kind::kOperator, {Token::Kind::kSymbol, "&&", 0, symbol->at},
+                      list_of(std::move(chain), std::move(next)));
+    }
+    return chain;
   }
 
   Expr unary() {
@@ -259,6 +297,7 @@ class Parser {
 
   std::vector<Token> tokens_;
   size_t next_ = 0;
+  size_t copied_terms_ = 0;
   int nesting_ = 0;
 };
 

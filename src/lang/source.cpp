@@ -16,14 +16,29 @@ size_t count_characters(std::string_view text) {
 
 }  // namespace
 
+size_t line_end_length(std::string_view text) {
+  for (const std::string_view end : {"\r\n", "\n", "\r", "\v", "\f", "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"}) {
+    if (text.starts_with(end)) return end.size();
+  }
+  return 0;
+}
+
+size_t line_length(std::string_view text) {
+  size_t length = 0;
+  while (length < text.size() && line_end_length(text.substr(length)) == 0) ++length;
+  return length;
+}
+
 void throw_at(dwell_status status, const Position& at, std::string_view message) {
   std::string_view before = at.text.substr(0, at.offset);
-  const auto line =
-      std::max(std::count(before.begin(), before.end(), '\n'), std::count(before.begin(), before.end(), '\r')) + 1;
-  before.remove_prefix(before.find_last_of("\r\n") + 1);
+  int line = 1;
+  for (; line_length(before) < before.size(); ++line) {
+    before.remove_prefix(line_length(before));
+    before.remove_prefix(line_end_length(before));
+  }
   const size_t column = count_characters(before) + 1;
   std::string_view after = at.text.substr(at.offset);
-  after = after.substr(0, after.find_first_of("\r\n"));
+  after = after.substr(0, line_length(after));
 
   std::string left(before);
   if (before.size() > kContextBytes) {

@@ -15,6 +15,13 @@ struct Position {
   size_t offset = 0;
 };
 
+// The bytes of the line end that `text` starts with, or 0. Line ends are Unicode's: LF, CR, both, VT, FF, U+0085,
+// U+2028 and U+2029.
+size_t line_end_length(std::string_view text);
+
+// The bytes before the first line end.
+size_t line_length(std::string_view text);
+
 // Throws `message` with the line, its number and a caret.
 [[noreturn]] void throw_at(dwell_status status, const Position& at, std::string_view message);
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <optional>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
@@ -51,9 +52,9 @@ std::vector<std::string> split(std::string_view rest) {
   return tokens;
 }
 
-// C's precedence, loosest first; 0 for anything that is not a binary operator.
+// Precedence, loosest first; 0 for anything that is not a binary operator.
 int precedence(const std::string& token) {
-  constexpr std::array<std::string_view, 6> kLevels = {" || ", " && ", " == != ", " < <= > >= ", " + - ", " * / % "};
+  constexpr std::array<std::string_view, 5> kLevels = {" || ", " && ", " == != < <= > >= ", " + - ", " * / % "};
   for (size_t level = 0; level < kLevels.size(); ++level) {
     if (kLevels.at(level).find(" " + token + " ") != std::string_view::npos) return static_cast<int>(level) + 1;
   }
@@ -142,9 +143,17 @@ class Parser {
 
   Expression binary(int loosest) {
     Expression left = unary();
+    std::optional<Expression> compared;  // the right side of the comparison just read
     while (precedence(peek()) >= loosest) {
       const std::string symbol = take();
-      left = {Kind::kSymbol, symbol, {left, binary(precedence(symbol) + 1)}};
+      const Expression right = binary(precedence(symbol) + 1);
+      const bool compares = precedence(symbol) == precedence("<");
+      if (compares && compared) {
+        left = {Kind::kSymbol, "&&", {left, {Kind::kSymbol, symbol, {*compared, right}}}};
+      } else {
+        left = {Kind::kSymbol, symbol, {left, right}};
+      }
+      compared = compares ? std::optional(right) : std::nullopt;
     }
     return left;
   }
