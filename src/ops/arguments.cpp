@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "ops/advice.h"
 
 namespace dwell::ops {
 
@@ -25,22 +26,6 @@ std::vector<std::string> choices_of(const Parameter& parameter) {
   return choices;
 }
 
-std::string advise_on_border(const std::string& word) {
-  if (word == "reflect") {
-    return "'reflect' means different things in OpenCV and SciPy; write mirror (dcb|abcd) or symmetric (cba|abcd)";
-  }
-  if (word == "replicate" || word == "nearest") return "here that border is called clamp";
-  return "";
-}
-
-std::string advise_on_type(const std::string& word) {
-  for (const TypeInfo& type : kSampleTypes) {
-    const std::string_view kind = !type.integer ? "float" : (type.lowest < 0 ? "int" : "uint");
-    if (word == fmt::format("{}{}", kind, 8 * type.bytes)) return fmt::format("did you mean '{}'?", type.name);
-  }
-  return "";
-}
-
 }  // namespace
 
 ir::Window Anchor::window(Size size) const {
@@ -57,7 +42,8 @@ Arguments::Arguments(const Operator& callee, const lang::Item& call, Scope& scop
   bool named = false;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const lang::Argument& argument = call.arguments[i];
-    if (named && argument.name.empty()) fail_at(argument.at, "an argument by position cannot follow one by name");
+    if (named && argument.name.empty())
+      fail_at(argument.at, "an argument by position cannot follow one by name; decimals take a point, as in 1.5");
     named = !argument.name.empty();
     if (!named && (i >= parameters.size() || parameters[i].use == Use::kNamed)) {
       fail_at(argument.at, "too many arguments for {}; those with '=' go by name, and decimals take a point, as in 1.5",

@@ -73,6 +73,12 @@ class Evaluator {
     return entry->second;
   }
 
+  NodeId fill_of(SampleType type) {
+    const auto [entry, added] = fills_.try_emplace(type, 0);
+    if (added) entry->second = stage_.fill(rule_, type);
+    return entry->second;
+  }
+
   void check_exact(const Term& coordinate) const {
     const Size size = stage_.lowering().size(input_);
     const int64_t side = coordinate.op == Op::kX || coordinate.op == Op::kWidth ? size.width : size.height;
@@ -94,7 +100,7 @@ class Evaluator {
                      fmt::format("this image is {}, but must be {} like the stage's input, or 1x1",
                                  to_string(lowering.size(image)), to_string(lowering.size(input_))));
     }
-    const NodeId fill = stage_.store(number(rule_.value), format.type);
+    const NodeId fill = term.dx == 0 && term.dy == 0 ? stage_.constant(0) : fill_of(format.type);
     if (same_size) return stage_.shift(stage_.extend(stage_.load(image, wanted), rule_.border, fill), term.dx, term.dy);
     const NodeId everywhere = stage_.element(image, 0, 0, wanted);
     if (rule_.border != Border::kConstant) return everywhere;
@@ -117,6 +123,7 @@ class Evaluator {
   ImageId input_;
   BorderRule rule_;
   std::map<const Number*, NodeId> numbers_;
+  std::map<SampleType, NodeId> fills_;
 };
 
 }  // namespace

@@ -83,8 +83,8 @@ Separable::Separable(Lowering& lowering, ImageId input, ir::Precision precision,
                      Coefficients down, const ir::Window& window, const BorderRule& rule)
     : input_type_(lowering.format(input).type), across_(across), down_(std::move(down)), window_(window), rule_(rule) {
   if (rule.border == Border::kConstant && window.row().wide() && window.height > 1) {
-    const auto sample = [value = rule.value, precision, type = input_type_](Values values) {
-      return std::vector{ir::stored(type, ir::round_to(precision, value(values)))};
+    const auto sample = [value = stored_fill(lowering, rule, precision, input_type_)](Values values) {
+      return std::vector{value(values)};
     };
     const ImageId fill =
         lowering.add_table({ir::float_type(precision), 1}, 1, rule.value.literal().has_value(), sample);

@@ -33,6 +33,7 @@ Lowering::Lowering(std::span<const Shape> inputs) {
     const auto id = static_cast<ir::ImageId>(first - inputs.begin());
     graph_.images.push_back({shape.format, id, ir::Range::of(shape.format.type)});
     sizes_[id] = shape.size;
+    origins_.set(static_cast<ir::ImageId>(graph_.images.size()) - 1, {Origin::Source::kFloats});
   }
   graph_.input_count = static_cast<int>(inputs.size());
 }
@@ -143,6 +144,7 @@ void Lowering::add_stage(ir::Stage stage) {
   node_count_ += stage.nodes.size();
   if (node_count_ > kMaxNodes) refuse_operations();
   stage.label = name_;
+  origins_.follow(stage);
   block_.emplace_back(std::move(stage));
 }
 

@@ -11,6 +11,7 @@
 #include "ir/graph.h"
 #include "lang/source.h"
 #include "ops/number.h"
+#include "ops/origins.h"
 #include "ops/scope.h"
 
 namespace dwell::ops {
@@ -25,6 +26,8 @@ class Lowering {
  public:
   // The pipeline's input, then the @inputs.
   explicit Lowering(std::span<const Shape> inputs);
+  Lowering(const Lowering&) = delete;  // origins_ points back here
+  Lowering& operator=(const Lowering&) = delete;
 
   [[nodiscard]] const ir::Image& image(ir::ImageId id) const { return graph_.images[id]; }
   [[nodiscard]] PixelFormat format(ir::ImageId id) const { return image(id).format; }
@@ -35,6 +38,8 @@ class Lowering {
 
   [[nodiscard]] ir::ImageId resolve(const ImageRef& reference, ir::ImageId own) const;
   void define(const ImageRef& name, ir::ImageId id) { named_[name.index] = id; }
+
+  Origins& origins() { return origins_; }
 
   ir::ImageId add_image(const ir::Image& image);
 
@@ -81,6 +86,7 @@ class Lowering {
 
   // Names the call that is being lowered, for labels and errors.
   void enter(std::string_view name, const lang::Position& at);
+  [[nodiscard]] const lang::Position& position() const { return at_; }
 
   template <class... Args>
   [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) const {
@@ -98,6 +104,7 @@ class Lowering {
   ir::Block block_;
   std::map<ir::ImageId, Size> sizes_;
   std::map<int, ir::ImageId> named_;
+  Origins origins_{*this};
   std::string_view name_;
   lang::Position at_;
   int uniform_count_ = 0;

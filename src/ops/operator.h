@@ -36,8 +36,15 @@ struct Traits {
   // The kernels must still be the same for all, so sizes go into them as uniforms.
   bool sees_size = false;
   bool remembers = false;      // earlier frames
+  bool needs_image = false;    // it relates pixels to each other, so a measurement is a mistake for its input
+  bool measures = false;       // its result is 1x1
+  bool keeps_scale = false;    // it moves, picks or averages samples, so full brightness stays what it was
   std::string_view columns{};  // what the samples in a row of its result are called, parted by tabs
 };
+
+constexpr Traits kWindow{.needs_image = true};
+constexpr Traits kSmoothing{.needs_image = true, .keeps_scale = true};
+constexpr Traits kResampling{.sees_size = true, .keeps_scale = true};
 
 struct Operator {
   std::string_view name;

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "lang/parser.h"
+#include "ops/advice.h"
 #include "ops/repeat.h"
 #include "ops/stage_builder.h"
 
@@ -96,10 +97,13 @@ class Binder {
     if (callee.traits.remembers && std::ranges::count(stateful_, callee.name) == 0) stateful_.emplace_back(callee.name);
     sees_size_ = sees_size_ || callee.traits.sees_size;
     columns_ = callee.traits.columns;
-    return [name = callee.name, at = item.at, lower = callee.bind(Arguments(callee, item, scope_))](Lowering& lowering,
-                                                                                                    ImageId input) {
+    return [name = callee.name, traits = callee.traits, at = item.at,
+            lower = callee.bind(Arguments(callee, item, scope_))](Lowering& lowering, ImageId input) {
       lowering.enter(name, at);
-      return lower(lowering, input);
+      lowering.origins().enter(name, traits, input);
+      const ImageId result = lower(lowering, input);
+      lowering.origins().leave(name, traits, input, result);
+      return result;
     };
   }
 
@@ -112,7 +116,8 @@ class Binder {
     }
     known.emplace_back("repeat");
     for (std::string& name : scope_.visible_names()) known.push_back(std::move(name));
-    const std::string hint = suggestion(item.word, known);
+    const std::string advice = advise_on_operator(word);
+    const std::string hint = advice.empty() ? suggestion(item.word, known) : "; " + advice;
     fail_at(item.at, "unknown operator or name '{}'{}", item.word,
             hint.empty() ? "; 'dwell ops' lists the operators" : hint);
   }

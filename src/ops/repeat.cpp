@@ -21,15 +21,22 @@ bool holds_repeat(const lang::Block& block) {
   return false;
 }
 
+// The narrower type gives way, so that no sample is rounded or saturated.
+std::string advise_on_types(SampleType before, SampleType after) {
+  if (before == after) return "";
+  const bool widens = !info(after).integer && ir::precision_of(before) <= ir::precision_of(after);
+  if (widens) return fmt::format("; put convert({}) before the repeat", info(after).name);
+  return before == SampleType::kF64 ? "; end the block with convert(f64)"
+                                    : "; put convert(f64) before the repeat, and at the end of its block";
+}
+
 ImageId lower_round(Lowering& lowering, const Lower& body, ImageId input, const lang::Position& at) {
   const ImageId result = body(lowering, input);
   const Shape before{lowering.format(input), lowering.size(input)};
   const Shape after{lowering.format(result), lowering.size(result)};
   if (before != after) {
-    lang::fail_at(
-        at, "the block of a repeat must keep type and shape, but turns {} into {}{}", to_string(before),
-        to_string(after),
-        before.format.type == after.format.type ? "" : "; convert before the repeat, or give the last stage type=");
+    lang::fail_at(at, "the block of a repeat must keep type and shape, but turns {} into {}{}", to_string(before),
+                  to_string(after), advise_on_types(before.format.type, after.format.type));
   }
   return result;
 }
@@ -73,6 +80,7 @@ Lower bind_repeat(const lang::Item& call, const Number& count, const Number& tot
     ir::Repeat repeat;
     repeat.initial = input;
     repeat.carried = lowering.add_image(image);
+    const int mark = lowering.origins().enter(repeat);
     ir::Block outer = lowering.exchange_block({});
     repeat.next = lower_round(lowering, body, repeat.carried, at);
     lowering.enter("identity", at);
@@ -80,6 +88,7 @@ Lower bind_repeat(const lang::Item& call, const Number& count, const Number& tot
     if (!computed_here) repeat.next = copy_stage(lowering, repeat.next);
     repeat.body = lowering.exchange_block(std::move(outer));
     repeat.result = lowering.add_image(image);
+    lowering.origins().leave(repeat, mark);
     if (count.literal()) {
       repeat.count = static_cast<int64_t>(*count.literal());
     } else {

@@ -7,6 +7,7 @@
 
 #include "ir/builder.h"
 #include "ops/arguments.h"
+#include "ops/fill.h"
 #include "ops/lowering.h"
 
 namespace dwell::ops {
@@ -59,7 +60,9 @@ class StageBuilder {
   NodeId weighted_sum(std::span<const NodeId> weights, std::span<const NodeId> values);
 
   // A border's value as an image of `type` would hold it.
-  NodeId fill(const BorderRule& rule, SampleType type) { return store(number(rule.value), type); }
+  NodeId fill(const BorderRule& rule, SampleType type) {
+    return store(number(checked_fill(lowering_, rule, type)), type);
+  }
   NodeId extend(NodeId source, Border border, NodeId fill);  // `fill` counts only for a constant border
 
   // The input's channel, continued past its edge.

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "ir/evaluate.h"
+#include "ops/advice.h"
 #include "ops/operator.h"
 
 namespace dwell::ops {
@@ -154,8 +155,9 @@ Term call(const Function& function, const lang::Position& at, std::vector<Term> 
     return std::move(arguments.back());
   }
   if (count != function.arguments) {
-    fail_at(at, "{} takes {} argument{}, not {}", function.name, function.arguments, function.arguments == 1 ? "" : "s",
-            count);
+    fail_at(at, "{} takes {} argument{}, not {}{}", function.name, function.arguments,
+            function.arguments == 1 ? "" : "s", count,
+            count > function.arguments ? "; a number takes no comma, as in 1000 or 0.5" : "");
   }
   if (function.name != "clamp") return apply(function.op, at, std::move(arguments));
   Term raised = apply_to(Op::kMax, at, std::move(arguments[0]), std::move(arguments[1]));
@@ -176,6 +178,8 @@ Term resolve_word(const Expr& expr, Scope& scope) {
     fail_at(expr.at, "'{0}' is an operator; name its result in a statement of its own, as in a = {0}; map(v - a)",
             expr.text);
   }
+  if (const std::string advice = advise_on_function(lower_case(expr.text)); !advice.empty())
+    fail_at(expr.at, "unknown name '{}'; {}", expr.text, advice);
   std::vector<std::string> known = scope.visible_names();
   known.insert(known.end(), {"v", "c"});
   for (const Function& function : kCoordinates) known.emplace_back(function.name);

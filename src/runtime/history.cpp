@@ -5,6 +5,10 @@
 namespace dwell::runtime {
 
 void History::check(std::span<const Shape> shapes) const {
+  if (frames_ > 0 && 2 * shapes.size() != homes_.size()) {
+    fail(DWELL_ERROR_TYPE,
+         "the pipeline remembers frames of another type than this one; call dwell_pipeline_reset_state first");
+  }
   for (size_t i = 0; frames_ > 0 && i < shapes.size(); ++i) {
     const Shape held = before(i).shape;
     if (held == shapes[i]) continue;

@@ -80,7 +80,8 @@ Image reorder(const Arguments& arguments) {
   } else {
     for (const Constant& item : arguments.list("order", 0).items) sources.push_back(static_cast<int>(item.value));
   }
-  const double opaque = is_float(input.type()) ? 1 : info(input.type()).highest;
+  const Type scale = is_float(arguments.type_or(input.type())) ? input.type() : arguments.type_or(input.type());
+  const double opaque = is_float(scale) ? 1 : info(scale).highest;
   return generate({arguments.type_or(input.type()), input.width(), input.height(), static_cast<int>(sources.size())},
                   [&](int64_t x, int64_t y, int c) { return sources[c] < 0 ? opaque : input.at(x, y, sources[c]); });
 }

@@ -1,20 +1,55 @@
 // Operators over time. Each works from all the frames that its stage has seen.
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "reference/operators.h"
 
 namespace dwell::reference {
 namespace {
 
-// Folds each sample's values, from the first frame's on, in T.
-template <class T, class Combine>
-Image folded(const Arguments& arguments, Type type, const Combine& combine, double divisor = 1) {
+using Series = std::vector<double>;
+
+// Applies `summary` to each sample's values, from the first frame's on.
+template <class Summary>
+Image over_frames(const Arguments& arguments, Type type, const Summary& summary) {
   const std::vector<Image>& frames = arguments.frames();
   return generate(with_type(arguments.input().shape(), arguments.type_or(type)), [&](int64_t x, int64_t y, int c) {
-    auto value = static_cast<T>(frames.front().at(x, y, c));
-    for (size_t i = 1; i < frames.size(); ++i) value = combine(value, static_cast<T>(frames[i].at(x, y, c)));
-    return value / divisor;
+    Series values;
+    for (const Image& frame : frames) values.push_back(frame.at(x, y, c));
+    return summary(values);
   });
+}
+
+Series without_nan(Series values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  return values;
+}
+
+double sum_of_numbers(const Series& values) {
+  const Series numbers = without_nan(values);
+  return std::accumulate(numbers.begin(), numbers.end(), 0.0);
+}
+
+template <class T>
+T faded(const Series& values, T weight, bool keeps_rest) {
+  T mean = NAN;
+  T rest = 0;
+  for (const double value : values) {
+    const auto v = static_cast<T>(value);
+    if (!std::isfinite(mean)) {
+      mean = v;
+      rest = 0;
+    } else if (std::isfinite(v) && !keeps_rest) {
+      mean = std::fma(v - mean, weight, mean);
+    } else if (std::isfinite(v)) {
+      const T step = std::fma(v - mean - rest, weight, rest);
+      const T next = mean + step;
+      rest = step - (next - mean);
+      mean = next;
+    }
+  }
+  return mean;
 }
 
 Image previous(const Arguments& arguments) {
@@ -22,26 +57,33 @@ Image previous(const Arguments& arguments) {
   return frames[frames.size() < 2 ? 0 : frames.size() - 2].stored(arguments.type_or(arguments.input().type()));
 }
 
-Image running_sum(const Arguments& arguments) { return folded<double>(arguments, Type::kF64, std::plus{}); }
+Image running_sum(const Arguments& arguments) { return over_frames(arguments, Type::kF64, sum_of_numbers); }
 
 Image running_min(const Arguments& arguments) {
-  return folded<double>(arguments, arguments.input().type(),
-                        [](double a, double b) { return b < a || a != a ? b : a; });
+  return over_frames(arguments, arguments.input().type(), [](const Series& values) {
+    const Series numbers = without_nan(values);
+    return numbers.empty() ? values.front() : std::ranges::min(numbers);
+  });
 }
 
 Image running_max(const Arguments& arguments) {
-  return folded<double>(arguments, arguments.input().type(),
-                        [](double a, double b) { return b > a || a != a ? b : a; });
+  return over_frames(arguments, arguments.input().type(), [](const Series& values) {
+    const Series numbers = without_nan(values);
+    return numbers.empty() ? values.front() : std::ranges::max(numbers);
+  });
 }
 
 Image running_mean(const Arguments& arguments) {
   if (arguments.find("weight") == nullptr) {
-    return folded<double>(arguments, precision_of({arguments.input().type()}), std::plus{},
-                          static_cast<double>(arguments.frames().size()));
+    return over_frames(arguments, precision_of({arguments.input().type()}), [](const Series& values) {
+      return sum_of_numbers(values) / static_cast<double>(without_nan(values).size());
+    });
   }
+  const double weight = arguments.number("weight", Arguments::kByName);
+  const bool keeps_rest = arguments.precision() == Type::kF32 && weight < 1.0 / 32;
   return in_precision(arguments.precision(), [&]<class T>(T) {
-    const auto weight = static_cast<T>(arguments.number("weight", Arguments::kByName));
-    return folded<T>(arguments, arguments.precision(), [&](T mean, T v) { return std::fma(v - mean, weight, mean); });
+    return over_frames(arguments, arguments.precision(),
+                       [&](const Series& values) { return faded(values, static_cast<T>(weight), keeps_rest); });
   });
 }
 

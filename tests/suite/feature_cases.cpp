@@ -106,7 +106,8 @@ std::vector<Row> window_rows() {
       {"sobel_y", "sobel(axis=y, type=i16, BORDER)", {{kU8, 3}, {kU16, 1}, {kF64, 1}}},
       {"sobel_anchor", "sobel(magnitude, anchor=[0, 2], type=u8, BORDER)", {{kU8, 1}}},
       {"border_default_value", "dilate(3, border=constant) | box_sum(2, border=constant)", {{kI16, 1}}},
-      {"border_value_saturates", "box_sum(3, border=constant, value=1e6)", {{kU8, 1}}},
+      {"border_value_saturates", "dilate(3, border=constant, value=1e6) | median(3, border=constant, value=-9)", {{kU8, 1}}},
+      {"border_value_is_negative", "box_sum(3, border=constant, value=-300)", {{kI16, 1}, {kF32, 1}}},
       {"border_value_rounds", "box_sum(3, border=constant, value=2.50000001)", {{kU8, 1}, {kI32, 1}}},
       {"border_value_rounds_twice", "box_mean(3, border=constant, value=2.50000001)", {{kU8, 1}}},
       {"border_value_beyond_range", "threshold(99) | box_mean(3, 1, border=constant, value=77) | dilate(1, 3)",
@@ -122,6 +123,7 @@ std::vector<Row> window_rows() {
 std::vector<Row> expression_rows() {
   return {
       {"arithmetic", "map((v + 0.1) * (v(1, 0) - 3) / v(0, 1) - -v)", {{kU8, 1}, {kF32, 1}, {kF64, 1}}},
+      {"chains", "map([60 < v <= 200, $level > v(1, 0) >= v > 3, v == v(0, 1) == v(1, 0)])", {{kU8, 1}, {kF32, 1}}},
       {"not_contracted", "map([v * 0.1 + v(1, 0), fma(v, 0.1, v(1, 0))])", {{kF32, 1}, {kI32, 1}}},
       {"not_reassociated", "map([v + 1e8 - 1e8, v * 3 / 3, v / 10, v * 1e30 * 1e-30])", {{kU16, 1}, {kF32, 1}}},
       {"not_simplified", "map([v * 0, v - v, v / v, v == v])", {{kF32, 1}, {kU8, 1}}},
@@ -132,7 +134,7 @@ std::vector<Row> expression_rows() {
       {"comparisons", "map((v < v(1,0)) + 2 * (v <= v(1,0)) + 4 * (v > 3) + 8 * (v >= 3) + 16 * (v == v(0,1))"
                       " + 32 * (v != v(0,1)), type=u8)", {{kU8, 1}, {kF32, 2}, {kU32, 1}}},
       {"logic", "map([v && v(1, 0), v || v(1, 0), !v, v ? v(0, 1) : 5])", {{kF32, 1}, {kU8, 1}}},
-      {"precedence", "map(1 + v * 2 > 9 == v % 3 < 1 || !v && 1 ? v - 2 - 1 : v > 99 ? 8 / v / 2 : -v)", {{kU8, 1}}},
+      {"precedence", "map((1 + v * 2 > 9) == (v % 3 < 1) || !v && 1 ? v - 2 - 1 : v > 99 ? 8 / v / 2 : -v)", {{kU8, 1}}},
       {"rounding", "map([floor(v / 2), ceil(v / 2), round(v / 2), abs(v)])", {{kI16, 1}, {kF32, 1}, {kF64, 1}}},
       {"min_max", "map([min(v, v(1,0), 9), max(v, v(0,1)), clamp(v, 2, 200), clamp(5, v, v(1,1))])",
        {{kF32, 1}, {kI32, 1}}},

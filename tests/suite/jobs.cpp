@@ -14,7 +14,7 @@ double value_named(const std::string& name, uint64_t seed) {
   if (name == "gain" || name == "amount") return random.real(0.25, 2);
   if (name == "offset") return random.real(-20, 20);
   if (name == "level") return random.between(0, 500) * 0.5;
-  if (name == "fill") return random.real(-40, 300);
+  if (name == "fill") return random.real(0, 255);  // every type holds it
   if (name == "sigma" || name == "g") return random.real(0.5, 2.5);
   if (name == "white") return random.real(200, 5000);
   if (name == "n") return random.between(1, 3);

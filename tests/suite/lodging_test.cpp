@@ -66,7 +66,8 @@ class Lodging : public DeviceTest {};
 
 TEST_F(Lodging, ResultsAreRightInOneBufferInSeveralAndOnTheHost) {
   std::vector<std::string> texts{kFading, "erode(3) | running_max"};
-  if (!is_sample()) texts.insert(texts.end(), {"running_min", "running_sum", "previous | running_max"});
+  if (!is_sample())
+    texts.insert(texts.end(), {"running_min", "running_sum", "running_mean(weight=0.01)", "previous | running_max"});
   for (const std::string& text : texts) {
     SCOPED_TRACE(text);
     Clip clip(shared_context(), text, {kU8, 151, 23, is_sample() ? 1 : 3});

@@ -143,7 +143,7 @@ TEST_F(Measure, RefusesByName) {
     Shape input{kF32, 9, 9, 3};
   };
   for (const Mistake& mistake : std::vector<Mistake>{
-           {"centroid", "centroid needs 1 channel, but its input has 3; put gray before it"},
+           {"centroid", "centroid needs 1 channel, but its input has 3; say what a pixel weighs"},
            {"percentile(101)", "percentile's p is 101, but must be from 0 to 100"},
            {"histogram", "histogram on f32 needs range="},
            {"histogram(bins=0)", "histogram's bins"},

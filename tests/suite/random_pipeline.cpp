@@ -42,8 +42,10 @@ class Writer {
     if (!names_.empty()) line += fill(" | map({}{}{})", {sum, border(), type_argument()});
     // Only here may the size change, since operands and @inputs have the input's.
     if (beyond_core_ && random_.one_in(2)) {
-      line += " | " + resizing_stage();
-      if (random_.one_in(2)) line += " | " + window_stage();
+      const bool measured = random_.one_in(3);
+      line +=
+          " | " + (measured ? one_of({"minimum", "sum", "std", "count", "percentile(30)", "otsu"}) : resizing_stage());
+      if (random_.one_in(2)) line += " | " + (measured ? point_stage(value_of(line), false) : window_stage());
     }
     return {earlier_ + line, input_};
   }
@@ -126,7 +128,7 @@ class Writer {
                 "({} / {})",         "({} % 7)",           "({} * 0.25)",   "min({}, {})", "max({}, {})",
                 "abs({})",           "floor({} / 3)",      "round({} / 2)", "sqrt({})",    "fma({}, {}, {})",
                 "clamp({}, 3, 200)", "({} > {} ? {} : 1)", "-{}",           "({} <= {})",  "({} && !{})",
-                "(99 * sin({}))"});
+                "(99 * sin({}))",    "({} < {} <= 99)"});
     while (form.find("{}") != std::string::npos)
       form = fill(form, {expression(random_.between(0, depth - 1), channels)});
     return form;
@@ -154,7 +156,7 @@ class Writer {
     }
   }
 
-  std::string point_stage(const Image& value) {
+  std::string point_stage(const Image& value, bool mosaic = true) {
     // A level from the data keeps a mask from being all one value.
     const double sample = random_.pick(value.samples());
     switch (random_.between(0, 5)) {
@@ -163,7 +165,8 @@ class Writer {
       case 2: return fill("lut({}{})", {one_of({"@table", "@full", "[5, 0, 250, 3]"}), type_argument()});
       case 3:
         return fill("color_matrix({} / 4{})", {rows_of(value.channels(), random_.between(1, 4)), type_argument()});
-      case 4: return value.channels() == 1 ? "demosaic(" + one_of({"rggb", "grbg", "gbrg", "bggr"}) + ")" : "gray";
+      case 4:
+        return mosaic && value.channels() == 1 ? "demosaic(" + one_of({"rggb", "grbg", "gbrg", "bggr"}) + ")" : "gray";
       default: return fill("convert({}, scale={}, offset={})", {info(some_type()).name, number(), number()});
     }
   }
@@ -181,7 +184,9 @@ class Writer {
         return fill("{}{}{})",
                     {one_of({"unsharp(1, radius=2", "bilateral(1, 40, radius=2", "nl_means(30, patch=3, search=3"}),
                      border(), type_argument()});
-      case 4: return one_of({"previous", "running_sum", "running_max", "running_mean", "running_mean(weight=0.25)"});
+      case 4:
+        return one_of({"previous", "running_sum", "running_max", "running_mean", "running_mean(weight=0.25)",
+                       "running_mean(weight=0.01)"});
       case 5: return one_of({"normalize", "flat_field(3, @flat, scale=2)", "hot_pixels(20)", "transpose | transpose"});
       default:
         if (value.channels() != 1) return "map(v[0])";
@@ -192,7 +197,7 @@ class Writer {
   std::string resizing_stage() {
     return one_of({"transpose", "rotate90", "resize(37, 21)", "resize(50, 9, method=nearest)", "crop(0, 0, 1, 1)",
                    "resize(23, 11, method=area)", "resize(40, 30) | crop(3, 5, 30, 20)", "resize(36, 18) | bin(3, 2)",
-                   "minimum", "sum", "std", "count", "percentile(30)", "otsu", "histogram(bins=20, range=[0, 300])"});
+                   "histogram(bins=20, range=[0, 300])"});
   }
 
   std::string map_stage(int channels) {

@@ -387,7 +387,7 @@ TEST_F(Refusals, FeedCallsOutOfTurn) {
 
 TEST_F(Refusals, FramesThatTheirValuesOrBindingsDoNotSuit) {
   Scene& s = *s_;
-  const Job job{"map(v + @dark) | gamma($g)", {{"g", 2}}, {{"dark", s.image}}};
+  const Job job{"map(v + @dark) | gamma($g, white=255)", {{"g", 2}}, {{"dark", s.image}}};
   for (const int32_t policy : {DWELL_FULL_WAIT, DWELL_FULL_DROP_OLDEST}) {
     const Pipeline pipeline(s.context, job.text);
     pipeline.bind("dark", s.src);

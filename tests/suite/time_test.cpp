@@ -1,6 +1,8 @@
 // State that lasts from frame to frame.
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "suite/feed_fixture.h"
 #include "support/host_frame.h"
 
@@ -27,7 +29,8 @@ TEST_F(Time, EveryOperatorFollowsTheReference) {
   if (is_sample()) GTEST_SKIP() << "not in the sample";
   int turn = 0;
   for (const char* text : {"previous", "running_sum", "running_mean", "running_mean(weight=$amount / 2)", "running_min",
-                           "running_max", "previous | previous(type=u8) | erode(3) | running_sum(type=i16)"}) {
+                           "running_mean(weight=0.001)", "running_mean(weight=$amount / 100)", "running_max",
+                           "previous | previous(type=u8) | erode(3) | running_sum(type=i16)"}) {
     for (const Type type : reference::kTypes) {
       const std::vector<Image> frames = clip({type, 150, 21, 1 + turn++ % 4}, 5);
       const Job job = make_job(text, frames[0].shape(), turn);
@@ -38,6 +41,52 @@ TEST_F(Time, EveryOperatorFollowsTheReference) {
         ASSERT_TRUE(same_bits(pipeline.process(frames[i]), expected[i].image)) << text << ", frame " << i;
     }
   }
+}
+
+TEST_F(Time, ANanLeavesAMeanOrASumAsItWas) {
+  const auto results = [](const char* text, Type type, const std::vector<double>& values) {
+    const Pipeline pipeline(shared_context(), text);
+    std::vector<double> all;
+    all.reserve(values.size());
+    for (const double value : values) all.push_back(pipeline.process(Image({type, 3, 2, 1}, value)).at(1, 1, 0));
+    return all;
+  };
+  using testing::ElementsAre;
+  using testing::IsNan;
+  const std::vector<double> gaps{NAN, 64, NAN, 192, NAN};
+  for (const Type type : {kF32, kF64}) {
+    if (is_sample() && type == kF64) continue;
+    EXPECT_THAT(results("running_mean", type, gaps), ElementsAre(IsNan(), 64, 64, 128, 128));
+    EXPECT_THAT(results("running_sum", type, gaps), ElementsAre(0, 64, 64, 256, 256));
+    EXPECT_THAT(results("running_mean(weight=1/4)", type, gaps), ElementsAre(IsNan(), 64, 64, 96, 96));
+    EXPECT_THAT(results("running_mean(weight=1/128)", type, gaps), ElementsAre(IsNan(), 64, 64, 65, 65));
+    EXPECT_THAT(results("running_mean(weight=1/4)", type, {INFINITY, 64, -INFINITY, 192}),
+                ElementsAre(INFINITY, 64, 64, 96));
+  }
+}
+
+// Each step is far less than the mean's last place.
+TEST_F(Time, ASmallWeightStillMovesAMean) {
+  const int frames = is_sample() ? 40 : 5000;
+  for (const auto& [text, weight] :
+       {std::pair{"running_mean(weight=0.0001)", 1e-4}, {"running_mean(weight=$w)", 1e-6}}) {
+    const Pipeline pipeline(shared_context(), text);
+    if (weight == 1e-6) pipeline.set("w", weight);
+    const Buffer frame(shared_context(), Image({kU16, 5, 2, 1}, 40000));
+    const Buffer mean(shared_context(), Shape{kF32, 5, 2, 1});
+    pipeline.run(frame, mean);
+    frame.upload(Image({kU16, 5, 2, 1}, 40015));
+    for (int i = 0; i < frames; ++i) pipeline.run(frame, mean);
+    EXPECT_NEAR(mean.download().at(4, 1, 0), 40015 - 15 * std::pow(1 - weight, frames), 0x1p-8) << text;
+  }
+}
+
+TEST_F(Time, AMeanOfIntegersRefusesFloatsUntilAReset) {
+  const Pipeline pipeline(shared_context(), "running_mean");
+  EXPECT_EQ(pipeline.process(Image(kFeedFrame, 2)).at(0, 0, 0), 2);
+  EXPECT_THAT([&] { return pipeline.process(Image(with_type(kFeedFrame, kF32))); },
+              testing::ThrowsMessage<AbiError>(HasSubstr("dwell_pipeline_reset_state")));
+  EXPECT_EQ(pipeline.process(Image(kFeedFrame, 4)).at(0, 0, 0), 3);
 }
 
 TEST_F(Time, RunsInPlaceFeedsAndBandedCallsShareOneState) {

@@ -76,9 +76,9 @@ Lower bind_box(const Arguments& arguments, bool mean) {
 std::vector<Operator> box_operators() {
   return {
       {"box_sum", "The sum of a rectangle. For integers it is exact, and i32.", rectangle_parameters(),
-       [](const Arguments& arguments) { return bind_box(arguments, false); }},
+       [](const Arguments& arguments) { return bind_box(arguments, false); }, kWindow},
       {"box_mean", "The mean of a rectangle. For integers it is the exact quotient, rounded.", rectangle_parameters(),
-       [](const Arguments& arguments) { return bind_box(arguments, true); }},
+       [](const Arguments& arguments) { return bind_box(arguments, true); }, kSmoothing},
   };
 }
 

@@ -70,11 +70,23 @@ Lower bind_gray(const Arguments& arguments) {
 
 constexpr std::string_view kLetters = "rgba";
 
+double opaque_alpha(Lowering& lowering, ImageId input, SampleType result) {
+  const PixelFormat format = lowering.format(input);
+  for (const SampleType type : {result, format.type}) {
+    if (info(type).integer) return info(type).highest;
+  }
+  if (lowering.origins().assume_white_of_one(input)) return 1;
+  lowering.refuse(
+      "reorder cannot tell what opaque is: this {} image did not come in as floats, and may pass 1; add alpha while "
+      "it is integers, or give the value, as in map([{}, 255])",
+      info(format.type).name, format.channels == 1 ? "v, v, v" : "v[0], v[1], v[2]");
+}
+
 // A channel of the input, or opaque alpha where it has none. One or two channels are grey, and then alpha.
-NodeId lettered_channel(StageBuilder& stage, char letter) {
-  const auto [type, channels] = stage.format();
+NodeId lettered_channel(StageBuilder& stage, ImageId input, SampleType result, char letter) {
+  const int channels = stage.format().channels;
   if (letter != 'a') return stage.load(channels < 3 ? 0 : static_cast<int>(kLetters.find(letter)));
-  return channels % 2 == 0 ? stage.load(channels - 1) : stage.constant(info(type).integer ? info(type).highest : 1);
+  return channels % 2 == 0 ? stage.load(channels - 1) : stage.constant(opaque_alpha(stage.lowering(), input, result));
 }
 
 Lower bind_reorder(const Arguments& arguments) {
@@ -95,19 +107,24 @@ Lower bind_reorder(const Arguments& arguments) {
   }
   return [letters, numbers, type = arguments.type()](Lowering& lowering, ImageId input) {
     StageBuilder stage(lowering, input, type);
+    const SampleType result = type.value_or(stage.format().type);
     std::vector<NodeId> channels;
-    for (const char letter : letters) channels.push_back(lettered_channel(stage, letter));
+    for (const char letter : letters) channels.push_back(lettered_channel(stage, input, result, letter));
     for (const int number : numbers) {
       if (number >= stage.format().channels)
         lowering.refuse("there is no channel {}: this image has {} (counted from 0)", number, stage.format().channels);
       channels.push_back(stage.load(number));
     }
-    return stage.finish(std::move(channels), type.value_or(stage.format().type));
+    return stage.finish(std::move(channels), result);
   };
 }
 
+std::string advise_on_layout(const std::string& word) {
+  return word == "yuy2" ? "that one is called yuyv" : "the letters give the order of the bytes";
+}
+
 Lower bind_yuv_to_rgb(const Arguments& arguments) {
-  const int luma = arguments.choice("layout");  // the channel
+  const int luma = arguments.choice("layout", advise_on_layout);  // the channel
   const auto [of_red, of_blue] = arguments.choice("matrix") == 0 ? std::pair{0.299, 0.114} : std::pair{0.2126, 0.0722};
   const bool limited = arguments.choice("range") == 0;
   const double red = (limited ? 255.0 / 112 : 2) * (1 - of_red);

@@ -9,7 +9,7 @@ namespace {
 using Use = Parameter::Use;
 
 std::string advise_on_pattern(const std::string& word) {
-  if (word.size() != 2) return "";
+  if (word.size() != 2) return "read the top-left 2x2 row by row";
   return "two-letter names mean different things in OpenCV and GenICam, so spell out the top-left 2x2, row by row";
 }
 
@@ -92,7 +92,7 @@ std::vector<Operator> demosaic_operators() {
   return {{"demosaic", "RGB from a Bayer mosaic of one channel.",
            with_type({{"pattern", Use::kRequired, "rggb|grbg|gbrg|bggr", "", "The top-left 2x2, row by row."},
                       {"method", Use::kNamed, "bilinear|malvar", "bilinear", "How missing colours are estimated."}}),
-           bind_demosaic}};
+           bind_demosaic, kSmoothing}};
 }
 
 }  // namespace dwell::ops

@@ -69,8 +69,8 @@ int gaussian_radius(const Arguments& arguments, const Number& sigma) {
   if (!sigma.literal()) lang::fail_at(at, "a $value for sigma needs radius=, which fixes the window's size");
   const double radius = std::ceil(3 * *sigma.literal());
   if (radius > kMaxRadius) {
-    lang::fail_at(at, "sigma {} needs a radius of {}, over the limit of {}; give radius=", *sigma.literal(), radius,
-                  kMaxRadius);
+    lang::fail_at(at, "sigma {} needs a radius of {}, over the limit of {}; blur a binned copy, and resize that",
+                  *sigma.literal(), radius, kMaxRadius);
   }
   return static_cast<int>(radius);
 }
@@ -145,23 +145,23 @@ std::vector<Operator> filter_operators() {
   const Parameter radius{"radius", Use::kNamed, "whole number", "ceil(3*sigma)", "Taps on each side; $sigma needs it."};
   return {
       {"correlate", "The weighted sum of a window. Gives float, unless the taps are an average.", with_window({kernel}),
-       [](const Arguments& arguments) { return bind_weights(arguments, false); }},
+       [](const Arguments& arguments) { return bind_weights(arguments, false); }, kWindow},
       {"convolve", "correlate with the offsets negated.", with_window({kernel}),
-       [](const Arguments& arguments) { return bind_weights(arguments, true); }},
+       [](const Arguments& arguments) { return bind_weights(arguments, true); }, kWindow},
       {"separable", "Correlation of the rows, then of the columns. Gives float, unless the taps are an average.",
        with_window({{"kx", Use::kRequired, "list or @buffer", "", "The taps along a row."},
                     {"ky", Use::kOptional, "list or @buffer", "kx", "The taps down a column."}}),
-       bind_separable},
-      {"gaussian", "A Gaussian blur.", with_window({sigma, radius}), bind_gaussian},
+       bind_separable, kWindow},
+      {"gaussian", "A Gaussian blur.", with_window({sigma, radius}), bind_gaussian, kSmoothing},
       {"unsharp", "Sharpens: v + amount * (v - its Gaussian blur). Integers saturate.",
        with_border({sigma,
                     {"amount", Use::kNamed, "number", "1", "How much of the difference to add."},
                     radius,
                     {"threshold", Use::kNamed, "number from 0", "0", "A smaller difference leaves the sample alone."}}),
-       bind_unsharp},
+       bind_unsharp, kSmoothing},
       {"sobel", "The gradient by Sobel's 3x3 filter, as float.",
        with_window({{"axis", Use::kRequired, "x|y|magnitude", "", "The direction, or the gradient's length."}}),
-       bind_sobel},
+       bind_sobel, kWindow},
   };
 }
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/portable/bins.h"
+#include "ops/advice.h"
 #include "ops/measurements.h"
 #include "ops/stage_builder.h"
 
@@ -13,7 +14,9 @@ using Kind = ir::Reduce::Kind;
 
 constexpr int kUsualBins = 256;
 constexpr int kMostBins = 65536;
-constexpr Traits kMeasures{.sees_size = true};
+constexpr Traits kSeesAll{.sees_size = true, .needs_image = true};
+constexpr Traits kMeasures{.sees_size = true, .measures = true};
+constexpr Traits kFindsLevel{.sees_size = true, .measures = true, .keeps_scale = true};
 
 bool has_few_values(SampleType type) { return info(type).bytes <= 2; }
 int value_count(SampleType type) { return 1 << (8 * info(type).bytes); }
@@ -24,7 +27,7 @@ SampleType own_type(Kind kind, SampleType input) {
   return kind == Kind::kCount ? SampleType::kU32 : ir::float_type(ir::precision_of(input));
 }
 
-Operator statistic(std::string_view name, std::string_view summary, Kind kind) {
+Operator statistic(std::string_view name, std::string_view summary, Kind kind, const Traits& traits) {
   const auto bind = [kind](const Arguments& arguments) -> Lower {
     return [kind, type = arguments.type()](Lowering& lowering, ImageId input) {
       const PixelFormat format = lowering.format(input);
@@ -32,14 +35,16 @@ Operator statistic(std::string_view name, std::string_view summary, Kind kind) {
                              {type.value_or(own_type(kind, format.type)), format.channels});
     };
   };
-  return {name, summary, with_type({}), bind, kMeasures};
+  return {name, summary, with_type({}), bind, traits};
 }
 
 Lower bind_centroid(const Arguments& arguments) {
   return [type = arguments.type()](Lowering& lowering, ImageId input) {
     const PixelFormat format = lowering.format(input);
-    if (format.channels != 1)
-      lowering.refuse("centroid needs 1 channel, but its input has {}; put gray before it", format.channels);
+    if (format.channels != 1) {
+      lowering.refuse("centroid needs 1 channel, but its input has {}; say what a pixel weighs, as in {}",
+                      format.channels, all_channels(format.channels, " + "));
+    }
     return add_measurement(lowering, {ir::Reduce{Kind::kCentroid}, {input}},
                            {type.value_or(own_type(Kind::kCentroid, format.type)), 2});
   };
@@ -97,7 +102,10 @@ Lower bind_histogram(const Arguments& arguments) {
     const PixelFormat format = lowering.format(input);
     const TypeInfo& from = info(format.type);
     if (!given_range && !has_few_values(from.type))
-      lowering.refuse("histogram on {} needs range=, the values that its bins span, such as range=[0, 1]", from.name);
+      lowering.refuse(
+          "histogram on {} needs range=, the values that its bins span, as range=[low, high]; samples outside it are "
+          "not counted",
+          from.name);
     const int bins = given_bins ? *given_bins : (given_range ? kUsualBins : value_count(from.type));
     const Span range = given_range.value_or(Span{Number(from.lowest), Number(from.highest + 1)});
     const std::vector ends{lowering.add_uniform(range.low), lowering.add_uniform(range.high)};
@@ -134,39 +142,47 @@ Lower bind_normalize(const Arguments& arguments) {
     return arguments.given(name) ? arguments.checked(name, is_finite, "finite") : Number(fallback);
   };
   const Span to{end("low", result.integer ? result.lowest : 0), end("high", result.integer ? result.highest : 1)};
-  return [type, to](Lowering& lowering, ImageId input) { return stretch(lowering, input, type, to); };
+  return [type, to](Lowering& lowering, ImageId input) {
+    const ImageId stretched = stretch(lowering, input, type, to);
+    const auto range_of = [](const Number& n) { return n.literal() ? ir::Range::exactly(*n.literal()) : ir::Range{}; };
+    ir::Range range = hull(range_of(to.low), range_of(to.high));
+    range.step = 0;
+    lowering.origins().set(stretched, {Origin::Source::kLevels, range});
+    return stretched;
+  };
 }
 
 }  // namespace
 
 std::vector<Operator> measure_operators() {
   return {
-      statistic("minimum", "1x1: each channel's least sample.", Kind::kMinimum),
-      statistic("maximum", "1x1: each channel's greatest sample.", Kind::kMaximum),
-      statistic("sum", "1x1: each channel's sum, as f64.", Kind::kSum),
-      statistic("mean", "1x1: each channel's mean, as float.", Kind::kMean),
-      statistic("std", "1x1: each channel's standard deviation (the population's), as float.", Kind::kDeviation),
-      statistic("count", "1x1: how many of each channel's samples are not zero, as u32.", Kind::kCount),
+      statistic("minimum", "1x1: each channel's least sample.", Kind::kMinimum, kFindsLevel),
+      statistic("maximum", "1x1: each channel's greatest sample.", Kind::kMaximum, kFindsLevel),
+      statistic("sum", "1x1: each channel's sum, as f64.", Kind::kSum, kMeasures),
+      statistic("mean", "1x1: each channel's mean, as float.", Kind::kMean, kFindsLevel),
+      statistic("std", "1x1: each channel's standard deviation (the population's), as float.", Kind::kDeviation,
+                {.sees_size = true, .needs_image = true, .measures = true, .keeps_scale = true}),
+      statistic("count", "1x1: how many of each channel's samples are not zero, as u32.", Kind::kCount, kMeasures),
       {"centroid",
        "1x1 with 2 channels: the x and y of a one-channel image's centre of mass, as float.",
        with_type({}),
        bind_centroid,
-       {.sees_size = true, .columns = "x\ty"}},
+       {.sees_size = true, .needs_image = true, .measures = true, .columns = "x\ty"}},
       {"percentile", "1x1: each channel's least sample that p percent of its samples do not exceed.",
        with_type({{"p", Use::kRequired, "number from 0 to 100", "", "50 gives the median."}}), bind_percentile,
-       kMeasures},
+       kFindsLevel},
       {"otsu", "1x1: the level for threshold that best parts each channel into two classes.", with_type({}), bind_otsu,
-       kMeasures},
+       kFindsLevel},
       {"histogram", "A row of u32: how many of each channel's samples lie in each of some equal bins.",
        with_type({{"bins", Use::kNamed, "whole number", "256 with range=, else one for each value", "How many bins."},
                   {"range", Use::kNamed, "[low, high]", "all values of an 8- or 16-bit type",
                    "What the bins span. Samples outside it are not counted."}}),
-       bind_histogram, kMeasures},
+       bind_histogram, kSeesAll},
       {"normalize", "Stretches the frame's own minimum and maximum, over all channels, to low and high, as float.",
        with_type(
            {{"low", Use::kNamed, "number", "0, or an integer type's lowest value", "What the minimum becomes."},
             {"high", Use::kNamed, "number", "1, or an integer type's highest value", "What the maximum becomes."}}),
-       bind_normalize, kMeasures},
+       bind_normalize, kSeesAll},
   };
 }
 

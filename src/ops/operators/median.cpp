@@ -78,9 +78,10 @@ Lower bind_median(const Arguments& arguments) {
   return [window = arguments.anchor().window({side, side}), rule = arguments.border(), type = arguments.type()](
              Lowering& lowering, ImageId input) {
     StageBuilder stage(lowering, input, type);
+    const BorderRule border = for_picking(rule, stage.format().type, type);
     return stage.finish_each(type.value_or(stage.format().type), [&](int channel) {
-      if (window.width <= kMaxNetworkSide) return median_by_network(stage, channel, window, rule);
-      return stage.over(Op::kMedian, window, stage.extended(channel, rule));
+      if (window.width <= kMaxNetworkSide) return median_by_network(stage, channel, window, border);
+      return stage.over(Op::kMedian, window, stage.extended(channel, border));
     });
   };
 }
@@ -106,12 +107,12 @@ std::vector<Operator> median_operators() {
   using Use = Parameter::Use;
   return {
       {"median", "The median of an n x n window. NaN counts as +infinity.",
-       with_window({{"n", Use::kRequired, "odd whole number", "", "The window's side."}}), bind_median},
+       with_window({{"n", Use::kRequired, "odd whole number", "", "The window's side."}}), bind_median, kSmoothing},
       {"hot_pixels", "Replaces each sample that is more than t above the median of its 3 x 3 window by that median.",
        with_type({{"t", Use::kRequired, "number", "", "The largest difference that is left alone."},
                   {"step", Use::kNamed, "whole number", "1", "From one neighbour to the next: 2 for a Bayer mosaic."},
                   {"kind", Use::kNamed, "hot|cold|both", "hot", "Whether to repair samples above, below or both."}}),
-       bind_hot_pixels}};
+       bind_hot_pixels, kSmoothing}};
 }
 
 }  // namespace dwell::ops

@@ -93,7 +93,7 @@ struct Picker {
     const ir::Chords method{extreme == Op::kWindowMin, half_widths, rule.border};
     const int x = method.radius_x();
     const int y = method.radius_y();
-    ir::Primitive primitive{method, {image}, {lowering.add_uniform(stored_fill(rule, precision, own_type))}};
+    ir::Primitive primitive{method, {image}, {lowering.add_uniform(stored_fill(lowering, rule, precision, own_type))}};
     if (rule.border != Border::kWrap) primitive.reach = {x, x, y, y};
     image = lowering.add_primitive(std::move(primitive), lowering.blank(lowering.format(image), image));
     return lowering.format(image).type == result ? image : copy_stage(lowering, image, result);
@@ -123,9 +123,10 @@ Operator morphology(std::string_view name, std::string_view summary, const std::
     return [halves, outcome, footprint = read_footprint(arguments), rule = arguments.border(), type = arguments.type()](
                Lowering& lowering, ImageId input) {
       const SampleType own_type = lowering.format(input).type;
+      const BorderRule border = for_picking(rule, own_type, type);
       ImageId image = input;
       for (const Half& half : halves) {
-        const Picker picker{lowering, half.extreme, rule, stage_precision(own_type, type), own_type};
+        const Picker picker{lowering, half.extreme, border, stage_precision(own_type, type), own_type};
         const bool last = &half == &halves.back() && outcome == Outcome::kFiltered;
         image = picker.over(image, footprint, half.negated, last ? type.value_or(own_type) : own_type);
       }
@@ -137,7 +138,7 @@ Operator morphology(std::string_view name, std::string_view summary, const std::
   std::vector<Parameter> parameters = rectangle_parameters();
   parameters.insert(parameters.begin() + 2, {"shape", Parameter::Use::kNamed, "rectangle|disc", "rectangle",
                                              "The footprint. A disc, or an ellipse, has odd w and h."});
-  return {name, summary, parameters, bind};
+  return {name, summary, parameters, bind, outcome == Outcome::kFiltered ? kSmoothing : kWindow};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // label and objects: the connected regions of a mask, and a table that measures them.
 #include "base/portable/objects.h"
+#include "ops/advice.h"
 #include "ops/stage_builder.h"
 
 namespace dwell::ops {
@@ -13,8 +14,10 @@ constexpr int kMaxLimit = 1 << 24;
 
 void check_input(const Lowering& lowering, ImageId input, std::string_view name) {
   if (const PixelFormat format = lowering.format(input); format.channels != 1) {
-    lowering.refuse("{} takes one channel, but its input is {}; choose one, as in map(v[0], type={})", name,
-                    to_string(format), info(format.type).name);
+    lowering.refuse("{} takes one channel, but its input is {}; {}", name, to_string(format),
+                    name == "label"
+                        ? "make a mask first: all that is not black is " + all_channels(format.channels, " || ")
+                        : "give it the labels' numbers, not their colours");
   }
   if (const Size size = lowering.size(input); size.width * size.height > kMaxPixels) {
     lowering.refuse("{} takes at most {} pixels, but its input is {}; work on it in parts", name, kMaxPixels,
@@ -39,8 +42,10 @@ Lower bind_label(const Arguments& arguments) {
 ImageId checked_intensity(const Lowering& lowering, const Term& term, ImageId labels) {
   const ImageId image = lowering.resolve(term.image, labels);
   if (const PixelFormat format = lowering.format(image); format.channels != 1) {
-    lang::fail_at(term.at, "objects's intensity is {}, but must have one channel; use gray, or choose one with map",
-                  to_string(format));
+    lang::fail_at(
+        term.at,
+        "objects's intensity is {}, but must have one channel; give each channel a name and a table of its own",
+        to_string(format));
   }
   if (lowering.size(image) != lowering.size(labels)) {
     lang::throw_at(DWELL_ERROR_SHAPE, term.at,
@@ -56,8 +61,10 @@ Lower bind_objects(const Arguments& arguments) {
   return [intensity, limit = arguments.whole("limit", 1, kMaxLimit)](Lowering& lowering, ImageId input) {
     check_input(lowering, input, "objects");
     if (const TypeInfo& type = info(lowering.format(input).type); !type.integer) {
-      lowering.refuse("objects takes integer labels, but its input is {}; put label before it, or convert(i32)",
-                      type.name);
+      lowering.refuse(
+          "objects takes integer labels, but its input is {}; only if all its samples are whole numbers that i32 holds "
+          "does convert(i32) keep them apart, and a mask needs label first",
+          type.name);
     }
     ir::Primitive primitive{ir::Regions{Task::kMeasure}, {input}};
     if (intensity) primitive.inputs.push_back(checked_intensity(lowering, *intensity, input));
@@ -74,13 +81,13 @@ std::vector<Operator> regions_operators() {
        "Numbers the connected regions of samples that are not zero, from 1 in raster order, as i32.",
        {{"connectivity", Use::kOptional, "4 or 8", "8", "With 8, pixels that meet at a corner are connected."}},
        bind_label,
-       {.sees_size = true}},
+       {.sees_size = true, .needs_image = true}},
       {"objects",
        "A table of f64 with a row for each label: its area, box, centroid and mean intensity.",
        {{"intensity", Use::kOptional, "image", "none", "The one-channel image that the mean is taken of."},
         {"limit", Use::kNamed, "whole number", "1024", "The table's rows. Higher labels are not measured."}},
        bind_objects,
-       {.sees_size = true, .columns = objects::kColumnNames}},
+       {.sees_size = true, .needs_image = true, .columns = objects::kColumnNames}},
   };
 }
 

@@ -153,7 +153,9 @@ Lower bind_bin(const Arguments& arguments) {
     if (from.integer) check_integer_sum(lowering, from.type, bin.width * bin.height, !mean && !type);
     const Grid grid(lowering, {size.width, size.width / bin.width, bin.width, 1},
                     {size.height, size.height / bin.height, bin.height, 1});
-    return grid.area(input, result, mean, bin);
+    const ImageId binned = grid.area(input, result, mean, bin);
+    if (mean) lowering.origins().set(binned, lowering.origins().of(input));
+    return binned;
   };
 }
 
@@ -168,14 +170,12 @@ std::vector<Operator> resize_operators() {
                   {"method", Use::kNamed, "mean|sum", "mean", "A sum of integers is exact, and i32."}}),
        bind_bin,
        {.sees_size = true}},
-      {"resize",
-       "The image at another size, with its outer edges kept in place.",
+      {"resize", "The image at another size, with its outer edges kept in place.",
        with_type({{"w", Use::kOptional, "whole number", "from scale=", "The result's width."},
                   {"h", Use::kOptional, "whole number", "from scale=", "The result's height."},
                   {"scale", Use::kNamed, "number", "", "The factor for both sides, in place of w and h."},
                   {"method", Use::kNamed, "linear|nearest|area", "linear", "area is the one that shrinks smoothly."}}),
-       bind_resize,
-       {.sees_size = true}},
+       bind_resize, kResampling},
   };
 }
 

@@ -75,8 +75,14 @@ class Unpacker {
   NodeId starts_low_;  // 1 where the pixel starts in the low half of its first byte
 };
 
+// A name that is nearly the same is another layout, so none is suggested.
+std::string advise_on_format(const std::string& /*word*/) {
+  return "it must be the camera's own, and a format such as Mono12, with no p or Packed, is read as u16 and needs no "
+         "unpack";
+}
+
 Lower bind_unpack(const Arguments& arguments) {
-  const Packing packing = kPackings[arguments.choice("format") % kPackings.size()];
+  const Packing packing = kPackings[arguments.choice("format", advise_on_format) % kPackings.size()];
   return [packing, type = arguments.type()](Lowering& lowering, ImageId input) {
     const Size size = lowering.size(input);
     if (lowering.format(input) != PixelFormat{SampleType::kU8, 1})

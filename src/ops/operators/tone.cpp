@@ -49,6 +49,13 @@ Lower bind_gamma(const Arguments& arguments) {
       lowering.refuse("gamma on {} needs white=, the value of full brightness, such as white=4095 for 12 bits",
                       from.name);
     }
+    if (!has_white && !from.integer && !lowering.origins().assume_white_of_one(input)) {
+      lowering.refuse(
+          "gamma needs white=, the value of full brightness, as this {} image did not come in as floats and may pass "
+          "1: "
+          "white=255 for 8-bit levels, white=4095 for 12-bit ones, or white=1 if it is scaled to that",
+          from.name);
+    }
     const Number white = has_white ? given_white : Number(from.integer ? from.highest : 1);
     if (from.bytes <= 2) return gamma_by_table(stage, exponent, white, type.value_or(from.type));
     const NodeId top = stage.number(white);
@@ -110,9 +117,9 @@ Lower bind_lut(const Arguments& arguments) {
 std::vector<Operator> tone_operators() {
   return {
       {"gamma", "white * pow(max(v, 0) / white, 1 / g).",
-       with_type(
-           {{"g", Use::kRequired, "number above 0", "", "Above 1 brightens the dark values."},
-            {"white", Use::kNamed, "number above 0", "255 for u8, 1 for floats", "The value of full brightness."}}),
+       with_type({{"g", Use::kRequired, "number above 0", "", "Above 1 brightens the dark values."},
+                  {"white", Use::kNamed, "number above 0", "255 for u8; 1 for float input, or within 1",
+                   "The value of full brightness."}}),
        bind_gamma},
       {"lut", "The table's entry at v, rounded and clamped to the table's ends.",
        with_type({{"table", Use::kRequired, "list or @buffer", "", "One row, with one channel or the input's count."}}),

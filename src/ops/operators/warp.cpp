@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "base/portable/sampling.h"
-#include "ir/evaluate.h"
+#include "ops/fill.h"
 #include "ops/resample.h"
 
 namespace dwell::ops {
@@ -22,10 +22,7 @@ struct Sampler {
   ImageId warp(Lowering& lowering, ImageId input, ImageId like, std::vector<ImageId> maps,
                const std::vector<int>& matrix) const {
     const SampleType own = lowering.format(input).type;
-    const auto fill = [own, precision = stage_precision(own, type)](double value) {
-      return ir::stored(own, ir::round_to(precision, value));
-    };
-    std::vector uniforms{lowering.add_uniform(Number::of(fill, rule.value))};
+    std::vector uniforms{lowering.add_uniform(stored_fill(lowering, rule, stage_precision(own, type), own))};
     uniforms.insert(uniforms.end(), matrix.begin(), matrix.end());
     maps.insert(maps.begin(), linear ? in_stage_precision(lowering, input, type) : input);
     return add_resample(lowering, {ir::Warp{linear, rule.border}}, std::move(maps), std::move(uniforms), like,
@@ -143,22 +140,18 @@ Lower bind_remap(const Arguments& arguments) {
 std::vector<Operator> warp_operators() {
   constexpr Parameter kMethod{"method", Use::kNamed, "linear|nearest", "linear", "How to read between pixels."};
   return {
-      {"affine",
-       "Turns, scales, shears and moves the image by a matrix.",
+      {"affine", "Turns, scales, shears and moves the image by a matrix.",
        with_border({{"matrix", Use::kRequired, "rows", "", "[[a, b, c], [d, e, f]] gives ax + by + c and dx + ey + f."},
                     {"size", Use::kNamed, "[w, h]", "the input's", "The result's size."},
                     kMethod,
                     {"direction", Use::kNamed, "backward|forward", "backward",
                      "backward takes a position in the result to one in the input."}}),
-       bind_affine,
-       {.sees_size = true}},
-      {"remap",
-       "Reads the image at the positions that other images hold. The result has their size.",
+       bind_affine, kResampling},
+      {"remap", "Reads the image at the positions that other images hold. The result has their size.",
        with_border({{"xs", Use::kRequired, "image", "", "The columns; without ys, columns and rows as two channels."},
                     {"ys", Use::kOptional, "image", "none", "The rows."},
                     kMethod}),
-       bind_remap,
-       {.sees_size = true}},
+       bind_remap, kResampling},
   };
 }
 

@@ -1,0 +1,55 @@
+// Where each image's samples come from. A type does not tell what full brightness is, nor a size whether an image is a
+// measurement. This decides only what is refused, so its ranges may be nominal: no arithmetic relies on them.
+#pragma once
+
+#include <map>
+#include <string_view>
+
+#include "ir/graph.h"
+#include "ops/operator.h"
+
+namespace dwell::ops {
+
+class Lowering;
+
+struct Origin {
+  enum class Source {
+    kNone,    // numbers and positions alone
+    kFloats,  // an image that came in as floats
+    kLevels,  // integer samples, or a scale that the text chose
+  };
+
+  Source source = Source::kNone;
+  ir::Range range{};               // but for rounding, and overshoot at edges
+  std::string_view measurement{};  // the operator whose 1x1 result this is made from
+
+  [[nodiscard]] bool has_white_of_one() const;
+};
+
+class Origins {
+ public:
+  explicit Origins(const Lowering& lowering) : lowering_(lowering) {}
+
+  [[nodiscard]] Origin of(ir::ImageId image) const;
+  void set(ir::ImageId image, const Origin& origin) { known_[image] = origin; }
+
+  // Whether an operator may take 1 for the full brightness of a float image.
+  bool assume_white_of_one(ir::ImageId image);
+
+  void follow(const ir::Stage& stage);
+
+  // Round the lowering of an operator. The first refuses a measurement where an image is needed.
+  void enter(std::string_view name, const Traits& traits, ir::ImageId input) const;
+  void leave(std::string_view name, const Traits& traits, ir::ImageId input, ir::ImageId result);
+
+  // Round the lowering of a loop's body, which is done once for all rounds. The first gives the second's `mark`.
+  int enter(const ir::RepeatHead& loop);
+  void leave(const ir::RepeatHead& loop, int mark);
+
+ private:
+  const Lowering& lowering_;
+  std::map<ir::ImageId, Origin> known_;
+  int assumptions_ = 0;
+};
+
+}  // namespace dwell::ops
