@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cli/errors.h"
+#include "cli/name_order.h"
 #include "cli/text.h"
 #include "cli/typography.h"
 
@@ -13,31 +14,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Sorts as people count: case is ignored, and a run of digits goes by its length, then its digits.
-std::string natural_key(const std::string& name) {
-  std::string key;
-  for (size_t at = 0; at < name.size();) {
-    const size_t end = std::min(name.find_first_not_of(kDigits, at), name.size());
-    if (end == at) {
-      key += name[at++];
-      continue;
-    }
-    const size_t start = std::min(name.find_first_not_of('0', at), end);
-    key += fmt::format("{:03}{}", end - start, name.substr(start, end - start));
-    at = end;
-  }
-  return lower_case(key);
-}
-
 std::vector<std::string> images_in(const std::string& folder, const Options& options) {
-  std::vector<std::pair<std::string, std::string>> images;  // key, path
+  std::vector<std::string> images;
   std::vector<std::string> others;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
     std::error_code broken_link;
     if (name.starts_with('.') || entry.is_directory(broken_link) || is_stream(entry.path())) continue;
     if (looks_like_image(entry.path(), options.raw)) {
-      images.emplace_back(natural_key(name), entry.path());
+      images.push_back(name);
     } else {
       others.push_back(name);
     }
@@ -48,19 +33,25 @@ std::vector<std::string> images_in(const std::string& folder, const Options& opt
                *std::min_element(others.begin(), others.end()), others.size() > 1 ? ", ..." : "");
   }
 
-  std::sort(images.begin(), images.end());
-  std::vector<std::string> paths;
-  paths.reserve(images.size());
-  for (auto& [key, path] : images) paths.push_back(std::move(path));
-  return paths;
+  sort_names(images);
+  for (std::string& name : images) name = fs::path(folder) / name;
+  return images;
 }
 
-Input unreadable(const std::string& path, const std::string& problem) { return {path, problem, nullptr, {}, 1, {}}; }
+Input unreadable(const std::string& path, const std::string& problem) {
+  return {path, problem, nullptr, {}, 1, {}, {}};
+}
 
-Input describe(const std::string& path, const std::optional<Shape>& raw) {
+Input describe(const std::string& path, const ReadOptions& options) {
   try {
-    const Image image = open_image(path, raw);
-    return {path, "", image.format, image.reader->shape(), image.reader->frames(), image.reader->notes()};
+    const Image image = open_image(path, options);
+    return {path,
+            "",
+            image.format,
+            image.reader->shape(),
+            image.reader->frames(),
+            image.reader->notes(),
+            image.reader->metadata()};
   } catch (const std::exception& error) {
     std::error_code unknown;
     return unreadable(path, error.what() + (fs::exists(path, unknown) ? "" : typography_advice(path)));
@@ -69,7 +60,7 @@ Input describe(const std::string& path, const std::optional<Shape>& raw) {
 
 // A stream is not opened here: closing it again would end the program that writes it.
 Input describe_stream(const std::string& path, const Options& options) {
-  Input stream{path, "", &kRaw, options.raw.value_or(Shape{}), std::nullopt, {}};
+  Input stream{path, "", &kRaw, options.raw.value_or(Shape{}), std::nullopt, {}, {}};
   if (!options.raw) throw UsageError("{} carries raw frames: give their shape with --raw WxH[xC]:TYPE", stream.name());
   if (options.inputs.size() > 1) throw UsageError("{} is a stream, so it must be the only input", stream.name());
   return stream;

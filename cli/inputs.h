@@ -16,6 +16,7 @@ struct Input {
   Shape shape;
   std::optional<int64_t> frames;  // nothing for a stream
   std::vector<std::string> notes;
+  Metadata metadata;  // of the first frame, as the shape is
 
   // For messages.
   std::string name() const { return path == "-" ? "standard input" : path; }

@@ -26,7 +26,7 @@ enum class BmpCoding : uint32_t { kPlain = 0, kRuns8 = 1, kRuns4 = 2, kMasks = 3
 
 class BmpReader final : public Reader {
  public:
-  explicit BmpReader(File file) : file_(std::move(file)) {
+  BmpReader(File file, const ReadOptions& options) : file_(std::move(file)) {
     Scanner header(file_, kBmpFileHeaderBytes - 4);
     offset_ = header.take_little_endian(4);
     const uint32_t length = header.take_little_endian(4);
@@ -41,10 +41,12 @@ class BmpReader final : public Reader {
                   static_cast<uint32_t>(coding_));
     }
     if (offset_ < kBmpFileHeaderBytes + int64_t{length}) throw Error("the BMP header is damaged");
-    bits_ <= 8 ? read_palette(length) : read_masks(length);
+    if (!has_indices()) read_masks(length);
+    if (has_indices() && !options.palette_indices) read_palette(length);
 
     top_down_ = height < 0;
-    shape_ = Shape::checked(DWELL_U8, width, std::abs(height), palette_ ? palette_->channels() : masks_.size());
+    shape_ = Shape::checked(DWELL_U8, width, std::abs(height),
+                            palette_ ? palette_->channels() : std::max<size_t>(masks_.size(), 1));
     constexpr int kMostPixelsAByte = 128;  // a run of 255 takes two
     require_room(file_.size().value_or(0),
                  offset_ + (has_runs() ? width * shape_.height / kMostPixelsAByte
@@ -53,6 +55,7 @@ class BmpReader final : public Reader {
   }
 
   Shape shape() const override { return shape_; }
+  Metadata metadata() const override { return {.alpha = shape_.channels == 4}; }
   std::optional<int64_t> frames() const override { return 1; }
 
   bool read(const Place& /*place*/, Frame& frame) override {
@@ -73,13 +76,14 @@ class BmpReader final : public Reader {
     return false;
   }
 
+  bool has_indices() const { return bits_ <= 8; }
   bool has_runs() const { return coding_ == BmpCoding::kRuns8 || coding_ == BmpCoding::kRuns4; }
   int64_t stored_row_bytes() const { return (shape_.width * bits_ + 7) / 8; }
   int64_t stride() const { return (stored_row_bytes() + 3) / 4 * 4; }
 
   // Where the y-th row of the file goes. With a palette, it takes indices.
   uint8_t* target_row(Frame& frame, int64_t y) const {
-    return frame.row(0) + (top_down_ ? y : shape_.height - 1 - y) * (palette_ ? shape_.width : shape_.row_bytes());
+    return frame.row(0) + (top_down_ ? y : shape_.height - 1 - y) * (has_indices() ? shape_.width : shape_.row_bytes());
   }
 
   void read_palette(uint32_t header_bytes) {
@@ -121,7 +125,7 @@ class BmpReader final : public Reader {
     for (int64_t y = 0; y < shape_.height; ++y) {
       file_.read_exactly_at(offset_ + y * stride(), std::span(row).first(stored_row_bytes()));
       uint8_t* out = target_row(frame, y);
-      if (!palette_) {
+      if (!has_indices()) {
         for (size_t channel = 0; channel < masks_.size(); ++channel)
           extract(row.data(), masks_[channel], out + channel);
       } else if (bits_ == 8) {
@@ -193,7 +197,9 @@ class BmpReader final : public Reader {
   Shape shape_;
 };
 
-std::unique_ptr<Reader> read_bmp(File file) { return std::make_unique<BmpReader>(std::move(file)); }
+std::unique_ptr<Reader> read_bmp(File file, const ReadOptions& options) {
+  return std::make_unique<BmpReader>(std::move(file), options);
+}
 
 bool confirms_bmp(std::string_view start) {
   uint32_t length = 0;

@@ -1,6 +1,9 @@
 #include "cli/formats/format.h"
 
+#include <algorithm>
+
 #include "cli/errors.h"
+#include "cli/formats/orientation.h"
 #include "cli/formats/raw.h"
 
 namespace dwell::cli {
@@ -20,10 +23,26 @@ const Format* format_by_content(const File& file) {
   return nullptr;
 }
 
+// Also by the extensions of files that are read as TIFF or JPEG, but that dwell does not write.
+const Format* input_format_by_extension(const std::string& path) {
+  constexpr std::array<std::string_view, 10> kTiffs{".stk", ".lsm", ".svs", ".ndpi", ".qptiff",
+                                                    ".bif", ".dng", ".btf", ".tf2",  ".tf8"};
+  constexpr std::array<std::string_view, 3> kJpegs{".mpo", ".mjpg", ".mjpeg"};
+  const std::string extension = extension_of(path);
+  if (std::ranges::find(kTiffs, extension) != kTiffs.end()) return &kTiff;
+  if (std::ranges::find(kJpegs, extension) != kJpegs.end()) return &kJpeg;
+  return format_by_extension(path);
+}
+
 }  // namespace
 
 const Format kCsv{"CSV", {".csv"}, {}, Holds::kRecords};
 const Format kJsonLines{"JSON Lines", {".jsonl"}, {}, Holds::kRecords};
+
+std::vector<std::string> Reader::notes() const {
+  if (metadata().orientation == 1) return {};
+  return {orientation_note(metadata().orientation)};
+}
 
 Frame Reader::read_first() {
   const Place place = find(0);
@@ -55,7 +74,7 @@ const Format* table_format_by_extension(const std::string& path) {
 }
 
 bool looks_like_image(const std::string& path, const std::optional<Shape>& raw) {
-  if (format_by_extension(path) != nullptr) return true;
+  if (input_format_by_extension(path) != nullptr) return true;
   if (raw) return extension_of(path) == ".bin";
   try {
     return format_by_content(File::open_to_read(path)) != nullptr;
@@ -64,7 +83,8 @@ bool looks_like_image(const std::string& path, const std::optional<Shape>& raw) 
   }
 }
 
-Image open_image(const std::string& path, const std::optional<Shape>& raw) {
+Image open_image(const std::string& path, const ReadOptions& options) {
+  const std::optional<Shape>& raw = options.raw;
   if (is_stream(path)) {
     if (!raw) throw Error("a pipe carries raw frames: give their shape with --raw WxH[xC]:TYPE");
     return {&kRaw, read_raw_stream(File::open_to_read(path), *raw)};
@@ -73,11 +93,11 @@ Image open_image(const std::string& path, const std::optional<Shape>& raw) {
   if (file.size() == 0) throw Error("the file is empty");
 
   // Pixels can begin with any bytes, so with --raw it takes another format's extension to say that a file is not raw.
-  const Format* named = format_by_extension(path);
+  const Format* named = input_format_by_extension(path);
   if (raw && (named == nullptr || named == &kRaw)) return {&kRaw, read_raw(std::move(file), *raw)};
 
   const Format* format = format_by_content(file);
-  if (format != nullptr) return {format, format->read(std::move(file))};
+  if (format != nullptr) return {format, format->read(std::move(file), options)};
   if (named == &kRaw) throw Error("a raw file has no header: give its shape with --raw WxH[xC]:TYPE");
   throw Error("not a {} file{}", kReadFormats,
               named == nullptr ? "; if it holds raw frames, give their shape with --raw WxH[xC]:TYPE" : "");

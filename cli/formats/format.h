@@ -12,10 +12,27 @@
 
 namespace dwell::cli {
 
+// What a file says of a frame besides its samples.
+struct Metadata {
+  int orientation = 1;  // EXIF's, 1 to 8: how viewers turn the frame. 1 leaves it as it is stored.
+  bool alpha = false;   // the last of 2 or 4 channels is opacity, not a measurement
+
+  bool operator==(const Metadata&) const = default;
+};
+
 // Where in its file a frame is.
 struct Place {
   Shape shape;
   int64_t position = 0;  // in the reader's own terms
+  Metadata metadata;
+};
+
+// What the user says of the files to be read.
+struct ReadOptions {
+  ReadOptions(const std::optional<Shape>& raw_shape = {}) : raw(raw_shape) {}
+
+  std::optional<Shape> raw;      // the shape of headerless frames
+  bool palette_indices = false;  // a palette picture gives its indices, not its colours
 };
 
 // Gives a file's frames one by one, so that memory does not grow with the length of a stack.
@@ -25,15 +42,16 @@ class Reader {
 
   // Of the first frame. Later pages of a TIFF may differ.
   virtual Shape shape() const = 0;
+  virtual Metadata metadata() const { return {}; }
 
   // Nothing for a stream.
   virtual std::optional<int64_t> frames() const = 0;
 
   // What the user would not expect of the frames, such as a rotation that is left unapplied.
-  virtual std::vector<std::string> notes() const { return {}; }
+  virtual std::vector<std::string> notes() const;
 
   // Decodes nothing. For one thread at a time; indices rise from call to call and stay below frames().
-  virtual Place find(int64_t index) { return {shape(), index}; }
+  virtual Place find(int64_t index) { return {shape(), index, metadata()}; }
 
   // `frame` has the place's shape. Threads may read different frames of a file at once, but a stream is read in
   // order. Returns false when a stream has ended.
@@ -48,10 +66,15 @@ class Reader {
 class Writer {
  public:
   virtual ~Writer() = default;
-  virtual void write(const Frame& frame) = 0;
+
+  // A format keeps as much of the metadata as it has a place for.
+  void write(const Frame& frame, const Metadata& metadata = {}) { append(frame, metadata); }
 
   // Called once, after at least one frame.
   virtual void finish() {}
+
+ private:
+  virtual void append(const Frame& frame, const Metadata& metadata) = 0;
 };
 
 enum class Holds { kOneFrame, kEqualFrames, kAnyFrames, kRecords };
@@ -67,7 +90,7 @@ struct Format {
   bool only_u8_and_u16 = false;
 
   // Null for raw, which needs a shape (see read_raw).
-  std::unique_ptr<Reader> (*read)(File file) = nullptr;
+  std::unique_ptr<Reader> (*read)(File file, const ReadOptions& options) = nullptr;
 
   // Null for a format that is only read. `file` is empty and outlives the writer.
   std::unique_ptr<Writer> (*write)(const File& file) = nullptr;
@@ -110,7 +133,7 @@ struct Image {
   std::unique_ptr<Reader> reader;
 };
 
-// Goes by content. `raw` is the shape of headerless frames, if the user gave one.
-Image open_image(const std::string& path, const std::optional<Shape>& raw);
+// Goes by content.
+Image open_image(const std::string& path, const ReadOptions& options);
 
 }  // namespace dwell::cli

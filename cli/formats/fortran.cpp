@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "cli/formats/raw.h"
-#include "cli/formats/samples.h"
 
 namespace dwell::cli {
 namespace {
@@ -30,11 +29,10 @@ void transpose_into(const uint8_t* columns, int64_t step, Frame& frame) {
 // Each frame is spread over the whole file, so one pass over it gathers a batch of them.
 class FortranReader final : public Reader {
  public:
-  FortranReader(File file, PackedFrames layout) : file_(std::move(file)), layout_(std::move(layout)) {}
+  FortranReader(File file, const PackedFrames& layout) : file_(std::move(file)), layout_(layout) {}
 
   Shape shape() const override { return layout_.shape; }
   std::optional<int64_t> frames() const override { return layout_.frames; }
-  std::vector<std::string> notes() const override { return layout_.notes; }
 
   bool read(const Place& place, Frame& frame) override {
     const std::shared_ptr<const Batch> batch = batch_with(place.position);
@@ -46,7 +44,7 @@ class FortranReader final : public Reader {
       case 4: transpose_into<4>(columns, batch->count, frame); break;
       default: transpose_into<8>(columns, batch->count, frame);
     }
-    if (layout_.big_endian) swap_byte_order(frame);
+    layout_.decode(frame);
     return true;
   }
 

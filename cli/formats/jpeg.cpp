@@ -6,8 +6,11 @@
 #include <jerror.h>
 // clang-format on
 
+#include <unistd.h>
+
 #include "cli/errors.h"
 #include "cli/formats/format.h"
+#include "cli/formats/motion_jpeg.h"
 #include "cli/formats/orientation.h"
 
 namespace dwell::cli {
@@ -17,9 +20,11 @@ namespace {
 // its own pools.
 class JpegDecoder {
  public:
-  explicit JpegDecoder(File file) : stream_(fdopen(file.descriptor(), "rb"), std::fclose) {
+  explicit JpegDecoder(const File& file) {
+    File copy(dup(file.descriptor()));
+    stream_.reset(fdopen(copy.descriptor(), "rb"));
     if (!stream_) throw_system_error();
-    file.release();
+    copy.release();
     jpeg.err = jpeg_std_error(&errors_);
     errors_.error_exit = on_fault;
     errors_.emit_message = on_message;
@@ -32,16 +37,8 @@ class JpegDecoder {
   JpegDecoder& operator=(const JpegDecoder&) = delete;
   ~JpegDecoder() { jpeg_destroy_decompress(&jpeg); }
 
-  // After the end of a picture: whether another one follows.
-  bool take_picture_start() {
-    const auto take = [&] {
-      if (jpeg.src->bytes_in_buffer == 0) return std::fgetc(stream_.get());
-      --jpeg.src->bytes_in_buffer;
-      return int{*jpeg.src->next_input_byte++};
-    };
-    const std::array<int, 3> next{take(), take(), take()};
-    return next == std::array{0xFF, 0xD8, 0xFF};
-  }
+  // Of the next byte that libjpeg would take.
+  int64_t position() const { return std::ftell(stream_.get()) - static_cast<int64_t>(jpeg.src->bytes_in_buffer); }
 
   jpeg_decompress_struct jpeg{};
 
@@ -68,14 +65,14 @@ class JpegDecoder {
     }
   }
 
-  std::unique_ptr<FILE, int (*)(FILE*)> stream_;
+  std::unique_ptr<FILE, int (*)(FILE*)> stream_{nullptr, std::fclose};
   jpeg_error_mgr errors_{};
   jpeg_progress_mgr progress_{};
 };
 
 class JpegReader final : public Reader {
  public:
-  explicit JpegReader(File file) : file_bytes_(file.size().value_or(0)), decoder_(std::move(file)) {
+  explicit JpegReader(File file) : file_(std::move(file)), decoder_(file_) {
     constexpr unsigned kWholeMarker = 0xFFFF;
     jpeg_decompress_struct& jpeg = decoder_.jpeg;
     for (const int metadata : {JPEG_APP0 + 1, JPEG_APP0 + 2}) jpeg_save_markers(&jpeg, metadata, kWholeMarker);
@@ -91,24 +88,13 @@ class JpegReader final : public Reader {
     for (const jpeg_component_info& component : std::span(jpeg.comp_info, jpeg.num_components)) {
       blocks += int64_t{component.width_in_blocks} * component.height_in_blocks;
     }
-    require_room(file_bytes_, blocks / 8, shape_);
+    require_room(file_.size().value_or(0), blocks / 8, shape_);
+    read_markers();
   }
 
   Shape shape() const override { return shape_; }
+  Metadata metadata() const override { return {.orientation = orientation_.value_or(1)}; }
   std::optional<int64_t> frames() const override { return 1; }
-
-  std::vector<std::string> notes() const override {
-    constexpr std::string_view kExif{"Exif\0\0", 6};
-    std::vector<std::string> notes;
-    for (const auto* marker = decoder_.jpeg.marker_list; marker != nullptr; marker = marker->next) {
-      if (!std::string_view(reinterpret_cast<const char*>(marker->data), marker->data_length).starts_with(kExif)) {
-        continue;
-      }
-      note_orientation(exif_orientation(std::span(marker->data, marker->data_length).subspan(kExif.size())), notes);
-      break;
-    }
-    return notes;
-  }
 
   bool read(const Place& /*place*/, Frame& frame) override {
     jpeg_decompress_struct& jpeg = decoder_.jpeg;
@@ -117,23 +103,40 @@ class JpegReader final : public Reader {
       JSAMPROW row = frame.row(jpeg.output_scanline);
       jpeg_read_scanlines(&jpeg, &row, 1);
     }
-
-    // Phones append depth and gain maps to a photograph, and say so in its metadata. Video frames have none.
-    const bool has_metadata = jpeg.marker_list != nullptr;
     jpeg_finish_decompress(&jpeg);
-    if (!has_metadata && decoder_.take_picture_start()) {
+    if (is_motion_jpeg(file_, decoder_.position(), shape_, attachments_)) {
       throw Error("the file is Motion JPEG; decode it with ffmpeg, and pipe the raw frames in");
     }
     return true;
   }
 
  private:
-  int64_t file_bytes_;
+  void read_markers() {
+    constexpr std::string_view kExif{"Exif\0\0", 6};
+    constexpr std::string_view kMpf{"MPF\0", 4};
+    constexpr int kNumberOfImagesTag = 0xB001;
+    for (const auto* marker = decoder_.jpeg.marker_list; marker != nullptr; marker = marker->next) {
+      const std::span<const uint8_t> bytes(marker->data, marker->data_length);
+      const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+      if (text.starts_with(kExif) && !orientation_) orientation_ = exif_orientation(bytes.subspan(kExif.size()));
+      int64_t listed = text.starts_with(kMpf) ? exif_number(bytes.subspan(kMpf.size()), kNumberOfImagesTag) : 0;
+
+      // Android lists the photograph and its attachments in XMP.
+      for (size_t at = 0; (at = text.find("Item:Mime", at)) != std::string_view::npos; ++at) ++listed;
+      attachments_ = std::max(attachments_, listed - 1);
+    }
+  }
+
+  File file_;
   JpegDecoder decoder_;
   Shape shape_;
+  std::optional<int> orientation_;
+  int64_t attachments_ = 0;
 };
 
-std::unique_ptr<Reader> read_jpeg(File file) { return std::make_unique<JpegReader>(std::move(file)); }
+std::unique_ptr<Reader> read_jpeg(File file, const ReadOptions& /*options*/) {
+  return std::make_unique<JpegReader>(std::move(file));
+}
 
 }  // namespace
 

@@ -60,15 +60,45 @@ PackedFrames parse_dictionary(std::string_view dictionary) {
   const std::string_view value = value_of(dictionary, "descr");
   const char quote = value.starts_with('"') ? '"' : '\'';
   const std::string_view dtype = value.starts_with('[') ? "a structure" : enclosed(value, quote, quote);
-  const int32_t type = dtype.size() == 3 ? find_type(dtype[1], dtype[2] - '0') : 0;
+  const bool boolean = dtype.size() == 3 && dtype.ends_with("b1");
+  const int32_t type = dtype.size() == 3 ? find_type(boolean ? 'u' : dtype[1], dtype[2] - '0') : 0;
   if (type == 0) {
     throw Error("the array's dtype is {}; save it as uint8, uint16, int16, int32, uint32, float32 or float64", dtype);
   }
   const std::vector<int64_t> axes = four_axes(parse_axes(dictionary));
-  return {.shape = Shape::checked(type, axes[2], axes[1], axes[3]), .frames = axes[0], .big_endian = dtype[0] == '>'};
+  return {.shape = Shape::checked(type, axes[2], axes[1], axes[3]),
+          .frames = axes[0],
+          .big_endian = dtype[0] == '>',
+          .boolean = boolean};
 }
 
-std::unique_ptr<Reader> read_npy(File file) {
+// numpy.save appends to an open file, each array with a header of its own. `layout` is that of the first.
+void add_appended_arrays(const File& file, bool fortran, PackedFrames& layout) {
+  const int64_t size = file.size().value_or(0);
+  const int64_t array_bytes = layout.offset + layout.frames * layout.shape.bytes();
+  file.seek(0);
+  const std::string header = file.read_text(layout.offset);
+  layout.group = layout.frames;
+  layout.gap_bytes = layout.offset;
+  for (int64_t at = array_bytes; at < size; at += array_bytes) {
+    file.seek(at);
+    const std::string next = file.read_text(header.size());
+    if (!kSignature.starts_with(next.substr(0, kSignature.size()))) {
+      if (size - at < layout.shape.bytes()) return;
+      throw Error("the file is unfinished or damaged: its header promises {}, but {} more bytes follow",
+                  counted(layout.frames, "frame"), size - at);
+    }
+    if (fortran || !header.starts_with(next)) {
+      throw Error(
+          "the file holds several arrays, not all of one shape and type in C order; save each in a file of its own");
+    }
+    if (size - at < array_bytes)
+      throw Error("the file is cut short: the last of its arrays lacks {} bytes", array_bytes - (size - at));
+    layout.frames += layout.group;
+  }
+}
+
+std::unique_ptr<Reader> read_npy(File file, const ReadOptions& /*options*/) {
   constexpr uint32_t kLongestDictionary = 1 << 20;
   std::array<uint8_t, 8> start{};
   file.read_exactly(start);
@@ -91,10 +121,7 @@ std::unique_ptr<Reader> read_npy(File file) {
     throw Error("the file is cut short: its header promises {} of {} bytes, but {} bytes follow",
                 counted(layout.frames, "frame"), layout.shape.bytes(), held);
   }
-  file.seek(layout.offset + layout.frames * layout.shape.bytes());
-  if (file.read_text(kSignature.size()) == kSignature) {
-    layout.notes.emplace_back("the file holds several arrays, and only the first is read");
-  }
+  add_appended_arrays(file, fortran, layout);
   return (fortran ? read_fortran : read_packed)(std::move(file), layout);
 }
 
@@ -103,7 +130,7 @@ class NpyWriter final : public Writer {
  public:
   explicit NpyWriter(const File& file) : file_(file) { file_.seek(kHeaderBytes); }
 
-  void write(const Frame& frame) override {
+  void append(const Frame& frame, const Metadata& /*metadata*/) override {
     file_.write(frame.bytes());
     shape_ = frame.shape();
     ++frames_;

@@ -7,10 +7,19 @@
 
 namespace dwell::cli {
 
-// The orientation tag of an EXIF block, which starts as a TIFF file does. 1, upright, if it has none or is damaged.
+// A tag's value in the first directory of an EXIF or MPF block, which starts as a TIFF file does. 0 if it has no such
+// tag or is damaged.
+uint32_t exif_number(std::span<const uint8_t> exif, int tag);
+
+// A tag's value if it is an orientation, else 1, upright.
+int valid_orientation(uint64_t value);
+
 int exif_orientation(std::span<const uint8_t> exif);
 
-// Adds a note with the stages that apply the tag, unless the picture is stored upright.
-void note_orientation(int orientation, std::vector<std::string>& notes);
+// An EXIF block that holds nothing else.
+std::vector<uint8_t> exif_with_orientation(int orientation);
+
+// Gives the stages that apply an orientation of 2 to 8.
+std::string orientation_note(int orientation);
 
 }  // namespace dwell::cli

@@ -48,9 +48,10 @@ class Codec {
 };
 
 // The image's own palette, or the ramp that scales 1-, 2- and 4-bit grey to 8 bits.
-std::optional<Palette> palette_of(const Codec& codec) {
+std::optional<Palette> palette_of(const Codec& codec, const ReadOptions& options) {
   std::vector<Palette::Rgba> entries;
   if (png_get_color_type(codec.png, codec.info) == PNG_COLOR_TYPE_PALETTE) {
+    if (options.palette_indices) return std::nullopt;
     png_colorp colors = nullptr;
     png_bytep alphas = nullptr;
     int color_count = 0;
@@ -72,15 +73,43 @@ std::optional<Palette> palette_of(const Codec& codec) {
   return Palette(std::move(entries));
 }
 
+// Goes through the chunks, since libpng gives those that follow the pixels only after decoding them. Refuses a file
+// of several pictures, and returns the orientation.
+int scan_chunks(const File& file) {
+  constexpr uint32_t kLongestExif = 1 << 16;
+  const std::string_view signature = kPng.signatures[0];
+  int orientation = 1;
+  int pictures = 0;
+  bool in_pixels = false;
+  std::array<uint8_t, 8> head{};  // a length and a name
+  const std::string_view text(reinterpret_cast<const char*>(head.data()), head.size());
+  auto at = static_cast<int64_t>(signature.size());
+  while (!text.ends_with("IEND")) {
+    file.read_exactly_at(at, head);
+    const uint32_t length = png_get_uint_32(head.data());
+    if (text.ends_with("eXIf")) {
+      std::vector<uint8_t> exif(std::min(length, kLongestExif));
+      file.read_exactly_at(at + head.size(), exif);
+      orientation = exif_orientation(exif);
+    }
+    if (text.ends_with("fcTL") && in_pixels) ++pictures;
+    if (text.ends_with("IDAT") && !std::exchange(in_pixels, true)) ++pictures;
+    if (pictures > 1) throw Error("the PNG is animated; decode it with ffmpeg, and pipe the raw frames in");
+    at += int64_t{length} + 12;  // with the head and the checksum
+  }
+  if (file.read_at(at, head) == head.size() && text == signature) {
+    throw Error("the file is a series of PNG pictures; decode it with ffmpeg, and pipe the raw frames in");
+  }
+  return orientation;
+}
+
 class PngReader final : public Reader {
  public:
-  explicit PngReader(File file) : file_(std::move(file)), codec_(Codec::Direction::kRead, file_) {
-    // libpng would allocate and clear whatever length a chunk of text claims. Those that it keeps unread have a limit.
+  PngReader(File file, const ReadOptions& options) : file_(std::move(file)), codec_(Codec::Direction::kRead, file_) {
+    // libpng would allocate and clear whatever length a chunk of text claims.
     png_set_keep_unknown_chunks(codec_.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-    png_set_keep_unknown_chunks(codec_.png, PNG_HANDLE_CHUNK_ALWAYS, reinterpret_cast<png_const_bytep>("eXIf\0acTL"),
-                                2);
     png_read_info(codec_.png, codec_.info);
-    palette_ = palette_of(codec_);
+    palette_ = palette_of(codec_, options);
     shape_ = Shape::checked(png_get_bit_depth(codec_.png, codec_.info) == 16 ? DWELL_U16 : DWELL_U8,
                             png_get_image_width(codec_.png, codec_.info), png_get_image_height(codec_.png, codec_.info),
                             palette_ ? palette_->channels() : png_get_channels(codec_.png, codec_.info));
@@ -89,22 +118,12 @@ class PngReader final : public Reader {
     constexpr int64_t kBestDeflateRatio = 1032;
     const auto stored = static_cast<int64_t>(png_get_rowbytes(codec_.png, codec_.info)) * shape_.height;
     require_room(file_.size().value_or(0), stored / kBestDeflateRatio, shape_);
+    orientation_ = scan_chunks(file_);
   }
 
   Shape shape() const override { return shape_; }
+  Metadata metadata() const override { return {orientation_, shape_.channels % 2 == 0}; }
   std::optional<int64_t> frames() const override { return 1; }
-
-  std::vector<std::string> notes() const override {
-    std::vector<std::string> notes;
-    png_unknown_chunkp chunks = nullptr;
-    const int count = png_get_unknown_chunks(codec_.png, codec_.info, &chunks);
-    for (const png_unknown_chunk& chunk : std::span(chunks, count)) {
-      const std::string_view name = reinterpret_cast<const char*>(chunk.name);
-      if (name == "eXIf") note_orientation(exif_orientation({chunk.data, chunk.size}), notes);
-      if (name == "acTL") notes.emplace_back("the PNG is animated, and only its first picture is read");
-    }
-    return notes;
-  }
 
   bool read(const Place& /*place*/, Frame& frame) override {
     png_set_packing(codec_.png);
@@ -116,9 +135,6 @@ class PngReader final : public Reader {
       for (int64_t y = 0; y < shape_.height; ++y) png_read_row(codec_.png, frame.row(0) + y * stride, nullptr);
     }
     png_read_end(codec_.png, nullptr);
-    if (const std::string_view signature = kPng.signatures[0]; file_.read_text(signature.size()) == signature) {
-      throw Error("the file is a series of PNG pictures; decode it with ffmpeg, and pipe the raw frames in");
-    }
     if (palette_) palette_->expand(frame);
     return true;
   }
@@ -128,13 +144,14 @@ class PngReader final : public Reader {
   Codec codec_;
   std::optional<Palette> palette_;
   Shape shape_;
+  int orientation_ = 1;
 };
 
 class PngWriter final : public Writer {
  public:
   explicit PngWriter(const File& file) : codec_(Codec::Direction::kWrite, file) {}
 
-  void write(const Frame& frame) override {
+  void append(const Frame& frame, const Metadata& metadata) override {
     constexpr std::array kColorTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                      PNG_COLOR_TYPE_RGB_ALPHA};
     const Shape& shape = frame.shape();
@@ -149,6 +166,10 @@ class PngWriter final : public Writer {
     png_set_compression_buffer_size(codec_.png, size_t{1} << 18);
 
     png_write_info(codec_.png, codec_.info);
+    if (metadata.orientation != 1) {
+      const std::vector<uint8_t> exif = exif_with_orientation(metadata.orientation);
+      png_write_chunk(codec_.png, reinterpret_cast<png_const_bytep>("eXIf"), exif.data(), exif.size());
+    }
     png_set_swap(codec_.png);
     for (int64_t y = 0; y < shape.height; ++y) png_write_row(codec_.png, frame.row(y));
     png_write_end(codec_.png, nullptr);
@@ -158,7 +179,9 @@ class PngWriter final : public Writer {
   Codec codec_;
 };
 
-std::unique_ptr<Reader> read_png(File file) { return std::make_unique<PngReader>(std::move(file)); }
+std::unique_ptr<Reader> read_png(File file, const ReadOptions& options) {
+  return std::make_unique<PngReader>(std::move(file), options);
+}
 
 std::unique_ptr<Writer> write_png(const File& file) { return std::make_unique<PngWriter>(file); }
 

@@ -154,7 +154,9 @@ class PnmReader final : public Reader {
   int64_t frames_ = 1;
 };
 
-std::unique_ptr<Reader> read_pnm(File file) { return std::make_unique<PnmReader>(std::move(file)); }
+std::unique_ptr<Reader> read_pnm(File file, const ReadOptions& /*options*/) {
+  return std::make_unique<PnmReader>(std::move(file));
+}
 
 bool confirms_pnm(std::string_view start) {
   const size_t next = start.find_first_not_of(kPnmBlanks, 2);

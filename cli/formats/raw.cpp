@@ -11,15 +11,15 @@ namespace {
 
 class PackedReader final : public Reader {
  public:
-  PackedReader(File file, PackedFrames layout) : file_(std::move(file)), layout_(std::move(layout)) {}
+  PackedReader(File file, const PackedFrames& layout) : file_(std::move(file)), layout_(layout) {}
 
   Shape shape() const override { return layout_.shape; }
   std::optional<int64_t> frames() const override { return layout_.frames; }
-  std::vector<std::string> notes() const override { return layout_.notes; }
 
   bool read(const Place& place, Frame& frame) override {
-    file_.read_exactly_at(layout_.offset + place.position * layout_.shape.bytes(), frame.bytes());
-    if (layout_.big_endian) swap_byte_order(frame);
+    const int64_t gaps = place.position / layout_.group * layout_.gap_bytes;
+    file_.read_exactly_at(layout_.offset + gaps + place.position * layout_.shape.bytes(), frame.bytes());
+    layout_.decode(frame);
     return true;
   }
 
@@ -59,7 +59,7 @@ class StreamReader final : public Reader {
 class RawWriter final : public Writer {
  public:
   explicit RawWriter(const File& file) : file_(file) { file_.widen_pipe(); }
-  void write(const Frame& frame) override { file_.write(frame.bytes()); }
+  void append(const Frame& frame, const Metadata& /*metadata*/) override { file_.write(frame.bytes()); }
 
  private:
   const File& file_;
@@ -70,6 +70,12 @@ std::unique_ptr<Writer> write_raw(const File& file) { return std::make_unique<Ra
 }  // namespace
 
 const Format kRaw{"raw", {".raw"}, {}, Holds::kEqualFrames, false, nullptr, write_raw};
+
+void PackedFrames::decode(Frame& frame) const {
+  if (big_endian) swap_byte_order(frame);
+  if (!boolean) return;
+  for (uint8_t& sample : frame.bytes()) sample = sample != 0 ? 1 : 0;
+}
 
 std::unique_ptr<Reader> read_packed(File file, const PackedFrames& layout) {
   return std::make_unique<PackedReader>(std::move(file), layout);

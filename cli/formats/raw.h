@@ -4,13 +4,20 @@
 
 namespace dwell::cli {
 
-// Frames that lie one after another, with no padding, from `offset` on.
+// Frames that lie one after another from `offset` on.
 struct PackedFrames {
   Shape shape;
   int64_t frames = 0;
   int64_t offset = 0;
   bool big_endian = false;
-  std::vector<std::string> notes = {};
+  bool boolean = false;  // any byte but 0 is 1
+
+  // A header of `gap_bytes` lies after every `group` frames.
+  int64_t group = 1;
+  int64_t gap_bytes = 0;
+
+  // Makes stored samples a frame's.
+  void decode(Frame& frame) const;
 };
 
 std::unique_ptr<Reader> read_packed(File file, const PackedFrames& layout);

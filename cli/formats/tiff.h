@@ -1,51 +1,58 @@
 #pragma once
 
-#include <tiffio.h>
-
 #include <optional>
 
+#include "cli/formats/calibration.h"
 #include "cli/formats/format.h"
 #include "cli/formats/palette.h"
+#include "cli/formats/tiff_cursor.h"
 
 namespace dwell::cli {
 
-// Throws with the reason that libtiff gave for the call that has just failed on this thread.
-[[noreturn]] void throw_damaged_tiff();
-
-// Whether a codec has warned on this thread, since the last call, that it made up pixels for data that is not there.
-bool tiff_data_was_missing();
+// Where the pixels of a file that dwell writes start: after room for either header.
+inline constexpr int64_t kTiffPixelsOffset = 16;
 
 std::unique_ptr<Writer> write_tiff(const File& file);
 
-// The current page's value of a one-value tag, or the standard's default, or zero. T is the tag's own type.
-template <class T>
-T tiff_field(TIFF* tiff, uint32_t tag) {
-  T value{};
-  TIFFGetFieldDefaulted(tiff, tag, &value);
-  return value;
+// Whether a photometric interpretation is a camera's mosaic, or DNG's linear raw.
+inline bool is_sensor_data(uint64_t photometric) {
+  constexpr uint64_t kLinearRaw = 34892;
+  return photometric == PHOTOMETRIC_CFA || photometric == kLinearRaw;
 }
 
-// Decodes the page that is current in `tiff`, whatever its layout. Valid until another page is made current.
+// What the samples of all a file's pages stand for.
+struct TiffMeaning {
+  bool indices = false;     // a palette is not applied
+  bool measured = false;    // nor is min-is-white, nor the scaling of under 8 bits: all three are for display
+  bool from_numpy = false;  // then one bit of min-is-white is a bool
+  Calibration calibration;
+};
+
+// Decodes the page of a cursor, whatever its layout. Both arguments outlive it.
 class TiffPage {
  public:
   // Throws if dwell has no type for the page's samples, or if the file is too short for them.
-  TiffPage(TIFF* tiff, int64_t file_bytes);
+  TiffPage(const TiffCursor& cursor, const TiffMeaning& meaning);
 
   const Shape& shape() const { return shape_; }
+  bool has_alpha() const;
 
   // `frame` has that shape.
   void read(Frame& frame) const;
 
  private:
+  void require_codec(int photometric) const;
   void require_room_in(int64_t file_bytes) const;
   void read_blocks(Frame& frame) const;
   void place_row(const uint8_t* row, int64_t count, int64_t step, uint8_t* out) const;
   void adjust_levels(Frame& frame) const;
 
   TIFF* tiff_;
+  const Calibration& calibration_;
   int bits_;
-  int samples_;  // in a stored pixel
-  bool min_is_white_ = false;
+  Shape stored_;
+  bool inverts_ = false;
+  bool scales_ = false;  // from under 8 bits
   std::optional<Palette> palette_;
   Shape shape_;
 };

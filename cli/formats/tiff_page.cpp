@@ -26,7 +26,9 @@ int32_t type_of(int sample_format, int bits) {
 }
 
 Palette palette_of(TIFF* tiff, int bits, int samples) {
-  if (bits > 8 || samples != 1) throw Error("TIFF palettes are supported for one sample of up to 8 bits");
+  if (bits > 8 || samples != 1) {
+    throw Error("a TIFF palette gives colours for one sample of up to 8 bits; --palette indices reads what is stored");
+  }
   const uint16_t* red = nullptr;
   const uint16_t* green = nullptr;
   const uint16_t* blue = nullptr;
@@ -67,32 +69,56 @@ void expect_padded_strip(TIFF* tiff) {
 
 }  // namespace
 
-TiffPage::TiffPage(TIFF* tiff, int64_t file_bytes)
-    : tiff_(tiff),
-      bits_(tiff_field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE)),
-      samples_(tiff_field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL)) {
-  shape_ = Shape::checked(type_of(tiff_field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT), bits_),
-                          tiff_field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH),
-                          tiff_field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH), samples_);
-
-  if (const auto depth = tiff_field<uint32_t>(tiff, TIFFTAG_IMAGEDEPTH); depth > 1) {
+TiffPage::TiffPage(const TiffCursor& cursor, const TiffMeaning& meaning)
+    : tiff_(cursor.get()),
+      calibration_(meaning.calibration),
+      bits_(tiff_field<uint16_t>(tiff_, TIFFTAG_BITSPERSAMPLE)),
+      stored_(Shape::checked(type_of(tiff_field<uint16_t>(tiff_, TIFFTAG_SAMPLEFORMAT), bits_),
+                             tiff_field<uint32_t>(tiff_, TIFFTAG_IMAGEWIDTH),
+                             tiff_field<uint32_t>(tiff_, TIFFTAG_IMAGELENGTH),
+                             tiff_field<uint16_t>(tiff_, TIFFTAG_SAMPLESPERPIXEL))),
+      scales_(bits_ < 8 && !meaning.measured),
+      shape_(Shape::checked(calibration_.type_for(stored_), stored_.width, stored_.height, stored_.channels)) {
+  if (const auto depth = tiff_field<uint32_t>(tiff_, TIFFTAG_IMAGEDEPTH); depth > 1) {
     throw Error("the TIFF has a volume of {} slices in one page; save it with a page for each", depth);
   }
 
   uint16_t photometric = PHOTOMETRIC_MINISBLACK;
-  TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
+  TIFFGetField(tiff_, TIFFTAG_PHOTOMETRIC, &photometric);
+  require_codec(photometric);
   if (photometric == PHOTOMETRIC_MINISWHITE) {
-    min_is_white_ = shape_.sample().kind != 'f';  // floats have no white to count down from
+    const bool is_bool = meaning.from_numpy && bits_ == 1;
+    inverts_ = !meaning.measured && !is_bool && stored_.sample().kind != 'f';  // floats have no white
+    if (is_bool) scales_ = false;
   } else if (photometric == PHOTOMETRIC_PALETTE) {
-    palette_ = palette_of(tiff, bits_, samples_);
-    shape_.channels = palette_->channels();
-  } else if (photometric == PHOTOMETRIC_YCBCR && tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG) {
-    TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-  } else if (photometric != PHOTOMETRIC_MINISBLACK && photometric != PHOTOMETRIC_RGB &&
-             photometric != PHOTOMETRIC_CFA) {
+    scales_ = false;
+    if (!meaning.measured && !meaning.indices) {
+      palette_ = palette_of(tiff_, bits_, stored_.channels);
+      shape_.channels = palette_->channels();
+    }
+  } else if (photometric == PHOTOMETRIC_YCBCR && tiff_field<uint16_t>(tiff_, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG) {
+    TIFFSetField(tiff_, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+  } else if (photometric != PHOTOMETRIC_MINISBLACK && photometric != PHOTOMETRIC_RGB && !is_sensor_data(photometric)) {
     throw Error("the TIFF is not grey, RGB or a palette (its photometric interpretation is {})", photometric);
   }
-  require_room_in(file_bytes);
+  require_room_in(cursor.file_bytes());
+}
+
+bool TiffPage::has_alpha() const {
+  uint16_t count = 0;
+  const uint16_t* kinds = nullptr;
+  if (stored_.channels % 2 != 0 || TIFFGetField(tiff_, TIFFTAG_EXTRASAMPLES, &count, &kinds) == 0) return false;
+  return count > 0 && kinds[count - 1] != EXTRASAMPLE_UNSPECIFIED;
+}
+
+void TiffPage::require_codec(int photometric) const {
+  const auto compression = tiff_field<uint16_t>(tiff_, TIFFTAG_COMPRESSION);
+  const bool known = TIFFIsCODECConfigured(compression) != 0;
+  if (is_sensor_data(photometric) && (!known || compression == COMPRESSION_JPEG)) {
+    throw Error("the camera's raw data is compressed ({}), which dwell cannot decode; convert it to uncompressed DNG",
+                known ? "lossless JPEG" : fmt::format("scheme {}", compression));
+  }
+  if (!known) throw Error("cannot decode the TIFF: libtiff lacks its compression, scheme {}", compression);
 }
 
 // Some codecs clear a block, or tables as long as its rows, before they find that its data is not there.
@@ -100,12 +126,12 @@ void TiffPage::require_room_in(int64_t file_bytes) const {
   constexpr int64_t kWidestFax = 1 << 20;
   const int compression = tiff_field<uint16_t>(tiff_, TIFFTAG_COMPRESSION);
   const int64_t ratio = best_ratio(compression);
-  require_room(file_bytes, (shape_.width * samples_ * bits_ + 7) / 8 * shape_.height / ratio, shape_);
+  require_room(file_bytes, (stored_.width * stored_.channels * bits_ + 7) / 8 * stored_.height / ratio, stored_);
 
-  int64_t block_width = shape_.width;
+  int64_t block_width = stored_.width;
   if (TIFFIsTiled(tiff_) != 0) {
     block_width = tiff_field<uint32_t>(tiff_, TIFFTAG_TILEWIDTH);
-    const Shape tile{shape_.type, block_width, tiff_field<uint32_t>(tiff_, TIFFTAG_TILELENGTH), samples_};
+    const Shape tile{stored_.type, block_width, tiff_field<uint32_t>(tiff_, TIFFTAG_TILELENGTH), stored_.channels};
     require_room(file_bytes, TIFFTileSize(tiff_) / ratio, tile);
   }
   const bool fax = compression == COMPRESSION_CCITTRLE || compression == COMPRESSION_CCITTRLEW ||
@@ -119,15 +145,16 @@ void TiffPage::read(Frame& frame) const {
   read_blocks(frame);
   if (palette_) {
     palette_->expand(frame);
-  } else if (min_is_white_ || bits_ < 8) {
+  } else if (inverts_ || scales_) {
     adjust_levels(frame);
   }
+  calibration_.apply(stored_, frame);
 }
 
 // Gathers the stored samples, interleaved, at the start of `frame`. A strip is a tile as wide as the page.
 void TiffPage::read_blocks(Frame& frame) const {
   const bool tiled = TIFFIsTiled(tiff_) != 0;
-  const int64_t block_width = tiled ? tiff_field<uint32_t>(tiff_, TIFFTAG_TILEWIDTH) : shape_.width;
+  const int64_t block_width = tiled ? tiff_field<uint32_t>(tiff_, TIFFTAG_TILEWIDTH) : stored_.width;
   const int64_t block_height = tiff_field<uint32_t>(tiff_, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
   const tmsize_t block_bytes = tiled ? TIFFTileSize(tiff_) : TIFFStripSize(tiff_);
   if (block_width == 0 || block_height == 0 || block_bytes <= 0) throw_damaged_tiff();
@@ -137,23 +164,23 @@ void TiffPage::read_blocks(Frame& frame) const {
                                                              std::free);
   if (!block) throw Error("not enough memory for a strip or tile of {} bytes", block_bytes);
 
-  const int planes = tiff_field<uint16_t>(tiff_, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? samples_ : 1;
-  const int per_pixel = samples_ / planes;
+  const int planes = tiff_field<uint16_t>(tiff_, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? stored_.channels : 1;
+  const int per_pixel = stored_.channels / planes;
   const int64_t block_stride = (block_width * per_pixel * bits_ + 7) / 8;
-  const int sample_bytes = shape_.sample().bytes;
+  const int sample_bytes = stored_.sample().bytes;
 
   uint32_t index = 0;
   for (int plane = 0; plane < planes; ++plane) {
-    for (int64_t top = 0; top < shape_.height; top += block_height) {
-      const int64_t rows = std::min(block_height, shape_.height - top);
+    for (int64_t top = 0; top < stored_.height; top += block_height) {
+      const int64_t rows = std::min(block_height, stored_.height - top);
       if (!tiled && rows < block_height && block_height != UINT32_MAX) expect_padded_strip(tiff_);
-      for (int64_t left = 0; left < shape_.width; left += block_width) {
+      for (int64_t left = 0; left < stored_.width; left += block_width) {
         const tmsize_t decoded =
             (tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff_, index++, block.get(), block_bytes);
         if (tiff_data_was_missing() || decoded < rows * block_stride) throw_damaged_tiff();
-        const int64_t count = std::min(block_width, shape_.width - left) * per_pixel;
+        const int64_t count = std::min(block_width, stored_.width - left) * per_pixel;
         for (int64_t y = 0; y < rows; ++y) {
-          const int64_t first = ((top + y) * shape_.width + left) * samples_ + plane;
+          const int64_t first = ((top + y) * stored_.width + left) * stored_.channels + plane;
           place_row(block.get() + y * block_stride, count, planes, frame.row(0) + first * sample_bytes);
         }
       }
@@ -163,7 +190,7 @@ void TiffPage::read_blocks(Frame& frame) const {
 
 // Puts `count` stored samples into every step-th sample of `out`.
 void TiffPage::place_row(const uint8_t* row, int64_t count, int64_t step, uint8_t* out) const {
-  const int size = shape_.sample().bytes;
+  const int size = stored_.sample().bytes;
   if (bits_ != 8 * size) {
     for (int64_t i = 0; i < count; ++i) {
       const uint16_t value = unpack(row, i, bits_);
@@ -178,14 +205,14 @@ void TiffPage::place_row(const uint8_t* row, int64_t count, int64_t step, uint8_
 
 // Makes larger mean brighter, and scales samples of under 8 bits to 8. Alpha is not inverted.
 void TiffPage::adjust_levels(Frame& frame) const {
-  const int size = shape_.sample().bytes;
+  const int size = stored_.sample().bytes;
   const uint64_t white = (uint64_t{1} << bits_) - 1;
   uint8_t* bytes = frame.row(0);
-  for (int64_t i = 0; i < shape_.width * shape_.height * samples_; ++i) {
+  for (int64_t i = 0; i < stored_.width * stored_.height * stored_.channels; ++i) {
     uint64_t value = 0;
     std::memcpy(&value, bytes + i * size, size);
-    if (min_is_white_ && i % samples_ == 0) value ^= white;
-    if (bits_ < 8) value = scale_to_u8(value, white);
+    if (inverts_ && i % stored_.channels == 0) value ^= white;
+    if (scales_) value = scale_to_u8(value, white);
     std::memcpy(bytes + i * size, &value, size);
   }
 }

@@ -12,8 +12,6 @@
 namespace dwell::cli {
 namespace {
 
-constexpr int64_t kTiffPixelsOffset = 16;  // room for either header
-
 void append_little_endian(std::vector<uint8_t>& bytes, int64_t value, size_t size) {
   for (size_t i = 0; i < size; ++i) bytes.push_back(static_cast<uint8_t>(value >> (8 * i)));
 }
@@ -25,7 +23,7 @@ struct TiffTag {
 };
 
 // In the order of their codes, for a page whose pixels start at `offset`.
-std::vector<TiffTag> tags_of_page(const Shape& shape, int64_t offset, bool big) {
+std::vector<TiffTag> tags_of_page(const Shape& shape, const Metadata& metadata, int64_t offset, bool big) {
   constexpr int64_t kStripBytes = 1 << 20;
   const int64_t strip_rows = std::clamp<int64_t>(kStripBytes / shape.row_bytes(), 1, shape.height);
   std::vector<int64_t> offsets;
@@ -50,9 +48,14 @@ std::vector<TiffTag> tags_of_page(const Shape& shape, int64_t offset, bool big) 
       {TIFFTAG_ROWSPERSTRIP, TIFF_LONG, {strip_rows}},
       {TIFFTAG_STRIPBYTECOUNTS, word, std::move(lengths)},
       {TIFFTAG_PLANARCONFIG, TIFF_SHORT, {PLANARCONFIG_CONTIG}}};
-  if (shape.channels % 2 == 0) tags.push_back({TIFFTAG_EXTRASAMPLES, TIFF_SHORT, {EXTRASAMPLE_UNASSALPHA}});
+  if (metadata.orientation != 1) tags.push_back({TIFFTAG_ORIENTATION, TIFF_SHORT, {metadata.orientation}});
+  if (shape.channels % 2 == 0) {
+    tags.push_back(
+        {TIFFTAG_EXTRASAMPLES, TIFF_SHORT, {metadata.alpha ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED}});
+  }
   tags.push_back(
       {TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, each_channel(type.kind == 'f' ? SAMPLEFORMAT_IEEEFP : integer_format)});
+  std::ranges::sort(tags, {}, &TiffTag::code);
   return tags;
 }
 
@@ -82,12 +85,13 @@ class TiffWriter final : public Writer {
  public:
   explicit TiffWriter(const File& file) : file_(file) { file_.seek(kTiffPixelsOffset); }
 
-  void write(const Frame& frame) override {
+  void append(const Frame& frame, const Metadata& metadata) override {
     const Shape& shape = frame.shape();
     file_.write(frame.bytes());
     if (shape.bytes() % 2 != 0) file_.write(std::array<uint8_t, 1>{});
-    if (runs_.empty() || runs_.back().shape != shape) {
-      runs_.push_back({shape, 0, encode_directory(tags_of_page(shape, 0, false), 0, false, true).size()});
+    if (runs_.empty() || runs_.back().shape != shape || runs_.back().metadata != metadata) {
+      runs_.push_back(
+          {shape, metadata, 0, encode_directory(tags_of_page(shape, metadata, 0, false), 0, false, true).size()});
     }
     ++runs_.back().pages;
     pixels_end_ += padded_bytes(shape);
@@ -108,9 +112,10 @@ class TiffWriter final : public Writer {
   }
 
  private:
-  // Pages in a row that have one shape, so that memory does not grow with a stack's length.
+  // Pages in a row that are alike, so that memory does not grow with a stack's length.
   struct Run {
     Shape shape;
+    Metadata metadata;
     int64_t pages;
     size_t classic_directory_bytes;
   };
@@ -123,7 +128,7 @@ class TiffWriter final : public Writer {
     int64_t offset = pixels_end_;
     for (const Run& run : runs_) {
       for (int64_t page = 0; page < run.pages; ++page) {
-        const std::vector<TiffTag> tags = tags_of_page(run.shape, pixels, big);
+        const std::vector<TiffTag> tags = tags_of_page(run.shape, run.metadata, pixels, big);
         pixels += padded_bytes(run.shape);
         const std::vector<uint8_t> directory = encode_directory(tags, offset, big, pixels == pixels_end_);
         file_.write(directory);

@@ -91,7 +91,7 @@ def test_tiff_of_packed_12_bit_samples_keeps_their_values():
 def test_tiff_min_is_white_is_inverted():
     image = noise(5, 11, dtype="u2")
     tifffile.imwrite("deep.tif", image, photometric="miniswhite")
-    tifffile.imwrite("bits.tif", image > 30000, photometric="miniswhite")
+    tifffile.imwrite("bits.tif", image > 30000, photometric="miniswhite", software="a scanner", metadata=None)
     assert_same(load("deep.tif").squeeze(), ~image)
     assert_same(load("bits.tif").squeeze(), np.where(image > 30000, 0, 255).astype("u1"))
 
@@ -150,7 +150,6 @@ def test_npy_versions_and_big_endian(version):
     ("array", "word"),
     [
         (np.zeros((2, 2), "i8"), "<i8"),
-        (np.zeros((2, 2), bool), "|b1"),
         (np.zeros(2, [("a", "u1")]), "structure"),
         (np.zeros((0, 3), "u1"), "empty"),
         (np.zeros((2, 2, 2, 5), "u1"), "1 to 4 channels"),

@@ -1,9 +1,11 @@
 """JPEG, BMP and PNM, which dwell only reads, and the notes on orientation. Pillow is the other program."""
 
+import io
 import struct
 from pathlib import Path
 
 import numpy as np
+import png
 import pytest
 from command import assert_same, cut, dwell, load, noise, read_png, refused
 from PIL import Image, ImageOps
@@ -53,6 +55,33 @@ def test_motion_jpeg_is_refused_but_a_photograph_may_carry_further_pictures():
     refused("run identity video.mjpeg -o out.tif", 1, "video.mjpeg", "Motion JPEG", "ffmpeg")
     picture.save("phone.jpg", "MPO", save_all=True, append_images=[picture.convert("L")])
     assert_same(load("phone.jpg"), load("one.jpg"))
+
+
+def jpeg_bytes(array, **options):
+    file = io.BytesIO()
+    Image.fromarray(array).save(file, "JPEG", **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("between", [b"", bytes(700), b"\r\n--frame\r\nContent-Type: image/jpeg\r\n\r\n"], ids=len)
+@pytest.mark.parametrize("options", [{}, {"exif": Image.Exif().tobytes()}, {"icc_profile": bytes(200)}], ids=list)
+def test_motion_jpeg_is_refused_whatever_its_frames_carry(options, between):
+    Path("in.jpg").write_bytes(between.join(jpeg_bytes(frame, **options) for frame in (PICTURE, ~PICTURE)))
+    refused("run identity in.jpg -o out.tif", 1, "in.jpg", "Motion JPEG")
+
+
+def test_a_second_view_is_an_attachment_only_if_the_photograph_lists_it():
+    Image.fromarray(PICTURE).save("stereo.mpo", save_all=True, append_images=[Image.fromarray(~PICTURE)])
+    assert load("stereo.mpo").shape == (1, *PICTURE.shape)
+    Path("video.jpg").write_bytes(Path("stereo.mpo").read_bytes() * 2)
+    refused("run identity video.jpg -o out.tif", 1, "Motion JPEG")
+
+
+@pytest.mark.parametrize("tail", [jpeg_bytes(PICTURE[::3, ::3]), b"ftypmp42\xff\xd8\xff\x11 and so on"], ids=len)
+def test_a_photograph_may_have_a_thumbnail_or_other_data_appended(tail):
+    Path("plain.jpg").write_bytes(jpeg_bytes(PICTURE))
+    Path("in.jpg").write_bytes(jpeg_bytes(PICTURE) + tail)
+    assert_same(load("in.jpg"), load("plain.jpg"))
 
 
 def test_cmyk_jpeg_is_refused_by_name():
@@ -222,7 +251,18 @@ def test_a_note_that_many_files_share_is_given_once():
     assert "0.jpg and 2 other files: EXIF orientation 6" in note
 
 
-def test_an_animated_png_is_noted():
-    Image.fromarray(PICTURE).save("in.png", save_all=True, append_images=[Image.fromarray(~PICTURE)])
-    assert "only its first picture" in dwell("info in.png").stderr
-    assert_same(load("in.png")[0], PICTURE)
+@pytest.mark.parametrize("default_image", [False, True])
+def test_an_animated_png_is_refused(default_image):
+    more = [Image.fromarray(~PICTURE)]
+    Image.fromarray(PICTURE).save("in.png", save_all=True, append_images=more, default_image=default_image)
+    refused("info in.png", 1, "in.png", "animated", "ffmpeg")
+
+
+def test_a_png_may_give_its_orientation_after_its_pixels():
+    save_turned("in.png", 8)
+    chunks = sorted(
+        png.Reader("in.png").chunks(), key=lambda chunk: [b"IHDR", b"IDAT", b"eXIf", b"IEND"].index(chunk[0])
+    )
+    with open("late.png", "wb") as file:
+        png.write_chunks(file, chunks)
+    assert "orientation 8" in dwell("info late.png").stderr

@@ -32,7 +32,7 @@ def test_imagej_stack_under_one_directory(shape, dtype, options):
 
 def test_tifffiles_own_stack_under_one_directory():
     stack = noise(2, 5, 7, 6, 3, dtype="u2")
-    tifffile.imwrite("in.tif", stack, truncate=True)
+    tifffile.imwrite("in.tif", stack, truncate=True, description="the user's own comes first")
     assert_same(load("in.tif"), stack.reshape(10, 7, 6, 3))
 
 
@@ -41,11 +41,37 @@ def test_a_volume_in_one_page_is_refused():
     refused("run identity in.tif -o out.npy", 1, "in.tif", "16 slices")
 
 
-def test_arrays_that_were_appended_to_an_npy_file_are_noted():
+def save_arrays(*arrays):
     with open("in.npy", "wb") as file:
-        np.save(file, noise(5, 6))
-        np.save(file, noise(5, 6))
-    assert "only the first is read" in dwell("info in.npy").stderr
+        for array in arrays:
+            np.save(file, array)
+
+
+@pytest.mark.parametrize("shape", [(3, 5, 6), (3, 2, 5, 6)], ids=str)
+def test_arrays_that_were_appended_to_an_npy_file_are_frames(shape):
+    arrays = noise(*shape, dtype="u2")
+    save_arrays(*arrays)
+    assert_same(load("in.npy").squeeze(), arrays.reshape(-1, 5, 6))
+
+
+@pytest.mark.parametrize("lost", [1, 40, 155])
+def test_an_appended_array_that_is_cut_short_fails(lost):
+    save_arrays(*noise(3, 5, 6))
+    cut("in.npy", lost)
+    refused("info in.npy", 1, "cut short")
+
+
+def test_appended_arrays_that_differ_are_refused():
+    save_arrays(noise(5, 6), noise(6, 5))
+    refused("info in.npy", 1, "several arrays")
+    save_arrays(*[np.asfortranarray(noise(5, 6))] * 2)
+    refused("info in.npy", 1, "several arrays")
+
+
+def test_an_npy_file_with_more_frames_than_its_header_counts_fails():
+    save_arrays(noise(2, 5, 6))
+    Path("in.npy").write_bytes(Path("in.npy").read_bytes() + noise(5, 6).tobytes())
+    refused("info in.npy", 1, "unfinished", "2 frames", "30 more bytes")
 
 
 @pytest.mark.parametrize("ome", [False, True])
@@ -60,12 +86,112 @@ def test_imagej_stack_that_is_cut_short_gives_the_counts():
     refused("run identity in.tif -o out.npy", 1, "in.tif", "promises 7 images of 30 bytes, but it holds 5")
 
 
-@pytest.mark.parametrize("compression", [None, "zlib"])
-def test_one_page_that_kept_its_stacks_description(compression):
-    page = noise(5, 6)
-    tifffile.imwrite("in.tif", page, description="ImageJ=1.53\nimages=7\n", metadata=None, compression=compression)
-    assert "promises 7 images, but the file holds 1" in dwell("info in.tif").stderr
-    assert_same(load("in.tif").squeeze(), page)
+def ome(body):
+    return f'<OME UUID="a"><Image><Pixels SizeC="1" SizeZ="7" SizeT="1">{body}</Pixels></Image></OME>'
+
+
+PROMISES = [
+    "ImageJ=1.53t\nimages=7\n",
+    '{"shape": [7, 5, 6]}',
+    ome("<TiffData/>"),
+    ome('<TiffData IFD="0" PlaneCount="7"/>'),
+    ome("".join(f'<TiffData IFD="{page}"><UUID FileName="in.tif">a</UUID></TiffData>' for page in range(7))),
+]
+
+
+@pytest.mark.parametrize("description", PROMISES, ids=len)
+@pytest.mark.parametrize(("pages", "compression"), [(1, None), (1, "zlib"), (6, None)])
+def test_fewer_pages_than_the_description_promises_fail(description, pages, compression):
+    tifffile.imwrite("in.tif", noise(pages, 5, 6), description=description, metadata=None, compression=compression)
+    refused("run identity in.tif -o out.npy", 1, "in.tif", "promises 7 images")
+
+
+@pytest.mark.parametrize("description", PROMISES, ids=len)
+def test_a_description_may_be_repeated_on_every_page(description):
+    stack = noise(7, 5, 6)
+    with tifffile.TiffWriter("in.tif") as tiff:
+        for page in stack:
+            tiff.write(page, description=description, metadata=None)
+    assert_same(load("in.tif").squeeze(), stack)
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        ome("".join(f'<TiffData IFD="0" PlaneCount="{n}"><UUID>{name}</UUID></TiffData>' for name, n in ["a2", "b5"])),
+        "ImageJ=\nhyperstack=true\nimages=14\nchannels=2\nslices=7\nframes=1",
+        '{"shape": [7, 50, 60]}',
+    ],
+    ids=["OME set", "split by Bio-Formats", "cropped"],
+)
+def test_a_description_of_other_files_promises_nothing(description):
+    tifffile.imwrite("in.tif", noise(2, 5, 6), description=description, metadata=None)
+    assert len(load("in.tif")) == 2
+
+
+@pytest.mark.parametrize("options", [{}, {"bigtiff": True}, {"imagej": True}], ids=str)
+@pytest.mark.parametrize("shape", [(5, 6), (2, 5, 6)], ids=str)
+def test_a_stack_fails_until_its_writer_closes_it(options, shape):
+    stack = noise(4, *shape, dtype="u2")
+    with tifffile.TiffWriter("in.tif", **options) as tiff:
+        for part in stack:
+            tiff.write(part, contiguous=True)
+        tiff.filehandle.flush()
+        refused("run identity in.tif -o out.npy", 1, "in.tif", "unfinished")
+    assert load("in.tif").tobytes() == stack.tobytes()
+
+
+def test_an_ome_file_of_separate_pages_fails_until_its_writer_closes_it():
+    with tifffile.TiffWriter("in.tif", ome=True) as tiff:
+        for page in noise(3, 5, 6):
+            tiff.write(page)
+        tiff.filehandle.flush()
+        refused("info in.tif", 1, "unfinished")
+    assert len(load("in.tif")) == 3
+
+
+@pytest.mark.parametrize("options", [{}, {"imagej": True}], ids=str)
+@pytest.mark.parametrize("lost", [1, 100, 175])
+def test_a_stack_under_one_directory_that_is_cut_short_fails(options, lost):
+    tifffile.imwrite("in.tif", noise(7, 5, 6), truncate=True, **options)
+    cut("in.tif", lost)
+    refused("info in.tif", 1, "cut short", "promises 7 images")
+
+
+def test_each_series_may_be_under_one_directory():
+    stack = noise(12, 5, 6)
+    with tifffile.TiffWriter("in.tif") as tiff:
+        tiff.write(stack[:5], truncate=True)
+        tiff.write(stack[5:7])
+        tiff.write(stack[7:], truncate=True)
+    assert_same(load("in.tif").squeeze(), stack)
+
+
+def write_stk(path, stack, **options):
+    planes = (33629, "2I", len(stack), (1, 1) * len(stack))
+    tags = [(33628, "I", 2, (0, 0)), planes]
+    tifffile.imwrite(path, stack[0], extratags=tags, metadata=None, software="MetaMorph", **options)
+    with open(path, "ab") as file:
+        file.write(stack[1:].tobytes())
+
+
+def test_every_plane_of_a_metamorph_stack():
+    stack = noise(5, 8, 6)
+    Path("in").mkdir()
+    write_stk("in/a.STK", stack, rowsperstrip=3, colormap=noise(3, 256, dtype="u2"))
+    dwell("run identity in -o out/ --raw 2x2:u8")
+    assert_same(tifffile.imread("out/a.STK.tif"), stack)
+    cut("in/a.STK", 1)
+    refused("info in", 1, "a.STK", "promises 5 images")
+    write_stk("in/a.STK", stack, compression="zlib")
+    refused("info in", 1, "a.STK", "compressed")
+
+
+@pytest.mark.parametrize("name", ["a.stk", "a.lsm", "a.svs", "a.dng"])
+def test_an_empty_file_in_a_folder_is_not_ignored(name):
+    np.save("b.npy", noise(5, 6))
+    Path(name).touch()
+    refused("info .", 1, name, "empty")
 
 
 @pytest.mark.parametrize("options", [{}, {"imagej": True}, {"imagej": True, "truncate": True}, {"ome": True}], ids=str)

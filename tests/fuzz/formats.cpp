@@ -36,19 +36,19 @@ void on_allocation(const volatile void* memory, size_t bytes) {
 void on_free(const volatile void* /*memory*/) {}
 
 // The shape and the bytes of the first few frames and the last. Those that are refused, or large, have no bytes.
-std::string frames_of(const std::string& path, const std::optional<Shape>& raw, uint8_t fill) {
+std::string frames_of(const std::string& path, const ReadOptions& options, uint8_t fill) {
   constexpr int64_t kFirstFrames = 4;
   constexpr int64_t kLargestFrame = 1 << 18;
   std::string seen;
   garbage = fill;
   try {
-    const Image image = open_image(path, raw);
+    const Image image = open_image(path, options);
     for (const std::string& note : image.reader->notes()) seen += note;
     const int64_t count = *image.reader->frames();
     for (int64_t index = 0; index < count; index = index < kFirstFrames ? index + 1 : std::max(index + 1, count - 1)) {
       try {
         const Place place = image.reader->find(index);
-        seen += place.shape.text();
+        seen += fmt::format("{} {} {}", place.shape.text(), place.metadata.orientation, place.metadata.alpha);
         if (place.shape.bytes() > kLargestFrame) continue;
         Frame frame(place.shape);
         std::memset(frame.row(0), fill, place.shape.bytes());
@@ -70,12 +70,14 @@ void try_file(std::span<const uint8_t> bytes) {
   file.write(bytes);
   const std::string path = "/proc/self/fd/" + std::to_string(file.descriptor());
 
-  // Its last byte chooses whether the file is also tried as raw frames or as a pipeline, and the frames' shape.
+  // Its last byte chooses whether the file is also tried as raw frames, as a pipeline or for its palette's indices,
+  // and the frames' shape.
   const int choice = bytes.empty() ? 0 : bytes.back();
-  std::vector<std::optional<Shape>> ways{std::nullopt};
+  std::vector<ReadOptions> ways(1);
   if (choice % 8 == 1) ways.emplace_back(Shape::checked(DWELL_U8 + choice % 7, choice / 64 + 1, 1, choice / 8 % 4 + 1));
-  for (const std::optional<Shape>& raw : ways) {
-    if (frames_of(path, raw, 0x00) == frames_of(path, raw, 0xFF)) continue;
+  if (choice % 4 == 0) ways.emplace_back().palette_indices = true;
+  for (const ReadOptions& options : ways) {
+    if (frames_of(path, options, 0x00) == frames_of(path, options, 0xFF)) continue;
     std::cerr << "The frames depend on memory that was never written.\n";
     std::abort();
   }

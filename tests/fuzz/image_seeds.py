@@ -3,6 +3,7 @@
 import io
 import struct
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import png
@@ -16,6 +17,7 @@ STACK = np.stack([GREY] * 4).astype(np.uint16)
 WORDS = [
     *(b"ImageJ=", b"\nimages=", b"\nchannels=", b"<OME", b' SizeC="', b' DimensionOrder="XY', b'"truncated": true'),
     *(b'"shape": [', b"Exif\0\0", b"eXIf", b"acTL", b"tRNS", b"PLTE", b"True", b"False", b"\x93NUMPY", b"\r\n"),
+    *(b"\ncf=", b"\nc0=", b"\nvunit=", b"<TiffData ", b'IFD="', b"<UUID>", b"Aperio ", b"fcTL", b"MPF\0", b"Item:Mime"),
     *(b"2000000000", b"4294967296", b"9223372036854775807", b"65535", b"\xff\xff\xff\x7f", b"\0\0\0\x80"),
 ]
 
@@ -41,6 +43,9 @@ def by_pillow() -> Iterator[bytes]:
         yield saved(images[mode].save, "TIFF", compression="jpeg")
     for compression in ["group3", "group4", "tiff_ccitt", "packbits"]:
         yield saved(images["1"].save, "TIFF", compression=compression)
+    yield saved(colour.save, "PNG", save_all=True, append_images=[images["L"].convert("RGB")])
+    yield saved(images["L"].save, "MPO", save_all=True, append_images=[images["L"]], optimize=True)
+    yield saved(images["L"].save, "JPEG", optimize=True) + saved(images["L"].reduce(2).save, "JPEG", optimize=True)
     yield saved(colour.convert("YCbCr").save, "TIFF", compression="jpeg")
     for mode in ["1", "L", "RGB"]:
         yield saved(images[mode].save, "PPM") * 2
@@ -60,6 +65,26 @@ def tiffs() -> Iterator[bytes]:
     yield saved(tifffile.imwrite, GREY.astype(np.float32), compression="lzma")
 
 
+def pages(*parts: tuple[np.ndarray, dict[str, Any]], ome: bool = False) -> bytes:
+    file = io.BytesIO()
+    with tifffile.TiffWriter(file, ome=ome) as tiff:
+        for array, options in parts:
+            tiff.write(array, **options)
+    return file.getvalue()
+
+
+def instruments() -> Iterator[bytes]:
+    for line in [{"cf": 0, "c0": -32768, "c1": 1}, {"cf": 1, "c0": 0.5, "c1": 2, "c2": -1, "zeroclip": "true"}]:
+        yield saved(tifffile.imwrite, STACK[0], imagej=True, metadata={**line, "vunit": "e"})
+    yield saved(tifffile.imwrite, GREY > 99)
+    yield saved(tifffile.imwrite, GREY, metadata=None, extratags=[(33629, "2I", 2, (1, 1, 1, 1))]) + GREY.tobytes()
+    yield pages((GREY, {}), (GREY[::2, ::2], {}), (GREY[::2, ::2], {"subfiletype": 1}))
+    yield pages((GREY, {"description": "Aperio "}), (GREY[1:], {}))
+    yield pages((GREY, {}), (GREY[1:], {"metadata": {"Name": "label"}}), ome=True)
+    preview = {"subfiletype": 1, "subifds": 1, "extratags": [(50706, "B", 4, (1, 4, 0, 0))]}
+    yield pages((GREY, preview), (STACK[0], {"photometric": "cfa"}))
+
+
 def bmp(bits: int, coding: int, table: bytes, pixels: bytes) -> bytes:
     header = struct.pack("<IiiHHI20x", 40, 4, 2, 1, bits, coding) + table
     return b"BM" + struct.pack("<8xI", 14 + len(header)) + header + pixels
@@ -68,6 +93,8 @@ def bmp(bits: int, coding: int, table: bytes, pixels: bytes) -> bytes:
 def images() -> Iterator[bytes]:
     yield from by_pillow()
     yield from tiffs()
+    yield from instruments()
+    yield saved(np.save, GREY > 99) * 2
     yield saved(png.Writer(5, 3, greyscale=True, bitdepth=16, interlace=True).write, STACK[0].tolist())
     yield saved(png.Writer(5, 3, greyscale=True, bitdepth=2).write, (GREY % 4).tolist())
     for array in [GREY, RGB.astype(">f4"), STACK, np.asfortranarray(STACK), np.asfortranarray(RGB.astype(">f8"))]:

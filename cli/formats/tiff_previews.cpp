@@ -1,0 +1,140 @@
+#include "cli/formats/tiff_previews.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "cli/errors.h"
+#include "cli/formats/reduced_copy.h"
+
+namespace dwell::cli {
+namespace {
+
+// The entry and its SubIFDs, which take its orientation if they have none.
+std::vector<TiffEntry> with_children(const TiffHead& head, const TiffEntry& parent) {
+  constexpr uint64_t kMostChildren = 64;
+  std::vector<TiffEntry> family{parent};
+  if (!parent.has_children) return family;
+  for (const uint64_t offset : head.directory.at(parent.offset).numbers(TIFFTAG_SUBIFD, kMostChildren)) {
+    TiffEntry& child = family.emplace_back(head.directory.at(offset));
+    if (child.orientation == 1) child.orientation = parent.orientation;
+  }
+  return family;
+}
+
+std::vector<TiffEntry> raw_images_of_dng(const TiffHead& head, const std::vector<TiffEntry>& entries) {
+  std::vector<TiffEntry> images;
+  for (const TiffEntry& parent : entries) {
+    for (const TiffEntry& entry : with_children(head, parent)) {
+      const TiffDirectory directory = head.directory.at(entry.offset);
+      if (directory.number(TIFFTAG_SUBFILETYPE) == 0 && is_sensor_data(directory.number(TIFFTAG_PHOTOMETRIC))) {
+        images.push_back(entry);
+      }
+    }
+  }
+  return images;
+}
+
+std::vector<TiffEntry> unmarked_images(const TiffHead& head, const std::vector<TiffEntry>& entries) {
+  std::vector<TiffEntry> images;
+  for (const TiffEntry& parent : entries) {
+    for (const TiffEntry& entry : parent.reduced ? with_children(head, parent) : std::vector{parent}) {
+      if (!entry.reduced && !entry.mask) images.push_back(entry);
+    }
+  }
+  return images;
+}
+
+void keep_sides(TiffEntry model, std::vector<TiffEntry>& entries) {
+  std::erase_if(entries, [&](const TiffEntry& entry) { return !entry.has_sides_of(model); });
+}
+
+void keep_largest(std::vector<TiffEntry>& entries) {
+  keep_sides(std::ranges::max(entries, {}, [](const TiffEntry& one) { return uint64_t{one.width} * one.height; }),
+             entries);
+}
+
+// Scanners that put the slide first, with a page for each focal plane or channel.
+bool is_slide(const TiffHead& head) {
+  return head.description.starts_with("Aperio ") || head.software.starts_with("PerkinElmer-QPI") ||
+         head.software.starts_with("Philips DP") || head.directory.count(kHamamatsuSlideTag) > 0;
+}
+
+// OME's names say nothing of what a page is for, so one of the first page's size may be a segmentation's labels.
+void mark_named_previews(const TiffHead& head, std::vector<TiffEntry>& entries) {
+  for (const int64_t page : head.stack.previews) {
+    if (page < std::ssize(entries) && !entries[page].has_sides_of(entries.front())) entries[page].reduced = true;
+  }
+}
+
+bool is_reduced_copy(const File& file, const TiffMeaning& meaning, const TiffEntry& small, const TiffEntry& large) {
+  constexpr int64_t kLargestCompared = 64 << 20;
+  try {
+    const auto sides = [](const TiffEntry& entry) { return Shape::checked(DWELL_U8, entry.width, entry.height, 1); };
+    if (small.images > 1 || !has_reduced_sides(sides(small), sides(large))) return false;
+    const TiffCursor small_cursor(file, small.offset);
+    const TiffCursor large_cursor(file, large.offset);
+    const TiffPage small_page(small_cursor, meaning);
+    const TiffPage large_page(large_cursor, meaning);
+
+    // Where the pixels cannot tell, tiles do: pyramids have them, and stacks seldom.
+    if (std::max(large_page.shape().bytes(), small_page.shape().bytes()) > kLargestCompared) return large.tiled;
+    Frame small_frame(small_page.shape());
+    Frame large_frame(large_page.shape());
+    small_page.read(small_frame);
+    large_page.read(large_frame);
+    return shows_same_picture(small_frame, large_frame).value_or(large.tiled);
+  } catch (const Error&) {
+    return false;  // it stays a frame, and fails when it is read
+  }
+}
+
+}  // namespace
+
+void drop_previews(const TiffHead& head, std::vector<TiffEntry>& entries) {
+  if (head.description.find("</scn>") != std::string::npos) {
+    throw Error("a Leica SCN slide mixes overviews with its regions; export the region as OME-TIFF");
+  }
+  mark_named_previews(head, entries);
+  const bool dng = head.directory.count(TIFFTAG_DNGVERSION) > 0;
+  std::vector<TiffEntry> images = dng ? raw_images_of_dng(head, entries) : std::vector<TiffEntry>{};
+  if (images.empty()) images = unmarked_images(head, entries);
+  if (images.empty()) {
+    if (dng) throw Error("the DNG holds only previews");
+
+    // Some programs mark all that they write as a preview.
+    if (!std::ranges::all_of(entries, &TiffEntry::mask)) std::erase_if(entries, std::mem_fn(&TiffEntry::mask));
+    keep_largest(entries);
+    return;
+  }
+  entries = std::move(images);
+  if (is_slide(head)) keep_sides(entries.front(), entries);
+  if (head.description == "Label Image" || head.description == "Label_Image") {  // Ventana's scanners
+    if (head.directory.count(TIFFTAG_XMLPACKET) > 0) keep_largest(entries);
+  }
+}
+
+int64_t drop_reduced_copies(const File& file, const TiffHead& head, const TiffMeaning& meaning,
+                            std::vector<TiffEntry>& entries) {
+  // Every page that dwell writes is a frame, whatever it shows.
+  if (head.directory.number(TIFFTAG_STRIPOFFSETS) == kTiffPixelsOffset && head.software.empty()) return 0;
+
+  const auto copies = [&](const TiffEntry& small, const TiffEntry& large) {
+    return is_reduced_copy(file, meaning, small, large);
+  };
+  std::vector<TiffEntry> kept;
+  size_t dropped = 0;
+  const TiffEntry* level = nullptr;  // the page before, if it was dropped
+  for (const TiffEntry& entry : entries) {
+    // A page's levels follow it, or each level of a stack follows the whole stack. A thumbnail may also come first.
+    const bool copy = kept.empty() ? entries.size() > 1 && level == nullptr && copies(entry, entries[1])
+                                   : copies(entry, kept.back()) || (level != nullptr && copies(entry, *level)) ||
+                                         (kept.size() > 1 && copies(entry, kept[dropped % kept.size()]));
+    level = copy ? &entry : nullptr;
+    if (copy) ++dropped;
+    if (!copy) kept.push_back(entry);
+  }
+  entries = std::move(kept);
+  return static_cast<int64_t>(dropped);
+}
+
+}  // namespace dwell::cli

@@ -1,0 +1,174 @@
+#include "cli/formats/tiff_stack.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "cli/errors.h"
+#include "cli/formats/orientation.h"
+#include "cli/formats/tiff_cursor.h"
+#include "cli/text.h"
+
+namespace dwell::cli {
+namespace {
+
+using Kind = StackDescription::Kind;
+
+// The one that describes a stack, if the directory has two.
+std::string description_of(const TiffDirectory& directory, uint64_t most_bytes) {
+  const std::vector<std::string> texts = directory.texts(TIFFTAG_IMAGEDESCRIPTION, most_bytes);
+  for (const std::string& text : texts) {
+    if (StackDescription(text, 1, 1).kind != Kind::kNone) return text;
+  }
+  return texts.empty() ? "" : texts.front();
+}
+
+StackDescription describe_stack(const TiffDirectory& directory, std::string_view text) {
+  const auto length = [&](int tag) { return std::max<uint64_t>(directory.number(tag), 1); };
+  return {text, length(TIFFTAG_IMAGEWIDTH) * length(TIFFTAG_IMAGELENGTH) * length(TIFFTAG_IMAGEDEPTH),
+          length(TIFFTAG_SAMPLESPERPIXEL)};
+}
+
+// The bytes of the page, if they are uncompressed and all in a row; else 0.
+int64_t contiguous_bytes(TIFF* tiff) {
+  if (TIFFIsTiled(tiff) != 0 || tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION) != COMPRESSION_NONE) return 0;
+  const bool planar = tiff_field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+  for (uint32_t strip = 1; strip < TIFFNumberOfStrips(tiff); ++strip) {
+    const uint64_t end = TIFFGetStrileOffset(tiff, strip - 1) + TIFFGetStrileByteCount(tiff, strip - 1);
+    if (TIFFGetStrileOffset(tiff, strip) != end) return 0;
+  }
+  const uint64_t bytes = TIFFVStripSize64(tiff, tiff_field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH)) *
+                         (planar ? tiff_field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) : 1);
+  return std::max<int64_t>(static_cast<int64_t>(bytes), 0);
+}
+
+// For a stack whose further images follow the first without directories: MetaMorph's, and ImageJ's past 4 GB.
+void find_images_without_directories(const File& file, const TiffDirectory& directory, int64_t images,
+                                     TiffEntry& entry) {
+  const TiffCursor cursor(file, directory.offset());
+  const int64_t image_bytes = contiguous_bytes(cursor.get());
+  if (image_bytes == 0) {
+    throw Error(
+        "the file promises {} images, but has one directory, and its pixels are compressed or scattered; "
+        "export the whole stack with a page for each image",
+        images);
+  }
+  const uint64_t start = TIFFGetStrileOffset(cursor.get(), 0);
+  uint64_t end = cursor.file_bytes();
+  for (const uint64_t offset : {directory.offset(), directory.next()}) {
+    if (offset > start) end = std::min(end, offset);
+  }
+  const int64_t held = start < end ? (end - start) / image_bytes : 0;
+  if (held < images) {
+    throw Error("the file is cut short: its description promises {} images of {} bytes, but it holds {}", images,
+                image_bytes, held);
+  }
+  entry.images = images;
+  entry.image_bytes = image_bytes;
+}
+
+// Some microscopes write on past 4 GiB and let the offsets wrap round, so later pages would get the pixels of
+// earlier ones. The last page alone may rightly cross that line.
+void require_offsets_reach_end(const File& file, const TiffDirectory& last) {
+  constexpr int64_t kReach = int64_t{1} << 32;
+  const int64_t size = file.size().value_or(0);
+  if (last.is_big() || size <= kReach || size - contiguous_bytes(TiffCursor(file, last.offset()).get()) <= kReach)
+    return;
+  throw Error(
+      "the file is over 4 GiB but not BigTIFF, so its offsets do not reach all its pixels; export it as BigTIFF");
+}
+
+// tifffile writes pixels first, and their directories and the true description when it closes the file. Until then
+// the file looks like a shorter stack with bytes after it. `end` is that of all its directories and their values.
+void require_no_loose_pixels(const File& file, const TiffDirectory& last, const TiffEntry& entry, uint64_t end) {
+  if (entry.has_children) return;
+  const std::vector<uint64_t> starts = last.numbers(entry.tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPOFFSETS);
+  const std::vector<uint64_t> lengths = last.numbers(entry.tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_STRIPBYTECOUNTS);
+  if (starts.empty() || starts.size() != lengths.size() || starts.front() < last.offset()) return;
+  uint64_t page_bytes = 0;
+  for (size_t i = 0; i < starts.size(); ++i) {
+    page_bytes += lengths[i];
+    end = std::max(end, starts[i] + lengths[i] + (entry.images - 1) * entry.image_bytes);
+  }
+  const auto size = static_cast<uint64_t>(file.size().value_or(0));
+  if (end >= size) return;
+
+  constexpr uint64_t kSampled = 4096;
+  std::vector<uint8_t> tail(std::min(size - end, kSampled));
+  file.read_exactly_at(static_cast<int64_t>(end), tail);
+  const bool zeros = std::ranges::all_of(tail, [](uint8_t byte) { return byte == 0; });
+  if (zeros && (size - end < page_bytes || entry.images > 1)) return;  // padding
+  throw Error("the file is unfinished: {} follow its last page, so its writer is still at work or did not close it",
+              counted(static_cast<int64_t>(size - end), "byte"));
+}
+
+}  // namespace
+
+TiffHead::TiffHead(const File& file)
+    : directory(file),
+      description(directory.text(TIFFTAG_IMAGEDESCRIPTION)),
+      software(directory.text(TIFFTAG_SOFTWARE)),
+      stack(describe_stack(directory, description_of(directory, UINT64_MAX))) {}
+
+bool TiffHead::is_from_tifffile() const {
+  return stack.kind == Kind::kTifffile || software.starts_with("tifffile") || description.starts_with("ImageJ=1.11a\n");
+}
+
+TiffEntry::TiffEntry(const TiffDirectory& directory)
+    : offset(directory.offset()),
+      width(directory.number(TIFFTAG_IMAGEWIDTH)),
+      height(directory.number(TIFFTAG_IMAGELENGTH)),
+      orientation(valid_orientation(directory.number(TIFFTAG_ORIENTATION))),
+      reduced((directory.number(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0 ||
+              directory.number(TIFFTAG_OSUBFILETYPE) == OFILETYPE_REDUCEDIMAGE),
+      mask((directory.number(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0),
+      tiled(directory.count(TIFFTAG_TILEWIDTH) > 0),
+      has_children(directory.number(TIFFTAG_SUBIFD) != 0) {}
+
+std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) {
+  constexpr uint64_t kLongestSeriesDescription = 1 << 16;
+
+  // In place of the OME-XML that it writes last, tifffile first puts an empty description.
+  if (head.is_from_tifffile() && head.directory.texts(TIFFTAG_IMAGEDESCRIPTION) == std::vector{std::string()}) {
+    throw Error("the file is unfinished: its description is empty, as tifffile leaves an OME-TIFF until it closes it");
+  }
+  std::vector<TiffEntry> entries;
+  std::unordered_set<uint64_t> seen;
+  int64_t held = 0;
+  int64_t promised = 0;
+  uint64_t end = 0;
+  TiffDirectory directory = head.directory;
+  for (;; directory = directory.at(directory.next())) {
+    if (!seen.insert(directory.offset()).second) throw Error("the TIFF is damaged: its directories form a loop");
+    TiffEntry& entry = entries.emplace_back(directory);
+    end = std::max(end, directory.end());
+
+    // tifffile describes each series on its first page. Others describe the file, and may repeat that on every page.
+    if (held == 0 || (head.stack.kind == Kind::kTifffile && held >= promised)) {
+      const StackDescription stack =
+          held == 0 ? head.stack : describe_stack(directory, description_of(directory, kLongestSeriesDescription));
+      promised = held + std::min(stack.images, INT64_MAX - held);
+      if (stack.kind == Kind::kTifffile && stack.one_directory && stack.images > 1) {
+        find_images_without_directories(file, directory, stack.images, entry);
+      }
+    }
+    held += entry.images;
+    if (directory.next() == 0) break;
+  }
+
+  const int64_t planes = std::min<uint64_t>(head.directory.count(kMetaMorphPlanesTag), INT64_MAX);
+  if (planes > 1) promised = planes;
+  if (held < promised && std::ranges::find(head.stack.parts, held) == head.stack.parts.end()) {
+    const bool alone =
+        std::all_of(entries.begin() + 1, entries.end(), [](const TiffEntry& one) { return one.reduced; });
+    if (!alone || (planes <= 1 && head.stack.kind != Kind::kImageJ)) {
+      throw Error("the file is unfinished or cut short: its description promises {} images, but it holds {}", promised,
+                  held);
+    }
+    find_images_without_directories(file, head.directory, promised, entries.front());
+  }
+  if (entries.size() > 1 || entries.front().images == 1) require_offsets_reach_end(file, directory);
+  if (head.is_from_tifffile()) require_no_loose_pixels(file, directory, entries.back(), end);
+  return entries;
+}
+
+}  // namespace dwell::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/formats/tiff_description.h"
+#include "cli/formats/tiff_directory.h"
+
+namespace dwell::cli {
+
+// The private tags by which programs' files are known.
+inline constexpr int kMetaMorphTag = 33628;
+inline constexpr int kMetaMorphPlanesTag = 33629;  // a value for each
+inline constexpr int kZeissLsmTag = 34412;
+inline constexpr int kImageJTag = 50838;
+inline constexpr int kMicroManagerTag = 51123;
+inline constexpr int kHamamatsuSlideTag = 65420;
+
+// The first directory of a file, which says who wrote it and what it holds.
+struct TiffHead {
+  explicit TiffHead(const File& file);
+
+  bool is_from_tifffile() const;
+
+  TiffDirectory directory;
+  std::string description;  // the first
+  std::string software;
+  StackDescription stack;
+};
+
+// A directory, and the images under it.
+struct TiffEntry {
+  explicit TiffEntry(const TiffDirectory& directory);
+
+  bool has_sides_of(const TiffEntry& other) const { return width == other.width && height == other.height; }
+
+  uint64_t offset;
+  uint32_t width;
+  uint32_t height;
+  int orientation;
+  bool reduced;  // by its own mark
+  bool mask;
+  bool tiled;
+  bool has_children;  // SubIFDs
+  int64_t images = 1;
+  int64_t image_bytes = 0;  // from each to the next, if there are several
+};
+
+// The file's chain of directories. Throws if the stack is unfinished or cut short.
+std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head);
+
+}  // namespace dwell::cli
