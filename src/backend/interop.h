@@ -12,6 +12,16 @@
 
 namespace dwell::backend {
 
+// What a kernel does with the memory behind a pointer or a variable. The defaults are for code that cannot be read.
+struct Access {
+  bool may_read = true;
+  bool may_write = true;
+  bool writes = false;                         // it has a store that can only go there
+  bool atomic = false;                         // and may use atomics on it
+  bool escapes = false;                        // the address is stored, or passed to a function
+  std::optional<int64_t> most_bytes_stored{};  // by one thread
+};
+
 // A kernel's parameter. For a pointer, all but `pointer` describe what it points to.
 struct Parameter {
   enum class Kind { kVoid, kBool, kChar, kSigned, kUnsigned, kFloat, kStruct, kPointer };
@@ -22,18 +32,32 @@ struct Parameter {
   int lanes = 0;  // of a vector such as uchar4; otherwise 0
   int64_t bytes = 0;
   int64_t alignment = 1;
+  std::string name{};  // if it is known
+  Access access{};
 };
 
 using Extent = std::array<int64_t, 3>;
+
+// One of two sets that a grid's threads fall into, by the top bit of a weighted sum of their coordinates. Where
+// threads work together, whole blocks do.
+struct Half {
+  std::array<uint32_t, 3> weights;
+  bool second;
+};
 
 struct Grid {
   Extent blocks{1, 1, 1};
   Extent threads{1, 1, 1};
   int64_t shared_bytes = 0;
+
+  // Only the threads within this extent run. Each sees itself as a block of one thread, in a grid that is the extent.
+  // So the kernel does just what it would in that exact grid, but in full warps.
+  std::optional<Extent> packed{};
+
+  std::optional<Half> half{};  // only it runs
 };
 
-// It lasts as long as its device.
-struct UserKernel : Polymorphic {
+struct ThreadUse {
   // Which of threadIdx, blockIdx and blockDim the code may read, along one axis.
   struct Indices {
     bool thread = false;
@@ -41,15 +65,35 @@ struct UserKernel : Polymorphic {
     bool block_size = false;
   };
 
+  std::array<Indices, 3> reads;
+  bool only_position = false;     // it uses them for nothing but blockIdx * blockDim + threadIdx
+  bool indices_in_calls = false;  // a function that was not inlined reads one
+  bool multiplies_24_bits = false;
+  bool shared_memory = false;
+  bool whole_blocks = false;  // it has barriers, or asks for its lane
+  bool warps = false;         // shuffles, votes and the like
+
+  [[nodiscard]] bool independent() const { return !shared_memory && !whole_blocks && !warps; }
+};
+
+// It lasts as long as its device.
+struct UserKernel : Polymorphic {
   std::string name;
   std::string log;
   std::vector<Parameter> parameters;
-  std::array<Indices, 3> reads;
-  bool uses_shared_memory = false;
+  ThreadUse use;
+  std::vector<std::pair<std::string, Access>> written_variables;
 
-  Grid largest;                // along each axis
-  int64_t device_threads = 0;  // in a block
-  int64_t most_threads = 0;    // the same for this kernel, with its registers and launch bounds
+  // It writes only to its buffers and those variables, and only a race or an atomic could change what it writes.
+  bool repeatable = false;
+
+  bool can_pack = false;   // it takes a Grid that is `packed`
+  bool can_halve = false;  // and one that has a `half`
+
+  Grid largest;                       // along each axis
+  int64_t device_threads = 0;         // in a block
+  int64_t most_threads = 0;           // the same for this kernel, with its registers and launch bounds
+  int64_t most_threads_in_forms = 0;  // when it is packed or halved, which may take more registers
 };
 
 class Interop : public Polymorphic {

@@ -69,6 +69,7 @@ struct External {
   std::optional<int> input_place{};  // 0 or 1 among the kernel's parameters, if the text says
   std::optional<Size> block{};
   int shared_bytes = 0;
+  bool surplus_runs = false;  // threads that a block has outside the image
 
   [[nodiscard]] std::vector<ImageId> reads() const {
     std::vector<ImageId> images{input};

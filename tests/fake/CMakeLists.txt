@@ -25,7 +25,7 @@ add_library(dwell_fake_warp SHARED warp/arithmetic.cpp warp/fiber.cpp warp/grid.
 target_link_libraries(dwell_fake_warp PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(
-  dwell_fake_driver SHARED driver/block.cpp driver/copies.cpp driver/devices.cpp driver/host_library.cpp
+  dwell_fake_driver SHARED driver/block.cpp driver/copies.cpp driver/devices.cpp driver/form.cpp driver/host_library.cpp
   driver/launches.cpp driver/memory.cpp driver/modules.cpp driver/ptx.cpp driver/races.cpp driver/state.cpp
   driver/streams.cpp)
 precompile_headers(dwell_fake_driver)

@@ -6,7 +6,8 @@ namespace dwell::fake {
 
 // What the fake NVRTC gives as a cubin or as PTX, and the fake driver loads. It names the compiled
 // kernel instead of holding it, so that a sanitizer's report can show lines of the generated source.
-// A user's kernel is followed by the real NVRTC's PTX, and a zero byte.
+// A user's kernel is followed by the real NVRTC's PTX, and a zero byte. Given as PTX, it has those first,
+// so that it reads as text.
 struct Image {
   static constexpr std::array<char, 16> kMagic{"dwell fake cubi"};
 

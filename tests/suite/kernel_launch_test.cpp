@@ -70,15 +70,13 @@ TEST_F(KernelLaunch, ExtentVisitsEachPositionOnce) {
 
 TEST_F(KernelLaunch, KernelWithoutACountGetsTheExactExtent) {
   std::vector<Sides> extents = {{7, 1, 1}, {1031, 1, 1}, {1500, 1, 1}, {37, 41, 1}, {3, 700, 1}};
-  if (!is_sample()) extents.insert(extents.end(), {{100'003, 1, 1}, {1031, 1033, 1}, {3, 600'000, 1}});
+  if (!is_sample()) extents.insert(extents.end(), {{100'003, 1, 1}, {1031, 1033, 1}, {3, 600'000, 1}, {1, 70'001, 1}});
   const Kernel unguarded(context(), kUnguarded);
   for (const auto& [width, height, depth] : extents) {
     const Buffer visits = tally(width * height);
     unguarded.with(visits).launch(width, height);
     EXPECT_TRUE(visited_once(visits, width * height)) << width << "x" << height;
   }
-  // A prime that is too long both for a block and for the grid's y axis.
-  EXPECT_TRUE(refused(unguarded.try_launch(1, 70'001), DWELL_ERROR_LAUNCH, {"'unguarded'", "1x70001x1", "exactly"}));
 }
 
 TEST_F(KernelLaunch, ExtentNeedsAnIndexForEachAxis) {

@@ -1,5 +1,7 @@
 #include "cuda/user/interop.h"
 
+#include <algorithm>
+
 #include "cuda/memory.h"
 #include "cuda/queue.h"
 #include "cuda/user/source.h"
@@ -12,7 +14,7 @@ constexpr uint64_t kEveryStream = UINT64_MAX;
 
 struct UserKernel final : backend::UserKernel {
   ModuleHandle module = nullptr;
-  FunctionHandle function = nullptr;
+  std::map<EntryForm, FunctionHandle> functions;
 };
 
 void learn_limits(const PrimaryContext& context, UserKernel& kernel) {
@@ -23,9 +25,9 @@ void learn_limits(const PrimaryContext& context, UserKernel& kernel) {
     context.driver().call(context.driver().device_attribute, &value, attribute, context.device());
     return value;
   };
-  const auto of_function = [&](int attribute) {
+  const auto of_function = [&](FunctionHandle function, int attribute) {
     int value = 0;
-    context.call(&Driver::function_attribute, &value, attribute, kernel.function);
+    context.call(&Driver::function_attribute, &value, attribute, function);
     return value;
   };
   for (int axis = 0; axis < 3; ++axis) {
@@ -33,19 +35,25 @@ void learn_limits(const PrimaryContext& context, UserKernel& kernel) {
     kernel.largest.blocks[axis] = of_device(kGridX + axis);
   }
   kernel.device_threads = of_device(kThreads);
-  kernel.most_threads = of_function(kMostThreads);
+  kernel.most_threads = of_function(kernel.functions.at({}), kMostThreads);
+  kernel.most_threads_in_forms = kernel.most_threads;
+  // __umul24(blockIdx.x, blockDim.x) is an old habit.
+  if (kernel.use.multiplies_24_bits) kernel.largest.blocks[0] = std::min<int64_t>(kernel.largest.blocks[0], 1 << 24);
 
   // Raising the limit costs nothing: each launch gets only what it asks for.
-  const int shared_bytes = of_device(kSharedOnRequest) - of_function(kStaticShared);
-  context.call(&Driver::function_set_attribute, kernel.function, int{kDynamicShared}, shared_bytes);
+  const int shared_bytes = of_device(kSharedOnRequest) - of_function(kernel.functions.at({}), kStaticShared);
   kernel.largest.shared_bytes = shared_bytes;
+  for (const auto& [form, function] : kernel.functions) {
+    context.call(&Driver::function_set_attribute, function, int{kDynamicShared}, shared_bytes);
+    kernel.most_threads_in_forms = std::min<int64_t>(kernel.most_threads_in_forms, of_function(function, kMostThreads));
+  }
 }
 
 }  // namespace
 
 std::unique_ptr<backend::UserKernel> Interop::compile(const std::string& source, const std::string& name,
                                                       const std::string& options) {
-  const UserSource user(source, name, options);
+  const UserSource user(source, name, options, forms_);
   const std::optional<std::string> file = user.key();
   const Modules::Loaded& loaded = modules_.load(file ? std::optional(name + "\n" + *file) : std::nullopt,
                                                 [&](const Compiler& compiler) { return user.compile(compiler); });
@@ -56,14 +64,24 @@ std::unique_ptr<backend::UserKernel> Interop::compile(const std::string& source,
   // The kernels of one file share its variables, so all run from the module that came first. Only one that had to be
   // asked for by name, as a template's instance has, is missing there.
   kernel->module = loaded.module.get();
+  FunctionHandle function = nullptr;
   if (file) {
     const std::lock_guard lock(mutex_);
     ModuleHandle first = first_modules_.try_emplace(*file, kernel->module).first->second;
     if (first != kernel->module &&
-        context_.attempt(&Driver::module_function, &kernel->function, first, symbol.c_str()) != kNotFound)
+        context_.attempt(&Driver::module_function, &function, first, symbol.c_str()) != kNotFound)
       kernel->module = first;
   }
-  context_.call(&Driver::module_function, &kernel->function, kernel->module, symbol.c_str());
+  context_.call(&Driver::module_function, &kernel->functions[{}], kernel->module, symbol.c_str());
+  for (const EntryForm form : forms_) {
+    const Result result =
+        context_.attempt(&Driver::module_function, &function, kernel->module, form.symbol(symbol).c_str());
+    if (result == kNotFound) continue;
+    context_.check(result, context_.driver().module_function.name);
+    kernel->functions[form] = function;
+  }
+  kernel->can_pack = kernel->functions.contains({.packed = true});
+  kernel->can_halve = kernel->functions.contains({.halved = true});
   learn_limits(context_, *kernel);
   return kernel;
 }
@@ -81,8 +99,12 @@ std::optional<backend::View> Interop::variable(const backend::UserKernel& kernel
 
 void Interop::launch(backend::Queue& queue, const backend::UserKernel& kernel, const backend::Grid& grid,
                      std::span<void*> arguments) {
-  static_cast<Queue&>(queue).launch(static_cast<const UserKernel&>(kernel).function, kernel.name, grid,
-                                    arguments.data(), nullptr);
+  std::vector<uint32_t> further = further_arguments(grid);
+  std::vector<void*> all(arguments.begin(), arguments.end());
+  for (uint32_t& value : further) all.push_back(&value);
+  FunctionHandle function =
+      static_cast<const UserKernel&>(kernel).functions.at({grid.packed.has_value(), grid.half.has_value()});
+  static_cast<Queue&>(queue).launch(function, kernel.name, grid, all.data(), nullptr);
 }
 
 void Interop::require_device_memory(const backend::View& view) { cuda::require_device_memory(context_, view); }

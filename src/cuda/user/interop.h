@@ -2,6 +2,7 @@
 
 #include "backend/interop.h"
 #include "cuda/modules.h"
+#include "cuda/user/entries.h"
 
 namespace dwell::cuda {
 
@@ -22,6 +23,7 @@ class Interop final : public backend::Interop {
  private:
   const PrimaryContext& context_;
   Modules& modules_;
+  std::vector<EntryForm> forms_ = further_forms(platform::requested("DWELL_DEBUG"));
   std::mutex mutex_;
   std::map<std::string, ModuleHandle> first_modules_;  // by UserSource::key
 };

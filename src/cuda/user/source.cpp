@@ -7,7 +7,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cuda/user/accesses.h"
 #include "cuda/user/includes.h"
+#include "cuda/user/names.h"
+#include "cuda/user/scanning.h"
+#include "cuda/user/threads.h"
 
 namespace dwell::cuda {
 namespace {
@@ -71,23 +75,23 @@ std::vector<std::string> split_options(const std::string& text) {
   return words;
 }
 
-// A flag for each special register that the kernel reads, and one for shared memory. If it makes calls, all the
-// module's device functions count.
-std::string things_used(std::string_view module, const std::string& symbol) {
-  const auto body_at = [&](size_t start) { return module.substr(start, module.find("\n}", start) - start); };
-  const size_t entry = module.find(".entry " + symbol + "(");
-  std::string ptx(entry == std::string_view::npos ? module : body_at(entry));
-  if (ptx.find("call") != std::string::npos) {
-    for (size_t at = module.find(".func "); at != std::string_view::npos; at = module.find(".func ", at + 1)) {
-      if (module.find('{', at) < module.find(';', at)) ptx += body_at(at);  // not a mere declaration
-    }
+// NVRTC takes no PTX, but passes inline assembly on as it is, so the module goes between the halves of an empty
+// kernel. Unlike the driver's compiler, that gives a cubin for the cache, and works where NVRTC is newer than the
+// driver. Nothing if it is refused, as when a kernel has no room for more parameters.
+std::optional<std::string> assembled(const Compiler& compiler, const std::string& ptx,
+                                     const std::vector<std::string>& users_options) {
+  std::vector<std::string> options;
+  for (const std::string& option : users_options) {
+    if (option.starts_with("-include") || option.starts_with("--pre-include")) continue;
+    options.push_back(option == "-lineinfo" || option == "--generate-line-info" ? "--ptxas-options=-lineinfo" : option);
   }
-  std::string flags;
-  for (const char axis : {'x', 'y', 'z'}) {
-    for (const char* name : {"tid", "ctaid", "ntid"})
-      flags += ptx.find(fmt::format("%{}.{}", name, axis)) != std::string_view::npos ? '1' : '0';
-  }
-  return flags + (ptx.find(".shared.") != std::string::npos || ptx.find(".shared::") != std::string::npos ? '1' : '0');
+  const std::string source = fmt::format(
+      "extern \"C\" __global__ void dwell_head() {{ asm volatile(R\"dwell(ret;\n}}{}\n.entry "
+      "dwell_tail()\n{{\n)dwell\"); }}",
+      ptx.substr(ptx.find('\n', ptx.find(".address_size"))));
+  Compiler::Answer answer = compiler.run({source, "forms.cu", {}, options, {"dwell_head"}});
+  if (!answer.failure.empty()) return std::nullopt;
+  return std::move(answer.code);
 }
 
 // Each code of dwell_signature.cuh is mangled as Ly, its digits, and E.
@@ -116,8 +120,8 @@ std::string advice_for(const std::string& log) {
 
 }  // namespace
 
-UserSource::UserSource(std::string text, std::string name, const std::string& options)
-    : text_(std::move(text)), name_(std::move(name)), options_(split_options(options)) {
+UserSource::UserSource(std::string text, std::string name, const std::string& options, std::vector<EntryForm> forms)
+    : text_(std::move(text)), name_(std::move(name)), options_(split_options(options)), forms_(std::move(forms)) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   if (name_.empty()) fail(DWELL_ERROR_ARGUMENT, "name is empty; pass the name of a __global__ function");
 }
@@ -126,6 +130,7 @@ std::optional<std::string> UserSource::key() const {
   const std::optional<std::string> included = included_text(text_, options_);
   if (!included) return std::nullopt;
   std::string key = join(options_, "\n") + "\n";
+  for (const EntryForm form : forms_) key += form.symbol(" ");
   for (const Header& header : headers()) key += fmt::format("{:x} ", std::hash<std::string_view>()(header.text));
   return key + '\0' + text_ + '\0' + *included;
 }
@@ -155,25 +160,36 @@ Binary UserSource::compile(const Compiler& compiler) const {
     fail(DWELL_ERROR_COMPILE, "{} cannot compile the kernel '{}'{}\n{}", compiler.name(), name_, advice_for(answer.log),
          answer.log.empty() ? answer.failure : answer.log);
   }
-  const std::string& symbol = answer.lowered_names.front();
-  return {
-      fmt::format("{}\n{}\n{}\n{}", symbol, answer.lowered_names.back(), things_used(answer.ptx, symbol), answer.log),
-      std::move(answer.code)};
+  const std::string ptx = answer.ptx.substr(0, answer.ptx.find('\0'));
+  const std::string entries = entries_for(ptx, forms_);
+  std::optional<std::string> code = entries.empty() ? std::nullopt : assembled(compiler, ptx + entries, options_);
+  const std::vector<std::string> names =
+      parameter_names(text_ + "\n" + included_text(text_, options_).value_or(""), name_);
+  return {fmt::format("{}\n{}\n{}\n{}\f{}", answer.lowered_names.front(), answer.lowered_names.back(), join(names, ","),
+                      ptx, answer.log),
+          code ? std::move(*code) : std::move(answer.code)};
 }
 
 std::string UserSource::read_notes(const std::string& notes, backend::UserKernel& kernel) {
   std::istringstream lines(notes);
   std::string symbol;
   std::string signature;
-  std::string flags;
+  std::string names;
+  std::string ptx;
   std::getline(lines, symbol);
   std::getline(lines, signature);
-  std::getline(lines, flags);
+  std::getline(lines, names);
+  std::getline(lines, ptx, '\f');
   std::getline(lines, kernel.log, '\0');
   kernel.parameters = parameters_in(signature);
-  kernel.uses_shared_memory = flags.back() == '1';
-  for (size_t axis = 0; axis < kernel.reads.size(); ++axis)
-    kernel.reads[axis] = {flags.at(3 * axis) == '1', flags.at(3 * axis + 1) == '1', flags.at(3 * axis + 2) == '1'};
+  if (const std::vector<std::string_view> each = comma_separated(names); each.size() == kernel.parameters.size()) {
+    for (size_t index = 0; index < each.size(); ++index) kernel.parameters[index].name = each[index];
+  }
+  const ptx::Module module(std::move(ptx));
+  const ptx::Function* entry = module.find(symbol);
+  if (entry == nullptr) fail(DWELL_ERROR_COMPILE, "the kernel '{}' is declared, but not defined", kernel.name);
+  kernel.use = thread_use(module, *entry);
+  learn_accesses(module, *entry, kernel);
   return symbol;
 }
 

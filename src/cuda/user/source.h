@@ -7,12 +7,13 @@
 
 #include "backend/interop.h"
 #include "cuda/compiler.h"
+#include "cuda/user/entries.h"
 
 namespace dwell::cuda {
 
 class UserSource {
  public:
-  UserSource(std::string text, std::string name, const std::string& options);
+  UserSource(std::string text, std::string name, const std::string& options, std::vector<EntryForm> forms);
 
   // All that the code depends on but the compiler and the name, with the user's headers as they are now. Nothing if
   // those cannot be told without compiling.
@@ -27,6 +28,7 @@ class UserSource {
   std::string text_;
   std::string name_;
   std::vector<std::string> options_;
+  std::vector<EntryForm> forms_;
 };
 
 }  // namespace dwell::cuda

@@ -21,6 +21,7 @@ std::optional<Size> block_of(const Arguments& arguments) {
   constexpr int kLongest = 1024;
   if (!arguments.given("block")) {
     if (arguments.given("shared")) lang::fail_at(arguments.position("shared"), "shared= needs block=");
+    if (arguments.given("surplus")) lang::fail_at(arguments.position("surplus"), "surplus= needs block=");
     return std::nullopt;
   }
   const Term list = arguments.term("block");
@@ -37,6 +38,7 @@ Lower bind_kernel(const Arguments& arguments) {
   if (arguments.given("first")) form.input_place = arguments.choice("first");
   form.block = block_of(arguments);
   form.shared_bytes = arguments.whole("shared", 0, INT32_MAX);
+  form.surplus_runs = arguments.choice("surplus") == 1;
   const int channels = arguments.given("channels") ? arguments.whole("channels", 1, kMaxChannels) : 0;
   return [form, terms = further_arguments(arguments), channels, type = arguments.type()](Lowering& lowering,
                                                                                          ImageId input) {
@@ -72,6 +74,7 @@ std::vector<Operator> kernel_operators() {
                       {"first", Use::kNamed, "in|out", "as const says", "Which pointer comes first."},
                       {"block", Use::kNamed, "[x, y]", "chosen", "The threads of a block."},
                       {"shared", Use::kNamed, "whole number", "0", "Bytes of dynamic shared memory."},
+                      {"surplus", Use::kNamed, "none|run", "none", "Whether a block's threads outside the image run."},
                       {"fill", Use::kNamed, "zero|input|none", "zero",
                        "What pixels hold that the kernel leaves unwritten."}}),
            bind_kernel}};

@@ -16,10 +16,9 @@ KernelCode::KernelCode(std::shared_ptr<Context> context, const std::string& sour
         return context_->interop("a CUDA kernel").compile(source, name, options);
       })) {}
 
-backend::Grid KernelCode::grid_for(const backend::Extent& extent, bool bounded) const {
+backend::Grid KernelCode::grid_for(const backend::Extent& extent) const {
   const std::lock_guard lock(mutex_);
-  if (!last_ || last_->first != std::pair{extent, bounded})
-    last_ = {{extent, bounded}, runtime::grid_for(*kernel_, extent, bounded)};
+  if (!last_ || last_->first != extent) last_ = {extent, runtime::grid_for(*kernel_, extent)};
   return last_->second;
 }
 

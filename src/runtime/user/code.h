@@ -21,7 +21,7 @@ class KernelCode {
   [[nodiscard]] const backend::UserKernel& kernel() const { return *kernel_; }
 
   // See grid.h. The search can take longer than a launch, so the last answer is kept.
-  [[nodiscard]] backend::Grid grid_for(const backend::Extent& extent, bool bounded) const;
+  [[nodiscard]] backend::Grid grid_for(const backend::Extent& extent) const;
 
   void set_variable(const std::string& name, const void* host, int64_t bytes) const;
 
@@ -32,7 +32,7 @@ class KernelCode {
   std::shared_ptr<Context> context_;
   std::unique_ptr<backend::UserKernel> kernel_;
   mutable std::mutex mutex_;
-  mutable std::optional<std::pair<std::pair<backend::Extent, bool>, backend::Grid>> last_;
+  mutable std::optional<std::pair<backend::Extent, backend::Grid>> last_;
 };
 
 }  // namespace dwell::runtime

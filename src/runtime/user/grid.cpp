@@ -35,7 +35,7 @@ bool takes_block(const UserKernel& kernel, const Extent& block) {
 
 // A warp along x, and the rest along y, or along z where that has to be deep to keep the grid in bounds.
 Extent usual_block(const UserKernel& kernel, const Extent& extent) {
-  const int64_t threads = std::min(kUsualThreads, kernel.most_threads);
+  const int64_t threads = std::min(kUsualThreads, kernel.most_threads_in_forms);
   const int64_t z = divide_up(extent[2], kernel.largest.blocks[2]);
   const int64_t least_y = divide_up(extent[1], kernel.largest.blocks[1]);
   const int64_t room = std::max<int64_t>(threads / z, 1);
@@ -54,6 +54,27 @@ double quality(const Extent& block, const Extent& extent) {
          share(threads, 2 * kWarp) * nearness;
 }
 
+// A shuffle or a vote expects 32 neighbours along x.
+bool keeps_warps(const UserKernel& kernel, const Extent& block) { return !kernel.use.warps || block[0] % kWarp == 0; }
+
+bool divides(const Extent& block, const Extent& extent) {
+  return extent[0] % block[0] == 0 && extent[1] % block[1] == 0 && extent[2] % block[2] == 0;
+}
+
+Grid covering(const Extent& extent, const Extent& block) {
+  return {{divide_up(extent[0], block[0]), divide_up(extent[1], block[1]), divide_up(extent[2], block[2])}, block};
+}
+
+// A packed kernel finds its position in blockIdx.x, so that has to be one that it could meet there.
+std::optional<Grid> packed(const UserKernel& kernel, const Extent& extent, const Extent& block) {
+  if (!kernel.can_pack || extent[0] > kernel.largest.blocks[0] ||
+      volume(block) > static_cast<double>(kernel.most_threads_in_forms))
+    return std::nullopt;
+  Grid grid = covering(extent, block);
+  grid.packed = extent;
+  return grid;
+}
+
 std::optional<Extent> best_dividing_block(const UserKernel& kernel, const Extent& extent) {
   std::array<std::vector<int64_t>, 3> divisors;
   for (size_t axis = 0; axis < divisors.size(); ++axis) {
@@ -67,34 +88,44 @@ std::optional<Extent> best_dividing_block(const UserKernel& kernel, const Extent
     for (const int64_t y : divisors[1]) {
       for (const int64_t z : divisors[2]) {
         const Extent block{x, y, z};
-        if (takes_block(kernel, block) && (!best || quality(block, extent) > quality(*best, extent))) best = block;
+        if (takes_block(kernel, block) && keeps_warps(kernel, block) &&
+            (!best || quality(block, extent) > quality(*best, extent)))
+          best = block;
       }
     }
   }
   return best;
 }
 
-Extent block_for(const UserKernel& kernel, const Extent& extent, bool bounded) {
+Grid choose_grid(const UserKernel& kernel, const Extent& extent) {
   constexpr double kGoodEnough = 0.8;
-  if (takes_block(kernel, extent)) return extent;
+  if (takes_block(kernel, extent) && keeps_warps(kernel, {extent[0] * extent[1] * extent[2], 1, 1}))
+    return covering(extent, extent);
   const Extent usual = usual_block(kernel, extent);
-  if (extent[0] % usual[0] == 0 && extent[1] % usual[1] == 0 && extent[2] % usual[2] == 0) return usual;
+  if (divides(usual, extent) && keeps_warps(kernel, usual)) return covering(extent, usual);
   const std::optional<Extent> exact = best_dividing_block(kernel, extent);
-  if (bounded) return exact && quality(*exact, extent) >= kGoodEnough ? *exact : usual;
-  if (exact) return *exact;
-  fail(DWELL_ERROR_LAUNCH,
-       "the extent {} is too large to be covered exactly, and no argument of '{}' tells it where to stop; give it the "
-       "extent, or run it in parts",
+  if (!exact || quality(*exact, extent) < kGoodEnough) {
+    if (const std::optional<Grid> grid = packed(kernel, extent, usual)) return *grid;
+  }
+  if (exact) return covering(extent, *exact);
+  if (kernel.use.warps && extent[0] % kWarp != 0) {
+    fail(DWELL_ERROR_LAUNCH,
+         "'{}' uses shuffles or votes, which need whole warps, but the width of the extent {} is no multiple of {}; if "
+         "the kernel tests its position, round the width up, or in a stage give block= and surplus=run",
+         kernel.name, to_string(extent), kWarp);
+  }
+  fail(DWELL_ERROR_LAUNCH, "the extent {} is too large for '{}' to cover exactly in one launch; run it in parts",
        to_string(extent), kernel.name);
 }
 
 // Threads that the kernel cannot tell apart would do the same work twice, and leave other work undone.
 void check_indices(const UserKernel& kernel, const Extent& extent, const Grid& grid) {
   for (size_t axis = 0; axis < extent.size(); ++axis) {
-    const UserKernel::Indices& reads = kernel.reads[axis];
+    const backend::ThreadUse::Indices& reads = kernel.use.reads[axis];
     const bool threads = grid.threads[axis] > 1;
     const bool blocks = grid.blocks[axis] > 1;
-    if ((!threads || reads.thread) && (!blocks || reads.block) && (!threads || !blocks || reads.block_size)) continue;
+    if ((!threads || reads.thread) && (!blocks || reads.block) && (!blocks || !reads.thread || reads.block_size))
+      continue;
     fail(DWELL_ERROR_LAUNCH,
          "the extent is {0}, but '{1}' does not find its position as blockIdx.{2} * blockDim.{2} + threadIdx.{2}; {3}",
          to_string(extent), kernel.name, kAxes[axis],
@@ -105,26 +136,35 @@ void check_indices(const UserKernel& kernel, const Extent& extent, const Grid& g
 
 }  // namespace
 
-Grid covering(const Extent& extent, const Extent& block) {
-  return {{divide_up(extent[0], block[0]), divide_up(extent[1], block[1]), divide_up(extent[2], block[2])}, block};
-}
-
-Grid grid_for(const UserKernel& kernel, const Extent& extent, bool bounded) {
+Grid grid_for(const UserKernel& kernel, const Extent& extent) {
   constexpr int64_t kLongest = int64_t{1} << 48;
   if (std::ranges::min(extent) < 1 || std::ranges::max(extent) > kLongest) {
     fail(DWELL_ERROR_LAUNCH, "the extent is {}, but each side must be from 1 to {}; an axis that is not used is 1",
          to_string(extent), kLongest);
   }
-  if (kernel.uses_shared_memory) {
+  if (kernel.use.shared_memory) {
     fail(DWELL_ERROR_LAUNCH, "'{}' uses shared memory, so dwell cannot choose its block; {}", kernel.name,
          kChooseYourself);
   }
-  const Grid grid = covering(extent, block_for(kernel, extent, bounded));
+  const Grid grid = choose_grid(kernel, extent);
   if (!takes_block(kernel, grid.threads) || !within(grid.blocks, kernel.largest.blocks)) {
     fail(DWELL_ERROR_LAUNCH, "the extent {} is too large for one launch; run it in parts", to_string(extent));
   }
   check_indices(kernel, extent, grid);
   return grid;
+}
+
+Grid grid_in_blocks(const UserKernel& kernel, const Extent& extent, const Extent& block, int64_t shared_bytes,
+                    bool surplus_runs) {
+  Grid grid = covering(extent, block);
+  grid.shared_bytes = shared_bytes;
+  check_grid(kernel, grid);
+  if (surplus_runs || divides(block, extent)) return grid;
+  if (const std::optional<Grid> same = packed(kernel, extent, block); same && kernel.use.only_position) return *same;
+  fail(DWELL_ERROR_LAUNCH,
+       "block=[{}, {}] does not divide the extent {}, and '{}' may need the threads of a block that lie outside the "
+       "image; give surplus=run if it tests its position, so that they can run, or a block that divides the extent",
+       block[0], block[1], to_string(extent), kernel.name);
 }
 
 void check_grid(const UserKernel& kernel, const Grid& grid) {

@@ -1,7 +1,5 @@
 #include "runtime/user/kernel.h"
 
-#include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "base/error.h"
@@ -84,27 +82,10 @@ void Kernel::check_arguments() const {
   }
 }
 
-// Whether the integers among the arguments give each side of the extent, alone or as a product of two.
-bool Kernel::is_told(const backend::Extent& extent) const {
-  std::vector<int64_t> numbers{1};
-  for (size_t index = 0; index < arguments_.size(); ++index) {
-    const backend::Parameter& type = code_->kernel().parameters[index];
-    if (type.pointer || type.kind == backend::Parameter::Kind::kFloat) continue;
-    const ArgumentBytes& value = arguments_[index].value;
-    const size_t size =
-        type.kind == backend::Parameter::Kind::kStruct ? sizeof(int32_t) : value.size() / std::max(type.lanes, 1);
-    for (size_t at = 0; at + size <= value.size(); at += size) std::memcpy(&numbers.emplace_back(0), &value[at], size);
-  }
-  return std::ranges::all_of(extent, [&](int64_t side) {
-    return std::ranges::any_of(
-        numbers, [&](int64_t a) { return a > 0 && side % a == 0 && std::ranges::count(numbers, side / a) > 0; });
-  });
-}
-
 void Kernel::launch(const backend::Extent& extent) {
   const std::lock_guard lock(mutex_);
   check_arguments();
-  queue(code_->grid_for(extent, is_told(extent)));
+  queue(code_->grid_for(extent));
 }
 
 void Kernel::launch_grid(const backend::Grid& grid) {

@@ -45,7 +45,6 @@ class Kernel {
 
   // These need mutex_.
   void check_arguments() const;
-  [[nodiscard]] bool is_told(const backend::Extent& extent) const;
   [[nodiscard]] bool is_overwritten(size_t index) const;
   void queue(const backend::Grid& grid);
 

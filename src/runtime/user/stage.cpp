@@ -73,18 +73,17 @@ StageCall::StageCall(const KernelCode& code, const ir::External& stage,
       fail(DWELL_ERROR_TYPE, "{} must point to const, since a stage writes only its result", parameter.title());
     }
   }
-  const bool one_index = !kernel.reads[1].thread && !kernel.reads[1].block;
+  const bool one_index = !kernel.use.reads[1].thread && !kernel.use.reads[1].block;
   const auto extent =
       one_index ? backend::Extent{size.width * size.height, 1, 1} : backend::Extent{size.width, size.height, 1};
   if (!stage.block) {
-    grid = code.grid_for(extent, true);
+    grid = code.grid_for(extent);
     return;
   }
   if (one_index && stage.block->height > 1)
     fail(DWELL_ERROR_LAUNCH, "'{}' has one index, so the y of block= must be 1", kernel.name);
-  grid = covering(extent, {stage.block->width, stage.block->height, 1});
-  grid.shared_bytes = stage.shared_bytes;
-  check_grid(kernel, grid);
+  grid = grid_in_blocks(kernel, extent, {stage.block->width, stage.block->height, 1}, stage.shared_bytes,
+                        stage.surplus_runs);
 }
 
 }  // namespace dwell::runtime

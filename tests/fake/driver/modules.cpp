@@ -29,13 +29,15 @@ Result cuModuleLoadData(Handle* module, const void* image) {
   return call(__func__, Needs::kContext, [&](State& now) {
     // A real driver may crash on a damaged image, so none should get this far.
     Image header;
-    std::memcpy(&header, image, sizeof(header));
+    const auto* text = static_cast<const char*>(image);
+    const bool ptx_first = std::strncmp(text, "//", 2) == 0;
+    std::memcpy(&header, ptx_first ? text + std::strlen(text) + 1 : text, sizeof(header));
     require(header.magic == Image::kMagic && header.library.back() == 0, "a module's image is damaged");
     if (!runs_on(header, now.machine.architecture)) return kNoBinaryForGpu;
     *module = new_handle();
     Module& loaded = now.modules[*module];
     loaded.device = context_stack().back();
-    if (header.is_users != 0) loaded.ptx = static_cast<const char*>(image) + sizeof(header);
+    if (header.is_users != 0) loaded.ptx = ptx_first ? text : text + sizeof(header);
     if (header.most_threads != 0) loaded.most_threads = header.most_threads;
     if (header.is_built == 0) {
       loaded.host_log = header.library.data();
@@ -69,14 +71,16 @@ Result cuModuleGetFunction(Handle* function, Handle module, const char* name) {
     }
     Function kernel{owner.device, module, name};
     kernel.most_threads = owner.most_threads;
+    const std::string original = kernel.name.substr(0, kernel.name.find("_dwell_"));
     if (owner.library != nullptr)
-      kernel.entry = static_cast<const warp::Entry*>(owner.library->find(kernel.name + "_entry"));
+      kernel.entry = static_cast<const warp::Entry*>(owner.library->find(original + "_entry"));
     if (const std::optional<KernelFacts> facts = find_kernel(owner.ptx, name)) {
       kernel.is_users = true;
       kernel.most_threads = std::min(facts->most_threads.value_or(kMostThreadsInBlock), kMostThreadsInBlock);
       kernel.static_shared_bytes = facts->static_shared_bytes;
       kernel.most_dynamic_shared_bytes -= facts->static_shared_bytes;
-    } else if (kernel.entry == nullptr) {
+      if (original != name) kernel.form = std::make_shared<Form>(owner.ptx, original, name);
+    } else if (kernel.entry == nullptr || original != name) {
       return kNotFound;
     }
     *function = new_handle();

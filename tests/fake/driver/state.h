@@ -15,6 +15,7 @@
 #include "control.h"
 #include "driver/api.h"
 #include "driver/block.h"
+#include "driver/form.h"
 #include "driver/host_library.h"
 #include "driver/races.h"
 #include "violation.h"
@@ -98,6 +99,7 @@ struct Function {
   Handle module = nullptr;
   std::string name;
   const warp::Entry* entry = nullptr;
+  std::shared_ptr<const Form> form{};  // if it is another kernel behind a test; `entry` is then that one's
   bool is_users = false;
   int most_threads = warp::kThreads;
   int static_shared_bytes = 0;

@@ -84,7 +84,8 @@ NvrtcResult build(Program& program, Image image) {
 std::string output(const Program& program, bool ptx) {
   require(program.image.has_value(), "the output of a program that has not compiled was asked for");
   if ((program.image->is_ptx != 0) != ptx) return ptx ? program.ptx : "";
-  return std::string(reinterpret_cast<const char*>(&*program.image), sizeof(Image)) + program.ptx;
+  const std::string image(reinterpret_cast<const char*>(&*program.image), sizeof(Image));
+  return ptx ? program.ptx + image : image + program.ptx;
 }
 
 NvrtcResult copy_output(const Program& program, bool ptx, char* out) {
@@ -141,7 +142,7 @@ NvrtcResult nvrtcCreateProgram(Program** program, const char* source, const char
 }
 
 NvrtcResult nvrtcCompileProgram(Program* program, int option_count, const char* const* options) {
-  ++compilations;
+  if (!is_reassembly(program->source)) ++compilations;
   Image image = read_options({options, static_cast<size_t>(option_count)}, program->source);
   if (std::ranges::find(kArchitectures, image.architecture) == kArchitectures.end()) {
     program->log = "invalid value for --gpu-architecture";

@@ -2,7 +2,9 @@
 // host's library is kept by the preprocessed text.
 #include "nvrtc/user_build.h"
 
+#include <iomanip>
 #include <optional>
+#include <sstream>
 
 #include "files.h"
 #include "nvrtc/process.h"
@@ -12,6 +14,9 @@ namespace dwell::fake {
 namespace {
 
 namespace fs = std::filesystem;
+
+// A comment in the PTX, by which its host build is found again.
+constexpr std::string_view kHostNote = "// built for the host as ";
 
 std::optional<std::string> value_of(const std::string& option, const std::string& brief, const std::string& full) {
   for (const std::string& prefix : {full + "=", brief + "=", brief}) {
@@ -81,6 +86,8 @@ void build_for_host(const Source& source, const KernelFolder& folder, int archit
 
 }  // namespace
 
+bool is_reassembly(const Source& source) { return source.text.find(kHostNote) != std::string::npos; }
+
 UserBuild build_users_kernel(const Source& source, int architecture, bool ptx_only) {
   const KernelFolder folder(source);
   folder.write_source();
@@ -91,7 +98,13 @@ UserBuild build_users_kernel(const Source& source, int architecture, bool ptx_on
   if (build.result != 0) return build;
   build.ptx = read_file(folder / "kernel.ptx");
   build.lowered_names = read_lines(folder / "lowered");
+  if (is_reassembly(source)) {
+    std::istringstream note(source.text.substr(source.text.find(kHostNote) + kHostNote.size()));
+    note >> std::quoted(build.library, '\'') >> std::quoted(build.host_log, '\'');
+    return build;
+  }
   build_for_host(source, folder, architecture, build);
+  build.ptx += std::string(kHostNote) + "'" + build.library + "' '" + build.host_log + "'\n";
   return build;
 }
 

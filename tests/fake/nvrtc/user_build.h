@@ -16,6 +16,9 @@ struct UserBuild {
   std::string host_log;  // the path of g++'s refusal
 };
 
+// Whether the source is PTX that this NVRTC gave earlier, with further entries, as inline assembly.
+bool is_reassembly(const Source& source);
+
 // The host's library can run the kernel of the first name expression.
 UserBuild build_users_kernel(const Source& source, int architecture, bool ptx_only);
 

@@ -91,7 +91,11 @@ void wait_at(Stop stop) {
 }
 
 void thread_body() {
-  running->entry->run(running->arguments);
+  const std::array shared{block_index, block_size, grid_size};
+  if (running->prologue == nullptr || running->prologue->run()) running->entry->run(running->arguments);
+  block_index = shared[0];
+  block_size = shared[1];
+  grid_size = shared[2];
   wait_at({Stop::kEnd});
 }
 

@@ -26,6 +26,14 @@ struct Index {
   unsigned x, y, z;
 };
 
+// Runs in each thread ahead of the kernel. It may change the thread's indices, or end the thread by giving false.
+struct Prologue {
+  virtual bool run() = 0;
+
+ protected:
+  ~Prologue() = default;
+};
+
 struct Launch {
   const Entry* entry;
   const void* arguments;
@@ -35,6 +43,7 @@ struct Launch {
   // A user's kernel may do what a GPU puts up with: end some lanes of a warp early, shuffle within part of one,
   // and fault on an address that is not mapped. In a generated kernel each of those ends the process.
   bool is_users;
+  Prologue* prologue = nullptr;
 };
 
 // With the driver's numbers.
