@@ -35,12 +35,13 @@ typedef int32_t dwell_status;
 #define DWELL_ERROR_COMPILE 7010     /* NVRTC refused a kernel */
 #define DWELL_ERROR_DRIVER 7011      /* a driver call failed; the context is still usable */
 #define DWELL_ERROR_DEVICE_LOST 7012 /* the GPU is unusable until the process restarts */
-#define DWELL_ERROR_FORKED 7013      /* the handle or the GPU belongs to the parent process */
+#define DWELL_ERROR_FORKED 7013      /* the GPU, or this handle, stayed with the parent process */
 #define DWELL_TIMEOUT 7014           /* a feed had no room, or no frame, in time */
 #define DWELL_END 7015               /* a finished feed has given its last frame, and takes no more */
 #define DWELL_ERROR_NEEDS_GPU 7016   /* a kernel, a device pointer or a stream was asked of the CPU */
 #define DWELL_ERROR_LAUNCH 7017      /* the device or the kernel cannot take this grid, block or shared memory */
 #define DWELL_ERROR_OVERRUN 7018     /* with DWELL_DEBUG=1: a kernel wrote outside a buffer */
+#define DWELL_ERROR_INTERRUPTED 7020 /* the thread's interrupt check ended the call */
 #define DWELL_ERROR_INTERNAL 7099    /* a fault in dwell */
 
 /* Sample types. */
@@ -79,6 +80,14 @@ DWELL_API dwell_status dwell_release(dwell_handle any);
 /* Releases every context. No thread of dwell's is left, and the library can be unloaded. */
 DWELL_API dwell_status dwell_release_all(void);
 
+/* Lets this thread's long calls be ended. `function` is the address of an int32_t (*)(uint64_t argument),
+ * or 0 for none. A call that has computed or waited for a GPU for 0.2 s calls it on this thread, about
+ * every 50 ms. It must not call dwell. If it returns anything but 0, the work stops and the call gives
+ * DWELL_ERROR_INTERRUPTED: the frame does not count, and the outputs may be partly written.
+ * Compiling, and what a GPU has already been given, run to their end. So a call on this thread keeps at
+ * most 32 steps queued, and a longer run waits for the GPU. Waits for a feed have their own timeouts. */
+DWELL_API dwell_status dwell_set_interrupt_check(uint64_t function, uint64_t argument);
+
 /* Names an object of any kind in dwell_live_objects, and a buffer in reports of overruns too. */
 DWELL_API dwell_status dwell_set_label(dwell_handle any, const char* label);
 
@@ -111,7 +120,8 @@ DWELL_API dwell_status dwell_operator_info(int32_t index, const char* key, char*
  * set, else the first usable GPU, else the CPU. "cuda" never falls back. */
 DWELL_API dwell_status dwell_open(const char* device, dwell_context* out);
 
-/* Keys: "id" ("cpu" or "cuda:N"), "name", "reason" (why this device was taken). */
+/* Keys: "id" ("cpu" or "cuda:N"), "name", "reason" (why this device was taken), and "fallback": empty, unless
+ * "auto" took the CPU although a GPU is there. It then says why, and what to install; show it to the user. */
 DWELL_API dwell_status dwell_context_info(dwell_context context, const char* key, char* text, int64_t text_bytes,
                                           int64_t* out_bytes);
 

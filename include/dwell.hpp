@@ -397,6 +397,11 @@ inline std::string live_objects() { return detail::get_text(dwell_live_objects, 
 
 inline void release_all() { check(dwell_release_all()); }
 
+// For this thread's long calls, which throw once `function` gives anything but 0. Null removes it.
+inline void set_interrupt_check(int32_t (*function)(uint64_t), uint64_t argument = 0) {
+  check(dwell_set_interrupt_check(reinterpret_cast<uintptr_t>(function), argument));
+}
+
 // ---- Contexts
 
 // The same type as cudaStream_t and CUstream.
@@ -414,6 +419,7 @@ class Context : public detail::Owner {
   std::string id() const { return info("id"); }
   std::string name() const { return info("name"); }
   std::string reason() const { return info("reason"); }
+  std::string fallback() const { return info("fallback"); }  // empty unless "auto" left a GPU unused
   std::string live_objects() const {
     static_cast<void>(id());  // to dwell.h, an empty context would mean every context
     return detail::get_text(dwell_live_objects, handle());

@@ -25,6 +25,7 @@
  *   DWELL_ERROR_NEEDS_GPU = 7016
  *   DWELL_ERROR_LAUNCH = 7017
  *   DWELL_ERROR_OVERRUN = 7018
+ *   DWELL_ERROR_INTERRUPTED = 7020
  *   DWELL_ERROR_INTERNAL = 7099
  *   DWELL_U8 = 1
  *   DWELL_U16 = 2
@@ -43,6 +44,8 @@
 int dwell_lv_version(int* out_major, int* out_minor, int* out_patch, char* message, int message_bytes);
 int dwell_lv_release(unsigned __int64 any, char* message, int message_bytes);
 int dwell_lv_release_all(char* message, int message_bytes);
+int dwell_lv_set_interrupt_check(unsigned __int64 function, unsigned __int64 argument, char* message,
+      int message_bytes);
 int dwell_lv_set_label(unsigned __int64 any, const char* label, char* message, int message_bytes);
 int dwell_lv_live_objects(unsigned __int64 context, char* text, __int64 text_bytes, __int64* out_bytes, char* message,
       int message_bytes);

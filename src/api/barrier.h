@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/platform.h"
 
 namespace dwell::api {
@@ -16,6 +17,7 @@ dwell_status report(const char* function, dwell_status status, std::string_view 
 template <class Body>
 dwell_status guarded(const char* function, const Body& body) noexcept {
   const platform::DefaultFloatMode mode;
+  interrupt::begin_call();
   try {
     body();
     return DWELL_OK;

@@ -41,6 +41,7 @@ dwell_status dwell_upload(dwell_buffer buffer, int32_t host_type, const void* ho
                           int64_t host_stride) {
   return guarded(__func__, [&] {
     const auto target = find<Buffer>(buffer, "buffer");
+    target->context().await_backlog();
     target->upload(HostMemory{"host", host_type, host, host_bytes, host_stride}.holding(target->shape()));
   });
 }
@@ -49,6 +50,7 @@ dwell_status dwell_download(dwell_buffer buffer, int32_t host_type, void* host, 
                             int64_t host_stride) {
   return guarded(__func__, [&] {
     const auto source = find<Buffer>(buffer, "buffer");
+    source->context().await_backlog();
     source->download(HostMemory{"host", host_type, host, host_bytes, host_stride}.holding(source->shape()));
   });
 }
@@ -64,6 +66,10 @@ dwell_status dwell_copy(dwell_buffer src, dwell_buffer dst) {
     if (from->shape() != to->shape()) {
       fail(DWELL_ERROR_SHAPE, "src is {}, but dst is {}; to copy a part, make a view", to_string(from->shape()),
            to_string(to->shape()));
+    }
+    if (&from->context() != &to->context()) {
+      from->context().await_backlog();
+      to->context().await_backlog();
     }
     runtime::copy(*from, *to);
   });

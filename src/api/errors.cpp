@@ -49,6 +49,10 @@ dwell_status report(const char* function, dwell_status status, std::string_view 
 using namespace dwell;
 using namespace dwell::api;
 
+dwell_status dwell_set_interrupt_check(uint64_t function, uint64_t argument) {
+  return guarded(__func__, [&] { interrupt::set_check(reinterpret_cast<interrupt::Check>(function), argument); });
+}
+
 // Asking badly does not replace the message that was asked for.
 dwell_status dwell_last_error(char* text, int64_t text_bytes) {
   if (text == nullptr) return DWELL_ERROR_ARGUMENT;

@@ -6,11 +6,14 @@
 #include <map>
 #include <mutex>
 #include <random>
+#include <set>
 #include <utility>
 #include <vector>
 
+#include "api/inheritance.h"
 #include "base/error.h"
 #include "base/per_process.h"
+#include "base/platform/fork.h"
 #include "runtime/feed.h"
 
 namespace dwell::api {
@@ -32,9 +35,6 @@ constexpr std::array<std::string_view, 8> kKindNames{"",      "context", "buffer
 // These outlive a fork, so that a child knows its parent's handles.
 std::atomic<uint64_t> first_of_load{0};
 std::atomic<uint64_t> next_generation{0};
-
-// A context comes first among its own.
-using Objects = std::map<dwell_handle, LiveObject>;
 
 // What has left the table. It must go after the table's lock is let go: a context waits for its device.
 struct Released {
@@ -58,11 +58,48 @@ struct Family {
   Objects objects;
 };
 
-struct Table {
-  std::mutex mutex;
+struct Entries {
   std::map<uint64_t, Family> families;  // by the context's number
+  std::set<dwell_handle> left_behind;   // by a fork
   uint64_t last_number = 0;
-  uint64_t first_of_process = next_generation;
+};
+
+struct Table;
+
+// The table that a fork has locked, and in the child what that held. Those entries are never destroyed.
+Table* forking = nullptr;
+Entries* parents = nullptr;
+
+struct Table : Entries {
+  Table() {
+    [[maybe_unused]] static const bool kWatching = (platform::around_forks(before_fork, in_parent, in_child), true);
+    if (parents == nullptr) return;
+    left_behind = std::move(parents->left_behind);
+    for (auto& [number, family] : parents->families) {
+      Objects kept = inherit(family.objects);
+      for (const auto& [handle, live] : family.objects) {
+        if (!kept.contains(handle)) left_behind.insert(handle);
+      }
+      if (!kept.empty()) families.emplace(number, Family{family.first_generation, std::move(kept)});
+    }
+  }
+
+  static void before_fork() {
+    Table& table = per_process<Table>();
+    table.mutex.lock();
+    fork_lock().lock();
+    forking = &table;
+  }
+
+  static void in_parent() {
+    fork_lock().unlock();
+    forking->mutex.unlock();
+  }
+
+  // The child's first call makes it new locks and a new table.
+  static void in_child() { parents = std::make_unique<Entries>(std::move(*forking)).release(); }
+
+  std::mutex mutex;
 
   Family* family_of(dwell_handle handle) {
     const auto found = families.find(context_of(handle));
@@ -87,9 +124,11 @@ struct Table {
            "{} is 0x{:x}, which is foreign: no handle from this load of dwell; was it never set, or cut to 32 bits?",
            argument, handle);
     }
-    if (generation < first_of_process) {
+    if (left_behind.contains(handle)) {
       fail(DWELL_ERROR_FORKED,
-           "{} was made before a fork and belongs to the parent process; open a new context in the child", argument);
+           "{} was made before a fork, and a child keeps only contexts, buffers and pipelines on the CPU; create it "
+           "in the child, or for a GPU start workers as new processes",
+           argument);
     }
   }
 

@@ -130,6 +130,7 @@ dwell_status dwell_process(dwell_pipeline pipeline, int32_t type, int64_t width,
                            int64_t dst_bytes, int64_t dst_stride) {
   return guarded(__func__, [&] {
     const auto found = find<Pipeline>(pipeline, "pipeline");
+    found->context()->await_backlog();
     runtime::process(
         *found,
         HostMemory{"src", type, src, src_bytes, src_stride}.holding(checked_shape(type, width, height, channels)),

@@ -30,6 +30,7 @@ dwell_status order(const char* function, dwell_context context, uint64_t stream,
   return guarded(function, [&] {
     const auto found = find<Context>(context, "context");
     backend::Interop& interop = found->interop("a stream");
+    if (stream == UINT64_MAX) found->await_backlog();
     const std::lock_guard lock(found->order());
     (interop.*how)(found->queue(), stream, *found->link().events(1).front());
   });

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <new>
 #include <thread>
 
@@ -28,6 +29,14 @@ T& per_process() {
     }
   }
   return *std::launder(reinterpret_cast<T*>(storage));
+}
+
+// Held briefly to change what a forked child takes over. A fork waits for it, so the child finds that whole.
+inline std::mutex& fork_lock() {
+  struct ForkLock {
+    std::mutex mutex;
+  };
+  return per_process<ForkLock>().mutex;
 }
 
 }  // namespace dwell

@@ -1,5 +1,6 @@
 #include "base/workers.h"
 
+#include <algorithm>
 #include <system_error>
 #include <utility>
 
@@ -36,6 +37,7 @@ void Workers::run(int64_t count, int threads, const Task& task) {
   }
   std::unique_lock lock(mutex_);
   task_ = &task;
+  interrupted_ = interrupt::flag();
   count_ = count;
   next_ = 0;
   invited_ = threads;
@@ -45,7 +47,22 @@ void Workers::run(int64_t count, int threads, const Task& task) {
   drain(0);
   lock.lock();
   invited_ = 0;
-  finished_.wait(lock, [&] { return busy_ == 0; });
+  const auto done = [&] { return busy_ == 0; };
+  while (interrupt::has_check() && !finished_.wait_for(lock, interrupt::kPeriod, done)) {
+    lock.unlock();
+    interrupt::requested();  // for the others to see
+    lock.lock();
+  }
+  finished_.wait(lock, done);
+}
+
+void Workers::run_interruptibly(int64_t count, int threads, double work, const Task& task) {
+  if (count == 0) return;
+  const auto share = static_cast<int64_t>(std::min<double>(work / static_cast<double>(count), interrupt::kQuantum));
+  run(count, threads, [share, &task](int64_t index, int worker) {
+    if (!interrupt::requested(share)) task(index, worker);
+  });
+  interrupt::throw_if_requested(0);
 }
 
 void Workers::serve(int worker) {
@@ -56,6 +73,7 @@ void Workers::serve(int worker) {
     if (stopping_) return;
     done = job_;
     ++busy_;
+    interrupt::follow(interrupted_);
     lock.unlock();
     drain(worker);
     lock.lock();

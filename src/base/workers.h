@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "base/interrupt.h"
+
 namespace dwell {
 
 // Threads that sleep until there are tasks. They start when first needed, and end with this object.
@@ -26,6 +28,9 @@ class Workers {
   // Does tasks 0 to count - 1 on up to `threads` threads, the caller being worker 0, and returns when all are done.
   void run(int64_t count, int threads, const Task& task);
 
+  // The same, but if the call is interrupted it skips the tasks not yet begun, and throws. `work` is theirs together.
+  void run_interruptibly(int64_t count, int threads, double work, const Task& task);
+
  private:
   void serve(int worker);
   void drain(int worker);
@@ -36,6 +41,7 @@ class Workers {
   std::condition_variable finished_;
   std::vector<std::thread> threads_;
   const Task* task_ = nullptr;
+  interrupt::Flag interrupted_ = nullptr;
   int64_t count_ = 0;
   std::atomic<int64_t> next_{0};
   uint64_t job_ = 0;

@@ -5,10 +5,18 @@
 #include <cstring>
 #include <utility>
 
+#include "base/interrupt.h"
+
 namespace dwell::cpu {
 namespace {
 
 int align_down(int column) { return column & -kColumnStep; }
+
+// For one sample. A median counts its whole window for each bit.
+int64_t operations_of(const Call& call) {
+  const int64_t count = call.line.count;
+  return call.instruction->key.family == Family::kMedian ? 8 * count * count : count + 1;
+}
 
 }  // namespace
 
@@ -40,17 +48,23 @@ void Interpreter::run() {
   const std::vector<Call>& calls = binding_.calls;
   Prefetcher& prefetcher = workspace_.prefetcher_;
   prefetcher.reset(static_cast<int>(calls.size()));
+  int64_t row_work = 0;
   for (size_t i = 0, pointer = 0; i < calls.size(); pointer += calls[i++].operands.size() + 1) {
     workspace_.calls_[i] = start(calls[i], pointer);
     follow_image(*calls[i].instruction, workspace_.calls_[i]);
+    row_work += operations_of(calls[i]) * workspace_.calls_[i].line.length;
   }
+  int64_t work = 0;
   const bool at_edge = x0_ <= program_.halo_x || x1_ >= width_ - program_.halo_x;
   for (int step = y0_ - 2 * program_.halo_y; step < y1_; ++step) {
+    work += row_work;
+    if (work >= interrupt::kQuantum && interrupt::requested(std::exchange(work, 0))) return;
     prefetcher.begin_step(step);
     for (size_t i = 0; i < calls.size(); ++i) {
       Workspace::Running& running = workspace_.calls_[i];
       running.line.y = step + running.lead;
       if (running.line.y < running.first_row || running.line.y >= running.end_row) continue;
+      if (row_work >= interrupt::kQuantum && interrupt::requested()) return;
       prefetcher.fetch_share();
       execute(calls[i], running);
       if (!at_edge) continue;

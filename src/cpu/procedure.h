@@ -16,7 +16,9 @@ struct Team {
   int threads;
 
   // Does tasks 0 to count - 1. `work` is theirs together, in samples times operations.
-  void run(int64_t count, double work, const Workers::Task& task) const { workers.run(count, threads_for(work), task); }
+  void run(int64_t count, double work, const Workers::Task& task) const {
+    workers.run_interruptibly(count, threads_for(work), work, task);
+  }
 
   [[nodiscard]] int threads_for(double work) const {
     constexpr double kWorkPerThread = 1 << 19;  // less does not repay waking a thread

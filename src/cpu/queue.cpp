@@ -55,8 +55,8 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
 
   int64_t operands = 0;
   for (const Call& call : binding.calls) operands += call.line.count + 1;
-  const int64_t threads =
-      team().threads_for(static_cast<double>(region.width() * region.height()) * static_cast<double>(operands));
+  const double work = static_cast<double>(region.width() * region.height()) * static_cast<double>(operands);
+  const int64_t threads = team().threads_for(work);
 
   const int64_t left = region.x0 & -kColumnStep;
   const int64_t strips = divide_up<int64_t>(region.x1 - left, program.strip_width);
@@ -67,7 +67,7 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
       divide_up(region.height(), std::max(std::min(even_bands, thrifty_bands), divide_up(threads, strips)));
 
   for (int64_t i = 0; i < threads; ++i) workspaces_[i].reserve(program, binding);
-  workers_->run(strips * divide_up(region.height(), rows), static_cast<int>(threads), [&](int64_t task, int worker) {
+  team().run(strips * divide_up(region.height(), rows), work, [&](int64_t task, int worker) {
     const int64_t x = left + task % strips * columns;
     const int64_t y = region.y0 + task / strips * rows;
     const Rect tile = region.intersection({x, y, x + columns, y + rows});

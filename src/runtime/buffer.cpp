@@ -81,6 +81,12 @@ void Buffer::set_label(const std::string& label) const {
                                             : fmt::format("the buffer '{}' ({})", label, description()));
 }
 
+void Buffer::move_to(const std::shared_ptr<Context>& heir) const {
+  heir->pool().inherit(storage_->block);
+  storage_->context = heir;
+  storage_->lodger.reset();  // History::move_to brings each state home
+}
+
 void Buffer::expose() const {
   const std::lock_guard lock(context().order());
   storage_->has_unseen_work |= storage_->stale;

@@ -25,6 +25,9 @@ class Buffer {
   [[nodiscard]] std::string description() const;
   void set_label(const std::string& label) const;
 
+  // In a forked child, for a buffer on the CPU, with its views and bindings. See api/inheritance.h.
+  void move_to(const std::shared_ptr<Context>& heir) const;
+
   // The caller is about to learn the address, and may use it in any stream.
   void expose() const;
 

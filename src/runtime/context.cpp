@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/platform.h"
+#include "runtime/pacing.h"
 
 namespace dwell::runtime {
 namespace {
@@ -47,8 +49,20 @@ backend::Interop& Context::interop(std::string_view wanted) const {
 void Context::synchronize() {
   const std::lock_guard lock(order_);
   queue_->record(*link_.events(1).front());  // an empty stream would not wait for the default one
+  await_interruptibly(*link_.events(1).front());
   queue_->synchronize();
   if (guards_) guards_->check();
+}
+
+void Context::await_backlog() {
+  constexpr int64_t kFewLaunches = 8;  // a copy is better queued behind these at once
+  if (device_->shares_host_memory() || !interrupt::has_check()) return;
+  const std::lock_guard lock(order_);
+  if (device_->counters.launches - launches_awaited_ > kFewLaunches) {
+    queue_->record(*link_.events(1).front());
+    await_interruptibly(*link_.events(1).front());
+  }
+  launches_awaited_ = device_->counters.launches;
 }
 
 Scratch::Scratch(Pool& pool, const backend::View& like)

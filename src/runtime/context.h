@@ -37,6 +37,9 @@ class Context {
   // Waits for all the work, other code's in the default stream too.
   void synchronize();
 
+  // Comes before a wait that cannot be interrupted, and takes the most of it.
+  void await_backlog();
+
   // The caller's memory has been copied through pinned memory, by dwell or by the driver.
   void count_staging(const backend::View& host) const {
     if (!device_->shares_host_memory()) device_->counters.bytes_staged += host.shape.bytes();
@@ -57,6 +60,7 @@ class Context {
   std::string fallback_;  // empty unless "auto" took the CPU although a GPU is there
   bool fuses_;
   std::mutex order_;
+  int64_t launches_awaited_ = 0;
 };
 
 // An image on the device that the caller has no handle to.

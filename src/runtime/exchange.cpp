@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/trace.h"
 
 namespace dwell::runtime {
@@ -120,7 +121,8 @@ void Exchange::stage(Staging& staging, int64_t task, const Compute& compute) {
   constexpr std::chrono::microseconds kShortWait{300};
   const auto drive = [&](bool may_block) {
     std::unique_lock lock(driving_, std::defer_lock);
-    may_block ? lock.lock() : void(lock.try_lock());
+    if (may_block) interrupt::requested();  // for whichever thread is computing
+    may_block && !interrupt::has_check() ? lock.lock() : void(lock.try_lock());
     if (!lock || failed_) return;
     try {
       advance(compute);

@@ -73,7 +73,10 @@ void Executor::run(const HostNumbers& numbers, const Share& share) {
 }
 
 void Executor::run(const plan::Steps& steps) {
-  for (const plan::Step& step : steps) std::visit([this](const auto& one) { run(one); }, step);
+  for (const plan::Step& step : steps) {
+    pacer_.before_step(context_.device(), context_.queue());
+    std::visit([this](const auto& one) { run(one); }, step);
+  }
 }
 
 View Executor::view_of(ir::ImageId image) const {

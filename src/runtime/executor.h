@@ -9,6 +9,7 @@
 
 #include "runtime/history.h"
 #include "runtime/host_numbers.h"
+#include "runtime/pacing.h"
 #include "runtime/user/code.h"
 #include "runtime/variant.h"
 
@@ -69,6 +70,7 @@ class Executor {
   std::span<const double> uniforms_;
   std::vector<backend::View> launch_views_;
   std::vector<double> launch_uniforms_;
+  Pacer pacer_;
 };
 
 }  // namespace dwell::runtime

@@ -1,6 +1,7 @@
 #include "runtime/history.h"
 
 #include "base/error.h"
+#include "base/per_process.h"
 
 namespace dwell::runtime {
 
@@ -36,28 +37,28 @@ void History::reserve(Pool& pool, std::span<const Shape> shapes, std::optional<s
 }
 
 backend::View History::before(size_t image) const {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(fork_lock());
   return lodging_ && lodging_->image == image ? lodging_->view : homes_[latest(image)];
 }
 
 backend::View History::after(size_t image) const {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(fork_lock());
   return homes_[latest(image) ^ 1];
 }
 
 void History::advance(const std::optional<Lodging>& lodging) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(fork_lock());
   lodging_ = lodging;
   ++frames_;
 }
 
 bool History::has(const Lodging& lodging) const {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(fork_lock());
   return lodging_ == lodging;
 }
 
 void History::evict(uint64_t address, backend::Queue& queue) {
-  std::unique_lock lock(mutex_);
+  std::unique_lock lock(fork_lock());
   if (!lodging_ || lodging_->view.address != address) return;
   const backend::View from = lodging_->view;
   const backend::View to = homes_[latest(lodging_->image)];
@@ -68,10 +69,17 @@ void History::evict(uint64_t address, backend::Queue& queue) {
   stop_lodging();
 }
 
+void History::move_to(Context& heir) {
+  for (std::optional<Pool::Block>& block : blocks_) heir.pool().inherit(block);
+  if (lodging_) evict(lodging_->view.address, heir.queue());
+}
+
 void History::inherit(Pool::Block block) noexcept {
-  const std::lock_guard lock(mutex_);
+  std::optional<Pool::Block> replaced;  // it goes after the lock, as its pool may wait for the device
+  const std::lock_guard lock(fork_lock());
   if (!lodging_ || lodging_->view.address != block.address()) return;
   const size_t home = latest(lodging_->image);
+  replaced.emplace(std::move(*blocks_[home]));
   blocks_[home].emplace(std::move(block));
   homes_[home] = lodging_->view;
   lodging_.reset();

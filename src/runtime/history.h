@@ -5,7 +5,6 @@
 // is released, its memory takes the home's place.
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -14,7 +13,7 @@
 
 namespace dwell::runtime {
 
-// All of it but `inherit` needs the context's order().
+// All of it but `inherit` needs the context's order(). Where an image lies changes under fork_lock().
 class History {
  public:
   // Refuses images of other shapes than those that it remembers.
@@ -43,6 +42,9 @@ class History {
   void evict(uint64_t address, backend::Queue& queue);
   void inherit(Pool::Block block) noexcept;
 
+  // In a forked child, once there is a frame. See api/inheritance.h.
+  void move_to(Context& heir);
+
   // Evicting calls this too. What a caller does to one result it will do to the next, at more cost than lodging spares.
   void stop_lodging() { lodges_ = false; }
   [[nodiscard]] bool lodges() const { return lodges_; }
@@ -50,7 +52,6 @@ class History {
  private:
   [[nodiscard]] size_t latest(size_t image) const { return 2 * image + frames_ % 2; }
 
-  mutable std::mutex mutex_;  // against `inherit`
   std::vector<std::optional<Pool::Block>> blocks_;
   std::vector<backend::View> homes_;
   std::optional<Lodging> lodging_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/per_process.h"
 #include "base/text.h"
 
 namespace dwell::runtime {
@@ -37,6 +38,27 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, std::string text)
 Pipeline::Pipeline(const Pipeline& other, Settings settings)
     : context_(other.context_), variants_(other.variants_), settings_(std::move(settings)) {}
 
+template <class T>
+T Pipeline::change(T& setting, std::type_identity_t<T> value) {
+  const std::lock_guard lock(mutex_);
+  const std::lock_guard whole(fork_lock());
+  return std::exchange(setting, std::move(value));
+}
+
+std::shared_ptr<Pipeline> Pipeline::heir(const std::shared_ptr<Context>& context) const {
+  auto heir = std::make_shared<Pipeline>(context, text());
+  for (const auto* buffers : {&settings_.inputs, &settings_.outputs}) {
+    for (const std::optional<Buffer>& buffer : *buffers) {
+      if (buffer) buffer->move_to(context);
+    }
+  }
+  const bool remembers = settings_.history->frames() > 0;  // a first frame may have been taking its memory
+  if (remembers) settings_.history->move_to(*context);
+  heir->settings_ = settings_;
+  if (!remembers) heir->reset_state();
+  return heir;
+}
+
 size_t Pipeline::output_index(std::string_view name) const {
   if (name.empty()) return 0;
   const std::optional<size_t> named = index_of(names().outputs, name);
@@ -58,8 +80,7 @@ void Pipeline::check_context(const Buffer& buffer, std::string_view argument) co
 void Pipeline::set(std::string_view name, double value) {
   const std::optional<size_t> index = index_of(names().values, name);
   if (!index) refuse_name(name, "$value", names().values);
-  const std::lock_guard lock(mutex_);
-  settings_.values[*index] = value;
+  change(settings_.values[*index], value);
 }
 
 void Pipeline::bind(std::string_view name, const Buffer& buffer) {
@@ -71,15 +92,10 @@ void Pipeline::bind(std::string_view name, const Buffer& buffer) {
     known.insert(known.end(), names().outputs.begin(), names().outputs.end());
     refuse_name(name, "@input or output", known);
   }
-  const std::lock_guard lock(mutex_);
-  (input ? settings_.inputs[*input] : settings_.outputs[*output]) = buffer;
+  change(input ? settings_.inputs[*input] : settings_.outputs[*output], buffer);
 }
 
-void Pipeline::unbind_output(std::string_view name) {
-  const size_t index = output_index(name) - 1;
-  const std::lock_guard lock(mutex_);
-  settings_.outputs[index].reset();
-}
+void Pipeline::unbind_output(std::string_view name) { change(settings_.outputs[output_index(name) - 1], std::nullopt); }
 
 void Pipeline::bind_kernel(std::string_view name, std::shared_ptr<const KernelCode> code) {
   const std::optional<size_t> index = index_of(names().kernels, name);
@@ -87,14 +103,10 @@ void Pipeline::bind_kernel(std::string_view name, std::shared_ptr<const KernelCo
   if (&code->context() != context_.get()) {
     fail(DWELL_ERROR_ARGUMENT, "kernel belongs to another context than the pipeline; create it in the pipeline's");
   }
-  const std::lock_guard lock(mutex_);
-  settings_.kernels[*index] = std::move(code);
+  change(settings_.kernels[*index], std::move(code));
 }
 
-void Pipeline::reset_state() {
-  const std::lock_guard lock(mutex_);
-  settings_.history = std::make_shared<History>();
-}
+void Pipeline::reset_state() { change(settings_.history, std::make_shared<History>()); }
 
 Pipeline::Instance& Pipeline::instance_for(std::span<const Shape> inputs) {
   const Variants::Key key = variants_->program().key(inputs);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "runtime/buffer.h"
@@ -50,6 +51,9 @@ class Pipeline {
   // Forgets the earlier frames.
   void reset_state();
 
+  // In a forked child: the same pipeline in the child's context. See api/inheritance.h.
+  [[nodiscard]] std::shared_ptr<Pipeline> heir(const std::shared_ptr<Context>& context) const;
+
  private:
   friend class Run;
 
@@ -60,6 +64,10 @@ class Pipeline {
   };
 
   [[nodiscard]] Settings settings() const;
+
+  // Gives what `setting` was, for it to go after the locks.
+  template <class T>
+  T change(T& setting, std::type_identity_t<T> value);
 
   // It needs mutex_.
   Instance& instance_for(std::span<const Shape> inputs);

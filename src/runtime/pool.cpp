@@ -48,6 +48,14 @@ Pool::Block Pool::take(int64_t bytes, Use use) {
   return block;
 }
 
+void Pool::inherit(std::optional<Block>& block) {
+  if (block->pool_ == this) return;
+  const std::lock_guard lock(mutex_);
+  Shelf& shelf = shelves_[block->size_];
+  shelf.blocks.reserve(std::bit_ceil(shelf.blocks.size() + shelf.lent + 1));
+  block.emplace(lend(block->size_, std::move(block->memory_)));
+}
+
 Pool::Block Pool::take_as_it_is(int64_t bytes, Use use) {
   const SizeClass size{reuse_ ? class_bytes(bytes) : round_up(bytes, kWord), use};
   if (reuse_) {

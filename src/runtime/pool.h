@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "backend/device.h"
@@ -41,6 +42,8 @@ class Pool {
     }
 
    private:
+    friend class Pool;
+
     Pool* pool_;
     SizeClass size_;
     std::unique_ptr<backend::Memory> memory_;
@@ -54,6 +57,10 @@ class Pool {
 
   // Pinned blocks are about to come back that the queue's work still uses. The next take waits for that work.
   void expect_busy_blocks() noexcept { ++busy_returns_; }
+
+  // In a forked child: these take over from a pool of the parent's, without using it.
+  void inherit(std::optional<Block>& block);
+  void inherit_cap(const Pool& parents) { cap_ = parents.cap_; }
 
   void set_cap(int64_t bytes);
   void trim(int64_t keep_bytes);

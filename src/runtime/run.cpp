@@ -152,9 +152,9 @@ bool Run::make_way(const Buffer& source, const Buffer& target) {
   if (shown && target.can_lodge() && !overlaps(source) && std::ranges::none_of(settings_.inputs, overlaps))
     lodging_ = {shown->index, target.view()};
   // A state that is changed in place counts from its launch on, so no copy to an output or debug wait may fail after
-  // that.
+  // that. On the CPU, an interruption or a fork could find it half changed.
   const bool ends_with_launch =
-      context_.guards() == nullptr &&
+      !context_.device().shares_host_memory() && context_.guards() == nullptr &&
       std::ranges::none_of(settings_.outputs, [](const auto& output) { return output.has_value(); });
   const bool stays = lodging_ && shown->in_place && ends_with_launch && history.lodges() && history.has(*lodging_);
   if (!stays) target.evict();

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "runtime/context.h"
+#include "runtime/pacing.h"
 
 namespace dwell::runtime {
 
@@ -35,6 +36,7 @@ class Timer {
     if (state_ != State::kStopped) {
       fail(DWELL_ERROR_ARGUMENT, "the timer has not been stopped; call dwell_timer_start, then dwell_timer_stop");
     }
+    await_interruptibly(*stop_);
     return stop_->milliseconds_since(*start_);
   }
 

@@ -117,6 +117,7 @@ TEST_F(Header, DescribesTheLibrary) {
                                                  testing::Field(&DeviceInfo::name, context_.name()))));
   EXPECT_THAT(operators(), testing::Contains(testing::Field(&OperatorInfo::signature, HasSubstr("gaussian("))));
   EXPECT_NE(context_.reason(), "");
+  EXPECT_EQ(Context("cpu").fallback(), "");
 }
 
 TEST_F(Header, AnErrorHasTheLibrarysStatusAndMessage) {

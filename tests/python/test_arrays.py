@@ -126,3 +126,31 @@ def test_host_and_device_mix(context):
     assert isinstance(add(buffer), dwell.Buffer)
     assert add(buffer, out=array) is array
     same(add(array, out=array), image + 4)
+
+
+def test_any_true_byte_is_one_on_every_way_in():
+    stored = np.uint8([[0, 255, 1, 0, 128], [2, 0, 255, 255, 0]])
+    mask, expected = stored.view(bool), np.minimum(stored, 1)
+    identity = dwell.Pipeline("identity", device="cpu")
+    buffer, feed = dwell.Buffer(mask.shape, bool, "cpu"), dwell.Feed(identity, mask.shape, bool)
+    buffer.upload(mask)
+    feed.push(mask)
+    feed.pop()
+    bound = dwell.Pipeline("map(@mask, type=u8)", device="cpu", mask=mask)
+    ways = [identity(mask), identity(mask.T).T, identity.run(mask)[0], *identity.map([mask]), feed.read()]
+    for found in [*ways, bound(stored), buffer.download(), dwell.asbuffer(mask, "cpu").download()]:
+        same(found, expected)
+    assert stored.max() == 255
+
+
+@pytest.mark.parametrize(
+    ("dtype", "advice"), [("f2", "to float32"), ("i1", "to int16"), ("i8", r"min\(\) and max"), (">u8", "if they fit")]
+)
+def test_advice_on_a_missing_type_keeps_the_values(dtype, advice):
+    with pytest.raises(dwell.SampleTypeError, match=advice):
+        dwell.asbuffer(np.zeros(4, dtype), "cpu")
+
+
+def test_a_planar_picture_is_told_from_a_stack():
+    with pytest.raises(dwell.ShapeError, match="moveaxis"):
+        dwell.asbuffer(noise(3, 8, 9), "cpu")

@@ -135,3 +135,10 @@ def test_a_timer(context):
         dwell.Buffer(64, "u1", context).copy()
     context.synchronize()
     assert timer.milliseconds > 0
+
+
+def test_a_read_only_file_can_be_pinned(context, tmp_path):
+    image = np.arange(64 * 128, dtype=np.uint16).reshape(64, 128)
+    np.save(tmp_path / "image.npy", image)
+    with context.pin(np.load(tmp_path / "image.npy", mmap_mode="r")) as pinned:
+        assert np.array_equal(dwell.asbuffer(pinned, context).download(), image)

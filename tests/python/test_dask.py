@@ -23,7 +23,7 @@ BOUND = {
 
 # Between them, these two have every operator but kernel.
 SPLIT = [
-    "identity | convert(f32, scale=2) | gamma(2) | threshold($level)",
+    "identity | convert(f32, scale=2) | gamma(2, white=510) | threshold($level)",
     "lut(@table) | map(v - @dark + @one) | correlate(@taps) | convolve([[1, 2], [3, 4]])",
     "gaussian(2) | separable([1, 2], [3, 4, 5]) | sobel(magnitude) | unsharp(1.5)",
     "convert(f32, scale=0.1) | box_sum(11, 13) | box_mean(12, 3)",
@@ -204,3 +204,14 @@ def test_a_cluster_gives_the_bytes_of_one_process(client, tmp_path, job, kill):
     marker = tmp_path / "killed"
     same(client.compute(killing_a_worker(mapped, marker) if kill else mapped).result(timeout=300), expected)
     assert marker.exists() == kill
+
+
+def test_one_colour_picture_is_no_stack_of_frames():
+    with pytest.raises(dwell.ShapeError, match="one image"):
+        map_frames(dwell.Pipeline("identity", device="cpu"), noise(20, 30, 3))
+
+
+def test_any_true_byte_is_one():
+    mask, identity = np.full((2, 8, 8), 255, np.uint8).view(bool), dwell.Pipeline("identity", device="cpu")
+    same(map_frames(identity, mask, device="cpu").compute(), np.ones((2, 8, 8), np.uint8))
+    same(map_tiles(identity, da.from_array(mask[0], chunks=4), device="cpu").compute(), np.ones((8, 8), np.uint8))

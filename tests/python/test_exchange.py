@@ -156,12 +156,20 @@ def test_views_are_described_as_numpy_would(gpu, guest, take, shape, dtype):
 
 
 @producers
-def test_rectangles_and_bool_are_used_where_they_lie(gpu, guest, offer):
+def test_rectangles_are_used_where_they_lie(gpu, guest, offer):
     address = guest.put(IMAGE)
     for view in IMAGE[1:4, 2:7], IMAGE[::2], IMAGE[2], IMAGE[:, 3:4], IMAGE[..., None]:
         same(dwell.asbuffer(offer(guest, address, view), gpu).download(), view)
-    mask = IMAGE > 100
-    same(dwell.asbuffer(offer(guest, guest.put(mask), mask), gpu).download(), mask.astype("u1"))
+
+
+@producers
+def test_any_true_byte_is_one_and_a_wrapped_mask_follows_its_array(gpu, guest, add, offer):
+    address, mask = guest.put(IMAGE), IMAGE.view(bool)
+    wrapped = dwell.asbuffer(offer(guest, address, mask), gpu)
+    same(wrapped.download(), np.minimum(IMAGE, 1))
+    same(add.set(amount=1)(offer(guest, address, mask)).download(), np.minimum(IMAGE, 1) + 1)
+    dwell.asbuffer(offer(guest, address, IMAGE), gpu).upload(0 * IMAGE)
+    same(wrapped[1:].download(), 0 * IMAGE[1:])
 
 
 @producers

@@ -143,3 +143,21 @@ def test_later_calls_leave_what_run_returned_and_hold_no_memory_for_it():
         before = context.counter("bytes_in_use")
         del kept
         assert context.counter("bytes_in_use") < before
+
+
+class Picture:
+    """As Pillow's are: an array to NumPy, with no shape and no items."""
+
+    def __array__(self, *_, **__):
+        return noise(6, 8)
+
+
+def test_map_refuses_one_image_at_once_and_takes_any_stack():
+    identity = dwell.Pipeline("identity", device="cpu")
+    for image in noise(8), noise(6, 8), noise(6, 8, 1), noise(6, 8, 3), dwell.asbuffer(FRAMES[0], "cpu"), Picture():
+        with pytest.raises(dwell.Error, match="one image"):
+            identity.map(image)
+    ragged = np.array([noise(2, 3), noise(4, 5)], object)
+    for stack in noise(3, 6, 5), noise(2, 6, 8, 3), noise(2, 6, 3, 1), list(noise(2, 6, 3)), ragged:
+        for found, frame in zip(identity.map(stack), stack, strict=True):
+            same(found, frame)

@@ -1,4 +1,4 @@
-"""What concerns a whole process: the GIL, Ctrl-C, forks, its end, and finding NVRTC."""
+"""What concerns a whole process: the GIL, its end, and finding NVRTC or doing without."""
 
 import os
 import shutil
@@ -27,43 +27,6 @@ def test_other_threads_run_during_a_call():
         assert any(pipeline(source, out=out) and ran.is_set() for _ in range(2000))
     finally:
         sys.setswitchinterval(interval)
-
-
-@pytest.mark.parametrize(
-    "loop",
-    [
-        "for _ in blur.map(itertools.repeat(numpy.zeros((64, 64), 'u1'))): pass",
-        "for _ in dwell.Feed(blur, (8, 8), 'u1'): pass",
-        "feed = dwell.Feed(blur, (8, 8), 'u1')\n  while True: feed.push(numpy.zeros((8, 8), 'u1'))",
-    ],
-    ids=["map", "empty feed", "full feed"],
-)
-def test_ctrl_c_ends_a_loop(loop):
-    source = f"""{START}
-import itertools
-signal.signal(signal.SIGINT, signal.default_int_handler)
-try:
-  threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
-  {loop}
-except KeyboardInterrupt:
-  print(blur(numpy.full((2, 2), 9, 'u1'))[0, 0])
-"""
-    assert run_python(source) == "9\n"
-
-
-def test_a_forked_child_is_told_and_opens_its_own_context():
-    source = f"""{START}
-image = numpy.full((2, 2), 9, 'u1')
-if os.fork() == 0:
-  try:
-    blur(image)
-  except dwell.ForkedError:
-    del blur
-    print(dwell.Pipeline('identity', device='cpu')(image)[0, 0])
-else:
-  print(os.wait()[1], blur(image)[0, 0])
-"""
-    assert run_python(source, env=os.environ | {"PYTHONWARNINGS": "ignore::DeprecationWarning"}) == "9\n0 9\n"
 
 
 def test_a_process_ends_quietly_while_daemon_threads_work():
@@ -98,3 +61,18 @@ print(*{{line.split()[-1] for line in open('/proc/self/maps') if 'libnvrtc.so' i
 """
     assert run_python(source, env=os.environ | {"DWELL_NVRTC": ""}) == f"{folder / real.name}\n"
     shutil.rmtree(folder)
+
+
+@pytest.mark.gpu
+def test_auto_warns_once_when_it_leaves_a_gpu_unused(tmp_path):
+    source = """
+import dwell, warnings
+with warnings.catch_warnings(record=True) as caught:
+  warnings.simplefilter('always')
+  assert dwell.Context('cpu').fallback == ''
+  print(dwell.Pipeline('identity').context.device, dwell.Context().device)
+[warning] = caught
+print(warning.category.__name__, warning.filename, 'dwell[nvrtc' in str(warning.message))
+"""
+    environment = os.environ | {"DWELL_DEVICE": "auto", "DWELL_NVRTC": str(tmp_path / "missing.so")}
+    assert run_python(source, env=environment) == "cpu cpu\nFallbackWarning <string> True\n"

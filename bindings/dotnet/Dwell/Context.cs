@@ -27,6 +27,9 @@ public sealed class Context : DwellObject
     /// <summary>Why this device was taken.</summary>
     public string Reason => Info("reason");
 
+    /// <summary>Empty, unless "auto" took the CPU although a GPU is there. It then says why, for the user.</summary>
+    public string Fallback => Info("fallback");
+
     /// <summary>The context's cudaStream_t.</summary>
     /// <exception cref="NeedsGpuException">The context is on the CPU.</exception>
     public IntPtr Stream

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Threading;
 using Dwell.Interop;
 
 namespace Dwell;
@@ -42,6 +43,14 @@ public static class DwellLibrary
     {
         Loader.Require();
         Calls.Check(Epochs.ReleaseAll);
+    }
+
+    /// <summary>Lets a token end this thread's long calls, until another is set. The default token ends none.</summary>
+    /// <remarks>Such a call throws <see cref="InterruptedException"/>.</remarks>
+    public static void SetCancellation(CancellationToken token)
+    {
+        Loader.Require();
+        Cancellation.Set(token);
     }
 
     private delegate Status Counting(out int count);

@@ -28,6 +28,7 @@ public class DwellException : Exception
         Status.NeedsGpu => new NeedsGpuException(message),
         Status.Launch => new LaunchException(message),
         Status.Overrun => new OverrunException(message),
+        Status.Interrupted => new InterruptedException(message),
         _ => new DwellException(status, message),
     };
 }
@@ -126,4 +127,10 @@ public sealed class LaunchException : DwellException
 public sealed class OverrunException : DwellException
 {
     internal OverrunException(string message) : base(Status.Overrun, message) { }
+}
+
+/// <summary>The call was cancelled. Its frame does not count, and its outputs may be partly written.</summary>
+public sealed class InterruptedException : DwellException
+{
+    internal InterruptedException(string message) : base(Status.Interrupted, message) { }
 }

@@ -60,6 +60,9 @@ public enum Status
     /// <summary>With DWELL_DEBUG=1: a kernel wrote outside a buffer.</summary>
     Overrun = 7018,
 
+    /// <summary>The thread's interrupt check ended the call.</summary>
+    Interrupted = 7020,
+
     /// <summary>A fault in dwell.</summary>
     Internal = 7099,
 }

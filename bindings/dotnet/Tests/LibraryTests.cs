@@ -9,6 +9,7 @@ internal static class LibraryTests
         DeviceInfo device = DwellLibrary.GetDevices().Single(found => found.Id == context.Id);
         That(device.IsUsable && device.Name == context.Name, $"{device} is the context's");
         That(context.Reason.Length > 0, "there is a reason");
+        That(context.Fallback.Length == 0, "no GPU is left unused");
         OperatorInfo gaussian = DwellLibrary.GetOperators().Single(found => found.Name == "gaussian");
         Has(gaussian.Signature, "sigma");
         Equal("sigma", gaussian.Arguments[0].Name);

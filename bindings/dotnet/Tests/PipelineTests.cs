@@ -5,6 +5,19 @@ internal static class PipelineTests
     private const string Scale = "map(v * $gain)";
 
     [Test]
+    public static void ATokenEndsALongCall(Context context)
+    {
+        using var pipeline = new Pipeline(context, "repeat($n) { box_mean(3) }");
+        pipeline.Set("n", 1e9);
+        DwellLibrary.SetCancellation(new System.Threading.CancellationToken(canceled: true));
+        Throws<InterruptedException>(() => pipeline.Process<float, float>([1, 1, 1, 1], 2, 2), "interrupted");
+        DwellLibrary.SetCancellation(default);
+        pipeline.Set("n", 1);
+        float[] zeros = [0, 0, 0, 0];
+        Items(zeros, pipeline.Process<float, float>(zeros, 2, 2));
+    }
+
+    [Test]
     public static unsafe void EveryFormOfProcessGivesTheResult(Context context)
     {
         using var pipeline = new Pipeline(context, Scale);

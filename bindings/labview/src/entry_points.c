@@ -7,6 +7,10 @@ int32_t dwell_lv_version(int32_t* out_major, int32_t* out_minor, int32_t* out_pa
   return kit_reply(dwell_version(out_major, out_minor, out_patch), message, message_bytes);
 }
 
+int32_t dwell_lv_set_interrupt_check(uint64_t function, uint64_t argument, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_set_interrupt_check(function, argument), message, message_bytes);
+}
+
 int32_t dwell_lv_set_label(uint64_t any, const char* label, char* message, int32_t message_bytes) {
   return kit_reply(dwell_set_label(any, label), message, message_bytes);
 }

@@ -23,7 +23,18 @@ _ALL = slice(None)
 class Buffer:
     """An image on a device, which starts as zeros. Its memory goes back to the pool with its last user."""
 
-    __slots__ = ("__weakref__", "_context", "_exposed", "_handle", "_id", "_layout", "_whole", "_wrapped", "_writable")
+    __slots__ = (
+        "__weakref__",
+        "_bools",
+        "_context",
+        "_exposed",
+        "_handle",
+        "_id",
+        "_layout",
+        "_whole",
+        "_wrapped",
+        "_writable",
+    )
     __iter__ = None  # or else Python would try it with __getitem__
 
     def __init__(
@@ -40,6 +51,7 @@ class Buffer:
         self._context = context
         self._layout = layout
         self._whole: Buffer | None = None  # of a view
+        self._bools: Buffer | None = None  # another library's, of which this is the copy as 0 and 1
         self._wrapped = False
         self._writable = True
         self._exposed = False  # another library has been given it since dwell last used it
@@ -169,8 +181,8 @@ class Buffer:
         }
 
     def _expose(self) -> tuple[int, tuple[int, ...]]:
-        address, stride = _abi.buffer_address(self._id)
         whole = self._whole or self
+        address, stride = _abi.buffer_address(self._id if whole._bools is None else self._for_reading())
         whole._exposed = True
         whole._handle.lend(self._context._id, whole.nbytes, whole._wrapped)
         self._context._loans.add(whole)
@@ -182,6 +194,8 @@ class Buffer:
         if whole._exposed:
             _abi.order_after(self._context._id, EVERY_STREAM)
             whole._exposed = False
+        if whole._bools is not None:  # their owner may have changed them
+            _abi.run(self._context._to_zero_or_one, whole._bools._id, whole._id)
         return self._id
 
     def _for_writing(self, name: str) -> int:
@@ -218,7 +232,11 @@ def asbuffer(image: object, device: str | Context | None = None) -> Buffer:
     buffer = object.__new__(Buffer)._adopt(context, foreign.layout, value, (context._handle, foreign.owner))
     buffer._wrapped = True
     buffer._writable = foreign.writable
-    return buffer
+    if not foreign.is_bool:
+        return buffer
+    mask = new_buffer(context, foreign.layout)
+    mask._bools, mask._writable = buffer, False
+    return mask
 
 
 class Borrowing:
@@ -237,7 +255,7 @@ class Borrowing:
 
     def __exit__(self, *_: object) -> None:
         for buffer in self._buffers:
-            buffer._handle.release()
+            (buffer._bools or buffer)._handle.release()
 
     def buffer(self, image: object) -> Buffer:
         if isinstance(image, Buffer):

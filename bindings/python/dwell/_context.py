@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import math
 import os
+import sys
+import threading
+import warnings
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +17,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _abi, _nvrtc
-from ._errors import ArgumentError, ShapeError
+from ._errors import ArgumentError, FallbackWarning, ShapeError, reworded
 from ._host import Array, Loan
 from ._layout import DTYPES, as_tuple, refuse_samples
 
@@ -36,7 +39,10 @@ class Context:
         self._loans: weakref.WeakSet[object] = weakref.WeakSet()
         self.device = _abi.context_info(self._id, "id")
         self.name = _abi.context_info(self._id, "name")
-        self.reason = _abi.context_info(self._id, "reason")
+        self.reason = reworded(_abi.context_info(self._id, "reason"))
+        self.fallback = reworded(_abi.context_info(self._id, "fallback"))
+        if self.fallback:
+            _warn_once(self.fallback)
 
     def __repr__(self) -> str:
         return f"<dwell.Context on {self.device}: {self.name}>"
@@ -119,6 +125,11 @@ class Context:
         finally:
             handle.release()
 
+    @cached_property
+    def _to_zero_or_one(self) -> int:
+        """A pipeline for the bytes of bools, which goes with the context."""
+        return _abi.pipeline_create(self._id, "map(min(v, 1), type=u8)")
+
     def _own(self, value: int, *kept: object) -> _abi.Handle:
         return _abi.Handle(value, (self._handle, kept))
 
@@ -128,8 +139,28 @@ class Context:
 
 
 _shared: dict[str, Context] = {}
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_shared.clear)
+_warned: set[str] = set()
+
+
+def _after_fork() -> None:
+    _abi.set_main_thread(threading.get_ident())
+    for name in [name for name, context in _shared.items() if context.device != "cpu"]:
+        del _shared[name]
+
+
+_abi.set_main_thread(threading.main_thread().ident or 0)
+os.register_at_fork(after_in_child=_after_fork)
+
+
+def _warn_once(fallback: str) -> None:
+    """At the line that called into the package."""
+    if fallback in _warned:
+        return
+    level = 1
+    while sys._getframe(level - 1).f_globals.get("__package__") == __package__:
+        level += 1
+    warnings.warn(f'{fallback}. Give device="cpu" if that is meant.', FallbackWarning, stacklevel=level)
+    _warned.add(fallback)
 
 
 def context_for(device: str | Context) -> Context:

@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from typing import ClassVar
+from typing import ClassVar, NoReturn
 
 
 class Error(Exception):
@@ -88,7 +88,7 @@ class DeviceLostError(Error):
 
 
 class ForkedError(Error):
-    """The object or the GPU belongs to the parent of this process."""
+    """A GPU and its objects, a feed and a timer stay with the parent of a forked process."""
 
     status = 7013
 
@@ -123,10 +123,20 @@ class OverrunError(Error):
     status = 7018
 
 
+class InterruptError(Error):
+    """A signal handler used dwell in the middle of a long call, which ended that call."""
+
+    status = 7020
+
+
 class InternalError(Error):
     """A fault in dwell."""
 
     status = 7099
+
+
+class FallbackWarning(RuntimeWarning):
+    """A GPU is there, but "auto" had to take the CPU."""
 
 
 _BY_STATUS = {kind.status: kind for kind in Error.__subclasses__()}
@@ -144,16 +154,26 @@ _REWORDINGS = {
     r"\bdwell_kernel_set_bytes\b": "bytes, or a NumPy record",
     r"\bdwell_kernel_set_strided\b": "dwell.Stride",
     r"\bdwell_feed_(acquire|pop)\b": r"Feed.\1",
+    r"`pip install nvidia-cuda-nvrtc`": "`pip install 'dwell[nvrtc]'`",
+    r"`pip install nvidia-cuda-nvrtc-cu12`": "`pip install 'dwell[nvrtc12]'`",
     r"call dwell_timer_start, then dwell_timer_stop": "read it after its with block",
 }
 
 
-def error_for(status: int, message: bytes) -> Error:
-    """What the extension module raises."""
-    text = message.decode(errors="replace")
+def reworded(text: str) -> str:
     for old, new in _REWORDINGS.items():
         text = re.sub(old, new, text)
-    return _BY_STATUS.get(status, Error)(text)
+    return text
+
+
+def error_for(status: int, message: bytes) -> Error:
+    """What the extension module raises."""
+    return _BY_STATUS.get(status, Error)(reworded(message.decode(errors="replace")))
+
+
+def refuse_handler() -> NoReturn:
+    """The interrupted call holds locks that this one would wait for."""
+    raise InterruptError("a signal handler cannot use dwell during a long call; let it set a flag, or raise")
 
 
 def wrong_argument(wanted: str, given: object) -> ArgumentError:

@@ -23,6 +23,7 @@ class ForeignImage(NamedTuple):
     address: int
     stride: int
     writable: bool
+    is_bool: bool
     owner: object
 
 
@@ -77,8 +78,8 @@ def _by_dlpack(image: Any, context: Context) -> ForeignImage:
         raise refuse_samples(name if lanes == 1 else f"{name} in vectors of {lanes}")
     layout = layout_of(dtype, tuple(shape))
     # JAX's arrays must never change, but its capsules have no flag to say so.
-    writable = writable and dtype.kind != "b" and not _is_a(image, "jax", "Array")
-    return ForeignImage(layout, address, _row_stride(layout, strides), writable, tensor)
+    writable = writable and not _is_a(image, "jax", "Array")
+    return ForeignImage(layout, address, _row_stride(layout, strides), writable, dtype.kind == "b", tensor)
 
 
 def _by_interface(image: Any, context: Context) -> ForeignImage:
@@ -93,7 +94,7 @@ def _by_interface(image: Any, context: Context) -> ForeignImage:
     if interface.get("stream") is not None:
         context.order_after(interface["stream"])
     address, read_only = interface["data"]
-    return ForeignImage(layout, address, stride, not read_only and dtype.kind != "b", image)
+    return ForeignImage(layout, address, stride, not read_only, dtype.kind == "b", image)
 
 
 def _row_stride(layout: Layout, strides: Sequence[int]) -> int:

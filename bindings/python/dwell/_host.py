@@ -24,7 +24,9 @@ def as_array(image: Any) -> Array:
     if type(image) is np.ndarray:
         return image
     if isinstance(image, np.ma.MaskedArray):
-        raise ArgumentError("dwell would ignore a masked array's mask; pass its filled() or its data")
+        raise ArgumentError(
+            "dwell would ignore a masked array's mask; pass filled(value), with a value that suits the pipeline"
+        )
     if hasattr(image, "__dlpack__") and not hasattr(image, "__array__"):
         return np.from_dlpack(image)
     return np.asarray(image)
@@ -41,10 +43,18 @@ def _memory_of(array: Array, layout: Layout) -> Memory | None:
     return _abi.address_of(array), stride * (layout.image[2] - 1) + layout.row_bytes, stride
 
 
+def zeros_and_ones(bools: Array) -> Array:
+    """True is any byte but 0, and Pillow's is 255."""
+    stored = bools.view(np.uint8)
+    return stored if stored.max(initial=0) <= 1 else np.asarray(np.minimum(stored, 1, order="C"), np.uint8)
+
+
 def readable(image: object) -> HostImage:
-    """The image where it lies, or else a packed copy in native byte order."""
+    """The image where it lies, or else a packed copy in native byte order, with bool as 0 and 1."""
     array = as_array(image)
     layout = layout_of(array.dtype, array.shape)
+    if array.dtype.kind == "b":
+        array = zeros_and_ones(array)
     memory = _memory_of(array, layout)
     if memory is None:
         return readable(np.array(array, layout.dtype, order="C"))

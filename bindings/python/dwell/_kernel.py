@@ -13,7 +13,7 @@ from . import _abi
 from ._buffer import Borrowing, Buffer, is_on_device
 from ._context import Context, context_for
 from ._errors import ArgumentError, LaunchError
-from ._host import Array
+from ._host import Array, zeros_and_ones
 from ._layout import as_tuple
 
 _STRIDE_UNITS = {"bytes": 1, "elements": 2}
@@ -65,6 +65,8 @@ def _as_bytes(value: bytes | Array | np.generic) -> Array:
     array = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else np.asarray(value)
     if array.dtype.hasobject or not isinstance(value, bytes | np.ndarray | np.generic):
         raise ArgumentError(f"a {type(value).__name__} has no C layout; give bytes, or a NumPy array or scalar")
+    if array.dtype.kind == "b":
+        array = zeros_and_ones(array)
     return np.frombuffer(array.astype(array.dtype.newbyteorder("=")).tobytes(), np.uint8)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ._errors import SampleTypeError, ShapeError
+from ._errors import ArgumentError, SampleTypeError, ShapeError
 
 DTYPES: dict[int, np.dtype[Any]] = {
     1: np.dtype("uint8"),
@@ -21,6 +21,17 @@ DTYPES: dict[int, np.dtype[Any]] = {
 }
 _TYPES = {dtype.name: code for code, dtype in DTYPES.items()} | {"bool": 1}
 _MOST_CHANNELS = 4
+
+# For types that dwell lacks: a way to one that it has, which changes no value.
+_CONVERSIONS = {
+    ("float16", "bfloat16"): "convert the array to float32, which holds every value",
+    ("int8",): "convert the array to int16, which holds every value",
+    ("int64", "uint64"): (
+        "check the array's min() and max(), since astype wraps silently, and convert it to int32 or uint32 if they "
+        "fit; float64 is exact up to 2**53"
+    ),
+    ("complex64", "complex128"): "give the real and imaginary parts as two channels",
+}
 
 
 class Layout(NamedTuple):
@@ -61,20 +72,36 @@ class Layout(NamedTuple):
 
 
 def refuse_samples(name: str) -> SampleTypeError:
-    return SampleTypeError(
-        f"dwell has no samples of {name}; convert the array to one of {', '.join(map(str, DTYPES.values()))}"
-    )
+    advice = next((advice for names, advice in _CONVERSIONS.items() if name in names), None)
+    supported = f"it has {', '.join(map(str, DTYPES.values()))}"
+    return SampleTypeError(f"dwell has no samples of {name}; {advice or supported}")
+
+
+def refuse_one_image(frames: Any) -> None:
+    """Iterating over one image would give its rows, which pass for frames."""
+    if getattr(frames, "dtype", None) is np.dtype(object):  # its items are the frames
+        return
+    shape = getattr(frames, "shape", None) if hasattr(frames, "dtype") else None
+    if shape is not None and (len(shape) < 3 or (len(shape) == 3 and shape[2] <= _MOST_CHANNELS)):
+        raise ShapeError(
+            f"the shape is {tuple(shape)}, which is one image and not a stack of frames; call the pipeline on it. If "
+            "the first axis does count frames, give (frames, height, width, channels), or iter(array) to Pipeline.map"
+        )
+    if getattr(frames, "__iter__", getattr(frames, "__getitem__", None)) is None:
+        raise ArgumentError(f"a {type(frames).__name__} is no sequence of frames; call the pipeline on one image")
 
 
 @lru_cache(maxsize=1024)
 def layout_of(dtype: np.dtype[Any], shape: tuple[int, ...]) -> Layout:
     """Either byte order gives the native type, and bool gives uint8."""
     if dtype.name not in _TYPES:
-        raise refuse_samples(str(dtype))
+        raise refuse_samples(dtype.name)
     if not 1 <= len(shape) <= 3 or (len(shape) == 3 and shape[2] > _MOST_CHANNELS):
+        planar = "if the channels come first, move them with numpy.moveaxis(array, 0, -1); "
         raise ShapeError(
             f"the shape is {shape}, but an image is (width,), (height, width) or (height, width, channels), with up to "
-            f"{_MOST_CHANNELS} channels last; give a stack of frames to Pipeline.map"
+            f"{_MOST_CHANNELS} channels last; {planar if len(shape) == 3 and shape[0] <= _MOST_CHANNELS else ''}"
+            "if the first axis counts frames, give the stack to Pipeline.map"
         )
     if min(shape) < 1:
         raise ShapeError(f"the shape is {shape}, but an image needs at least one pixel")

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import copy
 import numbers
+import os
 import threading
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, TypeVar, overload
@@ -16,11 +19,11 @@ from numpy.typing import DTypeLike
 from . import _abi, _host, _measurements
 from ._buffer import Borrowing, Buffer, asbuffer, is_on_device, new_buffer
 from ._context import Context, context_for
-from ._errors import ArgumentError, PipelineError
+from ._errors import ArgumentError, Error, PipelineError
 from ._feed import results_of
 from ._host import Array
 from ._kernel import Kernel, KernelRecipe
-from ._layout import Layout, described
+from ._layout import Layout, described, refuse_one_image
 
 Out = TypeVar("Out")
 
@@ -80,6 +83,19 @@ class Pipeline:
         self._images: dict[str, Buffer] = {}
         self._kernels: dict[str, Kernel] = {}
         self._layouts: dict[tuple[Layout, str], Layout] = {}
+        _pipelines.add(self)
+
+    def _after_fork(self) -> None:
+        if self._lock.acquire(blocking=False):
+            self._lock.release()
+            return
+        # The thread that holds it is gone, and may have been anywhere in `set`, `bind` or `run`.
+        self._lock = threading.RLock()
+        self._layouts.clear()
+        with suppress(Error):  # it is on a GPU, or closed
+            self.set(**self._values).bind(**self._images)
+            for name in self.outputs:
+                _abi.pipeline_bind(self._id, name, 0)
 
     @property
     def text(self) -> str:
@@ -228,6 +244,8 @@ class Pipeline:
         """Gives each frame's result, in order. It takes up to `depth` frames ahead, so that a GPU's copies overlap."""
         if depth < 1:
             raise ArgumentError(f"depth is {depth}, but must be 1 or more")
+        if not isinstance(frames, Iterator):
+            refuse_one_image(frames)
         return results_of(self, frames, depth)
 
     def _names(self, key: str) -> list[str]:
@@ -290,3 +308,14 @@ class Pipeline:
             places = [(name, buffer._id) for name, buffer in outputs.items()]
             _abi.run_with_outputs(self._id, source._for_reading(), result._id, places)
             return result, outputs
+
+
+_pipelines: weakref.WeakSet[Pipeline] = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    for pipeline in _pipelines:
+        pipeline._after_fork()
+
+
+os.register_at_fork(after_in_child=_after_fork)

@@ -1,5 +1,6 @@
 """Pipelines over Dask arrays. This needs the extra: `pip install 'dwell[dask]'`."""
 
+import os
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
@@ -21,7 +22,7 @@ from ._context import context_for
 from ._demands import Demands, demands_of
 from ._errors import ArgumentError, ShapeError, SplitError, UnsetError
 from ._host import Array, as_array
-from ._layout import Layout, layout_of
+from ._layout import Layout, layout_of, refuse_one_image
 from ._pipeline import Pipeline, Recipe
 
 __all__ = ["map_frames", "map_tiles"]
@@ -29,6 +30,14 @@ __all__ = ["map_frames", "map_tiles"]
 _MOST_KEPT = 8
 _kept: OrderedDict[tuple[str, int], Pipeline] = OrderedDict()
 _keeping = threading.Lock()
+
+
+def _after_fork() -> None:
+    global _keeping  # another thread may have held it
+    _keeping = threading.Lock()
+
+
+os.register_at_fork(after_in_child=_after_fork)
 
 
 class _Job(NamedTuple):
@@ -91,6 +100,7 @@ def map_frames(pipeline: Pipeline, frames: Any, *, output: str = "", device: str
     The pipeline is taken as it is now. Each worker opens `device` for itself.
     """
     frames = _dask_array(frames, sizes_from_axis=1)
+    refuse_one_image(frames)
     if frames.ndim not in (3, 4):
         raise ShapeError(f"the shape is {frames.shape}, but must be (frames, height, width[, channels])")
     demands = demands_of(pipeline, layout_of(frames.dtype, frames.shape[1:]), output)

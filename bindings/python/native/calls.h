@@ -5,6 +5,7 @@
 #include <nanobind/nanobind.h>
 
 #include "handle.h"
+#include "signals.h"
 
 namespace dwell::python {
 
@@ -27,9 +28,15 @@ class WithoutGil {
 // A refused call has changed nothing, so one that lacked memory can be made again when some has come back.
 template <class Function>
 void call(const Function& function) {
-  const auto attempt = [&] {
+  const auto without_gil = [&] {
     const WithoutGil released;
     return function();
+  };
+  const auto attempt = [&] {
+    const SignalScope signals;
+    const dwell_status status = without_gil();
+    signals.rethrow();
+    return status;
   };
   dwell_status status = attempt();
   if (status == DWELL_ERROR_MEMORY && release_retired()) status = attempt();

@@ -214,6 +214,7 @@ NB_MODULE(_abi, module) {  // NOLINT: the macro's names and parameter are nanobi
       .def("lend", &Handle::lend)
       .def("release", &Handle::release);
   module.def("release_retired", release_retired);
+  module.def("set_main_thread", set_main_thread);
   module.def("run_with_outputs", run_with_outputs);
   module.def("feed_await_room", feed_await_room);
   define_functions(module);

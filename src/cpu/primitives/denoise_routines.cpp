@@ -5,6 +5,7 @@
 #include <array>
 #include <tuple>
 
+#include "base/interrupt.h"
 #include "base/portable/falloff.h"
 
 // As in routines.cpp, and SSE4 too: without a fused multiply-add it gains nothing.
@@ -82,7 +83,8 @@ void bilateral(const DenoiseTile& tile) {
     }
   }
 
-  for (int y = 0; y < tile.height; ++y) {
+  const int64_t row_work = (end - first) * tile.width * kChannels;
+  for (int y = 0; y < tile.height && !interrupt::requested(row_work); ++y) {
     for (int x = 0; x < tile.width; x += kLanes<T>) {
       const T* samples = static_cast<const T*>(tile.samples) + y * tile.pitch + x;
       Vector<T> own[kChannels];
@@ -124,8 +126,9 @@ class NonLocalMeans {
   static void run(const DenoiseTile& tile) {
     const NonLocalMeans self(tile);
     const int radius = tile.method.radius;
+    const int64_t row_work = int64_t{2 * radius + 1} * tile.plane * (8 * kChannels + 4 * self.reach_);
     self.start();
-    for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dy = -radius; dy <= radius && !interrupt::requested(row_work); ++dy) {
       for (int dx = -radius; dx <= radius; ++dx) {
         if (dx == 0 && dy == 0) continue;
         self.square_differences(dy * tile.pitch + dx);

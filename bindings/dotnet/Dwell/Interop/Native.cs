@@ -29,6 +29,9 @@ internal static class Native
     public static extern Status dwell_release_all();
 
     [DllImport(Library)]
+    public static extern Status dwell_set_interrupt_check(ulong function, ulong argument);
+
+    [DllImport(Library)]
     public static extern Status dwell_set_label(ulong any, [MarshalAs(LPUTF8Str)] string label);
 
     [DllImport(Library)]

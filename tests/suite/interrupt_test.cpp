@@ -1,0 +1,37 @@
+// Ending a long call through the thread's check.
+#include <array>
+
+#include "dwell.h"
+#include "suite/device.h"
+
+namespace dwell::test {
+namespace {
+
+class Interrupt : public DeviceTest {
+ protected:
+  void TearDown() override { dwell_set_interrupt_check(0, 0); }
+};
+
+int32_t count_down(uint64_t address) { return --*reinterpret_cast<int*>(address) == 0 ? 1 : 0; }
+
+TEST_F(Interrupt, TheCheckEndsACallWhoseFrameThenDoesNotCount) {
+  const Pipeline pipeline(shared_context(), "repeat($n) { box_mean(3) } | running_mean");
+  std::array<float, 4> result{};
+  const auto process = [&](uint8_t level, double rounds) {
+    const std::array frame{level, level, level, level};
+    dwell_pipeline_set(pipeline.id(), "n", rounds);
+    return dwell_process(pipeline.id(), DWELL_U8, 2, 2, 1, frame.data(), sizeof frame, 0, DWELL_F32, result.data(),
+                         sizeof result, 0);
+  };
+  ASSERT_EQ(process(10, 1), DWELL_OK);
+  int left = 3;
+  ASSERT_EQ(dwell_set_interrupt_check(reinterpret_cast<uintptr_t>(&count_down), reinterpret_cast<uintptr_t>(&left)),
+            DWELL_OK);
+  EXPECT_EQ(process(200, 1e9), DWELL_ERROR_INTERRUPTED);
+  EXPECT_EQ(left, 0);
+  ASSERT_EQ(process(30, 1), DWELL_OK);
+  EXPECT_EQ(result[0], 20);
+}
+
+}  // namespace
+}  // namespace dwell::test
