@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cli/errors.h"
+#include "cli/messages.h"
 #include "cli/name_order.h"
 #include "cli/text.h"
 #include "cli/typography.h"
@@ -29,8 +30,8 @@ std::vector<std::string> images_in(const std::string& folder, const Options& opt
   }
   if (images.empty()) throw Error("the folder holds no {} file, and none that ends in .raw", kReadFormats);
   if (!others.empty() && !options.quiet) {
-    fmt::print(stderr, "dwell: {}: passing over {} of no image format ({}{})\n", folder, counted(others.size(), "file"),
-               *std::min_element(others.begin(), others.end()), others.size() > 1 ? ", ..." : "");
+    say("{}: passing over {} of no image format ({}{})", folder, counted(others.size(), "file"),
+        *std::min_element(others.begin(), others.end()), others.size() > 1 ? ", ..." : "");
   }
 
   sort_names(images);
@@ -76,7 +77,7 @@ void print_notes(const std::vector<Input>& inputs) {
     for (const std::string& note : input.notes) {
       const int64_t count = std::exchange(counts[note], 0);
       if (count == 1) report(input, note);
-      if (count > 1) fmt::print(stderr, "dwell: {} and {}: {}\n", input.path, counted(count - 1, "other file"), note);
+      if (count > 1) say("{} and {}: {}", input.path, counted(count - 1, "other file"), note);
     }
   }
 }
@@ -103,8 +104,6 @@ std::vector<Input> find_inputs(const Options& options) {
   return inputs;
 }
 
-void report(const Input& input, std::string_view problem) {
-  fmt::print(stderr, "dwell: {}: {}\n", input.name(), problem);
-}
+void report(const Input& input, std::string_view problem) { say("{}: {}", input.name(), problem); }
 
 }  // namespace dwell::cli

@@ -3,9 +3,12 @@
 import json
 import os
 import re
+import subprocess
+from pathlib import Path
 
 import numpy as np
-from command import CAMERA, ROOT, dwell, noise, refused, write_png
+import tifffile
+from command import CAMERA, DWELL, ROOT, dwell, noise, refused, write_png
 
 
 def printed(line, **options):
@@ -73,3 +76,14 @@ def test_devices_says_why_cuda_is_not_usable():
     assert re.match(r"cpu +\S", listing)
     assert re.search(r"not usable: .*no-driver\.so", listing)
     assert re.search(r"^auto +takes cpu", listing, re.MULTILINE)
+
+
+def test_messages_about_inputs_may_fail_to_be_written():
+    Path("in").mkdir()
+    for name in ["a.tif", "b.tif"]:
+        tifffile.imwrite(f"in/{name}", noise(2, 5, 6), imagej=True, metadata={"axes": "CYX"})
+    Path("in/bad.tif").write_text("no image")
+    Path("in/notes.txt").write_text("no image")
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([DWELL, "info", "in"], stdout=subprocess.PIPE, stderr=full)
+    assert (done.returncode, done.stdout.count(b"2 frames")) == (1, 2)
