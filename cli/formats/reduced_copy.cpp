@@ -58,7 +58,7 @@ struct Agreement {
   // The limits leave room for other filters than a box, and for JPEG. Other samples may be on another scale.
   bool is_close(bool same_scale) const {
     if (spread_a == 0 || spread_b == 0) return false;
-    return same_scale ? error <= spread_a / 4 : covariance >= 0.95 * std::sqrt(spread_a * spread_b);
+    return same_scale ? error <= std::max(spread_a, spread_b) / 3 : covariance >= 0.95 * std::sqrt(spread_a * spread_b);
   }
 
   double count = 0;
