@@ -57,11 +57,14 @@ void Workers::run(int64_t count, int threads, const Task& task) {
 }
 
 void Workers::run_interruptibly(int64_t count, int threads, double work, const Task& task) {
-  if (count == 0) return;
-  const auto share = static_cast<int64_t>(std::min<double>(work / static_cast<double>(count), interrupt::kQuantum));
-  run(count, threads, [share, &task](int64_t index, int worker) {
-    if (!interrupt::requested(share)) task(index, worker);
-  });
+  if (count <= 1) {
+    run(count, 1, task);
+  } else {
+    const auto share = static_cast<int64_t>(std::min<double>(work / static_cast<double>(count), interrupt::kQuantum));
+    run(count, threads, [share, &task](int64_t index, int worker) {
+      if (!interrupt::requested(share)) task(index, worker);
+    });
+  }
   interrupt::throw_if_requested(0);
 }
 

@@ -18,8 +18,9 @@ void await_interruptibly(const backend::Event& event) {
 
 void Pacer::before_step(backend::Device& device, backend::Queue& queue) {
   constexpr int64_t kBatch = 16;
-  interrupt::throw_if_requested(interrupt::kQuantum / 4);  // a short run never reads the clock
-  if (++steps_ % kBatch != 0 || device.shares_host_memory() || interrupt::flag() == nullptr) return;
+  if (++steps_ % 4 != 0) return;  // so a short run never reads the clock
+  interrupt::throw_if_requested();
+  if (steps_ % kBatch != 0 || device.shares_host_memory() || interrupt::flag() == nullptr) return;
   std::swap(batches_[0], batches_[1]);
   if (!batches_[1]) batches_[1] = device.make_event(backend::Event::Use::kOrdering);
   queue.record(*batches_[1]);

@@ -201,7 +201,8 @@ class Pipeline:
             if is_on_device(image) or (out is not None and is_on_device(out)):
                 return self._call_on_device(image, out)
             source = _host.readable(image)
-            self._await_inputs()
+            if self._images:
+                self._await_inputs()
             process = partial(_abi.process, self._id, *source.layout.image, *source.memory)
             return _host.written(self._layout_for(source.layout), out, process)
 
@@ -274,9 +275,8 @@ class Pipeline:
             return layout
 
     def _await_inputs(self) -> None:
-        if self._images:
-            for buffer in list(self._images.values()):
-                buffer._for_reading()
+        for buffer in list(self._images.values()):
+            buffer._for_reading()
 
     def _launch(self, source: Buffer, out: Buffer | None) -> Buffer:
         layout = self._layout_for(source._layout)
@@ -284,7 +284,8 @@ class Pipeline:
             out = new_buffer(self._context, layout)
         elif out._layout is not layout:
             layout.require(out._layout, "out")
-        self._await_inputs()
+        if self._images:
+            self._await_inputs()
         _abi.run(self._id, source._for_reading(), out._for_writing("out"))
         return out
 
