@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ops/lowering.h"
+#include "runtime/pinned.h"
 
 namespace dwell::api {
 namespace {
@@ -65,6 +66,12 @@ backend::View HostMemory::holding(const Shape& shape) const {
          stride, static_cast<double>(stride) * static_cast<double>(shape.size.height - 1) + static_cast<double>(row));
   }
   return backend::View::of_host(start, shape.size.height == 1 ? row : stride, shape);
+}
+
+backend::View HostMemory::receiving(const Shape& shape) const {
+  const backend::View view = holding(shape);
+  runtime::Pinned::require_writable(view, name);
+  return view;
 }
 
 void ShapeOuts::write(const Shape& shape) const {

@@ -41,6 +41,9 @@ struct HostMemory {
   int64_t stride;
 
   [[nodiscard]] backend::View holding(const Shape& shape) const;
+
+  // The same for memory that will be written.
+  [[nodiscard]] backend::View receiving(const Shape& shape) const;
 };
 
 // Each of these may be null.

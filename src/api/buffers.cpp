@@ -51,7 +51,7 @@ dwell_status dwell_download(dwell_buffer buffer, int32_t host_type, void* host, 
   return guarded(__func__, [&] {
     const auto source = find<Buffer>(buffer, "buffer");
     source->context().await_backlog();
-    source->download(HostMemory{"host", host_type, host, host_bytes, host_stride}.holding(source->shape()));
+    source->download(HostMemory{"host", host_type, host, host_bytes, host_stride}.receiving(source->shape()));
   });
 }
 

@@ -87,8 +87,12 @@ dwell_status dwell_context_info(dwell_context context, const char* key, char* te
   return guarded(__func__, [&] {
     const auto found = find<Context>(context, "context");
     const backend::Description& device = found->device().description();
-    TextOut{text, text_bytes, out_bytes}.write(
-        key, {{"id", device.id}, {"name", device.name}, {"reason", found->reason()}, {"fallback", found->fallback()}});
+    TextOut{text, text_bytes, out_bytes}.write(key, {{"id", device.id},
+                                                     {"name", device.name},
+                                                     {"reason", found->reason()},
+                                                     {"fallback", found->fallback()},
+                                                     {"threads", std::to_string(found->link().allowed_threads())},
+                                                     {"host_memory", std::to_string(platform::usable_memory())}});
   });
 }
 

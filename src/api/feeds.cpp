@@ -88,7 +88,7 @@ dwell_status dwell_feed_read(dwell_feed feed, const char* output, int32_t host_t
   return guarded(__func__, [&] {
     const auto found = find<Feed>(feed, "feed");
     const size_t index = output_index(*found, output);
-    found->read(index, HostMemory{"host", host_type, host, host_bytes, host_stride}.holding(found->output(index)));
+    found->read(index, HostMemory{"host", host_type, host, host_bytes, host_stride}.receiving(found->output(index)));
   });
 }
 

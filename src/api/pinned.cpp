@@ -12,8 +12,8 @@ namespace {
 
 int64_t checked_bytes(int64_t bytes, std::string_view name) {
   if (bytes < 1) fail(DWELL_ERROR_SIZE, "{} is {}, but must be 1 or more", name, bytes);
-  if (bytes > platform::physical_memory()) {
-    fail(DWELL_ERROR_MEMORY, "{} is {}, but the host's whole memory is {}", name, bytes, platform::physical_memory());
+  if (bytes > platform::usable_memory()) {
+    fail(DWELL_ERROR_MEMORY, "{} is {}, but this process may use {} in all", name, bytes, platform::usable_memory());
   }
   return bytes;
 }

@@ -135,7 +135,7 @@ dwell_status dwell_process(dwell_pipeline pipeline, int32_t type, int64_t width,
         *found,
         HostMemory{"src", type, src, src_bytes, src_stride}.holding(checked_shape(type, width, height, channels)),
         [&](const Shape& result) {
-          return HostMemory{"dst", dst_type, dst, dst_bytes, dst_stride}.holding(result);
+          return HostMemory{"dst", dst_type, dst, dst_bytes, dst_stride}.receiving(result);
         });
   });
 }

@@ -154,7 +154,7 @@ class Device : public Polymorphic {
   virtual std::unique_ptr<Memory> allocate(int64_t bytes, Space space) = 0;
 
   // Pins the caller's memory for as long as the result lives.
-  virtual std::unique_ptr<Memory> pin(uint64_t address, int64_t bytes) = 0;
+  virtual std::unique_ptr<Memory> pin(uint64_t address, int64_t bytes, bool read_only) = 0;
   [[nodiscard]] virtual Pinning pinning(const View& host) const = 0;
 
   // The first is ordered with work that other libraries do on the device by default; the second with nothing.

@@ -23,10 +23,27 @@ inline bool enabled(const char* name) { return setting(name) != "0"; }
 // Whether one that is off by default has been set to anything else.
 inline bool requested(const char* name) { return setting(name).value_or("0") != "0"; }
 
-// The cores that this process may run on.
-int usable_cores();
+// The variables that name folders count only if absolute: the working folder may hold anybody's files.
+std::optional<std::string> folder_setting(const char* name);
 
-int64_t physical_memory();
+// The absolute ones in a list such as PATH.
+std::vector<std::string> folders_setting(const char* name);
+
+// The cores that this process may keep busy, and the memory that it may hold. Both follow a container's limits.
+int usable_cores();
+int64_t usable_memory();
+
+// How much more memory fits under a limit at which the system would end the process. Nothing if there is none.
+std::optional<int64_t> memory_left();
+
+// Whether `bytes` more fit under that limit. An allocation succeeds either way, so ask first.
+bool has_room_for(int64_t bytes);
+
+// Makes new memory count against that limit now, and not when it is first used, if it is enough to matter.
+void commit(std::byte* start, int64_t bytes);
+
+// Whether any of these bytes are mapped without the right to write.
+bool is_read_only(uint64_t address, int64_t bytes);
 
 // A memcpy whose stores go straight to memory, where the processor can do that.
 void copy_past_cache(std::byte* to, const std::byte* from, size_t bytes);
@@ -52,11 +69,17 @@ std::vector<std::string> nvrtc_names();
 std::vector<std::string> nvrtc_folders();
 std::string nvrtc_builtins_name(int major, int minor);
 
+// Folders whose `include` may be a CUDA toolkit's.
+std::vector<std::string> toolkit_roots();
+
 class SharedLibrary {
  public:
-  // Gives nothing, and the loader's reason, if `path` does not load. The library is never unmapped:
-  // NVIDIA's keep threads and exit handlers of their own.
-  static std::optional<SharedLibrary> open(const std::string& path, std::string& reason);
+  // Whose a library is. Windows looks beside the program only for the program's own.
+  enum class Owner { kProgram, kSystem };
+
+  // Gives nothing, and the loader's reason, if `path` does not load. Neither a bare name nor what the library imports
+  // is looked for in the working folder. The library is never unmapped: NVIDIA's keep threads and exit handlers.
+  static std::optional<SharedLibrary> open(const std::string& path, std::string& reason, Owner owner = Owner::kProgram);
 
   // Null if there is no such symbol.
   [[nodiscard]] void* symbol(const char* name) const;
@@ -64,6 +87,7 @@ class SharedLibrary {
   // Where the loader found it. `own_symbol` is any that it defines.
   [[nodiscard]] std::string file_of(const char* own_symbol) const;
 
+  [[nodiscard]] void* handle() const { return handle_; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:

@@ -15,7 +15,9 @@ constexpr std::align_val_t kAlignment{64};
 
 class Memory final : public backend::Memory {
  public:
-  explicit Memory(int64_t bytes) : start_(::operator new(bytes, kAlignment, std::nothrow)) {}
+  explicit Memory(int64_t bytes) : start_(::operator new(bytes, kAlignment, std::nothrow)) {
+    if (start_ != nullptr) platform::commit(static_cast<std::byte*>(start_), bytes);
+  }
   ~Memory() override { ::operator delete(start_, kAlignment); }
 
   [[nodiscard]] uint64_t address() const override { return reinterpret_cast<uintptr_t>(start_); }
@@ -42,19 +44,22 @@ class Device final : public backend::Device {
 
   [[nodiscard]] const backend::Description& description() const override { return description_; }
   [[nodiscard]] bool shares_host_memory() const override { return true; }
-  [[nodiscard]] int64_t total_memory() const override { return platform::physical_memory(); }
-  [[nodiscard]] std::optional<int64_t> free_memory() const override { return std::nullopt; }
+  [[nodiscard]] int64_t total_memory() const override { return platform::usable_memory(); }
+  [[nodiscard]] std::optional<int64_t> free_memory() const override { return platform::memory_left(); }
 
   void require_alive() const override {}
 
   std::unique_ptr<backend::Memory> allocate(int64_t bytes, backend::Space /*space*/) override {
+    if (!platform::has_room_for(bytes)) return nullptr;
     auto memory = std::make_unique<Memory>(bytes);
     if (memory->address() == 0) return nullptr;
     ++counters.driver_allocations;
     return memory;
   }
 
-  std::unique_ptr<backend::Memory> pin(uint64_t /*address*/, int64_t /*bytes*/) override { return nullptr; }
+  std::unique_ptr<backend::Memory> pin(uint64_t /*address*/, int64_t /*bytes*/, bool /*read_only*/) override {
+    return nullptr;
+  }
   [[nodiscard]] backend::Pinning pinning(const backend::View& /*host*/) const override {
     return backend::Pinning::kNone;
   }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "base/platform/paths.h"
+#include "base/platform/confinement.h"
 #include "cuda/driver.h"
 
 namespace dwell::cuda {
@@ -75,6 +75,7 @@ struct Compiler::Functions {
 Compiler::Compiler(int driver_version, int capability) {
   std::string unsuitable;
   std::string missing;
+  std::optional<platform::SharedLibrary> first_suitable;
   for (const std::string& path : candidate_paths()) {
     std::string reason;
     const std::optional<platform::SharedLibrary> library = platform::SharedLibrary::open(path, reason);
@@ -83,12 +84,17 @@ Compiler::Compiler(int driver_version, int capability) {
       continue;
     }
     try {
-      nvrtc_ = std::make_unique<Functions>(Functions{*library});
-      adopt(driver_version, capability);
-      return;
+      // Major versions do not take each other's headers, so a wheel of 13 must not displace a whole toolkit of 12.
+      adopt(*library, driver_version, capability);
+      if (!headers_.want_another_nvrtc) return;
+      if (!first_suitable) first_suitable = library;
     } catch (const Error& error) {
       if (unsuitable.empty()) unsuitable = error.what();
     }
+  }
+  if (first_suitable) {
+    adopt(*first_suitable, driver_version, capability);
+    return;
   }
   const bool takes_13 = driver_version >= 13000 && capability >= 75;
   fail(DWELL_ERROR_NO_DEVICE, "{}; this driver and GPU take NVRTC {}, from NVIDIA's toolkit or `pip install {}`; {}",
@@ -100,7 +106,8 @@ Compiler::Compiler(int driver_version, int capability) {
 
 Compiler::~Compiler() = default;
 
-void Compiler::adopt(int driver_version, int capability) {
+void Compiler::adopt(const platform::SharedLibrary& library, int driver_version, int capability) {
+  nvrtc_ = std::make_unique<Functions>(Functions{library});
   int major = 0;
   int minor = 0;
   nvrtc_->call(nvrtc_->version, &major, &minor);
@@ -122,35 +129,30 @@ void Compiler::adopt(int driver_version, int capability) {
   ptx_ = nearest != capability;
   architecture_ = fmt::format("--gpu-architecture={}_{}", ptx_ ? "compute" : "sm", nearest);
 
-  // NVRTC opens its builtins by bare name, which the loader finds only if they are loaded or on its path.
-  const std::string& path = nvrtc_->library.path();
+  const std::string file = library.file_of("nvrtcVersion");
+  headers_ = find_toolkit_headers(file, 1000 * major + 10 * minor);
+
+  // NVRTC opens its builtins by bare name, which the loader answers with a library that is already loaded.
+  const std::string builtins = platform::nvrtc_builtins_name(major, minor);
   std::string ignored;
-  platform::SharedLibrary::open(
-      path.substr(0, path.find_last_of("/\\") + 1) + platform::nvrtc_builtins_name(major, minor), ignored);
+  const bool loaded = platform::SharedLibrary::open(file.substr(0, file.find_last_of("/\\") + 1) + builtins, ignored) ||
+                      platform::SharedLibrary::open(builtins, ignored);
+  missing_builtins_ = loaded ? "" : builtins;
 }
 
 std::string Compiler::fingerprint() const {
-  std::string text = name_ + " " + architecture_;
+  std::string text = name_ + " " + architecture_ + headers_.fingerprint;
   for (const char* option : kOptions) text += fmt::format(" {}", option);
   for (const Header& header : kHeaders) text += fmt::format(" {:x}", std::hash<std::string_view>()(header.text));
   return text;
 }
 
-std::vector<std::string> Compiler::include_folders() const {
-  namespace fs = std::filesystem;
-  // Toolkits and wheels keep them beside the library's folder, which on Windows may be bin/x64.
-  std::error_code error;
-  fs::path folder = platform::resolved(platform::to_path(nvrtc_->library.file_of("nvrtcVersion"))).parent_path();
-  for (int up = 0; up < 2; ++up) {
-    folder = folder.parent_path();
-    const fs::path include = folder / "include";
-    if (fs::exists(include / "cuda_fp16.h", error))
-      return {platform::to_text(include), platform::to_text(include / "cccl")};
-  }
-  return {};
-}
-
 Compiler::Answer Compiler::run(const Request& request) const {
+  if (std::error_code error; !missing_builtins_.empty() && std::filesystem::exists(missing_builtins_, error)) {
+    fail(DWELL_ERROR_COMPILE, "{} would load {} from the working folder; put that file beside {}", name_,
+         missing_builtins_, nvrtc_->library.file_of("nvrtcVersion"));
+  }
+  const platform::Confinement confinement(nvrtc_->library);
   std::vector<const char*> names;
   std::vector<const char*> texts;
   for (const Header& header : request.headers) {

@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/platform.h"
+#include "cuda/toolkit_headers.h"
+
 namespace dwell::cuda {
 
 struct Header {
@@ -48,8 +51,8 @@ class Compiler {
   // All but the source that the code depends on.
   [[nodiscard]] std::string fingerprint() const;
 
-  // Those of the toolkit that this NVRTC belongs to, if they are installed.
-  [[nodiscard]] std::vector<std::string> include_folders() const;
+  // Those of the toolkit's headers, if any are installed.
+  [[nodiscard]] const std::vector<std::string>& include_folders() const { return headers_.folders; }
 
   [[nodiscard]] Answer run(const Request& request) const;
   [[nodiscard]] Binary compile_pass(const std::string& source) const;
@@ -57,12 +60,15 @@ class Compiler {
  private:
   struct Functions;
 
-  void adopt(int driver_version, int capability);
+  // Throws if it does not suit.
+  void adopt(const platform::SharedLibrary& library, int driver_version, int capability);
 
   std::unique_ptr<Functions> nvrtc_;
   std::string name_;
   std::string architecture_;  // as an option
   bool ptx_ = false;
+  ToolkitHeaders headers_;
+  std::string missing_builtins_;  // their file's name, unless they are loaded
 };
 
 }  // namespace dwell::cuda

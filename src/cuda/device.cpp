@@ -79,6 +79,7 @@ class Device final : public backend::Device {
   void require_alive() const override { context_.health().require_alive(); }
 
   std::unique_ptr<backend::Memory> allocate(int64_t bytes, backend::Space space) override {
+    if (space == backend::Space::kPinned && !platform::has_room_for(bytes)) return nullptr;
     try {
       std::unique_ptr<backend::Memory> memory = cuda::allocate(context_, bytes, space);
       ++counters.driver_allocations;
@@ -89,8 +90,8 @@ class Device final : public backend::Device {
     }
   }
 
-  std::unique_ptr<backend::Memory> pin(uint64_t address, int64_t bytes) override {
-    return cuda::pin(context_, address, bytes);
+  std::unique_ptr<backend::Memory> pin(uint64_t address, int64_t bytes, bool read_only) override {
+    return cuda::pin(context_, address, bytes, read_only);
   }
   [[nodiscard]] backend::Pinning pinning(const backend::View& host) const override {
     return cuda::pinning(context_, host);

@@ -31,7 +31,8 @@ platform::SharedLibrary load_driver() {
   }
   const std::optional<std::string> chosen = platform::setting("DWELL_CUDA_DRIVER");
   std::string reason;
-  if (auto library = platform::SharedLibrary::open(chosen.value_or(platform::cuda_driver_name()), reason))
+  if (auto library = platform::SharedLibrary::open(chosen.value_or(platform::cuda_driver_name()), reason,
+                                                   platform::SharedLibrary::Owner::kSystem))
     return *library;
   fail_without_driver(fmt::format("the NVIDIA driver was not found ({}); {}, or open \"cpu\"", reason,
                                   chosen ? "correct DWELL_CUDA_DRIVER" : "install version 525 or newer"));

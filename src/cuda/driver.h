@@ -26,6 +26,7 @@ constexpr Result kOutOfMemory = 2;
 constexpr Result kNotFound = 500;
 constexpr Result kNotReady = 600;
 constexpr Result kAlreadyRegistered = 712;
+constexpr Result kNotSupported = 801;
 
 // The machine has no GPU, as against one that dwell cannot use.
 struct NoGpu : Error {

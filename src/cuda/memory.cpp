@@ -9,6 +9,7 @@ namespace {
 
 // Pinned for every GPU's context, and mapped into its address space.
 constexpr unsigned kPortableAndMapped = 1 | 2;
+constexpr unsigned kRegisterReadOnly = 8;
 
 class DeviceMemory final : public backend::Memory {
  public:
@@ -33,21 +34,28 @@ class PinnedMemory final : public backend::Memory {
 
 class Registration final : public backend::Memory {
  public:
-  Registration(const PrimaryContext& context, void* start, size_t bytes) : context_(context), start_(start) {
-    const Result result = context.attempt(&Driver::host_register, start, bytes, kPortableAndMapped);
+  Registration(const PrimaryContext& context, void* start, size_t bytes, bool read_only)
+      : context_(context), start_(start) {
+    const Result result =
+        context.attempt(&Driver::host_register, start, bytes, kPortableAndMapped | (read_only ? kRegisterReadOnly : 0));
     if (result == kAlreadyRegistered) {
       fail(DWELL_ERROR_ARGUMENT, "host is {}, and its {} bytes overlap memory that is already pinned; use it as it is",
            start, bytes);
     }
+    if (read_only && result == kNotSupported) return;  // it stays pageable, and uploads from it are staged
     context.check(result, context.driver().host_register.name);
+    registered_ = true;
   }
-  ~Registration() override { context_.attempt(&Driver::host_unregister, start_); }
+  ~Registration() override {
+    if (registered_) context_.attempt(&Driver::host_unregister, start_);
+  }
 
   [[nodiscard]] uint64_t address() const override { return reinterpret_cast<uintptr_t>(start_); }
 
  private:
   const PrimaryContext& context_;
   void* start_;
+  bool registered_ = false;
 };
 
 // What the driver knows of an address. For ordinary memory, the type is 0.
@@ -73,8 +81,8 @@ std::unique_ptr<backend::Memory> allocate(const PrimaryContext& context, int64_t
   return std::make_unique<DeviceMemory>(context, bytes);
 }
 
-std::unique_ptr<backend::Memory> pin(const PrimaryContext& context, uint64_t address, int64_t bytes) {
-  return std::make_unique<Registration>(context, reinterpret_cast<void*>(address), bytes);
+std::unique_ptr<backend::Memory> pin(const PrimaryContext& context, uint64_t address, int64_t bytes, bool read_only) {
+  return std::make_unique<Registration>(context, reinterpret_cast<void*>(address), bytes, read_only);
 }
 
 // The driver judges a copy by its first byte, so only that one is looked up.

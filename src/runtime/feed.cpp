@@ -21,7 +21,7 @@ void require_room(const backend::Device& device, const Shape& input, std::span<c
   auto frame = static_cast<double>(input.bytes());
   for (const Shape& output : outputs) frame += static_cast<double>(output.bytes());
   const double wanted = frame * static_cast<double>(depth + 1);
-  const int64_t most = std::min(device.total_memory(), platform::physical_memory());
+  const int64_t most = std::min(device.total_memory(), platform::usable_memory());
   if (wanted <= static_cast<double>(most)) return;
   fail(DWELL_ERROR_MEMORY,
        "out of memory: a feed of depth {} takes {:.0f} bytes, but there are {} in all; use a smaller depth or frame",

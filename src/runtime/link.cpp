@@ -12,7 +12,8 @@ constexpr int kPieceBytes = 2 << 20;
 
 Link::Link(backend::Device& device)
     : device_(device),
-      threads_(std::min(Workers::allowed_threads(), kMostThreads)),
+      allowed_threads_(Workers::allowed_threads()),
+      threads_(std::min(allowed_threads_, kMostThreads)),
       piece_bytes_(platform::number_setting("DWELL_PIECE_BYTES", 64, 1 << 28).value_or(kPieceBytes)) {}
 
 CopyQueues& Link::queues() {

@@ -21,6 +21,9 @@ class Link {
  public:
   explicit Link(backend::Device& device);
 
+  // All that the context may use, for any work.
+  [[nodiscard]] int allowed_threads() const { return allowed_threads_; }
+
   // How many may copy on the host at once, and the most that one of them stages at a time.
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] int64_t piece_bytes() const { return piece_bytes_; }
@@ -37,6 +40,7 @@ class Link {
 
  private:
   backend::Device& device_;
+  int allowed_threads_;
   int threads_;
   int64_t piece_bytes_;
   Workers workers_;

@@ -20,11 +20,14 @@ class Pinned {
   [[nodiscard]] uint64_t address() const { return claim_.address(); }
   [[nodiscard]] int64_t bytes() const { return bytes_; }
 
+  // Refuses a destination in read-only memory that is registered. `name` is the argument's.
+  static void require_writable(const backend::View& host, std::string_view name);
+
  private:
   // A range in the process's list, so that an overlap is refused alike on every device.
   class Claim {
    public:
-    Claim(uint64_t address, int64_t bytes);
+    Claim(uint64_t address, int64_t bytes, bool read_only);
     ~Claim();
     Claim(const Claim&) = delete;
     Claim& operator=(const Claim&) = delete;
@@ -37,6 +40,7 @@ class Pinned {
 
   std::shared_ptr<Context> context_;
   int64_t bytes_;
+  bool read_only_ = false;
   std::optional<Pool::Block> block_;
   Claim claim_;
   std::unique_ptr<backend::Memory> registration_;

@@ -36,7 +36,7 @@ Pool::Pool(backend::Device& device, backend::Queue& queue, backend::Space space,
       space_(space),
       reuse_(reuse),
       guards_(guards),
-      cap_(space == backend::Space::kDevice ? device.total_memory() : platform::physical_memory()) {}
+      cap_(space == backend::Space::kDevice ? device.total_memory() : platform::usable_memory()) {}
 
 Pool::Block Pool::take(int64_t bytes, Use use) {
   Block block = take_as_it_is(guards_ != nullptr ? bytes + 2 * Guards::kBytes : bytes, use);

@@ -335,6 +335,16 @@ TEST_F(Guest, AutoTakesTheDeviceThatTheEnvironmentNames) {
   EXPECT_EQ(Context("cpu", {{"DWELL_DEVICE", "cuda:999"}}).info("id"), "cpu");
 }
 
+TEST_F(Guest, AContextTellsTheThreadsAndHostMemoryThatItMayUse) {
+  const Context context(device(), {{"DWELL_THREADS", "37"}});
+  EXPECT_EQ(context.info("threads"), "37");
+  dwell_pinned pinned = 0;
+  uint64_t address = 0;
+  const int64_t memory = std::stoll(context.info("host_memory"));
+  EXPECT_GT(memory, 64 << 20);
+  EXPECT_EQ(dwell_pinned_create(context.id(), memory + 1, &pinned, &address), DWELL_ERROR_MEMORY);
+}
+
 TEST_F(Guest, ListedDevicesOpenUnlessTheyNameAProblem) {
   int32_t count = 0;
   check(dwell_device_count(&count));

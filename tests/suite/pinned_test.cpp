@@ -1,10 +1,12 @@
 // Pinned host memory. transfer_test.cpp sends frames through every kind of it.
 #include <algorithm>
+#include <array>
 
 #include "suite/device.h"
 #include "suite/trial.h"
 #include "support/compare.h"
 #include "support/data.h"
+#include "support/feed.h"
 
 namespace dwell::test {
 namespace {
@@ -105,6 +107,43 @@ TEST_F(PinnedMemory, ARangeIsFreeAgainOnceItsHandleOrContextIsReleased) {
   const Buffer buffer(second, image);
   check(dwell_download(buffer.id(), DWELL_U8, memory.data(), kBytes, 0));
   EXPECT_EQ(memory, to_bytes(image));
+}
+
+// The system maps a program's constants from its file, read-only.
+TEST_F(PinnedMemory, IsReadOnlyIfItsMappingIs) {
+  alignas(4096) static constexpr std::array<uint8_t, kBytes> kConstant{9, 8, 7, 200};
+  auto* const memory = const_cast<uint8_t*>(kConstant.data());
+  const Context context = fresh_context();
+  const Pinned pinned(context, std::span(memory, kBytes));
+  const Buffer buffer(context, kPinnedFrame);
+  check(dwell_upload(buffer.id(), DWELL_U8, memory, kBytes, 0));
+  EXPECT_EQ(context.counter("bytes_staged"), 0);
+  EXPECT_EQ(dwell_download(buffer.id(), DWELL_U8, memory, kBytes, 0), DWELL_ERROR_ARGUMENT);
+  EXPECT_TRUE(same_bits(buffer.download(), from_bytes(kPinnedFrame, {kConstant.begin(), kConstant.end()})));
+}
+
+TEST_F(PinnedMemory, ThatIsReadOnlyServesAsASourceAndIsRefusedAsADestination) {
+  alignas(4096) static constexpr std::array<uint8_t, kBytes> kConstant{5, 100, 250};
+  auto* const memory = const_cast<uint8_t*>(kConstant.data());
+  const Image input = from_bytes(kPinnedFrame, {kConstant.begin(), kConstant.end()});
+  const Image expected = Trial(kPinnedBlur, input).expected();
+  const Context context = fresh_context();
+  const Pinned pinned(context, std::span(memory, kBytes));
+  const Pipeline pipeline(context, kPinnedBlur);
+  const auto process_into = [&](uint8_t* dst) {
+    return dwell_process(pipeline.id(), DWELL_U8, kPinnedFrame.width, kPinnedFrame.height, 1, memory, kBytes, 0,
+                         DWELL_U8, dst, kBytes, 0);
+  };
+  EXPECT_EQ(process_into(memory), DWELL_ERROR_ARGUMENT);
+  Bytes result(kBytes);
+  check(process_into(result.data()));
+  EXPECT_EQ(result, to_bytes(expected));
+
+  const Feed feed(pipeline, kPinnedFrame, 2);
+  check(dwell_feed_push(feed.id(), DWELL_U8, memory, kBytes, 0, 1, kForEver));
+  EXPECT_EQ(feed.pop(), 1);
+  EXPECT_EQ(dwell_feed_read(feed.id(), "", DWELL_U8, memory, kBytes, 0), DWELL_ERROR_ARGUMENT);
+  EXPECT_TRUE(same_bits(feed.read(kPinnedFrame), expected));
 }
 
 }  // namespace

@@ -68,6 +68,30 @@ def test_nvrtc_may_be_named_by_a_relative_path_with_slashes(host, home):
     assert host(DWELL_NVRTC=f"{home.name}/toolkit/bin/x64/{NVRTC}", CUDA_PATH="")["compilations"] == "2"
 
 
+@pytest.mark.parametrize("path", ["", ".", "planted"])
+def test_no_library_comes_from_the_working_folder(host, programs, tmp_path, path):
+    for folder in (tmp_path, tmp_path / "planted", tmp_path / "planted/bin"):
+        folder.mkdir(exist_ok=True)
+        for name in ("nvcuda.dll", NVRTC):
+            shutil.copy(programs / "fake" / name, folder)
+    assert "driver was not found" in host(DWELL_CUDA_DRIVER="", WINEPATH=path)["error"]
+    assert "NVRTC was not found" in host(CUDA_PATH=path, WINEPATH=path)["error"]
+
+
+def test_nvrtcs_builtins_do_not_come_from_the_working_folder(host, home, tmp_path):
+    builtins = home / "toolkit/bin/x64/nvrtc-builtins64_130.dll"
+    builtins.rename(tmp_path / builtins.name)
+    assert f"would load {builtins.name} from the working folder" in host()["error"]
+
+
+def test_a_librarys_imports_come_from_beside_it_and_not_from_the_working_folder(host, programs, home, tmp_path):
+    shutil.copy(programs / "fake/importing_driver.dll", home / "driver/nvcuda.dll")
+    shutil.copy(programs / "fake" / NVRTC, tmp_path)
+    assert "nvcuda.dll: Windows error 126" in host()["error"]
+    shutil.copy(programs / "fake" / NVRTC, home / "driver")
+    assert "name" in host()
+
+
 def test_missing_and_damaged_libraries_are_named(host, home):
     seen = host(DWELL_CUDA_DRIVER="")
     assert seen["status"] == NO_DEVICE

@@ -6,19 +6,47 @@
 
 #include <algorithm>
 #include <atomic>
+#include <charconv>
 #include <cstdlib>
 #include <fstream>
 #include <thread>
 
+#include "base/per_process.h"
 #include "base/platform.h"
+#include "base/platform/cgroups.h"
 #include "base/platform/paths.h"
 #include "base/platform/wait.h"
 
 namespace dwell::platform {
+namespace {
+
+// Read once, as pools need a total that stays as it is.
+struct Limits {
+  explicit Limits(const ControlGroups& groups = ControlGroups()) : cores(groups.cores()), memory(groups.memory()) {}
+
+  std::optional<int> cores;
+  std::optional<int64_t> memory;
+};
+
+// Those that the environment names, then the usual ones.
+std::vector<std::string> installed_toolkits() {
+  std::vector<std::string> roots;
+  for (const char* name : {"CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"}) {
+    if (const std::optional<std::string> root = folder_setting(name)) roots.push_back(*root);
+  }
+  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda"});
+  return roots;
+}
+
+}  // namespace
 
 std::filesystem::path to_path(std::string_view text) { return text; }
 
 std::string to_text(const std::filesystem::path& path) { return path.string(); }
+
+bool is_absolute(std::string_view path) { return path.starts_with('/'); }
+
+char list_separator() { return ':'; }
 
 std::optional<std::string> setting(const char* name) {
   const char* value = std::getenv(name);
@@ -33,11 +61,34 @@ void wait_briefly(std::condition_variable& changed, std::unique_lock<std::mutex>
 
 int usable_cores() {
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                        ? CPU_COUNT(&allowed)
+                        : static_cast<int>(std::thread::hardware_concurrency());
+  return std::clamp(cores, 1, per_process<Limits>().cores.value_or(INT32_MAX));
 }
 
-int64_t physical_memory() { return int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE); }
+int64_t usable_memory() {
+  return std::min(int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE),
+                  per_process<Limits>().memory.value_or(INT64_MAX));
+}
+
+std::optional<int64_t> memory_left() {
+  return per_process<Limits>().memory ? ControlGroups().memory_left() : std::nullopt;
+}
+
+bool is_read_only(uint64_t address, int64_t bytes) {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {  // start-end rwxp ..., in order
+    uint64_t start = 0;
+    uint64_t end = 0;
+    const char* const last = line.data() + line.size();
+    const char* const rights =
+        std::from_chars(std::from_chars(line.data(), last, start, 16).ptr + 1, last, end, 16).ptr + 1;
+    if (start >= address + bytes) break;
+    if (end > address && rights[1] != 'w') return true;
+  }
+  return false;
+}
 
 unsigned fork_count() {
   static std::atomic<unsigned> count{0};
@@ -46,8 +97,8 @@ unsigned fork_count() {
 }
 
 std::optional<std::string> cache_folder() {
-  if (std::optional<std::string> folder = setting("XDG_CACHE_HOME")) return folder;
-  if (const std::optional<std::string> home = setting("HOME")) return *home + "/.cache";
+  if (std::optional<std::string> folder = folder_setting("XDG_CACHE_HOME")) return folder;
+  if (const std::optional<std::string> home = folder_setting("HOME")) return *home + "/.cache";
   return std::nullopt;
 }
 
@@ -82,20 +133,35 @@ std::vector<std::string> nvrtc_names() { return {"libnvrtc.so.13", "libnvrtc.so.
 
 std::vector<std::string> nvrtc_folders() {
   std::vector<std::string> folders;
-  for (const char* name : {"CUDA_PATH", "CUDA_HOME"}) {
-    if (const std::optional<std::string> toolkit = setting(name)) folders.push_back(*toolkit + "/lib64");
-  }
-  if (const std::optional<std::string> conda = setting("CONDA_PREFIX")) folders.push_back(*conda + "/lib");
-  folders.emplace_back("/usr/local/cuda/lib64");
-  folders.emplace_back("/opt/cuda/lib64");
+  for (const std::string& root : installed_toolkits()) folders.insert(folders.end(), {root + "/lib64", root + "/lib"});
   return folders;
+}
+
+std::vector<std::string> toolkit_roots() {
+  namespace fs = std::filesystem;
+  std::vector<std::string> roots = installed_toolkits();
+  for (const char* list : {"LD_LIBRARY_PATH", "PATH"}) {
+    for (const std::string& folder : folders_setting(list)) roots.push_back(folder + "/..");
+  }
+  std::error_code error;
+  for (fs::directory_iterator entry("/usr/local", error); entry != fs::directory_iterator(); entry.increment(error)) {
+    if (entry->path().filename().string().starts_with("cuda-")) roots.push_back(entry->path());
+  }
+  if (const std::optional<std::string> conda = folder_setting("CONDA_PREFIX")) {
+    for (const char* target : {"/targets/x86_64-linux", "/targets/sbsa-linux"}) roots.push_back(*conda + target);
+  }
+  roots.emplace_back("/usr");
+  return roots;
 }
 
 std::string nvrtc_builtins_name(int major, int minor) {
   return fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
 }
 
-std::optional<SharedLibrary> SharedLibrary::open(const std::string& path, std::string& reason) {
+std::optional<SharedLibrary> SharedLibrary::open(const std::string& path, std::string& reason, Owner /*owner*/) {
+  // The search path in NVRTC 12.9 has an empty entry, which means the working folder. It is not searched for an import
+  // that is already loaded.
+  for (const char* import : {"libpthread.so.0", "librt.so.1", "libdl.so.2"}) dlopen(import, RTLD_NOW | RTLD_LOCAL);
   if (void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) return SharedLibrary(handle, path);
   reason = dlerror();
   return std::nullopt;

@@ -10,6 +10,12 @@ namespace dwell::platform {
 std::filesystem::path to_path(std::string_view text);
 std::string to_text(const std::filesystem::path& path);
 
+// Whether it means the same from any working folder.
+bool is_absolute(std::string_view path);
+
+// Between the folders of PATH.
+char list_separator();
+
 // Without links and dots. Where links cannot be followed, as on a network share under MinGW, without the dots.
 std::filesystem::path resolved(const std::filesystem::path& path);
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <memory>
-#include <thread>
 
 #include "base/platform.h"
+#include "base/platform/confinement.h"
 #include "base/platform/paths.h"
 #include "base/platform/wait.h"
 
@@ -49,11 +49,42 @@ std::string explain(DWORD error) {
   return fmt::format("Windows error {}{}{}", error, text.empty() ? "" : ", ", narrow(text));
 }
 
+// With none of these flags, the loader would also look in the working folder, for the library and for its imports.
+HMODULE load(const std::wstring& name, DWORD places, DWORD& error) {
+  DWORD mode = 0;
+  SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);  // or a damaged file opens a dialog
+  const HMODULE handle = LoadLibraryExW(name.c_str(), nullptr, places);
+  error = GetLastError();
+  SetThreadErrorMode(mode, nullptr);
+  return handle;
+}
+
+// Given a full path with backslashes, the loader can look for the library's own imports beside it.
+HMODULE load_file(const std::string& path, DWORD& error) {
+  const std::wstring name = widen(path);
+  return load(fetch([&](wchar_t* to, DWORD room) { return GetFullPathNameW(name.c_str(), room, to, nullptr); }),
+              LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS, error);
+}
+
+// Of the job object that this process is in, as in a container. All zeros outside one.
+template <class Limits>
+Limits job_limits(JOBOBJECTINFOCLASS kind) {
+  Limits limits{};
+  return QueryInformationJobObject(nullptr, kind, &limits, sizeof limits, nullptr) != 0 ? limits : Limits{};
+}
+
 }  // namespace
 
 std::filesystem::path to_path(std::string_view text) { return widen(text); }
 
 std::string to_text(const std::filesystem::path& path) { return narrow(path.native()); }
+
+// MinGW's std::filesystem does not know network shares.
+bool is_absolute(std::string_view path) {
+  return path.starts_with("\\\\") || path.starts_with("//") || to_path(path).is_absolute();
+}
+
+char list_separator() { return ';'; }
 
 // The C library's getenv has a copy of its own, which misses what .NET or another C library sets.
 std::optional<std::string> setting(const char* name) {
@@ -85,18 +116,42 @@ int usable_cores() {
   DWORD_PTR allowed = 0;  // stays 0 in a process that spans processor groups
   DWORD_PTR all = 0;
   GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);
-  return allowed != 0 ? std::popcount(allowed) : std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  const auto machine = static_cast<int>(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
+  int cores = allowed != 0 ? std::popcount(allowed) : machine;
+  const auto rate = job_limits<JOBOBJECT_CPU_RATE_CONTROL_INFORMATION>(JobObjectCpuRateControlInformation);
+  constexpr int kWholeMachine = 10'000;
+  if ((rate.ControlFlags & JOB_OBJECT_CPU_RATE_CONTROL_HARD_CAP) != 0)
+    cores = std::min(cores, (static_cast<int>(rate.CpuRate) * machine + kWholeMachine - 1) / kWholeMachine);
+  return std::max(cores, 1);
 }
 
-int64_t physical_memory() {
+int64_t usable_memory() {
   MEMORYSTATUSEX status{};
   status.dwLength = sizeof status;
-  return GlobalMemoryStatusEx(&status) != 0 ? static_cast<int64_t>(status.ullTotalPhys) : INT64_MAX;
+  uint64_t bytes = GlobalMemoryStatusEx(&status) != 0 ? status.ullTotalPhys : INT64_MAX;
+  const auto job = job_limits<JOBOBJECT_EXTENDED_LIMIT_INFORMATION>(JobObjectExtendedLimitInformation);
+  const DWORD limited = job.BasicLimitInformation.LimitFlags;
+  if ((limited & JOB_OBJECT_LIMIT_JOB_MEMORY) != 0) bytes = std::min(bytes, job.JobMemoryLimit);
+  if ((limited & JOB_OBJECT_LIMIT_PROCESS_MEMORY) != 0) bytes = std::min(bytes, job.ProcessMemoryLimit);
+  return static_cast<int64_t>(bytes);
+}
+
+// Windows refuses the allocation that would pass a limit.
+std::optional<int64_t> memory_left() { return std::nullopt; }
+
+bool is_read_only(uint64_t address, int64_t bytes) {
+  MEMORY_BASIC_INFORMATION region{};
+  for (uint64_t at = address;
+       at < address + bytes && VirtualQuery(reinterpret_cast<void*>(at), &region, sizeof region) != 0;
+       at = reinterpret_cast<uintptr_t>(region.BaseAddress) + region.RegionSize) {
+    if ((region.Protect & (PAGE_READONLY | PAGE_EXECUTE_READ)) != 0) return true;
+  }
+  return false;
 }
 
 unsigned fork_count() { return 0; }
 
-std::optional<std::string> cache_folder() { return setting("LOCALAPPDATA"); }
+std::optional<std::string> cache_folder() { return folder_setting("LOCALAPPDATA"); }
 
 // Windows installs the driver for a card that it finds, so without the driver there is none.
 bool has_nvidia_gpu() { return false; }
@@ -108,25 +163,34 @@ std::string cuda_driver_name() { return "nvcuda.dll"; }
 std::vector<std::string> nvrtc_names() { return {"nvrtc64_130_0.dll", "nvrtc64_120_0.dll"}; }
 
 std::vector<std::string> nvrtc_folders() {
-  const std::optional<std::string> toolkit = setting("CUDA_PATH");
+  const std::optional<std::string> toolkit = folder_setting("CUDA_PATH");
   if (!toolkit) return {};
   return {*toolkit + "\\bin\\x64", *toolkit + "\\bin"};
 }
 
+std::vector<std::string> toolkit_roots() {
+  std::vector<std::string> roots;
+  if (const std::optional<std::string> toolkit = folder_setting("CUDA_PATH")) roots.push_back(*toolkit);
+  for (const std::string& folder : folders_setting("PATH")) roots.push_back(folder + "\\..");
+  return roots;
+}
+
 std::string nvrtc_builtins_name(int major, int minor) { return fmt::format("nvrtc-builtins64_{}{}.dll", major, minor); }
 
-std::optional<SharedLibrary> SharedLibrary::open(const std::string& path, std::string& reason) {
-  // Given a full path with backslashes, the loader can look for the library's own imports beside it.
-  const bool has_folder = path.find_first_of("/\\") != std::string::npos;
-  std::wstring name = widen(path);
-  if (has_folder)
-    name = fetch([&](wchar_t* to, DWORD room) { return GetFullPathNameW(name.c_str(), room, to, nullptr); });
-
-  DWORD mode = 0;
-  SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);  // or a damaged file opens a dialog
-  const HMODULE handle = LoadLibraryExW(name.c_str(), nullptr, has_folder ? LOAD_WITH_ALTERED_SEARCH_PATH : 0);
-  const DWORD error = GetLastError();
-  SetThreadErrorMode(mode, nullptr);
+std::optional<SharedLibrary> SharedLibrary::open(const std::string& path, std::string& reason, Owner owner) {
+  HMODULE handle = nullptr;
+  DWORD error = 0;
+  if (path.find_first_of("/\\") != std::string::npos) {
+    handle = load_file(path, error);
+  } else {
+    handle = load(widen(path),
+                  owner == Owner::kSystem ? LOAD_LIBRARY_SEARCH_SYSTEM32 : LOAD_LIBRARY_SEARCH_DEFAULT_DIRS, error);
+    for (const std::string& folder : folders_setting("PATH")) {
+      const std::string file = fmt::format("{}\\{}", folder, path);
+      if (handle == nullptr && GetFileAttributesW(widen(file).c_str()) != INVALID_FILE_ATTRIBUTES)
+        handle = load_file(file, error);
+    }
+  }
   if (handle != nullptr) return SharedLibrary(handle, path);
   reason = fmt::format("{}: {}", path, explain(error));
   return std::nullopt;
@@ -140,5 +204,9 @@ std::string SharedLibrary::file_of(const char* /*own_symbol*/) const {
   return narrow(
       fetch([&](wchar_t* to, DWORD room) { return GetModuleFileNameW(static_cast<HMODULE>(handle_), to, room); }));
 }
+
+// A DLL's signal handlers and locale are those of its own C library.
+Confinement::Confinement(const SharedLibrary& /*library*/) {}
+Confinement::~Confinement() = default;
 
 }  // namespace dwell::platform

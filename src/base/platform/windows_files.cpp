@@ -65,7 +65,8 @@ class Account {
   }
 
   std::string unused_reason_;
-  std::optional<SharedLibrary> library_ = SharedLibrary::open("advapi32.dll", unused_reason_);
+  std::optional<SharedLibrary> library_ =
+      SharedLibrary::open("advapi32.dll", unused_reason_, SharedLibrary::Owner::kSystem);
   struct {
     TOKEN_USER head;
     std::array<std::byte, SECURITY_MAX_SID_SIZE> room;

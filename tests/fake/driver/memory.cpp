@@ -1,6 +1,7 @@
 // Device memory, pinned memory and registered memory.
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 
 #include "driver/state.h"
 
@@ -8,7 +9,17 @@ namespace dwell::fake {
 namespace {
 
 constexpr unsigned kPortableAndMapped = 3;
+constexpr unsigned kReadOnly = 8;
 constexpr int kNoOrdinal = -2;
+
+bool has_unwritable_pages(const Extent& extent) {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    const Extent mapping{std::stoull(line, nullptr, 16), std::stoull(line.substr(line.find('-') + 1), nullptr, 16)};
+    if (mapping.meets(extent) && line[line.find(' ') + 2] != 'w') return true;
+  }
+  return false;
+}
 
 size_t pinnable_bytes_left(const State& now) {
   return now.machine.pinnable_bytes - bytes_of(Range::kPinned) - bytes_of(Range::kRegistered);
@@ -117,9 +128,10 @@ Result cuMemFreeHost(void* pointer) { return give_up(__func__, Range::kPinned, r
 
 Result cuMemHostRegister_v2(void* pointer, size_t bytes, unsigned flags) {
   return call(__func__, Needs::kContext, [&](State& now) {
-    require((flags & ~kPortableAndMapped) == 0, "a flag of cuMemHostRegister is not modelled");
+    require((flags & ~(kPortableAndMapped | kReadOnly)) == 0, "a flag of cuMemHostRegister is not modelled");
     if (pointer == nullptr || bytes == 0) return kInvalidValue;
     const Extent extent = extent_of(pointer, bytes);
+    if ((flags & kReadOnly) == 0 && has_unwritable_pages(extent)) return kInvalidValue;
     if (std::ranges::any_of(now.ranges, [&](const auto& item) { return item.second.extent.meets(extent); })) {
       return kAlreadyRegistered;
     }

@@ -23,7 +23,10 @@ target_link_libraries(gpu_host PRIVATE ${dwell})
 # They are kept off the programs' search path.
 add_library(nvcuda SHARED fake_driver.c)
 add_library(nvrtc64_130_0 SHARED fake_nvrtc.c)
-set_target_properties(nvcuda nvrtc64_130_0 PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY fake)
+# The same driver, which the loader refuses unless it finds the other DLL.
+add_library(importing_driver SHARED fake_driver.c)
+target_link_libraries(importing_driver PRIVATE nvrtc64_130_0 -Wl,--undefined=nvrtcVersion)
+set_target_properties(nvcuda nvrtc64_130_0 importing_driver PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY fake)
 
 set(gtest ${GOOGLETEST_SOURCES}/googletest)
 set(gmock ${GOOGLETEST_SOURCES}/googlemock)
