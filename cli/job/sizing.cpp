@@ -1,14 +1,11 @@
 #include "cli/job/sizing.h"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <map>
+#include <string>
 
 #include "cli/errors.h"
-#include "cli/text.h"
+#include "cli/library.h"
 
 namespace dwell::cli {
 namespace {
@@ -18,25 +15,11 @@ constexpr int kLeastUnderWay = 4;
 
 constexpr int64_t kSmallBytes = 128 << 10;
 
-int codec_threads() {
-  constexpr int kMostThreads = 1024;
-  constexpr int kMostCodecs = 64;  // each holds files open
-  const char* text = std::getenv("DWELL_THREADS");
-  if (text == nullptr || *text == '\0') {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::min(CPU_COUNT(&allowed), kMostCodecs)
-                                                               : kMostCodecs;
-  }
-  const int count = parse_number<int>(text).value_or(0);
-  if (count < 1 || count > kMostThreads) {
-    throw UsageError("DWELL_THREADS is '{}', but must be a whole number from 1 to {}", text, kMostThreads);
-  }
-  return std::min(count, kMostCodecs);
-}
+constexpr int64_t kMostCodecs = 64;  // each holds files open
+constexpr int64_t kMostPoolBytes = int64_t{1} << 30;
 
-int64_t memory_bound() {
-  constexpr int64_t kMostBytes = int64_t{1} << 30;
-  return std::min(kMostBytes, int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE) / 8);
+int64_t allowance(const Pipeline& pipeline, const char* key) {
+  return std::stoll(text_of(dwell_context_info, pipeline.context().get(), key));
 }
 
 struct Census {
@@ -83,8 +66,8 @@ std::optional<int64_t> frame_bytes(const Pipeline& pipeline, const Shape& shape)
 Sizing size_job(const Pipeline& pipeline, const std::vector<Task>& tasks, const Destinations& destinations) {
   const Census census = take_census(tasks, destinations);
   Sizing sizing;
-  sizing.codecs = codec_threads();
-  sizing.pool_bytes = memory_bound();
+  sizing.codecs = static_cast<int>(std::min(allowance(pipeline, "threads"), kMostCodecs));
+  sizing.pool_bytes = std::min(allowance(pipeline, "host_memory") / 8, kMostPoolBytes);
 
   // Copying a small frame takes less time than waking a thread for it, and the system's buffers hold many of them.
   const bool codecs = census.decodes || census.encodes;
