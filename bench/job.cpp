@@ -66,6 +66,7 @@ Bytes random_pixels(const Shape& shape) {
   switch (shape.type) {
     case DWELL_F32: fill(bytes, [&] { return static_cast<float>(random() >> 40) * 0x1p-24F; }); break;
     case DWELL_F64: fill(bytes, [&] { return static_cast<double>(random() >> 11) * 0x1p-53; }); break;
+    case DWELL_I32: fill(bytes, [&] { return static_cast<int32_t>(random() >> 40); }); break;  // so that sums fit
     default: fill(bytes, [&] { return random(); });
   }
   return bytes;

@@ -41,6 +41,7 @@ typedef int32_t dwell_status;
 #define DWELL_ERROR_NEEDS_GPU 7016   /* a kernel, a device pointer or a stream was asked of the CPU */
 #define DWELL_ERROR_LAUNCH 7017      /* the device or the kernel cannot take this grid, block or shared memory */
 #define DWELL_ERROR_OVERRUN 7018     /* with DWELL_DEBUG=1: a kernel wrote outside a buffer */
+#define DWELL_ERROR_RESULT 7019      /* a run's result cannot be right: a sum overflowed, or a table is too short */
 #define DWELL_ERROR_INTERRUPTED 7020 /* the thread's interrupt check ended the call */
 #define DWELL_ERROR_INTERNAL 7099    /* a fault in dwell */
 
@@ -125,7 +126,8 @@ DWELL_API dwell_status dwell_open(const char* device, dwell_context* out);
 DWELL_API dwell_status dwell_context_info(dwell_context context, const char* key, char* text, int64_t text_bytes,
                                           int64_t* out_bytes);
 
-/* Waits for the context's work. Results are right without it. */
+/* Waits for the context's work. Results are right without it. It gives DWELL_ERROR_RESULT, once, if a run
+ * has failed and no other call has said so. */
 DWELL_API dwell_status dwell_sync(dwell_context context);
 
 /* Names: live_handles, bytes_in_use, bytes_reserved, driver_allocations, compilations, launches,
@@ -176,7 +178,7 @@ DWELL_API dwell_status dwell_pipeline_clone(dwell_pipeline pipeline, dwell_pipel
 /* Keys: "values" ($), "inputs" (@), "outputs", "kernels" and "stateful" (the operators that remember
  * frames). Each gives a name a line, in order of first use. "columns" gives a line for the result and
  * one for each output: the names of the samples in a row of it, parted by tabs, or nothing if they
- * have none. */
+ * have none. "limits" gives the same lines: the limit= of a table of objects, or 0. */
 DWELL_API dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char* text, int64_t text_bytes,
                                            int64_t* out_bytes);
 
@@ -259,7 +261,8 @@ DWELL_API dwell_status dwell_feed_cancel(dwell_feed feed, uint64_t address);
  * do at once. */
 DWELL_API dwell_status dwell_feed_finish(dwell_feed feed);
 
-/* Waits for the oldest frame, and hands back the one popped before. out_tag may be null. */
+/* Waits for the oldest frame, and hands back the one popped before. out_tag may be null. With
+ * DWELL_ERROR_RESULT the frame has been popped too, and the message gives its tag. */
 DWELL_API dwell_status dwell_feed_pop(dwell_feed feed, int32_t timeout_ms, int64_t* out_tag);
 
 /* An output of the frame last popped; null or "" is the result. */
@@ -273,6 +276,19 @@ DWELL_API dwell_status dwell_feed_borrow(dwell_feed feed, const char* output, ui
 
 /* Names: frames_pushed, frames_popped, frames_dropped, and frames_held (pushed, and neither of those). */
 DWELL_API dwell_status dwell_feed_counter(dwell_feed feed, const char* name, int64_t* out);
+
+/* ---- Lists of objects -------------------------------------------------------------------------
+ * A table of objects is an image with limit= rows. A list has all the objects, however many. */
+
+/* From now on `output` (null or "" is the result), whose last stage must be objects, is a list. The
+ * image that stands for it is 1x1 of u32, the number of objects. Each frame waits for its lists. */
+DWELL_API dwell_status dwell_pipeline_list_objects(dwell_pipeline pipeline, const char* output);
+
+/* A list of a pipeline's last dwell_run or dwell_process, or of the frame that a feed last popped: a
+ * row of the table's ten f64 for each label that has pixels, the lowest first. A null `host` with
+ * host_bytes 0 asks only for the count of rows. Too little room is DWELL_ERROR_SIZE. out_count may be null. */
+DWELL_API dwell_status dwell_objects_read(dwell_handle pipeline_or_feed, const char* output, int32_t host_type,
+                                          void* host, int64_t host_bytes, int64_t* out_count);
 
 /* ---- Your own kernels -------------------------------------------------------------------------
  * Arguments are counted from 0, are checked against the kernel's signature, and stay set. */

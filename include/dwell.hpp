@@ -735,6 +735,26 @@ class Kernel : public detail::Owner {
 
 // ---- Pipelines
 
+// A row of a list of objects.
+struct Object {
+  double label, area, left, top, width, height, x, y, mean, total;
+};
+
+namespace detail {
+
+inline std::vector<Object> objects_of(dwell_handle source, const std::string& output) {
+  const auto read = [&](std::vector<Object>& room) {
+    return get<int64_t>(dwell_objects_read, source, output.c_str(), DWELL_F64, room.data(),
+                        static_cast<int64_t>(room.size() * sizeof(Object)));
+  };
+  std::vector<Object> list;
+  list.resize(static_cast<size_t>(read(list)));
+  if (!list.empty()) list.resize(static_cast<size_t>(read(list)));
+  return list;
+}
+
+}  // namespace detail
+
 class Pipeline : public detail::Owner {
  public:
   Pipeline() = default;
@@ -756,6 +776,12 @@ class Pipeline : public detail::Owner {
   void bind(const std::string& name, const Kernel& kernel) const {
     check(dwell_pipeline_bind_kernel(handle(), name.c_str(), kernel.handle()));
   }
+
+  // Makes a table of objects a list, which `objects` then gives for the last frame. "" is the result.
+  void list_objects(const std::string& output = "") const {
+    check(dwell_pipeline_list_objects(handle(), output.c_str()));
+  }
+  std::vector<Object> objects(const std::string& output = "") const { return detail::objects_of(handle(), output); }
 
   // Forgets the earlier frames.
   void reset_state() const { check(dwell_pipeline_reset_state(handle())); }
@@ -941,6 +967,9 @@ class Feed : public detail::Owner {
     const auto host = detail::target(range);
     check(dwell_feed_read(handle(), output.c_str(), host.type, host.start, host.bytes, stride));
   }
+
+  // See Pipeline::list_objects.
+  std::vector<Object> objects(const std::string& output = "") const { return detail::objects_of(handle(), output); }
 
   // Lasts until a pop gives another frame, or the feed is released.
   template <class T>

@@ -25,6 +25,7 @@
  *   DWELL_ERROR_NEEDS_GPU = 7016
  *   DWELL_ERROR_LAUNCH = 7017
  *   DWELL_ERROR_OVERRUN = 7018
+ *   DWELL_ERROR_RESULT = 7019
  *   DWELL_ERROR_INTERRUPTED = 7020
  *   DWELL_ERROR_INTERNAL = 7099
  *   DWELL_U8 = 1
@@ -278,6 +279,21 @@ int dwell_lv_feed_read_image(unsigned __int64 feed, const char* output, int type
 int dwell_lv_feed_borrow(unsigned __int64 feed, const char* output, unsigned __int64* out_address, __int64* out_bytes,
       char* message, int message_bytes);
 int dwell_lv_feed_counter(unsigned __int64 feed, const char* name, __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_list_objects(unsigned __int64 pipeline, const char* output, char* message, int message_bytes);
+int dwell_lv_objects_read_u8(unsigned __int64 pipeline_or_feed, const char* output, unsigned char host[],
+      __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_u16(unsigned __int64 pipeline_or_feed, const char* output, unsigned short host[],
+      __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_i16(unsigned __int64 pipeline_or_feed, const char* output, short host[], __int64 host_count,
+      __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_i32(unsigned __int64 pipeline_or_feed, const char* output, int host[], __int64 host_count,
+      __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_u32(unsigned __int64 pipeline_or_feed, const char* output, unsigned int host[],
+      __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_f32(unsigned __int64 pipeline_or_feed, const char* output, float host[], __int64 host_count,
+      __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_f64(unsigned __int64 pipeline_or_feed, const char* output, double host[], __int64 host_count,
+      __int64* out_count, char* message, int message_bytes);
 int dwell_lv_kernel_create(unsigned __int64 context, const char* source, const char* name, const char* options,
       unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_kernel_clone(unsigned __int64 kernel, unsigned __int64* out, char* message, int message_bytes);

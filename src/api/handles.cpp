@@ -161,6 +161,8 @@ struct Table : Entries {
 
 }  // namespace
 
+bool has_kind(dwell_handle handle, Kind kind) { return kind_bits(handle) == static_cast<uint64_t>(kind); }
+
 dwell_handle add_object(Kind kind, std::shared_ptr<void> object, dwell_handle sibling) {
   Table& table = per_process<Table>();
   const std::lock_guard lock(table.mutex);

@@ -25,6 +25,9 @@ enum class Kind { kContext = 1, kBuffer, kPipeline, kTimer, kFeed, kPinned, kKer
 
 std::string_view name_of(Kind kind);
 
+// By its bits alone.
+bool has_kind(dwell_handle handle, Kind kind);
+
 constexpr Kind kind_of(const runtime::Context* /*tag*/) { return Kind::kContext; }
 constexpr Kind kind_of(const runtime::Buffer* /*tag*/) { return Kind::kBuffer; }
 constexpr Kind kind_of(const runtime::Pipeline* /*tag*/) { return Kind::kPipeline; }

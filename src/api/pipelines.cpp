@@ -16,9 +16,10 @@ using runtime::Pipeline;
 
 namespace {
 
-std::string lines(const std::vector<std::string>& names) {
+template <class T>
+std::string lines(const std::vector<T>& entries) {
   std::string text;
-  for (const std::string& name : names) text += name + "\n";
+  for (const T& entry : entries) text += fmt::format("{}\n", entry);
   return text;
 }
 
@@ -66,7 +67,8 @@ dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char*
                                                      {"outputs", lines(names.outputs)},
                                                      {"kernels", lines(names.kernels)},
                                                      {"stateful", lines(names.stateful)},
-                                                     {"columns", lines(names.columns)}});
+                                                     {"columns", lines(names.columns)},
+                                                     {"limits", lines(names.table_rows)}});
   });
 }
 

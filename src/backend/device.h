@@ -77,6 +77,7 @@ struct Launch {
   std::string_view name{};  // for messages
   bool reads_host = false;  // an input is pinned host memory
   uint64_t workspace = 0;   // for a procedure: aligned to 64 bytes, and holding whatever was left there
+  uint64_t report = 0;      // for a procedure with a check: a u32 in pinned memory, which it writes only on a fault
 };
 
 // Work that happens in order. Any thread may call it, but only one at a time may launch.

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ir/node.h"
+#include "ir/primitives/alarm.h"
 #include "ir/primitives/chords.h"
 #include "ir/primitives/denoise.h"
 #include "ir/primitives/reduce.h"
@@ -82,12 +83,21 @@ struct External {
 
 // Work that is no expression over samples, so each back end has code of its own for it.
 struct Primitive {
-  std::variant<Resample, Reduce, Regions, Denoise, Chords> method;
+  std::variant<Resample, Reduce, Regions, Denoise, Chords, Alarm> method;
   std::vector<ImageId> inputs;
   std::vector<int> uniforms{};
   std::optional<Reach> reach{};  // if a part of the result needs only the same part of the inputs, and this round it
   ImageId result = 0;
   std::string label{};
+  std::optional<int> check{};  // among the graph's, if it reports to one
+
+  [[nodiscard]] bool is_alarm() const { return std::holds_alternative<Alarm>(method); }
+};
+
+// A fault that shows only on the device. A primitive reports it as a number that is not zero.
+struct Check {
+  ImageId spoils = 0;   // and all that is computed from it
+  std::string message;  // {0} stands for the number
 };
 
 struct Repeat;
@@ -120,6 +130,7 @@ struct Graph {
   std::vector<Table> tables;
   std::vector<HostFunction> uniforms;  // their results, end to end, are the uniforms
   std::vector<State> states;
+  std::vector<Check> checks;
   std::optional<int> frames_uniform;  // is overwritten with the number of earlier frames
   Block block;
 

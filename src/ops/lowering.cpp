@@ -107,12 +107,35 @@ int Lowering::add_uniform(const Number& number) {
   return add_uniforms(1, [number](Values values) { return std::vector{number(values)}; });
 }
 
-ir::ImageId Lowering::add_primitive(ir::Primitive primitive, const ir::Image& result) {
+ir::ImageId Lowering::add_primitive(ir::Primitive primitive, const ir::Image& result, std::string fault) {
   const ir::ImageId id = add_image(result);
   primitive.result = id;
   primitive.label = name_;
+  if (!fault.empty()) primitive.check = add_check(id, std::move(fault));
   block_.emplace_back(std::move(primitive));
   return id;
+}
+
+int Lowering::add_check(ir::ImageId spoils, std::string message) {
+  graph_.checks.push_back({spoils, std::move(message)});
+  return static_cast<int>(graph_.checks.size()) - 1;
+}
+
+void Lowering::add_alarm(ir::ImageId flags, ir::ImageId spoils, std::string_view message) {
+  block_.emplace_back(ir::Primitive{.method = ir::Alarm{},
+                                    .inputs = {flags},
+                                    .reach = ir::Reach{},
+                                    .result = flags,
+                                    .label = fmt::format("the check of {}", name_),
+                                    .check = add_check(spoils, fmt::format("in {}, {}", name_, message))});
+}
+
+const ir::Primitive* Lowering::primitive_for(ir::ImageId image) const {
+  for (const auto& entry : block_) {
+    const auto* primitive = std::get_if<ir::Primitive>(&entry);
+    if (primitive != nullptr && primitive->result == image) return primitive;
+  }
+  return nullptr;
 }
 
 void Lowering::count_operation(size_t stage_nodes) {

@@ -77,7 +77,16 @@ class Lowering {
   void count_operation(size_t stage_nodes);
 
   void add_stage(ir::Stage stage);
-  ir::ImageId add_primitive(ir::Primitive primitive, const ir::Image& result);
+
+  // With a `fault`, the primitive reports to a check that has this message.
+  ir::ImageId add_primitive(ir::Primitive primitive, const ir::Image& result, std::string fault = {});
+
+  // A check that fails if any sample of `flags` is not zero.
+  void add_alarm(ir::ImageId flags, ir::ImageId spoils, std::string_view message);
+
+  // The primitive in the block under construction that computes `image`, if one does.
+  [[nodiscard]] const ir::Primitive* primitive_for(ir::ImageId image) const;
+
   void add_external(const ir::External& stage) { block_.emplace_back(stage); }
   void add_repeat(ir::Repeat repeat) { block_.emplace_back(std::move(repeat)); }
 
@@ -97,6 +106,7 @@ class Lowering {
 
  private:
   ir::ImageId add_row(PixelFormat format, int64_t width, const ir::Range& range, ir::Table table);
+  int add_check(ir::ImageId spoils, std::string message);
   [[noreturn]] void refuse_stage(size_t limit, std::string_view what) const;
   [[noreturn]] void refuse_operations() const;
 

@@ -40,6 +40,8 @@ struct Traits {
   bool measures = false;       // its result is 1x1
   bool keeps_scale = false;    // it moves, picks or averages samples, so full brightness stays what it was
   std::string_view columns{};  // what the samples in a row of its result are called, parted by tabs
+
+  int (*table_rows)(const Arguments&) = nullptr;  // if its result is a table of objects
 };
 
 constexpr Traits kWindow{.needs_image = true};

@@ -36,8 +36,12 @@ class Binder {
   [[nodiscard]] Interface names() const {
     Interface all = scope_.names();
     all.stateful = stateful_;
-    all.columns.emplace_back(columns_);
-    for (const ImageRef& output : outputs_) all.columns.emplace_back(named_columns_.at(output.index));
+    const auto add = [&](const Heading& heading) {
+      all.columns.emplace_back(heading.columns);
+      all.table_rows.push_back(heading.table_rows);
+    };
+    add(heading_);
+    for (const ImageRef& output : outputs_) add(named_headings_.at(output.index));
     return all;
   }
 
@@ -45,19 +49,25 @@ class Binder {
   [[nodiscard]] const std::vector<ImageRef>& outputs() const { return outputs_; }
 
  private:
+  // What an operator's traits say of its result.
+  struct Heading {
+    std::string_view columns;
+    int table_rows = 0;
+  };
+
   Lower statement(const lang::Statement& parsed, bool last, bool repeated) {
     if (parsed.output && repeated)
       fail_at(parsed.at, "an output cannot stand inside repeat; name the repeat's result instead");
     const std::optional<ImageRef> start = image(parsed.items.front());
     std::vector<Lower> stages;
-    columns_ = start && start->kind == ImageRef::Kind::kNamed ? named_columns_.at(start->index) : "";
+    heading_ = start && start->kind == ImageRef::Kind::kNamed ? named_headings_.at(start->index) : Heading{};
     for (const Item& item : std::span(parsed.items).subspan(start ? 1 : 0)) stages.push_back(stage(item, repeated));
     if (!last && parsed.name.empty()) {
       fail_at(parsed.at, "this statement's value is never used; join it to the next with '|', or give it a name");
     }
     std::optional<ImageRef> name;
     if (!parsed.name.empty()) name = scope_.define(parsed.name, parsed.at, last || parsed.output);
-    if (name) named_columns_[name->index] = columns_;
+    if (name) named_headings_[name->index] = heading_;
     if (parsed.output) {
       scope_.add_output(parsed.name, parsed.at);
       outputs_.push_back(*name);
@@ -89,6 +99,7 @@ class Binder {
       const Number count = repeat_count(item, scope_);
       const Number outer = std::exchange(rounds_, total_rounds(item, rounds_, count));
       Lower body = block(item.body, true);
+      heading_ = {};
       return bind_repeat(item, count, std::exchange(rounds_, outer), std::move(body));
     }
     const Operator& callee = find_operator(item);
@@ -96,9 +107,10 @@ class Binder {
       fail_at(item.at, "{} goes from frame to frame, so it cannot stand inside repeat", callee.name);
     if (callee.traits.remembers && std::ranges::count(stateful_, callee.name) == 0) stateful_.emplace_back(callee.name);
     sees_size_ = sees_size_ || callee.traits.sees_size;
-    columns_ = callee.traits.columns;
-    return [name = callee.name, traits = callee.traits, at = item.at,
-            lower = callee.bind(Arguments(callee, item, scope_))](Lowering& lowering, ImageId input) {
+    const Arguments arguments(callee, item, scope_);
+    heading_ = {callee.traits.columns, callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0};
+    return [name = callee.name, traits = callee.traits, at = item.at, lower = callee.bind(arguments)](
+               Lowering& lowering, ImageId input) {
       lowering.enter(name, at);
       lowering.origins().enter(name, traits, input);
       const ImageId result = lower(lowering, input);
@@ -126,12 +138,20 @@ class Binder {
   Scope scope_;
   std::vector<ImageRef> outputs_;
   std::vector<std::string> stateful_;
-  std::string_view columns_;  // of the value last bound
-  std::map<int, std::string_view> named_columns_;
+  Heading heading_;  // of the value last bound
+  std::map<int, Heading> named_headings_;
   Number rounds_{1};  // of the block being bound
   bool sees_size_ = false;
   int calls_ = 0;
 };
+
+// Stands in for a table of objects as an output. The table is then computed only if some stage reads it.
+ImageId add_list(Lowering& lowering, ImageId table) {
+  const ir::Primitive* measuring = lowering.primitive_for(table);
+  if (measuring == nullptr) bug("no primitive gives a table");
+  ir::Primitive listing{ir::Regions{ir::Regions::Task::kList}, measuring->inputs};
+  return lowering.add_primitive(std::move(listing), lowering.blank({SampleType::kU32, 1}, lowering.sized({1, 1})));
+}
 
 }  // namespace
 
@@ -143,10 +163,12 @@ Program::Program(std::string text) : text_(std::move(text)) {
   sees_size_ = binder.sees_size();
 }
 
-ir::Graph Program::lower(std::span<const Shape> inputs) const {
+ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& listed) const {
   Lowering lowering(inputs);
   std::vector<ImageId> outputs{body_(lowering, 0)};
   for (const ImageRef& output : outputs_) outputs.push_back(lowering.resolve(output, 0));
+  lowering.enter("objects", {text_, 0});
+  for (const size_t output : listed) outputs[output] = add_list(lowering, outputs[output]);
   lowering.enter("identity", {text_, 0});
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     const bool taken = std::cmp_less(*output, inputs.size()) || std::find(outputs.begin(), output, *output) != output;

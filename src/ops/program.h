@@ -1,6 +1,7 @@
 // Pipeline text that has been read and checked, ready to be lowered for any input.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,7 +22,8 @@ class Program {
   [[nodiscard]] const Interface& names() const { return names_; }
 
   // `inputs` are the pipeline's input, then the @inputs. The graph must not outlive the program.
-  [[nodiscard]] ir::Graph lower(std::span<const Shape> inputs) const;
+  // `listed` are the outputs, with 0 for the result, whose objects are wanted as lists and not as tables.
+  [[nodiscard]] ir::Graph lower(std::span<const Shape> inputs, const std::set<size_t>& listed = {}) const;
 
   // Inputs with equal keys lower to equal graphs.
   [[nodiscard]] std::vector<Shape> key(std::span<const Shape> inputs) const;

@@ -27,6 +27,7 @@ struct Interface {
   std::vector<std::string> kernels;
   std::vector<std::string> stateful;  // the operators that remember frames
   std::vector<std::string> columns;   // see Traits: for the result, and then for each of `outputs`
+  std::vector<int> table_rows;        // likewise; 0 for what is no table of objects
 };
 
 class Scope {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <map>
 #include <set>
 #include <utility>
@@ -41,7 +42,12 @@ void collect_reads(const ir::Graph& graph, const Entry& entry, std::set<ImageId>
   }
 }
 
-// The entries of a block that its results need.
+bool is_alarm(const Entry* entry) {
+  const auto* primitive = std::get_if<ir::Primitive>(entry);
+  return primitive != nullptr && primitive->is_alarm();
+}
+
+// The entries of a block that its results need. Alarms come last, where they keep no stages from fusing.
 struct Needed {
   std::vector<const Entry*> entries;
   std::map<ImageId, size_t> last_reader;  // a place in `entries`; past the end for a result
@@ -49,11 +55,12 @@ struct Needed {
   Needed(const ir::Graph& graph, const ir::Block& block, const std::vector<ImageId>& results) {
     std::set<ImageId> wanted(results.begin(), results.end());
     for (auto entry = block.rbegin(); entry != block.rend(); ++entry) {
-      if (!wanted.contains(result_of(*entry))) continue;
+      if (!wanted.contains(result_of(*entry)) && !is_alarm(&*entry)) continue;
       entries.push_back(&*entry);
       collect_reads(graph, *entry, wanted);
     }
     std::reverse(entries.begin(), entries.end());
+    std::ranges::stable_partition(entries, std::not_fn(is_alarm));
     for (size_t i = 0; i < entries.size(); ++i) {
       std::set<ImageId> reads;
       collect_reads(graph, *entries[i], reads);
@@ -210,6 +217,14 @@ class Cutter {
 };
 
 }  // namespace
+
+std::set<ImageId> sources_of(const ir::Graph& graph, ImageId image) {
+  std::set<ImageId> sources{image};
+  for (auto entry = graph.block.rbegin(); entry != graph.block.rend(); ++entry) {
+    if (sources.contains(result_of(*entry))) collect_reads(graph, *entry, sources);
+  }
+  return sources;
+}
 
 Steps cut_into_passes(const ir::Graph& graph, const CostModel& cost, bool fuse) {
   return Cutter(graph, cost, fuse).cut(Needed(graph, graph.block, graph.results()));

@@ -35,7 +35,8 @@ std::map<ImageId, int> last_readers(const ir::Graph& graph, const Steps& steps) 
 
 std::vector<ImageId> results_of(const Step& step) {
   if (const auto* pass = std::get_if<PassStep>(&step)) return pass->outputs;
-  if (const auto* primitive = std::get_if<PrimitiveStep>(&step)) return {primitive->result};
+  if (const auto* primitive = std::get_if<PrimitiveStep>(&step))
+    return primitive->is_alarm() ? std::vector<ImageId>{} : std::vector{primitive->result};
   const Loop* loop = std::get_if<Loop>(&step);
   return {loop != nullptr ? loop->head.result : std::get<ir::External>(step).result};
 }
@@ -135,6 +136,16 @@ std::optional<ShownState> find_shown_state(const ir::Graph& graph, const Step& l
   return std::nullopt;
 }
 
+std::vector<int> checks_of(const ir::Graph& graph, ImageId result) {
+  if (graph.checks.empty()) return {};
+  const std::set<ImageId> sources = sources_of(graph, result);
+  std::vector<int> checks;
+  for (int i = 0; std::cmp_less(i, graph.checks.size()); ++i) {
+    if (sources.contains(graph.checks[i].spoils)) checks.push_back(i);
+  }
+  return checks;
+}
+
 }  // namespace
 
 bool works_in_place(const ir::Graph& graph, const Step& step, ImageId image) {
@@ -171,6 +182,7 @@ Plan make_plan(const ir::Graph& graph, const CostModel& cost, bool fuse) {
     plan.written.push_back(
         static_cast<int>(std::find_if(plan.steps.begin(), plan.steps.end(), writes) - plan.steps.begin()));
   }
+  for (const ImageId result : graph.results()) plan.checks.push_back(checks_of(graph, result));
   const bool has_parts =
       std::ranges::any_of(graph.images, [](const ir::Image& image) { return image.part.has_value(); });
   plan.shown_state = find_shown_state(graph, plan.steps.back());

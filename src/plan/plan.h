@@ -70,6 +70,9 @@ struct Plan {
 
   std::optional<ShownState> shown_state;
 
+  // For each of the graph's results(): the checks whose fault spoils it.
+  std::vector<std::vector<int>> checks;
+
   // How far round a part of the result its input is needed. Nothing when the image cannot be split.
   std::optional<ir::Reach> reach;
 };

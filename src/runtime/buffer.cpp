@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/per_process.h"
 #include "runtime/exchange.h"
 
 namespace dwell::runtime {
@@ -89,6 +90,7 @@ void Buffer::move_to(const std::shared_ptr<Context>& heir) const {
 
 void Buffer::expose() const {
   const std::lock_guard lock(context().order());
+  require_right();
   storage_->has_unseen_work |= storage_->stale;
   before_reading();
   if (const std::shared_ptr<History> history = storage_->lodger.lock()) history->stop_lodging();
@@ -132,7 +134,27 @@ void Buffer::before_writing() const {
   evict();
 }
 
-bool Buffer::can_lodge() const { return storage_->block && !storage_->exposed && shape().bytes() == storage_->bytes; }
+void Buffer::after_writing(const Checks& checks) const {
+  storage_->stale = false;
+  if (checks.empty() && storage_->checked_parts.empty()) return;
+  const std::lock_guard whole(fork_lock());
+  std::erase_if(storage_->checked_parts, [&](const auto& part) {
+    return view_.contains(part.first) || std::ranges::all_of(part.second, &Check::passed);
+  });
+  if (checks.empty() || is_shared()) return;
+  storage_->checked_parts.emplace_back(view_, checks);
+  context().check_log().watch(checks);
+}
+
+Checks Buffer::checks() const {
+  Checks all;
+  for (const auto& [part, checks] : storage_->checked_parts) {
+    if (part.overlaps(view_)) all.add(checks);
+  }
+  return all;
+}
+
+bool Buffer::can_lodge() const { return !is_shared() && shape().bytes() == storage_->bytes; }
 
 void Buffer::lodge(const std::shared_ptr<History>& history) const {
   storage_->lodger = history;
@@ -156,6 +178,7 @@ void Buffer::upload(const View& host) const {
 void Buffer::download(const View& host) const {
   const std::lock_guard lock(context().order());
   Exchange exchange(context(), std::nullopt, {{HostImage(context(), host, "host"), view_}});
+  require_right();
   before_reading();
   exchange.run();
 }
@@ -171,6 +194,7 @@ void copy(const Buffer& from, const Buffer& to) {
   } else {
     std::lock(first, second);
   }
+  from.require_right();
   from.before_reading();
   to.before_writing();
   if (&source == &target) {

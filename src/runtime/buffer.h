@@ -38,7 +38,15 @@ class Buffer {
   // New memory is cleared only if something could see it. These need the context's order().
   void before_reading() const;
   void before_writing() const;
-  void after_writing() const { storage_->stale = false; }
+  void after_writing(const Checks& checks = {}) const;
+
+  // Those that the samples depend on. These need the context's order().
+  [[nodiscard]] Checks checks() const;
+  void require_right() const { context().check_log().require(checks()); }
+
+  // Whether other code can read the samples without a call to dwell. Such a buffer carries no checks, so whatever
+  // writes it must require them.
+  [[nodiscard]] bool is_shared() const { return storage_->exposed || !storage_->block; }
 
   // A pipeline's state may lodge in the buffer, as history.h tells. These need the context's order(). `before_writing`
   // evicts it, and so must whatever else might change the samples.
@@ -66,6 +74,7 @@ class Buffer {
     bool exposed = false;
     bool has_unseen_work = false;  // which the caller never asked for: clearing it, or reading a state from it
     std::weak_ptr<History> lodger;
+    std::vector<std::pair<backend::View, Checks>> checked_parts;
     std::atomic<bool> closed{false};
   };
 

@@ -32,6 +32,7 @@ Context::Context(std::unique_ptr<backend::Device> device, std::string reason, st
       pool_(*device_, *queue_, backend::Space::kDevice, platform::enabled("DWELL_POOL"), guards_.get()),
       pinned_pool_(*device_, *queue_, backend::Space::kPinned, platform::enabled("DWELL_POOL")),
       link_(*device_),
+      check_log_(*device_, *queue_),
       reason_(std::move(reason)),
       fallback_(std::move(fallback)),
       fuses_(platform::enabled("DWELL_FUSE")) {}
@@ -52,6 +53,7 @@ void Context::synchronize() {
   await_interruptibly(*link_.events(1).front());
   queue_->synchronize();
   if (guards_) guards_->check();
+  check_log_.require_told();
 }
 
 void Context::await_backlog() {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "backend/interop.h"
+#include "runtime/checks.h"
 #include "runtime/link.h"
 #include "runtime/pool.h"
 
@@ -24,6 +25,7 @@ class Context {
   [[nodiscard]] Pool& pool() { return pool_; }
   [[nodiscard]] Pool& pinned_pool() { return pinned_pool_; }
   [[nodiscard]] Link& link() { return link_; }
+  [[nodiscard]] CheckLog& check_log() { return check_log_; }
   [[nodiscard]] const std::string& reason() const { return reason_; }
   [[nodiscard]] const std::string& fallback() const { return fallback_; }
   [[nodiscard]] bool fuses() const { return fuses_; }
@@ -56,6 +58,7 @@ class Context {
   Pool pool_;
   Pool pinned_pool_;
   Link link_;
+  CheckLog check_log_;
   std::string reason_;
   std::string fallback_;  // empty unless "auto" took the CPU although a GPU is there
   bool fuses_;

@@ -57,7 +57,8 @@ bool Executor::overwrites_input(size_t output, const View& view) const {
   return false;
 }
 
-void Executor::run(const HostNumbers& numbers, const Share& share) {
+void Executor::run(const HostNumbers& numbers, std::span<const std::shared_ptr<Check>> checks, const Share& share) {
+  checks_ = checks;
   source_on_host_ = share.source_on_host;
   band_.reset();
   if (const std::optional<Rows>& rows = share.rows) {
@@ -116,8 +117,14 @@ void Executor::run(const plan::PrimitiveStep& step) {
   backend::Launch launch =
       launch_for(step.inputs, {&step.result, 1}, step.uniforms, step.reach.value_or(ir::Reach{}), step.label);
   if (workspace_) launch.workspace = workspace_->address();
+  if (step.check) launch.report = checks_[*step.check]->address();
   const Trace trace(step.label.c_str());
-  context_.queue().perform(variant_.procedure(step), launch);
+  const auto* regions = std::get_if<ir::Regions>(&step.method);
+  if (regions == nullptr || regions->task != ir::Regions::Task::kList)
+    return context_.queue().perform(variant_.procedure(step), launch);
+  const std::vector<ir::ImageId>& outputs = variant_.graph().outputs;
+  lists_[std::ranges::find(outputs, step.result) - outputs.begin()] =
+      std::make_shared<ObjectList>(list_objects(context_, variant_.procedure(step), launch));
 }
 
 void Executor::run(const ir::External& step) {

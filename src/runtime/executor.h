@@ -9,6 +9,7 @@
 
 #include "runtime/history.h"
 #include "runtime/host_numbers.h"
+#include "runtime/object_list.h"
 #include "runtime/pacing.h"
 #include "runtime/user/code.h"
 #include "runtime/variant.h"
@@ -34,8 +35,10 @@ class Executor {
     return plan.externals.empty() ? Scratch::kPadded : Scratch::kPacked;
   }
 
-  // It needs the context's order(), and the tables uploaded.
-  void run(const HostNumbers& numbers, const Share& share);
+  // It needs the context's order(), and the tables uploaded. `checks` has one for each of the graph's.
+  void run(const HostNumbers& numbers, std::span<const std::shared_ptr<Check>> checks, const Share& share);
+
+  ObjectLists take_lists() { return std::move(lists_); }
 
  private:
   [[nodiscard]] bool overwrites_input(size_t output, const backend::View& view) const;
@@ -68,6 +71,8 @@ class Executor {
   std::optional<Rows> band_;                                     // what the steps still to come need
   bool source_on_host_ = false;
   std::span<const double> uniforms_;
+  std::span<const std::shared_ptr<Check>> checks_;
+  ObjectLists lists_;
   std::vector<backend::View> launch_views_;
   std::vector<double> launch_uniforms_;
   Pacer pacer_;

@@ -59,7 +59,7 @@ class Explainer {
     const backend::Procedure& procedure = variant_.procedure(step);
     const Shape result = variant_.shape(step.result, inputs_);
     const double read = bytes_of(step.inputs);
-    const auto written = static_cast<double>(result.bytes());
+    const double written = step.is_alarm() ? 0 : static_cast<double>(result.bytes());
     text_ += fmt::format("{0}{1}\n{0}  reads {2}, writes {3}\n{0}  {4}\n", indent, step.label, megabytes(read),
                          megabytes(written), procedure.strategy());
     launches_ += times * procedure.launches(variant_.shape(step.inputs.front(), inputs_).size, result.size);

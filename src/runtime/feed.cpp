@@ -182,6 +182,9 @@ void Feed::start(Run& run, Frame& frame) {
     run.compute();
     run.end();
     frame.slot.after_compute();
+    frame.checks.resize(outputs_.size());
+    for (size_t i = 0; i < outputs_.size(); ++i) frame.checks[i] = run.checks(i);
+    frame.lists = run.take_lists();
   }
   const std::lock_guard lock(mutex_);
   for (size_t i = 0; i < wanted_.size(); ++i) {
@@ -288,7 +291,7 @@ void Feed::cancel(uint64_t address) {
 
 // ---- The consumer's side
 
-std::optional<int64_t> Feed::try_pop() {
+std::optional<int64_t> Feed::try_pop(Checks& checks) {
   try {
     if (dropping_) start_waiting(1);
   } catch (const Error& error) {
@@ -316,7 +319,16 @@ std::optional<int64_t> Feed::try_pop() {
   --started_;
   ++counts_.popped;
   changed_.notify_all();
+  for (const Checks& output : popped_->checks) checks.add(output);
   return popped_->tag;
+}
+
+void Feed::require_right(const Checks& checks, int64_t tag) {
+  try {
+    context_.check_log().require_finished(checks);
+  } catch (const Error& error) {
+    fail(error.status(), "in the frame with tag {}, {}", tag, error.what());
+  }
 }
 
 // A wait inside the driver has no timeout and cannot be ended, so the device is asked at growing intervals.
@@ -330,8 +342,10 @@ int64_t Feed::pop(Timeout timeout) {
   while (wait(lock, deadline, [&] { return finished_ || !queue_.empty(); })) {
     if (queue_.empty()) fail(DWELL_END, "the feed is finished, and its last frame has been popped");
     lock.unlock();
-    if (const std::optional<int64_t> tag = try_pop()) {
+    Checks checks;
+    if (const std::optional<int64_t> tag = try_pop(checks)) {
       start_ahead();
+      require_right(checks, *tag);
       return *tag;
     }
     const Clock::time_point now = Clock::now();
@@ -346,29 +360,42 @@ int64_t Feed::pop(Timeout timeout) {
   fail(DWELL_TIMEOUT, "no frame was ready within {} ms: the feed holds {}", timeout->count(), queue_.size());
 }
 
-// It needs reading_. An output that is `wanted` in the slots' host memory is fetched for the later frames too.
-FeedSlot& Feed::popped_slot(std::optional<size_t> wanted) {
-  const std::lock_guard lock(mutex_);
+Feed::Frame& Feed::popped() const {
   if (popped_ == nullptr) fail(DWELL_ERROR_ARGUMENT, "no frame has been popped yet; call dwell_feed_pop first");
-  if (wanted) {
-    popped_->slot.fetch(*wanted);
-    for (size_t i = 0; i < started_; ++i) queue_[i]->slot.fetch(*wanted);
-    wanted_[*wanted] = true;
+  return *popped_;
+}
+
+// It needs reading_. With `fetch` the output is wanted in the slots' host memory, for the later frames too.
+FeedSlot& Feed::popped_slot(size_t output, bool fetch) {
+  const std::lock_guard lock(mutex_);
+  Frame& frame = popped();
+  require_right(frame.checks[output], frame.tag);
+  if (fetch) {
+    frame.slot.fetch(output);
+    for (size_t i = 0; i < started_; ++i) queue_[i]->slot.fetch(output);
+    wanted_[output] = true;
   }
-  return popped_->slot;
+  return frame.slot;
+}
+
+ObjectLists Feed::lists() {
+  const std::lock_guard lock(mutex_);
+  const Frame& frame = popped();
+  for (const auto& [output, list] : frame.lists) require_right(frame.checks[output], frame.tag);
+  return frame.lists;
 }
 
 void Feed::read(size_t output, const View& host) {
   const Trace trace("read");
   const HostImage target(context_, host, "host");
   const std::lock_guard reading(reading_);
-  popped_slot(target.pinned() ? std::nullopt : std::optional(output)).read(output, target);
+  popped_slot(output, !target.pinned()).read(output, target);
 }
 
 uint64_t Feed::borrow(size_t output) {
   const Trace trace("borrow");
   const std::lock_guard reading(reading_);
-  return popped_slot(output).host_output(output).address;
+  return popped_slot(output, true).host_output(output).address;
 }
 
 }  // namespace dwell::runtime

@@ -48,10 +48,11 @@ class Feed {
   void cancel(uint64_t address);
   void finish();
 
-  // Gives the tag.
+  // Gives the tag. A frame whose results cannot be right is popped all the same, and then it throws.
   int64_t pop(Timeout timeout);
   void read(size_t output, const backend::View& host);
   uint64_t borrow(size_t output);
+  ObjectLists lists();
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -70,6 +71,8 @@ class Feed {
     State state = State::kVacant;
     int64_t tag = 0;
     std::optional<Settings> settings{};  // while it waits
+    std::vector<Checks> checks{};        // for each output, once it is started
+    ObjectLists lists{};
   };
 
   static Clock::time_point deadline_after(Timeout timeout) {
@@ -83,8 +86,9 @@ class Feed {
   Frame& take_vacant(Timeout timeout, State state);
   void enqueue(Frame& frame, int64_t tag);
   void set_state(Frame& frame, State state);
-  std::optional<int64_t> try_pop();
-  FeedSlot& popped_slot(std::optional<size_t> wanted);
+  std::optional<int64_t> try_pop(Checks& checks);
+  void require_right(const Checks& checks, int64_t tag);
+  FeedSlot& popped_slot(size_t output, bool fetch);
 
   // These need mutex_.
   template <class Ready>
@@ -94,6 +98,7 @@ class Feed {
   void require_unfinished() const;
   void drop(const std::deque<Frame*>::iterator& waiting);
   Frame& lent_frame(uint64_t address);
+  [[nodiscard]] Frame& popped() const;
 
   std::shared_ptr<Pipeline> pipeline_;  // first, so that the context goes last
   Context& context_;

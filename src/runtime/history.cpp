@@ -46,9 +46,10 @@ backend::View History::after(size_t image) const {
   return homes_[latest(image) ^ 1];
 }
 
-void History::advance(const std::optional<Lodging>& lodging) {
+void History::advance(const std::optional<Lodging>& lodging, Checks checks) {
   const std::lock_guard lock(fork_lock());
   lodging_ = lodging;
+  checks_ = std::move(checks);
   ++frames_;
 }
 

@@ -34,7 +34,7 @@ class History {
   };
 
   // Ends a frame. With `lodging`, that image was written there and not to its home.
-  void advance(const std::optional<Lodging>& lodging);
+  void advance(const std::optional<Lodging>& lodging, Checks checks);
 
   [[nodiscard]] bool has(const Lodging& lodging) const;
 
@@ -49,12 +49,16 @@ class History {
   void stop_lodging() { lodges_ = false; }
   [[nodiscard]] bool lodges() const { return lodges_; }
 
+  // Those that any of the images depends on.
+  [[nodiscard]] const Checks& checks() const { return checks_; }
+
  private:
   [[nodiscard]] size_t latest(size_t image) const { return 2 * image + frames_ % 2; }
 
   std::vector<std::optional<Pool::Block>> blocks_;
   std::vector<backend::View> homes_;
   std::optional<Lodging> lodging_;
+  Checks checks_;
   int64_t frames_ = 0;
   bool lodges_ = true;
 };

@@ -106,10 +106,26 @@ void Pipeline::bind_kernel(std::string_view name, std::shared_ptr<const KernelCo
   change(settings_.kernels[*index], std::move(code));
 }
 
+void Pipeline::list_objects(std::string_view output) {
+  const size_t index = output_index(output);
+  if (names().table_rows[index] == 0) {
+    fail(DWELL_ERROR_ARGUMENT, "{} is no table of objects; its last stage must be objects",
+         output.empty() ? "the result" : fmt::format("the output '{}'", output));
+  }
+  const std::lock_guard lock(mutex_);
+  const std::lock_guard whole(fork_lock());
+  settings_.listed.insert(index);
+}
+
+ObjectLists Pipeline::lists() const {
+  const std::lock_guard lock(mutex_);
+  return lists_;
+}
+
 void Pipeline::reset_state() { change(settings_.history, std::make_shared<History>()); }
 
-Pipeline::Instance& Pipeline::instance_for(std::span<const Shape> inputs) {
-  const Variants::Key key = variants_->program().key(inputs);
+Pipeline::Instance& Pipeline::instance_for(std::span<const Shape> inputs, const std::set<size_t>& listed) {
+  const Variants::Key key{variants_->program().key(inputs), listed};
   if (const auto found = instances_.find(key); found != instances_.end()) return found->second;
   std::shared_ptr<Variant> variant = variants_->get(key, inputs, *context_);
   if (instances_.size() >= Variants::kKept) instances_.clear();

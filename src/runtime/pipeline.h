@@ -13,6 +13,7 @@
 #include "runtime/buffer.h"
 #include "runtime/history.h"
 #include "runtime/host_numbers.h"
+#include "runtime/object_list.h"
 #include "runtime/user/code.h"
 #include "runtime/variant.h"
 
@@ -23,6 +24,7 @@ struct Settings {
   std::vector<std::optional<Buffer>> inputs;
   std::vector<std::optional<Buffer>> outputs;  // the named ones
   std::vector<std::shared_ptr<const KernelCode>> kernels;
+  std::set<size_t> listed;           // the outputs whose objects are wanted as lists
   std::shared_ptr<History> history;  // a frame that waits in a feed keeps it past a reset
 };
 
@@ -48,6 +50,11 @@ class Pipeline {
   void unbind_output(std::string_view name);
   void bind_kernel(std::string_view name, std::shared_ptr<const KernelCode> code);
 
+  void list_objects(std::string_view output);
+
+  // Those of the last frame that did not come through a feed.
+  [[nodiscard]] ObjectLists lists() const;
+
   // Forgets the earlier frames.
   void reset_state();
 
@@ -70,13 +77,14 @@ class Pipeline {
   T change(T& setting, std::type_identity_t<T> value);
 
   // It needs mutex_.
-  Instance& instance_for(std::span<const Shape> inputs);
+  Instance& instance_for(std::span<const Shape> inputs, const std::set<size_t>& listed);
 
   std::shared_ptr<Context> context_;  // first, so that it goes last
   std::shared_ptr<Variants> variants_;
   mutable std::mutex mutex_;
   Settings settings_;
   std::map<Variants::Key, Instance> instances_;
+  ObjectLists lists_;
 };
 
 }  // namespace dwell::runtime

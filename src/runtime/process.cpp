@@ -84,6 +84,7 @@ void process(Pipeline& pipeline, const View& source, const std::function<View(co
   const std::lock_guard order(context.order());
   (pipeline.names().kernels.empty() && runs_in_host_memory(context, from, to) ? run_in_host_memory : run_on_device)(
       context, run, from, to);
+  run.hand_over(true);
 }
 
 }  // namespace dwell::runtime

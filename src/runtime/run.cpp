@@ -33,11 +33,12 @@ std::vector<Shape> input_shapes(const Shape& input, const Settings& settings, co
 
 Run::Run(Pipeline& pipeline, const Shape& input, const Settings* settings)
     : lock_(pipeline.mutex_),
+      pipeline_(pipeline),
       context_(*pipeline.context()),
       names_(pipeline.names()),
       settings_(settings != nullptr ? *settings : pipeline.settings_),
       inputs_(input_shapes(input, settings_, names_)),
-      instance_(pipeline.instance_for(inputs_)) {}
+      instance_(pipeline.instance_for(inputs_, settings_.listed)) {}
 
 Shape Run::output_shape(size_t index) const { return variant().shape(variant().graph().outputs[index], inputs_); }
 
@@ -72,6 +73,9 @@ void Run::warm_up(size_t placed) {
   const int64_t workspace_bytes = variant().workspace_bytes(inputs_);
   const auto workspace = workspace_bytes > 0 ? std::optional(context_.pool().take(workspace_bytes)) : std::nullopt;
   instance_.numbers.reserve(variant().graph(), context_.pool());
+  if (variant().graph().checks.empty()) return;
+  const std::lock_guard order(context_.order());
+  context_.check_log().reserve();
 }
 
 void Run::check_named_outputs(const Buffer* result) const {
@@ -188,9 +192,15 @@ std::optional<int64_t> Run::halo() const {
   return reach ? std::optional(reach->rows()) : std::nullopt;
 }
 
-void Run::begin() {
+void Run::begin(Checks source) {
+  checks_ = context_.check_log().open(variant().graph().checks);
   instance_.numbers.reserve(variant().graph(), context_.pool());
-  for (const std::optional<Buffer>& input : settings_.inputs) input->before_reading();
+  inherited_ = std::move(source);
+  inherited_.add(settings_.history->checks());
+  for (const std::optional<Buffer>& input : settings_.inputs) {
+    input->before_reading();
+    inherited_.add(input->checks());
+  }
   for (const std::optional<Buffer>& output : settings_.outputs) {
     if (output) output->before_writing();
   }
@@ -200,13 +210,33 @@ void Run::begin() {
 }
 
 void Run::end() {
+  lists_ = executor_->take_lists();
   executor_.reset();
-  settings_.history->advance(lodging_);
+  Checks remembered;
+  for (size_t i = variant().graph().outputs.size(); i < variant().plan().checks.size(); ++i)
+    remembered.add(checks(i));
+  settings_.history->advance(lodging_, std::move(remembered));
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {
     const std::optional<Buffer>& output = settings_.outputs[i];
     if (!output) continue;
     if (i + 1 < outputs_.size()) context_.queue().copy(outputs_[i + 1], output->view());
-    output->after_writing();
+    output->after_writing(checks(i + 1));
+  }
+}
+
+Checks Run::checks(size_t output) const {
+  Checks all = inherited_;
+  for (const int own : variant().plan().checks[output]) all.add(checks_[own]);
+  return all;
+}
+
+void Run::hand_over(bool has_result) {
+  pipeline_.lists_.clear();
+  for (const auto& [output, list] : lists_) context_.check_log().require(checks(output));
+  pipeline_.lists_ = take_lists();
+  if (has_result) context_.check_log().require(checks(0));
+  for (size_t i = 0; i < settings_.outputs.size(); ++i) {
+    if (settings_.outputs[i] && settings_.outputs[i]->is_shared()) context_.check_log().require(checks(i + 1));
   }
 }
 
@@ -218,12 +248,13 @@ void run(Pipeline& pipeline, const Buffer& source, const Buffer& target) {
   const std::lock_guard order(pipeline.context()->order());
   const bool lodges = one.make_way(source, target);
   one.place(source.view(), std::span(&target.view(), 1));
-  one.begin();
+  one.begin(source.checks());
   source.before_reading();
   if (!lodges) target.before_writing();
   one.compute();
   one.end();
-  target.after_writing();
+  target.after_writing(one.checks(0));
+  one.hand_over(target.is_shared());
 }
 
 }  // namespace dwell::runtime

@@ -46,13 +46,21 @@ class Run {
   // How many rows round a band the work reads. Nothing if it cannot be done in bands.
   [[nodiscard]] std::optional<int64_t> halo() const;
 
-  // Nothing is refused after this.
-  void begin();
+  // Nothing is refused after this. `source` are the checks that the source depends on.
+  void begin(Checks source = {});
 
   // Once for the whole image, or once for each band.
-  void compute(const Executor::Share& share = {}) { executor_->run(instance_.numbers, share); }
+  void compute(const Executor::Share& share = {}) { executor_->run(instance_.numbers, checks_, share); }
 
   void end();
+
+  // What the frame's outputs depend on, and its lists.
+  [[nodiscard]] Checks checks(size_t output) const;
+  ObjectLists take_lists() { return std::move(lists_); }
+
+  // Instead of those, for a frame that is not a feed's. The pipeline keeps the lists. It fails if an output that the
+  // caller can now read is not right: the result if `has_result`, a list, or any that is bound to a shared buffer.
+  void hand_over(bool has_result);
 
  private:
   [[nodiscard]] const Variant& variant() const { return *instance_.variant; }
@@ -62,6 +70,7 @@ class Run {
   void check_bound_kernels(std::span<const double> uniforms) const;
 
   std::lock_guard<std::mutex> lock_;
+  Pipeline& pipeline_;
   Context& context_;
   const ops::Interface& names_;
   const Settings& settings_;
@@ -70,6 +79,9 @@ class Run {
   std::span<const backend::View> outputs_;
   std::optional<History::Lodging> lodging_;
   std::optional<Executor> executor_;
+  Checks inherited_;                            // from all that the frame reads
+  std::vector<std::shared_ptr<Check>> checks_;  // its own
+  ObjectLists lists_;
 };
 
 // `target` has the result's shape, and may overlap `source`.

@@ -7,8 +7,9 @@
 
 namespace dwell::runtime {
 
-Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context)
-    : graph_(program.lower(inputs)),
+Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context,
+                 const std::set<size_t>& listed)
+    : graph_(program.lower(inputs, listed)),
       plan_(plan::make_plan(
           graph_, [&](const plan::Pass& pass) { return context.device().cost(pass); }, context.fuses())) {
   plan::for_each_step<plan::PrimitiveStep>(
@@ -19,6 +20,12 @@ Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, con
   for (const plan::Temporary& temporary : plan_.temporaries) add(temporary.format, temporary.sized_like);
   for (const ir::Table& table : graph_.tables) add(graph_.images[table.image].format, table.image);
   for (const ir::ImageId output : graph_.outputs) add(graph_.images[output].format, graph_.images[output].sized_like);
+  std::set<int> remembered;
+  for (const std::vector<int>& checks : std::span(plan_.checks).subspan(graph_.outputs.size()))
+    remembered.insert(checks.begin(), checks.end());
+  for (const int check : remembered)
+    graph_.checks[check].message +=
+        ". The pipeline remembers that frame, so later ones fail too until its state is reset";
   device_bytes_ = context.device().total_memory();
 }
 
@@ -65,7 +72,7 @@ void Variant::compile(backend::Device& device) {
 std::shared_ptr<Variant> Variants::get(const Key& key, std::span<const Shape> inputs, const Context& context) {
   const std::lock_guard lock(mutex_);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
-  auto variant = std::make_shared<Variant>(program_, inputs, context);
+  auto variant = std::make_shared<Variant>(program_, inputs, context, key.second);
   if (known_.size() >= kKept) known_.clear();
   return known_[key] = std::move(variant);
 }

@@ -16,7 +16,8 @@ namespace dwell::runtime {
 
 class Variant {
  public:
-  Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context);
+  Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context,
+          const std::set<size_t>& listed = {});
 
   [[nodiscard]] const ir::Graph& graph() const { return graph_; }
   [[nodiscard]] const plan::Plan& plan() const { return plan_; }
@@ -51,7 +52,7 @@ class Variant {
 
 class Variants {
  public:
-  using Key = std::vector<Shape>;
+  using Key = std::pair<std::vector<Shape>, std::set<size_t>>;  // see ops::Program::key, and the listed outputs
 
   // More than this many, and the list starts afresh. The device still has their kernels.
   static constexpr size_t kKept = 256;

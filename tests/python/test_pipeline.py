@@ -97,13 +97,6 @@ def test_measurements_are_plain_numbers_and_records():
         pipeline("identity").measure(image)
 
 
-def test_measure_refuses_a_table_that_was_cut_short():
-    dots = np.uint8([[9, 0, 9, 0, 9]])
-    assert len(pipeline("label | objects(limit=3)").measure(dots)["result"]) == 3
-    with pytest.raises(dwell.ShapeError, match=r"objects\(limit=3\)"):
-        pipeline("label | objects(limit=2)").measure(dots)
-
-
 def test_state_belongs_to_one_pipeline():
     total = pipeline("running_sum")
     total(IMAGE)

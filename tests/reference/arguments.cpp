@@ -52,6 +52,15 @@ Constant Arguments::list(const std::string& name, int position) const {
 
 Type Arguments::type_or(Type fallback) const { return find("type") == nullptr ? fallback : type_named(word("type")); }
 
+Image Arguments::stored_sums(Image sums, Type type) const {
+  for (double& sum : sums.samples()) {
+    if (find("type") != nullptr || is_float(type) || store(sum, type) == sum) continue;
+    scope_->fail();
+    sum = 0;
+  }
+  return sums.stored(type);
+}
+
 Border Arguments::border(Type type, Type precision) const {
   static const std::map<std::string, Border::Mode> kModes = {{"clamp", Border::Mode::kClamp},
                                                              {"mirror", Border::Mode::kMirror},

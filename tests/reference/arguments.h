@@ -58,6 +58,10 @@ class Arguments {
 
   // `type=` if it is given.
   [[nodiscard]] Type type_or(Type fallback) const;
+
+  // Stores exact sums in f64 as `type`. One that does not fit fails the run, unless `type=` asked for that.
+  [[nodiscard]] Image stored_sums(Image sums, Type type) const;
+
   [[nodiscard]] Type precision() const { return precision_of({input_->type(), type_or(input_->type())}); }
 
   // The border of an image of `type`, in a stage of this `precision`.

@@ -91,7 +91,9 @@ Image bin(const Arguments& arguments) {
   const int64_t height = arguments.find("h", 1) == nullptr ? width : whole(arguments, "h", 1);
   const bool mean = word_or(arguments, "method", "mean") == "mean";
   const Type type = arguments.type_or(mean || is_float(in.type()) ? in.type() : Type::kI32);
-  return area_sums(in, {type, in.width() / width, in.height() / height, in.channels()}, {1, width}, {1, height}, mean);
+  const Shape shape{type, in.width() / width, in.height() / height, in.channels()};
+  if (mean || is_float(in.type())) return area_sums(in, shape, {1, width}, {1, height}, mean);
+  return arguments.stored_sums(area_sums(in, with_type(shape, Type::kF64), {1, width}, {1, height}, false), type);
 }
 
 struct Between {

@@ -175,7 +175,7 @@ Image gaussian(const Arguments& arguments) {
 
 Image box_sum(const Arguments& arguments) {
   const Type type = arguments.type_or(is_float(arguments.input().type()) ? arguments.input().type() : Type::kI32);
-  return window_sums(arguments, type).stored(type);
+  return arguments.stored_sums(window_sums(arguments, type), type);
 }
 
 Image box_mean(const Arguments& arguments) {

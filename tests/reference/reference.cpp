@@ -63,6 +63,7 @@ std::vector<Result> evaluate_each(const Job& job, const std::vector<Image>& fram
     scope.define("input", frame);
     Result& result = results.emplace_back();
     result.image = run_block(statements, frame, scope, result.outputs);
+    result.fails = scope.has_failed();
   }
   return results;
 }

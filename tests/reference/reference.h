@@ -20,6 +20,9 @@ struct Job {
 struct Result {
   Image image;
   std::map<std::string, Image> outputs;
+
+  // Some stage has had no right result, in this frame or an earlier one. What depends on it holds made-up samples.
+  bool fails = false;
 };
 
 Result evaluate(const Job& job, const Image& input);

@@ -114,6 +114,10 @@ Image objects(const Arguments& arguments) {
     for (int64_t x = 0; x < labels.width(); ++x) pixels[labels.at(x, y, 0)].push_back({x, y});
   }
   const double total = pixels.rbegin()->first;
+  if (total > static_cast<double>(table.height())) {
+    arguments.scope().fail();
+    return table;
+  }
   for (int64_t row = 0; row < table.height() && static_cast<double>(row) < total; ++row) {
     const auto number = static_cast<double>(row + 1);
     table.at(0, row, 0) = number;

@@ -32,10 +32,15 @@ class Scope {
     return frames;
   }
 
+  // The run cannot be right. Copies of a scope share this too.
+  void fail() const { *failed_ = true; }
+  [[nodiscard]] bool has_failed() const { return *failed_; }
+
  private:
   using Frames = std::map<const Stage*, std::vector<Image>>;
 
   std::shared_ptr<Frames> frames_ = std::make_shared<Frames>();
+  std::shared_ptr<bool> failed_ = std::make_shared<bool>();
   std::map<std::string, double> values_;
   std::map<std::string, std::shared_ptr<const Image>> images_;
 };

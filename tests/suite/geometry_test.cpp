@@ -121,7 +121,6 @@ TEST_F(Geometry, RefusesBadArgumentsByName) {
       {"rotate90(180)", "not degrees"},
       {"rotate90(0.5)", "rotate90's turns is 0.5"},
       {"bin(2, 31)", "the 40x30 image is smaller than one 2x31 bin"},
-      {"resize(200, 200, type=u16) | bin(200, method=sum)", "could overflow i32"},
       {"resize(20)", "both w and h"},
       {"resize(20, 20, scale=2)", "both w and h"},
       {"resize(scale=$k)", "resize's scale cannot be a $value"},

@@ -24,7 +24,7 @@ std::vector<Case> sampled() {
       {"diffuse", kDiffuse, {kF32, 150, 40, 1}},
       {"gaussian_12", "gaussian(12, BORDER)", {kU8, 150, 40, 1}, MoreBorders::kWrap},
       {"median_15", "median(15, BORDER)", {kU16, 40, 19, 1}, MoreBorders::kNone},
-      {"box_sum_50x1", "box_sum(50, 1, BORDER)", {kI32, 128, 40, 1}, MoreBorders::kNone},
+      {"box_sum_50x1", "box_sum(50, 1, type=i32, BORDER)", {kI32, 128, 40, 1}, MoreBorders::kNone},
       {"erode_41x3", "erode(41, 3, BORDER)", {kF32, 150, 20, 2}, MoreBorders::kNone},
       {"box_mean_70x90", "box_mean(70, 90, BORDER)", {kU8, 1150, 9, 1}, MoreBorders::kConstant},
   };
@@ -52,7 +52,7 @@ std::vector<Case> all() {
       {"correlate_7x7", "correlate(" + literal_kernel(7, 7) + ")", {kF32, 641, 41, 3}},
       {"convolve_40x2", "convolve(" + literal_kernel(40, 2) + ", anchor=[1, 0], BORDER)", {kF32, 150, 40, 2}},
       {"convolve_buffer", "convolve(@large, BORDER)", {kU32, 131, 37, 1}},
-      {"box_sum_50x1", "box_sum(50, 1, anchor=[10, 0], BORDER)", {kI32, 128, 128, 1}},
+      {"box_sum_50x1", "box_sum(50, 1, anchor=[10, 0], type=i32, BORDER)", {kI32, 128, 128, 1}},
       {"box_sum_101", "box_sum(101, BORDER)", {kU16, 150, 110, 1}},
       {"box_sum_101_float", "box_sum(101)", {kF32, 641, 40, 1}},
       {"box_sum_past_i32", "box_sum(401, type=u32)", {kU16, 131, 37, 1}},

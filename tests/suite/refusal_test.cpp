@@ -573,7 +573,6 @@ TEST_F(Refusals, TextThatDoesNotSuitItsInput) {
       {"map(v + [1, 2])", {kU8, 8, 8, 3}, "channel"},
       {"map(v + @colours)", {kU8, 8, 8, 2}, "channel"},
       {"map(x)", {kU8, 20'000'001, 1, 1}, "type=f64"},
-      {"box_sum(200)", {kU16, 8, 8, 1}, "type="},
       {"box_mean(1025, 1024)", {kI32, 8, 8, 1}, "window"},
       {"repeat(2) { map(v + 1) }", {kU8, 8, 8, 1}, "f32"},
       {"repeat(0) { gray }", {kU8, 8, 8, 3}, "repeat"},

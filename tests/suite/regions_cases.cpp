@@ -18,20 +18,21 @@ Job with_gaps(const std::string& text, Image& input, uint64_t seed) {
   return {text};
 }
 
-// Patches of low labels, some of them missing, with specks of any value.
+// Patches of low labels, some of them missing, with specks of others. Now and then one is past the limit.
 Case measuring(Type labels, Type intensity) {
   const auto fit = [intensity](const std::string& text, Image& input, uint64_t seed) {
     Random random(seed);
     const int specks = random.pick({3, 50, 100000});
     const int side = random.pick({2, 7, 45});
+    const double highest = random.one_in(8) ? 1e10 : 70;
     input = generate(input.shape(), [&](int64_t x, int64_t y, int) -> double {
-      if (random.one_in(specks)) return input.at(x, y, 0);
+      if (random.one_in(specks)) return std::min(input.at(x, y, 0), highest);
       return Random(seed + (x + y) / side + (y / side << 32)).between(-3, 70);
     });
     return Job{text, {}, {{"intensity", harsh(with_type(input.shape(), intensity), seed)}}};
   };
   return {.name = std::string("objects_") + info(labels).name + "_" + info(intensity).name,
-          .text = "objects(@intensity, limit=67)",
+          .text = "objects(@intensity, limit=70)",
           .shape = {labels},
           .fit = fit};
 }
@@ -55,7 +56,7 @@ std::vector<Case> regions_cases() {
       }
       cases.push_back(measuring(kU16, type));
     }
-    cases.push_back({"objects_of_themselves", "objects(v, limit=300)", {kI32}});
+    cases.push_back({"objects_of_themselves", "objects(v, limit=300)", {kU8}});
   }
   for (size_t i = 0; i < cases.size(); ++i) cases[i].turn = static_cast<int>(i);
   return cases;

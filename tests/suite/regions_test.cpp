@@ -84,7 +84,7 @@ TEST_F(Regions, ThinImagesAreLabelledAndMeasured) {
   const int64_t length = is_sample() ? 1100 : 200000;
   for (const Pattern& pattern : {Pattern{"", scattered<100>}, Pattern{"", scattered<70>}}) {
     for (const Image& mask : {drawn(pattern, 3, length), drawn(pattern, length, 3)})
-      EXPECT_TRUE(Trial("output labels = label(4); labels | objects(limit=50)", mask).packed(threaded()));
+      EXPECT_TRUE(Trial("output labels = label(4); labels | objects(limit=70000)", mask).packed(threaded()));
   }
 }
 
@@ -97,7 +97,7 @@ TEST_F(Regions, NumbersGoOnAcrossALongImage) {
 TEST_F(Regions, ManyObjectsAndOneHugeOneAreMeasured) {
   const Image mask = is_sample() ? drawn({"", scattered<61>}, 200, 90) : drawn({"", scattered<61>}, 700, 600);
   const Job job{
-      "label(4) | objects(@intensity, limit=3000)", {}, {{"intensity", noise(with_type(mask.shape(), kU16), 1)}}};
+      "label(4) | objects(@intensity, limit=20000)", {}, {{"intensity", noise(with_type(mask.shape(), kU16), 1)}}};
   EXPECT_TRUE(Trial(job, mask).packed(threaded()));
 }
 
@@ -158,9 +158,9 @@ TEST_F(Regions, TheColumnsAreNamed) {
 
 TEST_F(Regions, LoopsAllocateNothingAndNewSizesCompileNothing) {
   const Context context = fresh_context();
-  const Pipeline pipeline(context, "label | objects(limit=20)");
+  const Pipeline pipeline(context, "label | objects(limit=900)");
   const auto run = [&](const Image& mask) {
-    EXPECT_TRUE(same_bits(pipeline.process(mask), Trial("label | objects(limit=20)", mask).expected()));
+    EXPECT_TRUE(same_bits(pipeline.process(mask), Trial("label | objects(limit=900)", mask).expected()));
   };
   run(drawn({"", scattered<30>}, 90, 40));
   const int64_t allocations = context.counter("driver_allocations");

@@ -122,6 +122,9 @@ testing::AssertionResult Trial::attempt(const Context& context, int offset, cons
     layout.verify();
     return testing::AssertionSuccess();
   } catch (const std::runtime_error& error) {
+    const auto* refusal = dynamic_cast<const AbiError*>(&error);
+    if (expected_.fails && refusal != nullptr && refusal->status() == DWELL_ERROR_RESULT)
+      return testing::AssertionSuccess();
     std::string report = "\n" + job_.text + "\non " + describe(input_.shape()) + ", " + manner;
     for (const auto& [name, value] : job_.values) report += ", $" + name + " = " + describe(value);
     return testing::AssertionFailure() << report << "\n" << error.what();

@@ -1,4 +1,5 @@
 // One job on one image: the reference works it out once, and dwell must match it however the memory is laid out.
+// Where the reference finds that the run cannot be right, dwell must say so, unless no output depends on that.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -28,6 +28,7 @@ public class DwellException : Exception
         Status.NeedsGpu => new NeedsGpuException(message),
         Status.Launch => new LaunchException(message),
         Status.Overrun => new OverrunException(message),
+        Status.Result => new ResultException(message),
         Status.Interrupted => new InterruptedException(message),
         _ => new DwellException(status, message),
     };
@@ -127,6 +128,12 @@ public sealed class LaunchException : DwellException
 public sealed class OverrunException : DwellException
 {
     internal OverrunException(string message) : base(Status.Overrun, message) { }
+}
+
+/// <summary>A run's result cannot be right: a sum overflowed, or a table is too short.</summary>
+public sealed class ResultException : DwellException
+{
+    internal ResultException(string message) : base(Status.Result, message) { }
 }
 
 /// <summary>The call was cancelled. Its frame does not count, and its outputs may be partly written.</summary>

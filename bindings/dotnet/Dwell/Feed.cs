@@ -152,6 +152,7 @@ public abstract class Feed : ContextObject
         frame = null;
         long tag = 0;
         Status status = Calls.Try(() => Native.dwell_feed_pop(Handle, timeout, out tag));
+        if (status == Status.Result) _popped = null; // the frame before has gone
         if (status == Status.End)
             _isCompleted = true;
         else if (InTime(status))

@@ -56,6 +56,9 @@ public sealed unsafe class FeedFrame
         return array;
     }
 
+    /// <summary>A list of objects. See <see cref="Pipeline.ListObjects"/>.</summary>
+    public MeasuredObject[] GetObjects(string? output = null) => MeasuredObject.Read(_feed, () => FeedHandle, output);
+
     /// <summary>Lends an output, with packed rows, until the next frame is popped or the feed is released.</summary>
     /// <remarks>An address does not keep the feed alive, so hold on to it meanwhile.</remarks>
     public HostMemory Borrow(string? output = null)

@@ -76,6 +76,13 @@ public sealed unsafe class Pipeline : ContextObject
         Check(() => Native.dwell_pipeline_bind_kernel(Handle, name, kernel.Handle));
     }
 
+    /// <summary>Makes a table of objects a list of them all. Its image is then one uint, their number.</summary>
+    /// <param name="output">A named output, or null for the result.</param>
+    public void ListObjects(string? output = null) => Check(() => Native.dwell_pipeline_list_objects(Handle, output));
+
+    /// <summary>A list of the last frame that was run or processed. See <see cref="ListObjects"/>.</summary>
+    public MeasuredObject[] GetObjects(string? output = null) => MeasuredObject.Read(this, () => Handle, output);
+
     /// <summary>Forgets the earlier frames that previous and the running_ operators go by.</summary>
     public void ResetState() => Check(() => Native.dwell_pipeline_reset_state(Handle));
 

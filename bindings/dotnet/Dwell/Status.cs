@@ -60,6 +60,9 @@ public enum Status
     /// <summary>With DWELL_DEBUG=1: a kernel wrote outside a buffer.</summary>
     Overrun = 7018,
 
+    /// <summary>A run's result cannot be right: a sum overflowed, or a table is too short.</summary>
+    Result = 7019,
+
     /// <summary>The thread's interrupt check ended the call.</summary>
     Interrupted = 7020,
 

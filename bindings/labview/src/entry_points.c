@@ -632,6 +632,52 @@ int32_t dwell_lv_feed_counter(uint64_t feed, const char* name, int64_t* out, cha
   return kit_reply(dwell_feed_counter(feed, name, out), message, message_bytes);
 }
 
+int32_t dwell_lv_pipeline_list_objects(uint64_t pipeline, const char* output, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_list_objects(pipeline, output), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_u8(uint64_t pipeline_or_feed, const char* output, uint8_t host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_U8, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_u16(uint64_t pipeline_or_feed, const char* output, uint16_t host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_U16, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_i16(uint64_t pipeline_or_feed, const char* output, int16_t host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_I16, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_i32(uint64_t pipeline_or_feed, const char* output, int32_t host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_I32, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_u32(uint64_t pipeline_or_feed, const char* output, uint32_t host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_U32, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_f32(uint64_t pipeline_or_feed, const char* output, float host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_F32, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_f64(uint64_t pipeline_or_feed, const char* output, double host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_F64, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
 int32_t dwell_lv_kernel_create(uint64_t context, const char* source, const char* name, const char* options,
       uint64_t* out, char* message, int32_t message_bytes) {
   return kit_reply(dwell_kernel_create(context, source, name, options, out), message, message_bytes);

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ._errors import ArgumentError
 from ._layout import DTYPES, Layout
+from ._objects import table_layout
 from ._pipeline import Pipeline
 
 _TYPES = {f"{dtype.kind}{8 * dtype.itemsize}": code for code, dtype in DTYPES.items()}
@@ -33,8 +34,9 @@ def demands_of(pipeline: Pipeline, source: Layout, output: str) -> Demands:
     sides, sample_type = shape.split()
     _, _, cause = reach.partition("because ")
     left, right, up, down = (0, 0, 0, 0) if cause else map(int, re.findall(r"\d+", reach))
+    limit = pipeline._limits.get(output)
     return Demands(
-        source.giving(_TYPES[sample_type], *map(int, sides.split("x"))),
+        table_layout(limit) if limit else source.giving(_TYPES[sample_type], *map(int, sides.split("x"))),
         (up + down, left + right),  # a border can turn a step one way into a step the other
         cause or None,
         lines("remembers frames"),

@@ -123,6 +123,12 @@ class OverrunError(Error):
     status = 7018
 
 
+class ResultError(Error):
+    """A run's result cannot be right: a sum overflowed, or a table is too short."""
+
+    status = 7019
+
+
 class InterruptError(Error):
     """A signal handler used dwell in the middle of a long call, which ended that call."""
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from numpy.typing import ArrayLike, DTypeLike
 
-from . import _abi, _host
+from . import _abi, _host, _objects
 from ._buffer import Buffer, is_on_device
-from ._errors import ArgumentError, FeedFinishedError, FeedTimeoutError, HandleError
+from ._errors import ArgumentError, FeedFinishedError, FeedTimeoutError, HandleError, ResultError
 from ._host import Array, Loan
 from ._layout import Layout, described
 
@@ -106,11 +107,20 @@ class Feed:
 
     def read(self, output: str = "", out: Array | None = None) -> Array:
         """A copy of the result of the frame last popped, or of a named output."""
-        return _host.written(self._output(output), out, partial(_abi.feed_read, self._id, output))
+        layout = self._output(output)
+        if (limit := self._pipeline._limits.get(output)) is None:
+            return _host.written(layout, out, partial(_abi.feed_read, self._id, output))
+        table = _objects.table(self._id, output, limit)
+        if out is None:
+            return table
+        _host.require_target(out, _objects.table_layout(limit))[...] = _objects.fitting(table, limit).reshape(out.shape)
+        return out
 
     def borrow(self, output: str = "") -> Array:
         """A read without the copy. The array holds this frame only until the next pop."""
         layout = self._output(output)
+        if output in self._pipeline._limits:
+            return self.read(output)
         return self._lend(_abi.feed_borrow(self._id, output)[0], layout, writable=False)
 
     def counter(self, name: str) -> int:
@@ -162,9 +172,16 @@ def results_of(pipeline: Pipeline, frames: Iterable[object], depth: int) -> Iter
     feed: Feed | None = None
 
     def drain(keep: int = 0) -> Iterator[Array]:
+        nonlocal feed
         while feed is not None and feed.counter("frames_held") > keep:
-            feed.pop()
-            yield feed.read()
+            with suppress(ResultError):  # it may be of another output
+                feed.pop()
+            try:
+                result = feed.read()
+            except ResultError:
+                feed = None  # no later frame may take this one's place
+                raise
+            yield result
 
     try:
         for frame in frames:

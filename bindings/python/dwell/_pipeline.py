@@ -16,7 +16,7 @@ from typing import Any, Protocol, TypeVar, overload
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _abi, _host, _measurements
+from . import _abi, _host, _measurements, _objects
 from ._buffer import Borrowing, Buffer, asbuffer, is_on_device, new_buffer
 from ._context import Context, context_for
 from ._errors import ArgumentError, Error, PipelineError
@@ -67,6 +67,8 @@ class Pipeline:
         context = context_for(device)
         self._adopt(text, context, _abi.pipeline_create(context._id, text))
         self._device = device if isinstance(device, str) else device.device
+        for name in self._limits:
+            _abi.pipeline_list_objects(self._id, name)
         for name, value in settings.items():
             is_value, is_bound = name in self.values, name in (*self.inputs, *self._names("kernels"))
             if is_value == is_bound:  # a $value and an @input may share a name, and a wrong one is neither
@@ -83,6 +85,8 @@ class Pipeline:
         self._images: dict[str, Buffer] = {}
         self._kernels: dict[str, Kernel] = {}
         self._layouts: dict[tuple[Layout, str], Layout] = {}
+        limits = zip(("", *self.outputs), map(int, self._names("limits")), strict=True)
+        self._limits = {name: limit for name, limit in limits if limit}  # of the outputs that are tables of objects
         _pipelines.add(self)
 
     def _after_fork(self) -> None:
@@ -179,6 +183,8 @@ class Pipeline:
     ) -> tuple[tuple[int, ...], np.dtype[Any]]:
         """Compiles ahead of the first frame, and tells the shape and type of the result, or of a named output."""
         layout = self._layout_for(described(shape, dtype), output)
+        if output in self._limits:
+            layout = _objects.table_layout(self._limits[output])
         return layout.shape, layout.dtype
 
     def explain(self, shape: int | Sequence[int], dtype: DTypeLike, *, source: bool = False) -> str:
@@ -196,6 +202,8 @@ class Pipeline:
     def __call__(self, image: object, /, out: object = None) -> Any:
         """Gives the result: a NumPy array for an image on the host, and a `Buffer` for one on a device."""
         with self._lock:
+            if "" in self._limits:
+                return self._call_for_table(image, out)
             if type(image) is Buffer and (out is None or type(out) is Buffer):
                 return self._launch(image, out)
             if is_on_device(image) or (out is not None and is_on_device(out)):
@@ -214,23 +222,28 @@ class Pipeline:
     def run(self, image: object, /) -> tuple[Any, dict[str, Any]]: ...
     def run(self, image: object, /) -> tuple[Any, dict[str, Any]]:
         """Gives the result, and the named outputs."""
-        result, outputs = self._run_on_device(image)
+        with self._lock:
+            buffers = self._run_on_device(image)
+            tables = {name: _objects.table(self._id, name, limit) for name, limit in self._limits.items()}
+        given: dict[str, Any]
         if is_on_device(image):
-            return result, outputs
-        return result.download(), {name: buffer.download() for name, buffer in outputs.items()}
+            given = buffers | {name: asbuffer(table, self._context) for name, table in tables.items()}
+        else:
+            given = {name: tables[name] if name in tables else buffer.download() for name, buffer in buffers.items()}
+        return given.pop(""), given
 
     def measure(self, image: object, /) -> dict[str, Any]:
         """Gives the outputs that are numbers, tables or one row, on the host. Pictures are not downloaded.
 
         The pipeline's own result is called "result", unless an output has that name.
         """
-        result, outputs = self._run_on_device(image)
-        columns = [line.split("\t") if line else [] for line in self._names("columns")]
-        found = {
-            name: _measurements.plain(buffer, names)
-            for (name, buffer), names in zip([("result", result), *outputs.items()], columns, strict=True)
-            if _measurements.is_measurement(buffer, names)
-        }
+        found = {}
+        with self._lock:
+            for (name, buffer), line in zip(self._run_on_device(image).items(), self._names("columns"), strict=True):
+                if name in self._limits:
+                    found[name or "result"] = _objects.records(self._id, name, line.split())
+                elif _measurements.is_measurement(buffer):
+                    found[name or "result"] = _measurements.plain(buffer, line.split())
         if not found:
             raise PipelineError(
                 "the pipeline gives only pictures; end it, or an output, with a measurement such as mean"
@@ -300,7 +313,26 @@ class Pipeline:
             _host.require_target(out, self._layout_for(source._layout))  # before a frame is remembered
             return self._launch(source, None).download(out)
 
-    def _run_on_device(self, image: object) -> tuple[Buffer, dict[str, Buffer]]:
+    def _call_for_table(self, image: object, out: Any) -> Any:
+        limit = self._limits[""]
+        with Borrowing(self._context) as borrowing:
+            target = borrowing.buffer(out) if is_on_device(out) else None
+            if target is not None:
+                _objects.table_layout(limit).require(target._layout, "out")
+            elif out is not None:
+                _host.require_target(out, _objects.table_layout(limit))
+            self._launch(borrowing.buffer(image), None)
+            table = _objects.table(self._id, "", limit)
+            if out is None:
+                return asbuffer(table, self._context) if is_on_device(image) else table
+            if target is None:
+                out[...] = _objects.fitting(table, limit).reshape(out.shape)
+            else:
+                target.upload(_objects.fitting(table, limit))
+            return out
+
+    def _run_on_device(self, image: object) -> dict[str, Buffer]:
+        """The result's name is empty."""
         with self._lock, Borrowing(self._context) as borrowing:
             source = borrowing.buffer(image)
             result = new_buffer(self._context, self._layout_for(source._layout))
@@ -308,7 +340,7 @@ class Pipeline:
             self._await_inputs()
             places = [(name, buffer._id) for name, buffer in outputs.items()]
             _abi.run_with_outputs(self._id, source._for_reading(), result._id, places)
-            return result, outputs
+            return {"": result, **outputs}
 
 
 _pipelines: weakref.WeakSet[Pipeline] = weakref.WeakSet()

@@ -23,6 +23,7 @@ from ._demands import Demands, demands_of
 from ._errors import ArgumentError, ShapeError, SplitError, UnsetError
 from ._host import Array, as_array
 from ._layout import Layout, layout_of, refuse_one_image
+from ._objects import fitting
 from ._pipeline import Pipeline, Recipe
 
 __all__ = ["map_frames", "map_tiles"]
@@ -81,7 +82,7 @@ def _frames_block(frames: Array, job: _Job, result: Layout) -> Array:
     block = np.empty((len(frames), *result.shape), result.dtype)
     for frame, out in zip(frames, block, strict=True):
         if job.output:
-            out[...] = job.apply(pipeline, frame)
+            out[...] = fitting(job.apply(pipeline, frame), len(out))
         else:
             pipeline(frame, out=out)
     return block

@@ -179,6 +179,8 @@ void define_functions(nb::module_& module) {
   DWELL_DEFINE(feed_read);
   DWELL_DEFINE(feed_borrow);
   DWELL_DEFINE(feed_counter);
+  DWELL_DEFINE(pipeline_list_objects);
+  DWELL_DEFINE(objects_read);
   DWELL_DEFINE(kernel_create);
   DWELL_DEFINE(kernel_clone);
   DWELL_DEFINE(kernel_info);

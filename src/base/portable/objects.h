@@ -8,6 +8,8 @@ namespace dwell::objects {
 
 constexpr const char* kColumnNames = "label\tarea\tleft\ttop\twidth\theight\tx\ty\tmean\ttotal";
 constexpr int kColumns = 10;
+constexpr int kLabelColumn = 0;
+constexpr int kAreaColumn = 1;
 
 template <class Sample>
 DWELL_MATH unsigned label_of(Sample sample) {
@@ -48,31 +50,62 @@ struct Record {
   typename Sum::Total total;
 };
 
-// A call's workspace: the highest label, and then a record for each row of the table.
+// What a ledger starts with.
+struct Summary {
+  unsigned highest;  // label
+  unsigned crowded;  // not 0 if some label found no hashed row
+};
+
+// A call's workspace: a summary, a record for each row of the table, and then the label that has taken each hashed row.
+// Rows are numbered from 1. Unless they are hashed, a label's row is the one of its own number.
 template <class Sum>
 struct Ledger {
   unsigned char* memory;
+  unsigned rows;
+  bool hashed;
 
-  DWELL_MATH static long long bytes(long long rows) { return kFirstRecord + rows * sizeof(Record<Sum>); }
-
-  DWELL_MATH unsigned& highest() const { return *reinterpret_cast<unsigned*>(memory); }
-  DWELL_MATH Record<Sum>& operator[](unsigned label) const {
-    return reinterpret_cast<Record<Sum>*>(memory + kFirstRecord)[label - 1];
+  DWELL_MATH static long long bytes(long long count) {
+    return kFirstRecord + count * (sizeof(Record<Sum>) + sizeof(unsigned));
   }
 
-  DWELL_MATH void write_row(unsigned label, bool has_intensity, double* row) const {
-    const unsigned total = highest();
-    if (label > total) {
+  DWELL_MATH Summary& summary() const { return *reinterpret_cast<Summary*>(memory); }
+  DWELL_MATH Record<Sum>& operator[](unsigned number) const { return records()[number - 1]; }
+
+  // Takes one for a label that has none yet. 0 for the background, and if there is no room.
+  template <class Atomics>
+  DWELL_MATH unsigned hashed_row(unsigned label) const {
+    constexpr unsigned kGoldenRatio = 0x9E3779B9;  // times 2^32; it spreads labels that lie evenly apart
+    constexpr int kMostProbes = 64;
+    if (label == 0 || Atomics::peek(summary().crowded) != 0) return 0;
+    auto slot = static_cast<unsigned>(static_cast<unsigned long long>(label * kGoldenRatio) * rows >> 32);
+    for (int probe = 0; probe < kMostProbes; ++probe, slot = slot + 1 < rows ? slot + 1 : 0) {
+      unsigned holder = Atomics::peek(holders()[slot]);
+      if (holder == 0) holder = Atomics::claim(holders()[slot], label);
+      if (holder == 0 || holder == label) return slot + 1;
+    }
+    Atomics::raise(summary().crowded, 1);
+    return 0;
+  }
+
+  // `report` may be null.
+  DWELL_MATH void check_room(unsigned* report) const {
+    if (report != nullptr && summary().highest > rows) *report = summary().highest;
+  }
+
+  DWELL_MATH void write_row(unsigned number, bool has_intensity, double* row) const {
+    const unsigned total = summary().highest;
+    const unsigned label = hashed ? holders()[number - 1] : number;
+    if (label == 0 || label > total) {
       for (int i = 0; i < kColumns; ++i) row[i] = 0;
       return;
     }
-    const Record<Sum>& record = (*this)[label];
+    const Record<Sum>& record = (*this)[number];
     const Extent extent = record.extent;
     const bool found = extent.area != 0;
     const double nan = math::from_bits(0x7FF8ULL << 48);
     const double area = extent.area;
-    row[0] = label;
-    row[1] = area;
+    row[kLabelColumn] = label;
+    row[kAreaColumn] = area;
     row[2] = found ? ~extent.not_left : 0;
     row[3] = found ? ~extent.not_top : 0;
     row[4] = found ? extent.right - ~extent.not_left + 1 : 0;
@@ -85,9 +118,12 @@ struct Ledger {
 
  private:
   static constexpr int kFirstRecord = 64;
+
+  DWELL_MATH Record<Sum>* records() const { return reinterpret_cast<Record<Sum>*>(memory + kFirstRecord); }
+  DWELL_MATH unsigned* holders() const { return reinterpret_cast<unsigned*>(records() + rows); }
 };
 
-// Some of one object, in one thread's hands.
+// Some of one object, in one thread's hands. Where rows are hashed, its row's number stands for its label.
 template <class Sum>
 struct Tally {
   Extent extent;

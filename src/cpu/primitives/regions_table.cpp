@@ -29,6 +29,15 @@ struct Atomics {
   static void set_bits(unsigned& place, unsigned bits) {
     std::atomic_ref(place).fetch_or(bits, std::memory_order_relaxed);
   }
+
+  static unsigned peek(unsigned& place) { return std::atomic_ref(place).load(std::memory_order_relaxed); }
+
+  // Writes only over a 0, and gives what was there.
+  static unsigned claim(unsigned& place, unsigned value) {
+    unsigned seen = 0;
+    std::atomic_ref(place).compare_exchange_strong(seen, value, std::memory_order_relaxed);
+    return seen;
+  }
 };
 
 struct LabelRun {
@@ -81,9 +90,11 @@ class ObjectTable final : public Procedure {
   [[nodiscard]] std::string strategy() const override { return "exact sums over runs, in bands of rows"; }
 
   void run(const Team& team, const backend::Launch& launch) const override {
-    const Ledger ledger{reinterpret_cast<unsigned char*>(launch.workspace)};
+    const Ledger ledger{reinterpret_cast<unsigned char*>(launch.workspace), static_cast<unsigned>(launch.size.height),
+                        !launch.uniforms.empty() && launch.uniforms[0] != 0};
     std::memset(ledger.memory, 0, Ledger::bytes(launch.size.height));
     RowBands(team, launch.inputs[0].shape.size).run(team, [&](Rows rows) { measure(ledger, launch, rows); });
+    ledger.check_room(reinterpret_cast<unsigned*>(launch.report));
     RowBands(team, launch.size).run(team, [&](Rows rows) {
       for (int64_t y = rows.first; y < rows.end; ++y)
         ledger.write_row(y + 1, add_samples_ != nullptr, reinterpret_cast<double*>(launch.outputs[0].row(y)));
@@ -98,10 +109,11 @@ class ObjectTable final : public Procedure {
     unsigned highest = 0;
     for (int64_t y = rows.first; y < rows.end; ++y) {
       for (int64_t next = 0; next < width;) {
-        const auto [label, end] = run_from_(labels.row(y), next, width);
+        const auto [sample, end] = run_from_(labels.row(y), next, width);
         const int64_t x = std::exchange(next, end);
-        highest = std::max(highest, label);
-        if (label == 0 || label > launch.size.height) continue;
+        highest = std::max(highest, sample);
+        const unsigned label = ledger.hashed ? ledger.template hashed_row<Atomics>(sample) : sample;
+        if (label == 0 || label > ledger.rows) continue;
         Tally& tally = tallies[label % tallies.size()];
         if (tally.label != label) std::exchange(tally, {{}, {}, label}).template commit<Atomics>(ledger);
         tally.add_run(x, y, end - x);
@@ -109,7 +121,7 @@ class ObjectTable final : public Procedure {
       }
     }
     for (const Tally& tally : tallies) tally.template commit<Atomics>(ledger);
-    Atomics::raise(ledger.highest(), highest);
+    Atomics::raise(ledger.summary().highest, highest);
   }
 
   RunFinder run_from_;

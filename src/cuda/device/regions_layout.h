@@ -53,8 +53,10 @@ struct ObjectArguments {
   Image intensity;  // its data is null if there is none
   Image table;
   unsigned char* ledger;
+  unsigned* report;  // may be null
   int strips;
   int band_rows;
+  bool hashed;
 };
 
 }  // namespace dwell::device

@@ -15,7 +15,16 @@ struct ObjectAtomics {
   }
   DWELL_INLINE static void raise(unsigned& place, unsigned value) { atomicMax(&place, value); }
   DWELL_INLINE static void set_bits(unsigned& place, unsigned bits) { atomicOr(&place, bits); }
+
+  // It may give an older value.
+  DWELL_INLINE static unsigned peek(const unsigned& place) { return place; }
+  DWELL_INLINE static unsigned claim(unsigned& place, unsigned value) { return atomicCAS(&place, 0U, value); }
 };
+
+template <class Sum>
+DWELL_INLINE objects::Ledger<Sum> ledger_of(const ObjectArguments& arguments) {
+  return {arguments.ledger, static_cast<unsigned>(arguments.table.height), arguments.hashed};
+}
 
 // The lanes that have this one's label; none, if that is 0.
 DWELL_INLINE unsigned lanes_with(unsigned label) {
@@ -78,7 +87,7 @@ DWELL_INLINE void commit_slots(objects::Tally<Sum>* slots, const objects::Ledger
 template <class Label, class Intensity>
 DWELL_INLINE void tally_objects(const ObjectArguments& arguments) {
   using Sum = objects::SumOf<Intensity>;
-  const objects::Ledger<Sum> ledger{arguments.ledger};
+  const auto ledger = ledger_of<Sum>(arguments);
   auto* slots = reinterpret_cast<objects::Tally<Sum>*>(shared_memory());
   slots[threadIdx.x] = {};
   __syncwarp();
@@ -100,11 +109,16 @@ DWELL_INLINE void tally_objects(const ObjectArguments& arguments) {
       labels[i] = objects::label_of(y + i < own_end ? Channel<Label, 1, 0>{arguments.labels}.sample(x, y + i) : 0);
       samples[i] = y + i < intensity_end ? Channel<Intensity, 1, 0>{arguments.intensity}.sample(x, y + i) : 0;
     }
+#pragma unroll
+    for (const unsigned label : labels) objects::Unshared::raise(highest, label);
+    if (ledger.hashed) {
+#pragma unroll
+      for (unsigned& label : labels) label = ledger.template hashed_row<ObjectAtomics>(label);
+    }
     unsigned waiting = 0;  // a bit for each row
 #pragma unroll
     for (int i = 0; i < kObjectBatchRows; ++i) {
-      objects::Unshared::raise(highest, labels[i]);
-      if (labels[i] - 1 < static_cast<unsigned>(arguments.table.height)) waiting |= 1U << i;
+      if (labels[i] - 1 < ledger.rows) waiting |= 1U << i;
     }
     for (bool more = true; more;) {
 #pragma unroll
@@ -123,7 +137,7 @@ DWELL_INLINE void tally_objects(const ObjectArguments& arguments) {
 
 #pragma unroll
   for (int step = 1; step < kWarp; step *= 2) objects::Unshared::raise(highest, __shfl_xor_sync(~0U, highest, step));
-  if (lane == 0 && highest != 0) atomicMax(&ledger.highest(), highest);
+  if (lane == 0 && highest != 0) atomicMax(&ledger.summary().highest, highest);
 }
 
 // A thread to a row.
@@ -131,7 +145,8 @@ template <class Intensity>
 DWELL_INLINE void write_table(const ObjectArguments& arguments) {
   const int y = blockIdx.x * kBlockThreads + threadIdx.x;
   if (y >= arguments.table.height) return;
-  const objects::Ledger<objects::SumOf<Intensity>> ledger{arguments.ledger};
+  const auto ledger = ledger_of<objects::SumOf<Intensity>>(arguments);
+  if (y == 0) ledger.check_room(arguments.report);
   ledger.write_row(y + 1, arguments.intensity.data != nullptr, &Channel<f64, 1, 0>{arguments.table}.sample(0, y));
 }
 

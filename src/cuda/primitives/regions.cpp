@@ -134,8 +134,10 @@ class ObjectTable final : public Procedure {
         .intensity = launch.inputs.size() > 1 ? as_argument(launch.inputs[1]) : device::Image{},
         .table = as_argument(launch.outputs[0]),
         .ledger = reinterpret_cast<unsigned char*>(launch.workspace),
+        .report = reinterpret_cast<unsigned*>(launch.report),
         .strips = static_cast<int>(strips),
-        .band_rows = static_cast<int>(rows)};
+        .band_rows = static_cast<int>(rows),
+        .hashed = !launch.uniforms.empty() && launch.uniforms[0] != 0};
     launcher.clear(launch.workspace, workspace_bytes(size, launch.size));
     launcher.launch(kTally, blocks_for(strips * divide_up(size.height, rows) * device::kWarp), arguments,
                     kBlockThreads * sizeof(objects::Tally<Sum>));

@@ -42,9 +42,10 @@ ImageId integer_box(const Box& box, Lowering& lowering, ImageId input) {
   const TypeInfo& from = info(lowering.format(input).type);
   const int64_t area = box.window.area();
   const double largest = ir::Range::of(from.type).magnitude();
-  check_integer_sum(lowering, from.type, area, !box.mean && !box.type);
-  const ir::Precision precision =
-      stage_precision(from.type, box.type.value_or(box.mean ? from.type : SampleType::kI32));
+  require_exact_sum(lowering, from.type, area);
+  const bool checked = !box.mean && !box.type && !sum_fits_i32(from.type, area);
+  const SampleType type = checked ? SampleType::kF64 : box.type.value_or(box.mean ? from.type : SampleType::kI32);
+  const ir::Precision precision = stage_precision(from.type, type);
   const BorderRule rule{box.rule.border,
                         Number::of([=](double value) { return ir::round_to(precision, value); }, box.rule.value)};
 
@@ -55,12 +56,12 @@ ImageId integer_box(const Box& box, Lowering& lowering, ImageId input) {
 
   StageBuilder stage(lowering, input, ir::Precision::kF64);
   const NodeId fill = stage.apply(Op::kMultiply, {stage.fill(rule, from.type), stage.constant(box.window.width)});
-  const SampleType type = box.type.value_or(box.mean ? from.type : SampleType::kI32);
-  return stage.finish_each(type, [&](int channel) {
+  const ImageId result = stage.finish_each(type, [&](int channel) {
     const NodeId extended = stage.extend(stage.load(row_sums, channel), rule.border, fill);
     const NodeId sum = stage.over(Op::kWindowSum, box.window.column(), extended);
     return box.mean ? quotient(stage, sum, area, type) : sum;
   });
+  return checked ? checked_i32(lowering, result) : result;
 }
 
 Lower bind_box(const Arguments& arguments, bool mean) {

@@ -55,10 +55,12 @@ ImageId checked_intensity(const Lowering& lowering, const Term& term, ImageId la
   return image;
 }
 
+int limit_of(const Arguments& arguments) { return arguments.whole("limit", 1, kMaxLimit); }
+
 Lower bind_objects(const Arguments& arguments) {
   std::optional<Term> intensity;
   if (arguments.given("intensity")) intensity = arguments.image("intensity");
-  return [intensity, limit = arguments.whole("limit", 1, kMaxLimit)](Lowering& lowering, ImageId input) {
+  return [intensity, limit = limit_of(arguments)](Lowering& lowering, ImageId input) {
     check_input(lowering, input, "objects");
     if (const TypeInfo& type = info(lowering.format(input).type); !type.integer) {
       lowering.refuse(
@@ -69,7 +71,10 @@ Lower bind_objects(const Arguments& arguments) {
     ir::Primitive primitive{ir::Regions{Task::kMeasure}, {input}};
     if (intensity) primitive.inputs.push_back(checked_intensity(lowering, *intensity, input));
     const ImageId like = lowering.sized({objects::kColumns, limit});
-    return lowering.add_primitive(std::move(primitive), lowering.blank({SampleType::kF64, 1}, like));
+    return lowering.add_primitive(
+        std::move(primitive), lowering.blank({SampleType::kF64, 1}, like),
+        fmt::format("objects met labels up to {{0}}, but its table has rows for {}; give it limit={{0}} or more",
+                    limit));
   };
 }
 
@@ -85,9 +90,9 @@ std::vector<Operator> regions_operators() {
       {"objects",
        "A table of f64 with a row for each label: its area, box, centroid and mean intensity.",
        {{"intensity", Use::kOptional, "image", "none", "The one-channel image that the mean is taken of."},
-        {"limit", Use::kNamed, "whole number", "1024", "The table's rows. Higher labels are not measured."}},
+        {"limit", Use::kNamed, "whole number", "1024", "The rows of the table as an image. A list has no limit."}},
        bind_objects,
-       {.sees_size = true, .needs_image = true, .columns = objects::kColumnNames}},
+       {.sees_size = true, .needs_image = true, .columns = objects::kColumnNames, .table_rows = limit_of}},
   };
 }
 

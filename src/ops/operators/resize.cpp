@@ -150,9 +150,11 @@ Lower bind_bin(const Arguments& arguments) {
       lowering.refuse("the {} image is smaller than one {} bin", to_string(size), to_string(bin));
     const TypeInfo& from = info(lowering.format(input).type);
     const SampleType result = type.value_or(mean || !from.integer ? from.type : SampleType::kI32);
-    if (from.integer) check_integer_sum(lowering, from.type, bin.width * bin.height, !mean && !type);
+    if (from.integer) require_exact_sum(lowering, from.type, bin.width * bin.height);
     const Grid grid(lowering, {size.width, size.width / bin.width, bin.width, 1},
                     {size.height, size.height / bin.height, bin.height, 1});
+    if (from.integer && !mean && !type && !sum_fits_i32(from.type, bin.width * bin.height))
+      return checked_i32(lowering, grid.area(input, SampleType::kF64, mean, bin));
     const ImageId binned = grid.area(input, result, mean, bin);
     if (mean) lowering.origins().set(binned, lowering.origins().of(input));
     return binned;

@@ -112,6 +112,7 @@ void Kernel::queue(const backend::Grid& grid) {
   }
   for (const Argument& argument : arguments_) {
     if (!argument.buffer) continue;
+    argument.buffer->require_right();
     argument.buffer->before_reading();
     argument.buffer->evict();
   }

@@ -232,7 +232,7 @@ const std::array kJobs{
     Job{"Measuring", "", "",
         [](const Context& gpu) { compute(gpu, "histogram(bins=100, range=[0, 200])", test::noise(kColours, 1)); }},
     Job{"Labels", "", "",
-        [](const Context& gpu) { compute(gpu, "label | objects(limit=9)", test::noise_between(kFrame, 0, 0.7, 1)); }},
+        [](const Context& gpu) { compute(gpu, "label | objects(limit=900)", test::noise_between(kFrame, 0, 0.7, 1)); }},
     Job{"Resampling", "", "",
         [](const Context& gpu) {
           compute(gpu, "rotate90 | crop(1, 1, 3, 4) | resize(7, 5)", test::noise(kColours, 1));

@@ -119,6 +119,14 @@ internal static class Native
     public static extern Status dwell_pipeline_reset_state(ulong pipeline);
 
     [DllImport(Library)]
+    public static extern Status dwell_pipeline_list_objects(ulong pipeline, [MarshalAs(LPUTF8Str)] string? output);
+
+    [DllImport(Library)]
+    public static extern Status dwell_objects_read(
+        ulong pipelineOrFeed, [MarshalAs(LPUTF8Str)] string? output, SampleType hostType, IntPtr host, long hostBytes,
+        out long count);
+
+    [DllImport(Library)]
     public static extern Status dwell_pipeline_prepare(
         ulong pipeline, SampleType type, long width, long height, int channels, [MarshalAs(LPUTF8Str)] string? output,
         out SampleType outType, out long outWidth, out long outHeight, out int outChannels);

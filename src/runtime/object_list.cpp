@@ -1,0 +1,84 @@
+#include "runtime/object_list.h"
+
+#include <algorithm>
+
+#include "base/portable/objects.h"
+
+namespace dwell::runtime {
+namespace {
+
+using backend::View;
+using objects::kColumns;
+
+constexpr int64_t kFirstRows = 4096;
+constexpr int64_t kGrowth = 8;
+
+constexpr Shape kCountShape{{SampleType::kU32, 1}, {1, 1}};
+
+Shape table_shape(int64_t rows) { return {{SampleType::kF64, 1}, {kColumns, rows}}; }
+
+void download_to(Context& context, const View& device, void* host) {
+  context.queue().complete([&] {
+    context.queue().download(device, View::of_host(host, device.stride, device.shape),
+                             context.device().counters.bytes_downloaded);
+  });
+}
+
+objects::Summary measure_into(Context& context, const backend::Procedure& procedure, backend::Launch launch,
+                              const View& table, bool hashed) {
+  const double uniform = hashed ? 1 : 0;
+  const Pool::Block ledger =
+      context.pool().take(procedure.workspace_bytes(launch.inputs.front().shape.size, table.shape.size));
+  launch.size = table.shape.size;
+  launch.region = Rect::of(launch.size);
+  launch.outputs = {&table, 1};
+  launch.uniforms = {&uniform, 1};
+  launch.workspace = ledger.address();
+  context.queue().perform(procedure, launch);
+  objects::Summary summary{};
+  download_to(context, {ledger.address(), sizeof summary, {{SampleType::kU8, 1}, {sizeof summary, 1}}}, &summary);
+  return summary;
+}
+
+ObjectList rows_with_pixels(Context& context, const View& table, bool hashed) {
+  std::vector<double> all(table.shape.size.height * kColumns);
+  if (!all.empty()) download_to(context, table, all.data());
+  std::vector<const double*> found;
+  for (size_t start = 0; start < all.size(); start += kColumns) {
+    if (all[start + objects::kAreaColumn] > 0) found.push_back(&all[start]);
+  }
+  if (hashed) std::ranges::sort(found, {}, [](const double* row) { return row[objects::kLabelColumn]; });
+  ObjectList list;
+  list.reserve(found.size() * kColumns);
+  for (const double* row : found) list.insert(list.end(), row, row + kColumns);
+  return list;
+}
+
+// Rows are hashed once the labels are known to be higher than the table is long, since they may be few all the same.
+ObjectList find_objects(Context& context, const backend::Procedure& procedure, const backend::Launch& launch) {
+  int64_t highest = 0;
+  for (int64_t rows = kFirstRows;; rows *= kGrowth) {
+    const bool hashed = highest > rows;
+    const Scratch table(context.pool(), table_shape(rows), Scratch::kPacked);
+    const objects::Summary summary = measure_into(context, procedure, launch, table.view, hashed);
+    highest = summary.highest;
+    if (hashed ? summary.crowded == 0 : highest <= rows)
+      return rows_with_pixels(context, table.view.rows({0, std::min(rows, highest)}), hashed);
+  }
+}
+
+}  // namespace
+
+ObjectList list_objects(Context& context, const backend::Procedure& procedure, const backend::Launch& launch) {
+  ObjectList list = find_objects(context, procedure, launch);
+  const auto count = static_cast<uint32_t>(list.size() / kColumns);
+  const Scratch on_device(context.pool(), kCountShape);  // the result may be pinned memory, which takes no upload
+  context.queue().complete([&] {
+    context.queue().upload(View::of_host(&count, sizeof count, kCountShape), on_device.view,
+                           context.device().counters.table_bytes_uploaded);
+    context.queue().copy(on_device.view, launch.outputs.front());
+  });
+  return list;
+}
+
+}  // namespace dwell::runtime

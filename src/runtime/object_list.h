@@ -1,0 +1,22 @@
+// All the objects in an image of labels, however many there are and whatever their labels.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "runtime/context.h"
+
+namespace dwell::runtime {
+
+// The rows of a table of objects, end to end: one for each label that has pixels, the lowest first.
+using ObjectList = std::vector<double>;
+
+// A frame's, by their places among the outputs.
+using ObjectLists = std::map<size_t, std::shared_ptr<const ObjectList>>;
+
+// Measures into ever larger tables until one has room, and waits for each. `launch` is that of an
+// ir::Regions::Task::kList, whose result gets the number of objects. It needs the context's order().
+ObjectList list_objects(Context& context, const backend::Procedure& procedure, const backend::Launch& launch);
+
+}  // namespace dwell::runtime
