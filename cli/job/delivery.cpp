@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/errors.h"
 #include "cli/text.h"
 
 namespace dwell::cli {
@@ -41,12 +42,17 @@ std::vector<Parcel> Delivery::deliver(const Task& task, int64_t number, std::spa
   });
   std::vector<Parcel> parcels;
   size_t index = 0;
+  std::exception_ptr failure;  // it waits, since with --last this may be all that the other outputs get of a stream
   share_out(destinations_, results, [&](Destination& to, std::span<const Frame> own, size_t first) {
-    if (std::optional<OwnFile> file = to.place(task, number, own)) {
-      parcels.push_back({std::move(*file), first, index, recipes_.of(index, task, number)});
-    }
+    const std::exception_ptr own_failure = failure_of([&] {
+      if (std::optional<OwnFile> file = to.place(task, number, own)) {
+        parcels.push_back({std::move(*file), first, index, recipes_.of(index, task, number)});
+      }
+    });
+    if (!failure) failure = own_failure;
     ++index;
   });
+  if (failure) std::rethrow_exception(failure);
   return parcels;
 }
 

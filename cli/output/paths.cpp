@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <climits>
 #include <clocale>
@@ -47,14 +48,6 @@ bool name_one_entry(const fs::path& folder, const fs::path& first, const fs::pat
   } catch (const fs::filesystem_error&) {
     return fs::equivalent(folder / first, folder / second, error);  // nothing new can be made there
   }
-}
-
-// Short, and without the characters that FAT and Windows shares refuse.
-bool suits_every_file_system(std::string_view name) {
-  constexpr size_t kLongest = 128;
-  constexpr std::string_view kRefused = "\"*:<>?\\|";
-  return name.size() <= kLongest &&
-         std::ranges::all_of(name, [&](char c) { return c >= ' ' && c <= '~' && kRefused.find(c) == kRefused.npos; });
 }
 
 void require_open_stream(const std::string& path) {
@@ -140,13 +133,19 @@ void require_replaceable(const std::string& target) {
   if (guarded || (file.stx_attributes & STATX_ATTR_APPEND) != 0) throw Error("{}", std::strerror(EPERM));
 }
 
+bool Preflight::Tried::add(const std::string& name) {
+  const std::bitset<256> before = bytes;
+  for (const char byte : name) bytes.set(static_cast<uint8_t>(byte));
+  return std::exchange(longest, std::max(longest, name.size())) < name.size() || bytes != before;
+}
+
 void Preflight::require_writable(const std::string& path) {
   try {
     if (is_stream(path)) return require_open_stream(path);
     const fs::path target = resolved(path);
     require_replaceable(target);
     const fs::path folder = target.parent_path();
-    if (!folders_.insert(folder).second && suits_every_file_system(target.filename().native())) return;
+    if (!folders_[folder].add(target.filename())) return;
 
     // The missing folders and the file, under their own names.
     const fs::path existing = nearest_existing(folder);

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <bitset>
 #include <filesystem>
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -26,14 +27,23 @@ bool name_one_file(const std::string& first, const std::string& second);
 // Throws the reason if what is at a resolved path may not be replaced by a new file.
 void require_replaceable(const std::string& target);
 
-// Finds the outputs that cannot be written, by trying each folder once.
+// Finds the outputs that cannot be written, by trying a few names in each folder.
 class Preflight {
  public:
   // Throws as writing would.
   void require_writable(const std::string& path);
 
  private:
-  std::set<std::string> folders_;  // that have passed
+  // A file system refuses a name for its length or for a character, as FAT does a colon.
+  struct Tried {
+    size_t longest = 0;
+    std::bitset<256> bytes;
+
+    // Whether the name is longer than those before, or has a new byte.
+    bool add(const std::string& name);
+  };
+
+  std::map<std::string, Tried> folders_;
 };
 
 }  // namespace dwell::cli
