@@ -57,7 +57,7 @@ class Reader {
   // order. Returns false when a stream has ended.
   virtual bool read(const Place& place, Frame& frame) = 0;
 
-  // Ends a stream early, also for a read that is waiting on another thread.
+  // Ends a stream after the whole frames that have been sent, also for a read that is waiting on another thread.
   virtual void interrupt() {}
 
   Frame read_first();
@@ -70,8 +70,11 @@ class Writer {
   // A format keeps as much of the metadata as it has a place for.
   void write(const Frame& frame, const Metadata& metadata = {}) { append(frame, metadata); }
 
-  // Called once, after at least one frame.
+  // Called after at least one frame, and again only if it has failed.
   virtual void finish() {}
+
+  // The caller cuts the last `count` frames off the file. All the frames have one shape and the same metadata.
+  virtual void forget(int64_t /*count*/) {}
 
  private:
   virtual void append(const Frame& frame, const Metadata& metadata) = 0;

@@ -136,6 +136,8 @@ class NpyWriter final : public Writer {
     ++frames_;
   }
 
+  void forget(int64_t count) override { frames_ -= count; }
+
   void finish() override {
     constexpr int kDictionaryBytes = kHeaderBytes - 10;
     const SampleType& type = shape_.sample();

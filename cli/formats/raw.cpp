@@ -1,6 +1,10 @@
 #include "cli/formats/raw.h"
 
 #include <sys/eventfd.h>
+#include <sys/ioctl.h>
+
+#include <algorithm>
+#include <atomic>
 
 #include "cli/errors.h"
 #include "cli/formats/samples.h"
@@ -38,7 +42,8 @@ class StreamReader final : public Reader {
   bool read(const Place& place, Frame& frame) override {
     for (; frames_read_ <= place.position; ++frames_read_) {
       const size_t count = stream_.read_until(alarm_, frame.bytes());
-      if (count == 0) return false;
+      if (interrupted_ && read_backlog(frame.bytes().subspan(count))) continue;
+      if (interrupted_ || count == 0) return false;
       if (count < frame.bytes().size()) {
         throw Error("the stream ended after {} and {}, but a frame of {} is {} bytes", counted(frames_read_, "frame"),
                     counted(count, "byte"), shape_.text(), shape_.bytes());
@@ -47,18 +52,36 @@ class StreamReader final : public Reader {
     return true;
   }
 
-  void interrupt() override { eventfd_write(alarm_.descriptor(), 1); }
+  void interrupt() override {
+    interrupted_ = true;
+    eventfd_write(alarm_.descriptor(), 1);
+  }
 
  private:
+  // From what was waiting in the pipe at the first call, since the sender may go on. False if that is too little.
+  bool read_backlog(std::span<uint8_t> bytes) {
+    constexpr int kMostBytes = 1 << 20;  // what a pipe holds; a redirected file would give all its rest
+    if (!backlog_) {
+      int waiting = 0;
+      ioctl(stream_.descriptor(), FIONREAD, &waiting);
+      backlog_ = std::clamp(waiting, 0, kMostBytes);
+    }
+    if (bytes.size() > *backlog_) return false;
+    *backlog_ -= bytes.size();
+    return stream_.read(bytes) == bytes.size();
+  }
+
   File stream_;
   File alarm_{eventfd(0, 0)};
   Shape shape_;
   int64_t frames_read_ = 0;
+  std::atomic<bool> interrupted_ = false;
+  std::optional<size_t> backlog_;
 };
 
 class RawWriter final : public Writer {
  public:
-  explicit RawWriter(const File& file) : file_(file) { file_.widen_pipe(); }
+  explicit RawWriter(const File& file) : file_(file) {}
   void append(const Frame& frame, const Metadata& /*metadata*/) override { file_.write(frame.bytes()); }
 
  private:

@@ -97,6 +97,11 @@ class TiffWriter final : public Writer {
     pixels_end_ += padded_bytes(shape);
   }
 
+  void forget(int64_t count) override {
+    runs_.back().pages -= count;
+    pixels_end_ -= count * padded_bytes(runs_.back().shape);
+  }
+
   void finish() override {
     int64_t classic_bytes = pixels_end_;
     for (const Run& run : runs_) classic_bytes += run.pages * run.classic_directory_bytes;

@@ -81,7 +81,8 @@ void OutputFile::count_frame() {
   constexpr int64_t kFlushBytes = 16 << 20;
   ++frames_;
   if (target_.empty()) return;
-  end_ = lseek(file_->descriptor(), 0, SEEK_CUR);
+  const int64_t start = std::exchange(end_, lseek(file_->descriptor(), 0, SEEK_CUR));
+  frame_bytes_ = end_ - start;
   if (end_ - flushed_ < kFlushBytes) return;
   sync_file_range(file_->descriptor(), flushed_, end_ - flushed_, SYNC_FILE_RANGE_WRITE);
   flushed_ = end_;
@@ -97,12 +98,34 @@ void OutputFile::seal() {
 }
 
 void OutputFile::salvage() {
-  if (target_.empty() || frames_ == 0) return;
-  naming_the_path([&] {
-    if (ftruncate(file_->descriptor(), end_) != 0) throw_system_error();
-    file_->seek(end_);
-  });
-  seal();
+  if (target_.empty()) return;
+
+  // NFS finds a full disk only after it has taken the writes, and the file is then shorter than they were.
+  synced(*file_);
+  if (const int64_t lost = end_ - file_->size().value_or(0); lost > 0) {
+    if (!writer_) throw_unwritable(path_, "the file system has lost some of it");
+    drop_frames((lost - 1) / frame_bytes_ + 1);
+  }
+  for (int64_t step = 1; frames_ > 0; step = std::min(2 * step, frames_ / 64 + 1)) {
+    try {
+      naming_the_path([&] {
+        if (ftruncate(file_->descriptor(), end_) != 0) throw_system_error();
+        file_->seek(end_);
+      });
+      seal();
+      return;
+    } catch (const FatalError&) {
+      if (!writer_) throw;
+      drop_frames(step);
+    }
+  }
+}
+
+void OutputFile::drop_frames(int64_t count) {
+  count = std::min(count, frames_);
+  writer_->forget(count);
+  frames_ -= count;
+  end_ -= count * frame_bytes_;
 }
 
 void OutputFile::take_name(Folders& folders) {

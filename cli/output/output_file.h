@@ -34,7 +34,8 @@ class OutputFile {
   // Ends the file and waits until it is on the disk.
   void seal();
 
-  // The same after write() or seal() has failed. It drops a frame that is not whole.
+  // The same after write() or seal() has failed, for frames of one shape. It drops a frame that is not whole, and as
+  // many more as it takes to make room for the file's end.
   void salvage();
 
   // After either of those. Adds to `folders` its own, and those that were made for it.
@@ -49,6 +50,7 @@ class OutputFile {
  private:
   File open_temporary();
   void count_frame();
+  void drop_frames(int64_t count);
 
   template <class Action>
   void naming_the_path(Action action) const;
@@ -63,6 +65,7 @@ class OutputFile {
 
   int64_t frames_ = 0;
   int64_t end_ = 0;          // of the last whole frame
+  int64_t frame_bytes_ = 0;  // what that took
   int64_t flushed_ = 0;      // the bytes before it are on their way to the disk
 };
 

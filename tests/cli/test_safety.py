@@ -185,6 +185,15 @@ def test_a_full_disk_keeps_the_finished_files_and_a_rerun_does_the_rest():
     assert_same(np.stack([tifffile.imread(f"out/{number}.tif") for number in range(6)]), stack)
 
 
+@pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&-", ">&- 2>&-", "<&- >&- 2>&-", "2>&1 | true"])
+def test_a_failing_standard_error_harms_no_output(redirection):
+    cut("in/1.png", 500)
+    Path("in/notes.txt").write_text("gets a note")
+    script = f'set -o pipefail; "$0" run identity in -o out.npy {redirection}'
+    assert subprocess.run(["bash", "-c", script, DWELL], timeout=PATIENCE).returncode == 1
+    assert_same(np.load("out.npy"), FRAMES[::2])
+
+
 @pytest.mark.parametrize("output", ["-", "/dev/stdout"])
 def test_a_closed_standard_output_takes_no_frames(output):
     line = f"run 'output m = identity; identity' in -o out.npy --output m={output}"
