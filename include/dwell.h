@@ -122,7 +122,8 @@ DWELL_API dwell_status dwell_operator_info(int32_t index, const char* key, char*
 DWELL_API dwell_status dwell_open(const char* device, dwell_context* out);
 
 /* Keys: "id" ("cpu" or "cuda:N"), "name", "reason" (why this device was taken), and "fallback": empty, unless
- * "auto" took the CPU although a GPU is there. It then says why, and what to install; show it to the user. */
+ * "auto" took the CPU although a GPU is there. It then says why, and what to install; show it to the user.
+ * "threads" and "host_memory" (in bytes) are what the context may use of the host, within a container's limits. */
 DWELL_API dwell_status dwell_context_info(dwell_context context, const char* key, char* text, int64_t text_bytes,
                                           int64_t* out_bytes);
 
@@ -225,7 +226,7 @@ DWELL_API dwell_status dwell_pinned_create(dwell_context context, int64_t bytes,
                                            uint64_t* out_address);
 
 /* Pins the caller's own memory until `out` or its context is released, which must come before the
- * memory is freed. Ranges must not overlap. */
+ * memory is freed. Ranges must not overlap. Memory that is read-only can be pinned, as a source. */
 DWELL_API dwell_status dwell_pinned_register(dwell_context context, void* host, int64_t host_bytes, dwell_pinned* out);
 
 /* ---- Feeds ------------------------------------------------------------------------------------

@@ -224,13 +224,16 @@ TEST_F(Guest, ForkedChildGetsANamedErrorAndCanUseTheCpu) {
   const Image expected = Pipeline(shared_context("cpu"), kSmoothing).process(large);
 
   const auto in_child = [&] {
-    EXPECT_EQ(dwell_run(pipeline.id(), buffer.id(), buffer.id()), DWELL_ERROR_FORKED);
-    EXPECT_THAT(last_error(), HasSubstr("fork"));
-    EXPECT_EQ(dwell_sync(shared_context().id()), DWELL_ERROR_FORKED);
-    EXPECT_THAT(dwell_release(buffer.id()), AnyOf(DWELL_OK, DWELL_ERROR_FORKED));
+    const dwell_status inherited = on_gpu ? DWELL_ERROR_FORKED : DWELL_OK;
     if (on_gpu) {
       EXPECT_EQ(dwell_open("cuda", Handle().out()), DWELL_ERROR_FORKED);
+      EXPECT_THAT(last_error(), HasSubstr("fork"));
+    } else {
+      EXPECT_TRUE(same_bits(buffer.download(), blurred_));
     }
+    EXPECT_EQ(dwell_run(pipeline.id(), buffer.id(), buffer.id()), inherited);
+    EXPECT_EQ(dwell_sync(shared_context().id()), inherited);
+    EXPECT_THAT(dwell_release(buffer.id()), AnyOf(DWELL_OK, inherited));
     EXPECT_TRUE(same_bits(Pipeline(Context("cpu"), kSmoothing).process(large), expected));
     EXPECT_EQ(dwell_release_all(), DWELL_OK);
   };

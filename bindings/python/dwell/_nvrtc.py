@@ -9,6 +9,9 @@ from pathlib import Path
 
 _PLACES = {"nvidia/cu13/lib": "libnvrtc.so.13", "nvidia/cuda_nvrtc/lib": "libnvrtc.so.12"}
 
+# NVRTC 12.9 would look for these in the working folder, unless they are loaded.
+_IMPORTS = ("libpthread.so.0", "librt.so.1", "libdl.so.2")
+
 
 @cache
 def load() -> None:
@@ -19,5 +22,5 @@ def load() -> None:
         folders = (Path(entry, place).absolute() for entry in sys.path)
         if folder := next((folder for folder in folders if os.path.exists(folder / name)), None):
             with contextlib.suppress(OSError):  # the library then says that it found none
-                for path in (*folder.glob("libnvrtc-builtins.so.*"), folder / name):
+                for path in (*_IMPORTS, *folder.glob("libnvrtc-builtins.so.*"), folder / name):
                     ctypes.CDLL(str(path))
