@@ -1,5 +1,5 @@
 set(DWELL_HEADER_ONLY_DEPS "" CACHE PATH
-    "A folder with Highway's and fmt's headers, for an x86-64 target that lacks their libraries")
+    "A folder with Highway's, fmt's and xxHash's headers, for an x86-64 target that lacks their libraries")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/base/platform/(linux.*|windows.*|mingw_.*|header_only)\\.cpp$")
@@ -67,6 +67,9 @@ else()
   find_package(fmt CONFIG REQUIRED)
   target_link_libraries(dwell_core PUBLIC hwy::hwy fmt::fmt)
 endif()
+
+find_path(DWELL_XXHASH_INCLUDE_DIR xxhash.h HINTS ${DWELL_HEADER_ONLY_DEPS} NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+target_include_directories(dwell_core SYSTEM PUBLIC ${DWELL_XXHASH_INCLUDE_DIR})
 
 # NVTX is headers alone, and finds a profiler at run time.
 find_path(DWELL_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda /opt/cuda
