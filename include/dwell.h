@@ -43,6 +43,7 @@ typedef int32_t dwell_status;
 #define DWELL_ERROR_OVERRUN 7018     /* with DWELL_DEBUG=1: a kernel wrote outside a buffer */
 #define DWELL_ERROR_RESULT 7019      /* a run's result cannot be right: a sum overflowed, or a table is too short */
 #define DWELL_ERROR_INTERRUPTED 7020 /* the thread's interrupt check ended the call */
+#define DWELL_ERROR_RACE 7021        /* a kernel's result depends on the order of its threads */
 #define DWELL_ERROR_INTERNAL 7099    /* a fault in dwell */
 
 /* Sample types. */

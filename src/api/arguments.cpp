@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ops/lowering.h"
 #include "runtime/pinned.h"
+#include "runtime/user/signature.h"
 
 namespace dwell::api {
 namespace {
@@ -45,9 +46,10 @@ Shape checked_shape(int32_t type, int64_t width, int64_t height, int32_t channel
 
 backend::View HostMemory::holding(const Shape& shape) const {
   const TypeInfo& wanted = info(shape.format.type);
-  if (type != static_cast<int32_t>(wanted.type)) {
+  const TypeInfo& given = info(checked_type(type, fmt::format("{}_type", name)));
+  if (given.type != wanted.type && !(given.integer && runtime::is_whole_pixel(given.bytes, shape.format))) {
     fail(DWELL_ERROR_TYPE, "{}_type is {}, but the image is {}; samples are never converted, so pass {} or use convert",
-         name, info(checked_type(type, fmt::format("{}_type", name))).name, wanted.name, wanted.name);
+         name, given.name, wanted.name, wanted.name);
   }
   if (start == nullptr) fail(DWELL_ERROR_ARGUMENT, "{} is null; pass the address of the first row", name);
   const int64_t row = shape.row_bytes();

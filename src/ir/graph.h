@@ -62,12 +62,22 @@ struct External {
     int index;
   };
 
+  // Indices of the kernel's parameters. The arguments take the others, in order.
+  struct Places {
+    int input;
+    int result;
+    int width;
+    int height;
+  };
+
   int kernel = 0;  // among the program's
   ImageId input = 0;
   ImageId result = 0;
   Fill fill = Fill::kZero;
   std::vector<Argument> arguments;
-  std::optional<int> input_place{};  // 0 or 1 among the kernel's parameters, if the text says
+  std::optional<Places> places{};  // these two if the text says
+  std::optional<bool> input_is_first{};
+  bool names_channels = false;
   std::optional<Size> block{};
   int shared_bytes = 0;
   bool surplus_runs = false;  // threads that a block has outside the image

@@ -49,6 +49,14 @@ void Guards::remove(uint64_t address) noexcept {
   blocks_.erase(address);
 }
 
+std::optional<std::string> Guards::name_at(uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [start, block] : blocks_) {
+    if (address >= start && address < start + block.bytes) return block.name;
+  }
+  return std::nullopt;
+}
+
 void Guards::check(std::string_view kernel) {
   const std::lock_guard lock(mutex_);
   std::string damage;

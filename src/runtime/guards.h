@@ -3,6 +3,7 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,9 @@ class Guards {
   void add(uint64_t address, int64_t bytes);
   void name(uint64_t address, std::string name);
   void remove(uint64_t address) noexcept;
+
+  // Of the block that holds `address`, if there is one.
+  std::optional<std::string> name_at(uint64_t address);
 
   // Throws if a zone has been written, and mends it. `kernel` has just run; with none, other code is blamed.
   void check(std::string_view kernel = {});

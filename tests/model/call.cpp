@@ -84,7 +84,8 @@ HostMemory::HostMemory(Call& call, const Shape& shape, const Image* image) : typ
   call.watch(memory_);
 
   if (fault != kNull) start = memory_.data() + offset_;
-  if (fault == kOtherType) type = type % DWELL_F64 + 1;
+  // The next integer type could be a whole pixel of two channels, which is accepted.
+  if (fault == kOtherType) type = shape.channels == 2 && type < DWELL_F32 ? DWELL_F32 : type % DWELL_F64 + 1;
   if (fault == kNarrowStride) stride = row > 1 ? row - 1 : -1;
   if (fault == kHugeStride) stride = shape.height > 1 ? INT64_MAX : INT64_MIN;
   if (fault == kNegativeBytes) bytes = random.pick<int64_t>({-bytes, INT64_MIN});

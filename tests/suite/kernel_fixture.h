@@ -55,6 +55,24 @@ __global__ void roll(const unsigned char* __restrict__ in, unsigned char* __rest
   if (x < width && y < height) out[y * width + x] = in[(y + 1) % height * width + (x + 1) % width] + amount;
 })"};
 
+// The blur of kBlur on whole pixels, with the parameters in another order and no const. With -DCOPY_BACK it ends by
+// overwriting what its neighbours read.
+inline constexpr Source kF1D{"F1D", R"(
+__global__ void F1D(unsigned* image, int w, int h, unsigned* buffer) {
+  const int x = blockDim.x * blockIdx.x + threadIdx.x;
+  const int y = blockDim.y * blockIdx.y + threadIdx.y;
+  if (y == 0 || y == h - 1) return;
+  const int i = y * w + x;
+  const unsigned char* above = (const unsigned char*)&image[i - w];
+  const unsigned char* here = (const unsigned char*)&image[i];
+  const unsigned char* below = (const unsigned char*)&image[i + w];
+  unsigned char* out = (unsigned char*)&buffer[i];
+  for (int c = 0; c < 4; ++c) out[c] = (above[c] + 2 * here[c] + below[c]) / 4;
+#ifdef COPY_BACK
+  image[i] = buffer[i];
+#endif
+})"};
+
 Image added(const Image& image, double amount);
 
 // `rim` gives the first and last rows.

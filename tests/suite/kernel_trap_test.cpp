@@ -72,8 +72,8 @@ TEST_F(KernelTraps, AStagesElementIsNoLargerThanAPixel) {
   EXPECT_TRUE(refused(try_stage("fours", "kernel(fours)"), DWELL_ERROR_TYPE, {"4 bytes", "64x32x1 u8"}));
 }
 
-TEST_F(KernelTraps, ATiledKernelWithoutConstHasToBeDescribed) {
-  EXPECT_TRUE(refused(try_stage("tiled", "kernel(tiled)"), DWELL_ERROR_TYPE, {"neither pointer", "first="}));
+TEST_F(KernelTraps, ATiledKernelHasToBeGivenItsBlock) {
+  EXPECT_TRUE(refused(try_stage("tiled", "kernel(tiled, first=in)"), DWELL_ERROR_TYPE, {"only reads", "swapped"}));
   EXPECT_TRUE(refused(try_stage("tiled", "kernel(tiled, first=out)"), DWELL_ERROR_LAUNCH, {"shared memory", "block="}));
   EXPECT_TRUE(
       refused(try_stage("tiled", "kernel(tiled, first=out, block=[64, 32])"), DWELL_ERROR_LAUNCH, {"2048 threads"}));

@@ -1,4 +1,6 @@
 // kernel: a stage that the user has written in CUDA.
+#include <set>
+
 #include "ops/stage_builder.h"
 
 namespace dwell::ops {
@@ -31,11 +33,30 @@ std::optional<Size> block_of(const Arguments& arguments) {
               whole_number(list.operands[1], "the block's y", 1, kLongest)};
 }
 
+std::optional<ir::External::Places> places_of(const Arguments& arguments) {
+  constexpr int kMostParameters = 32'764;
+  if (!arguments.given("places")) return std::nullopt;
+  const Term list = arguments.term("places");
+  if (arguments.given("first")) lang::fail_at(list.at, "places= says which pointer is the input, so leave out first=");
+  std::vector<int> places;
+  if (list.kind == Term::Kind::kList) {
+    for (const Term& place : list.operands) places.push_back(whole_number(place, "a place", 0, kMostParameters));
+  }
+  if (places.size() != 4 || std::set(places.begin(), places.end()).size() != 4) {
+    lang::fail_at(list.at,
+                  "kernel's places must be four different numbers: those of the parameters for the input, the result, "
+                  "the width and the height, counted from 0");
+  }
+  return ir::External::Places{places[0], places[1], places[2], places[3]};
+}
+
 Lower bind_kernel(const Arguments& arguments) {
   ir::External form;
   form.kernel = arguments.kernel("name");
   form.fill = static_cast<ir::External::Fill>(arguments.choice("fill"));
-  if (arguments.given("first")) form.input_place = arguments.choice("first");
+  if (arguments.given("first")) form.input_is_first = arguments.choice("first") == 0;
+  form.places = places_of(arguments);
+  form.names_channels = arguments.given("channels");
   form.block = block_of(arguments);
   form.shared_bytes = arguments.whole("shared", 0, INT32_MAX);
   form.surplus_runs = arguments.choice("surplus") == 1;
@@ -67,17 +88,21 @@ Lower bind_kernel(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Operator> kernel_operators() {
-  return {{"kernel", "Runs your own CUDA kernel: (const T* in, U* out, int width, int height, ...). It needs a GPU.",
-           with_type({{"name", Use::kRequired, "word", "", "What the kernel is bound to."},
-                      {"arguments", Use::kOptional, "list", "none", "Numbers and images that follow the height."},
-                      {"channels", Use::kNamed, "whole number", "the input's", "The result's channels."},
-                      {"first", Use::kNamed, "in|out", "as const says", "Which pointer comes first."},
-                      {"block", Use::kNamed, "[x, y]", "chosen", "The threads of a block."},
-                      {"shared", Use::kNamed, "whole number", "0", "Bytes of dynamic shared memory."},
-                      {"surplus", Use::kNamed, "none|run", "none", "Whether a block's threads outside the image run."},
-                      {"fill", Use::kNamed, "zero|input|none", "zero",
-                       "What pixels hold that the kernel leaves unwritten."}}),
-           bind_kernel}};
+  return {
+      {"kernel",
+       "Runs your own CUDA kernel: (const T* in, U* out, int width, int height, ...), in any order. It needs a GPU.",
+       with_type(
+           {{"name", Use::kRequired, "word", "", "What the kernel is bound to."},
+            {"arguments", Use::kOptional, "list", "none", "Numbers and images for its other parameters."},
+            {"channels", Use::kNamed, "whole number", "the input's", "The result's channels."},
+            {"first", Use::kNamed, "in|out", "as the kernel tells", "Which pointer comes first."},
+            {"places", Use::kNamed, "list", "as the kernel tells",
+             "The numbers of the parameters [in, out, width, height]."},
+            {"block", Use::kNamed, "[x, y]", "chosen", "The threads of a block."},
+            {"shared", Use::kNamed, "whole number", "0", "Bytes of dynamic shared memory."},
+            {"surplus", Use::kNamed, "none|run", "none", "Whether a block's threads outside the image run."},
+            {"fill", Use::kNamed, "zero|input|none", "zero", "What pixels hold that the kernel leaves unwritten."}}),
+       bind_kernel}};
 }
 
 }  // namespace dwell::ops

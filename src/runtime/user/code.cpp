@@ -7,6 +7,7 @@
 #include "runtime/exchange.h"
 #include "runtime/making_room.h"
 #include "runtime/user/grid.h"
+#include "runtime/user/races.h"
 
 namespace dwell::runtime {
 
@@ -37,15 +38,19 @@ void KernelCode::set_variable(const std::string& name, const void* host, int64_t
   Exchange(*context_, {{source, *variable}}, std::nullopt).run();
 }
 
-void KernelCode::launch(const backend::Grid& grid, std::span<ArgumentBytes> arguments) const {
+void KernelCode::launch(const backend::Grid& grid, std::span<KernelArgument> arguments) const {
   const Trace trace(kernel_->name.c_str());
   std::vector<void*> values;
   values.reserve(arguments.size());
-  for (ArgumentBytes& argument : arguments) values.push_back(argument.data());
+  for (KernelArgument& argument : arguments) values.push_back(argument.value.data());
   Guards* guards = context_->guards();
-  if (guards != nullptr) guards->check();
+  if (guards == nullptr) return context_->interop().launch(context_->queue(), *kernel_, grid, values);
+
+  guards->check();
+  const std::optional<std::string> race = find_race(*context_, *kernel_, grid, arguments, values);
   context_->interop().launch(context_->queue(), *kernel_, grid, values);
-  if (guards != nullptr) guards->check(kernel_->name);
+  guards->check(kernel_->name);
+  if (race) fail(DWELL_ERROR_RACE, "{}", *race);
 }
 
 }  // namespace dwell::runtime

@@ -26,7 +26,7 @@ class KernelCode {
   void set_variable(const std::string& name, const void* host, int64_t bytes) const;
 
   // It needs the context's order().
-  void launch(const backend::Grid& grid, std::span<ArgumentBytes> arguments) const;
+  void launch(const backend::Grid& grid, std::span<KernelArgument> arguments) const;
 
  private:
   std::shared_ptr<Context> context_;

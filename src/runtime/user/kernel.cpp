@@ -98,17 +98,18 @@ void Kernel::launch_grid(const backend::Grid& grid) {
 void Kernel::queue(const backend::Grid& grid) {
   Context& context = code_->context();
   const std::lock_guard order(context.order());
-  std::vector<ArgumentBytes> values;
+  std::vector<KernelArgument> values;
   std::vector<std::pair<View, Scratch>> copies;
   values.reserve(arguments_.size());
   for (const Argument& argument : arguments_) {
     const KernelParameter about = parameter(std::ssize(values));
     if (!argument.buffer || !is_overwritten(values.size())) {
-      values.push_back(argument.value);
+      values.push_back({argument.value, argument.buffer ? std::optional(argument.buffer->view()) : std::nullopt});
       continue;
     }
     const View& view = argument.buffer->view();
-    values.push_back(about.pointer_to(copies.emplace_back(view, Scratch(context.pool(), view)).second.view));
+    const View copy = copies.emplace_back(view, Scratch(context.pool(), view)).second.view;
+    values.push_back({about.pointer_to(copy), copy});
   }
   for (const Argument& argument : arguments_) {
     if (!argument.buffer) continue;

@@ -55,9 +55,7 @@ bool fits(const Parameter& type, const Shape& shape) {
     return same_samples(type, sample) &&
            (format.channels == type.lanes || (format.channels == 1 && shape.size.width % type.lanes == 0));
   }
-  const bool whole_pixel =
-      is_integer_kind(type.kind) && sample.integer && format.channels > 1 && type.bytes == format.bytes();
-  return whole_pixel || same_samples(type, sample);
+  return (is_integer_kind(type.kind) && is_whole_pixel(type.bytes, format)) || same_samples(type, sample);
 }
 
 template <class T>
@@ -74,6 +72,10 @@ const Parameter& parameter_at(const backend::UserKernel& kernel, int64_t index, 
 }
 
 }  // namespace
+
+bool is_whole_pixel(int64_t bytes, const PixelFormat& format) {
+  return info(format.type).integer && format.channels > 1 && bytes == format.bytes();
+}
 
 std::string signature_of(const backend::UserKernel& kernel) {
   std::vector<std::string> names;

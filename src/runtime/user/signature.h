@@ -15,6 +15,14 @@ std::string signature_of(const backend::UserKernel& kernel);
 
 using ArgumentBytes = std::vector<std::byte>;
 
+struct KernelArgument {
+  ArgumentBytes value;
+  std::optional<backend::View> buffer{};  // that it points to
+};
+
+// Whether an integer of `bytes` is a whole pixel of several integer channels, as `unsigned` is of four u8.
+bool is_whole_pixel(int64_t bytes, const PixelFormat& format);
+
 class KernelParameter {
  public:
   // Refuses an index that the kernel lacks. `name` is the caller's argument that gave it.

@@ -2,48 +2,37 @@
 
 #include "base/error.h"
 #include "runtime/user/grid.h"
+#include "runtime/user/places.h"
 
 namespace dwell::runtime {
 namespace {
 
 constexpr size_t kFixedArguments = 4;
 
-void check_form(const backend::UserKernel& kernel, const ir::External& stage) {
-  const std::vector<backend::Parameter>& types = kernel.parameters;
-  if (types.size() < kFixedArguments || !types[0].pointer || !types[1].pointer ||
-      (types[0].constant && types[1].constant) || !KernelParameter(kernel, 2).is_integer() ||
-      !KernelParameter(kernel, 3).is_integer()) {
-    fail(DWELL_ERROR_TYPE,
-         "{} cannot be a stage: its parameters must start (const T* in, U* out, int width, int height)",
-         signature_of(kernel));
-  }
-  const size_t further = types.size() - kFixedArguments;
+void check_count(const backend::UserKernel& kernel, const ir::External& stage) {
+  const size_t further = kernel.parameters.size() - kFixedArguments;
   if (further == stage.arguments.size()) return;
-  fail(
-      DWELL_ERROR_ARGUMENT,
-      "{} takes {} argument{} after the height, but the stage gives {}; list them, as in kernel(name, [1, $x, @image])",
-      signature_of(kernel), further, further == 1 ? "" : "s", stage.arguments.size());
+  fail(DWELL_ERROR_ARGUMENT,
+       "{} takes {} argument{} besides its images and their size, but the stage gives {}; list them, as in "
+       "kernel(name, [1, $x, @image])",
+       signature_of(kernel), further, further == 1 ? "" : "s", stage.arguments.size());
 }
 
-// Guessing wrongly would overwrite the source, and give zeros.
-int input_place(const backend::UserKernel& kernel, const ir::External& stage) {
-  const std::vector<backend::Parameter>& types = kernel.parameters;
-  const int place = stage.input_place.value_or(types[1].constant ? 1 : 0);
-  if (types[1 - place].constant)
-    fail(DWELL_ERROR_TYPE, "first= makes {} the result, but it points to const",
-         KernelParameter(kernel, 1 - place).title());
-  if (stage.input_place || types[place].constant) return place;
-  fail(DWELL_ERROR_TYPE,
-       "neither pointer of {} is const, so either could be the input; declare that one const, or give first=in or "
-       "first=out",
-       signature_of(kernel));
-}
-
-ArgumentBytes pixels_for(const KernelParameter& parameter, const backend::View& image) {
+KernelArgument pixels_for(const KernelParameter& parameter, const backend::View& image) {
   ArgumentBytes address = parameter.pointer_to(image);
-  if (parameter.type().bytes <= image.shape.format.bytes()) return address;
+  if (parameter.type().bytes <= image.shape.format.bytes()) return {std::move(address), image};
   fail(DWELL_ERROR_TYPE, "{} points to {} bytes, but a stage has a thread for each pixel, and one of {} has {}",
        parameter.title(), parameter.type().bytes, to_string(image.shape), image.shape.format.bytes());
+}
+
+// A kernel for one channel would take the samples of the image's top for pixels, and leave the rest unwritten.
+void check_channels(const KernelParameter& result, const Shape& shape) {
+  const backend::Parameter& type = result.type();
+  if (type.bytes >= shape.format.bytes() || type.bytes == 0 || type.access.most_bytes_stored != type.bytes) return;
+  fail(DWELL_ERROR_TYPE,
+       "each thread writes one sample through {0}, but a pixel of {1} has {2}; give the kernel one channel, or say "
+       "channels=1 if it makes one of several, or channels={2} if it means to write only one",
+       result.title(), to_string(shape), shape.format.channels);
 }
 
 }  // namespace
@@ -51,27 +40,32 @@ ArgumentBytes pixels_for(const KernelParameter& parameter, const backend::View& 
 StageCall::StageCall(const KernelCode& code, const ir::External& stage,
                      const std::function<backend::View(ir::ImageId)>& view_of, std::span<const double> uniforms) {
   const backend::UserKernel& kernel = code.kernel();
-  check_form(kernel, stage);
-  arguments.resize(kFixedArguments);
-  const int in = input_place(kernel, stage);
-  arguments[in] = pixels_for(KernelParameter(kernel, in), view_of(stage.input));
+  const ir::External::Places places = places_in(kernel, stage);
+  check_count(kernel, stage);
+  arguments.resize(kernel.parameters.size());
+  arguments[places.input] = pixels_for(KernelParameter(kernel, places.input), view_of(stage.input));
   const backend::View result = view_of(stage.result);
   try {
-    arguments[1 - in] = pixels_for(KernelParameter(kernel, 1 - in), result);
+    arguments[places.result] = pixels_for(KernelParameter(kernel, places.result), result);
   } catch (const Error& error) {
     fail(error.status(), "{}; the stage's type= and channels= set its result", error.what());
   }
+  if (!stage.names_channels) check_channels(KernelParameter(kernel, places.result), result.shape);
   const Size size = result.shape.size;
-  arguments[2] = KernelParameter(kernel, 2).number(size.width);
-  arguments[3] = KernelParameter(kernel, 3).number(size.height);
+  arguments[places.width] = {KernelParameter(kernel, places.width).number(size.width)};
+  arguments[places.height] = {KernelParameter(kernel, places.height).number(size.height)};
 
+  int64_t index = 0;
   for (const ir::External::Argument& argument : stage.arguments) {
-    const KernelParameter parameter(kernel, std::ssize(arguments));
-    arguments.push_back(argument.image ? parameter.pointer_to(view_of(argument.index))
-                                       : parameter.number(uniforms.empty() ? 0 : uniforms[argument.index]));
-    if (argument.image && !parameter.type().constant) {
-      fail(DWELL_ERROR_TYPE, "{} must point to const, since a stage writes only its result", parameter.title());
+    while (!arguments[index].value.empty()) ++index;
+    const KernelParameter parameter(kernel, index);
+    if (!argument.image) {
+      arguments[index] = {parameter.number(uniforms.empty() ? 0 : uniforms[argument.index])};
+      continue;
     }
+    arguments[index] = {parameter.pointer_to(view_of(argument.index)), view_of(argument.index)};
+    if (!parameter.type().constant)
+      fail(DWELL_ERROR_TYPE, "{} must point to const, since a stage writes only its result", parameter.title());
   }
   const bool one_index = !kernel.use.reads[1].thread && !kernel.use.reads[1].block;
   const auto extent =

@@ -15,7 +15,7 @@ struct StageCall {
             std::span<const double> uniforms);
 
   backend::Grid grid;
-  std::vector<ArgumentBytes> arguments;
+  std::vector<KernelArgument> arguments;
 };
 
 }  // namespace dwell::runtime

@@ -1,0 +1,12 @@
+// Which parameters of a user's kernel take a stage's images and size.
+#pragma once
+
+#include "backend/interop.h"
+#include "ir/graph.h"
+
+namespace dwell::runtime {
+
+// Throws rather than guess, since a wrong choice would give zeros, or overwrite the source.
+ir::External::Places places_in(const backend::UserKernel& kernel, const ir::External& stage);
+
+}  // namespace dwell::runtime
