@@ -86,8 +86,9 @@ int devices_command(const Options& /*options*/) {
   for (int32_t index = 0; index < count; ++index) {
     const auto info = [&](const char* key) { return text_of(dwell_device_info, index, key); };
     const std::string problem = info("problem");
+    const std::string verdict = info("opens") == "yes" ? "limited: " : "not usable: ";
     std::string id = info("id");
-    for (const std::string& line : {info("name"), info("details"), problem.empty() ? "" : "not usable: " + problem}) {
+    for (const std::string& line : {info("name"), info("details"), problem.empty() ? "" : verdict + problem}) {
       if (!line.empty()) fmt::print("{:8}{}\n", std::exchange(id, ""), line);
     }
   }

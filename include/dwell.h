@@ -105,7 +105,8 @@ DWELL_API dwell_status dwell_live_objects(dwell_context context, char* text, int
 /* The CPU, then each GPU. When CUDA cannot start at all, one entry with the id "cuda" says why. */
 DWELL_API dwell_status dwell_device_count(int32_t* out);
 
-/* Keys: "id" (what dwell_open takes), "name", "details", "problem" (empty for a usable device). */
+/* Keys: "id" (what dwell_open takes), "name", "details", "problem" (empty for a device that can do
+ * everything) and "opens" ("yes" or "no"). A GPU without NVRTC has a problem, but opens. */
 DWELL_API dwell_status dwell_device_info(int32_t index, const char* key, char* text, int64_t text_bytes,
                                          int64_t* out_bytes);
 
@@ -119,7 +120,8 @@ DWELL_API dwell_status dwell_operator_info(int32_t index, const char* key, char*
 /* ---- Contexts --------------------------------------------------------------------------------- */
 
 /* `device` is "auto", "cpu", "cuda" or "cuda:N". "auto" (also null or "") is DWELL_DEVICE if that is
- * set, else the first usable GPU, else the CPU. "cuda" never falls back. */
+ * set, else the first GPU that NVRTC is found for, else the CPU. "cuda" never falls back, and needs
+ * only the driver until something must be compiled. */
 DWELL_API dwell_status dwell_open(const char* device, dwell_context* out);
 
 /* Keys: "id" ("cpu" or "cuda:N"), "name", "reason" (why this device was taken), and "fallback": empty, unless

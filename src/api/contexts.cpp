@@ -32,7 +32,7 @@ std::shared_ptr<Context> open_context(const std::string& name) {
   const std::string setting = platform::setting("DWELL_DEVICE").value_or("auto");
   if (lower_case(setting) != "auto") return open_named(setting, "DWELL_DEVICE", "DWELL_DEVICE is " + setting);
   try {
-    return std::make_shared<Context>(cuda::open(std::nullopt), "the first usable GPU");
+    return std::make_shared<Context>(cuda::open_with_compiler(), "the first usable GPU");
   } catch (const Error& error) {
     if (error.status() == DWELL_ERROR_ARGUMENT) throw;  // a wrong setting is no reason to do without the GPU
     return std::make_shared<Context>(
@@ -70,8 +70,11 @@ dwell_status dwell_device_count(int32_t* out) {
 dwell_status dwell_device_info(int32_t index, const char* key, char* text, int64_t text_bytes, int64_t* out_bytes) {
   return guarded(__func__, [&] {
     const backend::Description device = entry_at(devices(), index);
-    TextOut{text, text_bytes, out_bytes}.write(
-        key, {{"id", device.id}, {"name", device.name}, {"details", device.details}, {"problem", device.problem}});
+    TextOut{text, text_bytes, out_bytes}.write(key, {{"id", device.id},
+                                                     {"name", device.name},
+                                                     {"details", device.details},
+                                                     {"problem", device.problem},
+                                                     {"opens", device.opens ? "yes" : "no"}});
   });
 }
 

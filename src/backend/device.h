@@ -132,7 +132,8 @@ struct Description {
   std::string id;
   std::string name;
   std::string details;
-  std::string problem;  // empty if the device is usable
+  std::string problem;  // empty if the device can do everything
+  bool opens = true;    // a GPU without a compiler does
 };
 
 class Interop;

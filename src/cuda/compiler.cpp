@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/platform/confinement.h"
+#include "base/platform/paths.h"
 #include "cuda/driver.h"
 
 namespace dwell::cuda {
@@ -24,8 +25,8 @@ constexpr std::array kHeaders{
 // Unless told, NVRTC contracts a * b + c. Its defaults keep subnormals and round division and roots correctly.
 constexpr std::array kOptions{"--std=c++20", "--fmad=false", "--device-as-default-execution-space"};
 
-std::vector<std::string> candidate_paths() {
-  if (const std::optional<std::string> chosen = platform::setting("DWELL_NVRTC")) return {*chosen};
+std::vector<std::string> candidate_paths(const std::optional<std::string>& chosen) {
+  if (chosen) return {*chosen};
   std::vector<std::string> paths;
   for (const std::string& name : platform::nvrtc_names()) {
     paths.push_back(name);
@@ -72,11 +73,17 @@ struct Compiler::Functions {
   }
 };
 
-Compiler::Compiler(int driver_version, int capability) {
+std::optional<std::string> chosen_nvrtc() {
+  std::optional<std::string> chosen = platform::setting("DWELL_NVRTC");
+  if (!chosen || !platform::to_path(*chosen).has_parent_path() || platform::is_absolute(*chosen)) return chosen;
+  return platform::to_text(std::filesystem::absolute(platform::to_path(*chosen)));
+}
+
+Compiler::Compiler(int driver_version, int capability, const std::optional<std::string>& chosen) {
   std::string unsuitable;
   std::string missing;
   std::optional<platform::SharedLibrary> first_suitable;
-  for (const std::string& path : candidate_paths()) {
+  for (const std::string& path : candidate_paths(chosen)) {
     std::string reason;
     const std::optional<platform::SharedLibrary> library = platform::SharedLibrary::open(path, reason);
     if (!library) {
@@ -100,8 +107,7 @@ Compiler::Compiler(int driver_version, int capability) {
   fail(DWELL_ERROR_NO_DEVICE, "{}; this driver and GPU take NVRTC {}, from NVIDIA's toolkit or `pip install {}`; {}",
        unsuitable.empty() ? fmt::format("NVRTC was not found ({})", missing) : unsuitable, takes_13 ? 13 : 12,
        takes_13 ? "nvidia-cuda-nvrtc" : "nvidia-cuda-nvrtc-cu12",
-       platform::setting("DWELL_NVRTC") ? "correct or unset DWELL_NVRTC"
-                                        : "give its path in DWELL_NVRTC if it is still not found");
+       chosen ? "correct or unset DWELL_NVRTC" : "give its path in DWELL_NVRTC if it is still not found");
 }
 
 Compiler::~Compiler() = default;
@@ -190,6 +196,19 @@ Binary Compiler::compile_pass(const std::string& source) const {
   if (answer.failure.empty()) return {"", std::move(answer.code)};
   fail(DWELL_ERROR_COMPILE, "{} refused a generated kernel: {}; please report this with the pipeline's text\n{}", name_,
        answer.failure, answer.log);
+}
+
+const Compiler& LazyCompiler::get() {
+  const std::lock_guard lock(mutex_);
+  try {
+    if (!compiler_) compiler_.emplace(driver_version_, capability_, chosen_);
+  } catch (const Error& error) {
+    fail(error.status(),
+         "{}. Or do without NVRTC: compile pipelines ahead with `dwell compile` and kernels with nvcc, and load them "
+         "on the device \"cuda\"",
+         error.what());
+  }
+  return *compiler_;
 }
 
 }  // namespace dwell::cuda

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,9 @@ struct Binary {
   std::string notes;  // text that its maker will need again
   std::string code;   // a cubin, or PTX for a GPU that is newer than NVRTC
 };
+
+// DWELL_NVRTC, in a form that a change of the working folder does not affect.
+std::optional<std::string> chosen_nvrtc();
 
 // Any thread may call it.
 class Compiler {
@@ -40,7 +45,7 @@ class Compiler {
   };
 
   // Finds an NVRTC that suits the driver and the GPU, or says why there is none. `capability` is 90 for 9.0.
-  Compiler(int driver_version, int capability);
+  Compiler(int driver_version, int capability, const std::optional<std::string>& chosen = chosen_nvrtc());
   ~Compiler();
   Compiler(const Compiler&) = delete;
   Compiler& operator=(const Compiler&) = delete;
@@ -69,6 +74,22 @@ class Compiler {
   bool ptx_ = false;
   ToolkitHeaders headers_;
   std::string missing_builtins_;  // their file's name, unless they are loaded
+};
+
+// A GPU's compiler, which is not loaded until it is wanted. Any thread may call it.
+class LazyCompiler {
+ public:
+  LazyCompiler(int driver_version, int capability) : driver_version_(driver_version), capability_(capability) {}
+
+  // If there is none, the error names both ways out.
+  const Compiler& get();
+
+ private:
+  int driver_version_;
+  int capability_;
+  std::optional<std::string> chosen_ = chosen_nvrtc();
+  std::mutex mutex_;
+  std::optional<Compiler> compiler_;
 };
 
 }  // namespace dwell::cuda

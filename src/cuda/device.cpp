@@ -20,6 +20,10 @@ constexpr int kOldestCapability = 60;
 constexpr int kFastHalvesCapability = 70;
 constexpr int kEarlyStartCapability = 90;  // as in follow_earlier_kernel
 
+constexpr const char* kWithoutCompiler =
+    "it has buffers, copies, timers and sharing, and runs bundles and compiled kernels, but cannot compile pipeline "
+    "text or CUDA source: ";
+
 // What can be learnt of a GPU without making a context on it.
 struct Gpu {
   Gpu(const Driver& driver, int ordinal) {
@@ -42,12 +46,9 @@ struct Gpu {
                    ""};
   }
 
-  // Throws if the GPU is not usable.
-  [[nodiscard]] std::unique_ptr<Compiler> find_compiler(const Driver& driver) const {
-    if (capability < kOldestCapability) {
-      fail(DWELL_ERROR_NO_DEVICE, "{} is too old: dwell needs compute capability 6.0 or newer", description.name);
-    }
-    return std::make_unique<Compiler>(driver.version, capability);
+  void require_usable() const {
+    if (capability >= kOldestCapability) return;
+    fail(DWELL_ERROR_NO_DEVICE, "{} is too old: dwell needs compute capability 6.0 or newer", description.name);
   }
 
   int handle = 0;
@@ -59,11 +60,12 @@ struct Gpu {
 
 class Device final : public backend::Device {
  public:
-  Device(const std::shared_ptr<const Driver>& driver, Gpu gpu, std::unique_ptr<Compiler> compiler)
+  Device(const std::shared_ptr<const Driver>& driver, Gpu gpu, std::unique_ptr<LazyCompiler> compiler)
       : gpu_(std::move(gpu)),
         options_{platform::enabled("DWELL_STRIPS"), gpu_.capability >= kFastHalvesCapability},
         context_(driver, gpu_.handle),
-        modules_(context_, std::move(compiler), counters) {}
+        compiler_(std::move(compiler)),
+        modules_(context_, *compiler_, counters) {}
 
   [[nodiscard]] const backend::Description& description() const override { return gpu_.description; }
   [[nodiscard]] bool shares_host_memory() const override { return false; }
@@ -162,6 +164,7 @@ class Device final : public backend::Device {
   Gpu gpu_;
   Options options_;
   PrimaryContext context_;
+  std::unique_ptr<LazyCompiler> compiler_;
   Modules modules_;
   Interop interop_{context_, modules_};
 };
@@ -174,10 +177,33 @@ int count_gpus(const Driver& driver) {
   return count;
 }
 
-std::unique_ptr<backend::Device> open_gpu(const std::shared_ptr<const Driver>& driver, int ordinal) {
+enum class Needs { kDriver, kCompiler };
+
+std::unique_ptr<backend::Device> open_gpu(const std::shared_ptr<const Driver>& driver, int ordinal, Needs needs) {
   Gpu gpu(*driver, ordinal);
-  std::unique_ptr<Compiler> compiler = gpu.find_compiler(*driver);
+  gpu.require_usable();
+  auto compiler = std::make_unique<LazyCompiler>(driver->version, gpu.capability);
+  if (needs == Needs::kCompiler) compiler->get();
   return std::make_unique<Device>(driver, std::move(gpu), std::move(compiler));
+}
+
+std::unique_ptr<backend::Device> open_first(const std::shared_ptr<const Driver>& driver, int count, Needs needs) {
+  for (int next = 0; next + 1 < count; ++next) {
+    try {
+      return open_gpu(driver, next, needs);
+    } catch (const Error&) {
+      // The last GPU's problem is the one reported; dwell_device_info has the others.
+    }
+  }
+  return open_gpu(driver, count - 1, needs);
+}
+
+// One NVRTC may then suit only some of them.
+bool gpus_differ(const Driver& driver, int count) {
+  for (int next = 1; next < count; ++next) {
+    if (Gpu(driver, next).capability != Gpu(driver, 0).capability) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -189,14 +215,18 @@ std::unique_ptr<backend::Device> open(std::optional<int> ordinal) {
     fail(DWELL_ERROR_NO_DEVICE, "there is no cuda:{}: the driver found {} GPU{}, counted from 0", *ordinal, count,
          count == 1 ? "" : "s");
   }
-  for (int next = 0; !ordinal && next + 1 < count; ++next) {
-    try {
-      return open_gpu(driver, next);
-    } catch (const Error&) {
-      // The last GPU's problem is the one reported; dwell_device_info has the others.
-    }
+  if (ordinal) return open_gpu(driver, *ordinal, Needs::kDriver);
+  try {
+    if (gpus_differ(*driver, count)) return open_first(driver, count, Needs::kCompiler);
+  } catch (const Error&) {
+    // None can compile, so any will do.
   }
-  return open_gpu(driver, ordinal.value_or(count - 1));
+  return open_first(driver, count, Needs::kDriver);
+}
+
+std::unique_ptr<backend::Device> open_with_compiler() {
+  const std::shared_ptr<const Driver> driver = shared_instance<Driver>();
+  return open_first(driver, count_gpus(*driver), Needs::kCompiler);
 }
 
 bool left_gpu_unused(const Error& error) {
@@ -210,14 +240,18 @@ std::vector<backend::Description> describe_devices() {
     for (int ordinal = 0, count = count_gpus(*driver); ordinal < count; ++ordinal) {
       const Gpu gpu(*driver, ordinal);
       all.push_back(gpu.description);
+      backend::Description& one = all.back();
+      one.opens = gpu.capability >= kOldestCapability;
       try {
-        all.back().details += ", " + gpu.find_compiler(*driver)->name();
+        gpu.require_usable();
+        one.details += ", " + LazyCompiler(driver->version, gpu.capability).get().name();
       } catch (const Error& error) {
-        all.back().problem = error.what();
+        one.problem = error.what();
+        if (one.opens) one.problem = kWithoutCompiler + one.problem;
       }
     }
   } catch (const Error& error) {
-    all.push_back({"cuda", "", "", error.what()});
+    all.push_back({"cuda", "", "", error.what(), false});
   }
   return all;
 }

@@ -9,10 +9,13 @@
 
 namespace dwell::cuda {
 
-// The GPU with this ordinal, or the first usable one.
+// The GPU with this ordinal, or the first usable one. It needs only the driver.
 std::unique_ptr<backend::Device> open(std::optional<int> ordinal);
 
-// Whether `error`, which `open` threw, is about a GPU that is there and that the user has not hidden.
+// The first GPU that an NVRTC is found for, so that it runs any pipeline.
+std::unique_ptr<backend::Device> open_with_compiler();
+
+// Whether `error`, which one of those threw, is about a GPU that is there and that the user has not hidden.
 bool left_gpu_unused(const Error& error);
 
 // Each GPU; or, when CUDA cannot start, one entry that says why.

@@ -1,20 +1,19 @@
 #include "cuda/modules.h"
 
-#include <utility>
-
 namespace dwell::cuda {
 
-Modules::Modules(const PrimaryContext& context, std::unique_ptr<Compiler> compiler, backend::Counters& counters)
-    : context_(context), compiler_(std::move(compiler)), counters_(counters) {}
+Modules::Modules(const PrimaryContext& context, LazyCompiler& compiler, backend::Counters& counters)
+    : context_(context), compiler_(compiler), counters_(counters) {}
 
 Binary Modules::from_disk_or_compiler(const std::string& key, const Compile& compile) {
-  const std::string whole_key = compiler_->fingerprint() + "\n" + key;
+  const Compiler& compiler = compiler_.get();
+  const std::string whole_key = compiler.fingerprint() + "\n" + key;
   if (const std::optional<std::string> entry = disk_.load(whole_key)) {
     const size_t end = entry->find('\0');
     return {entry->substr(0, end), entry->substr(end + 1)};
   }
   ++counters_.compilations;
-  Binary binary = compile(*compiler_);
+  Binary binary = compile(compiler);
   disk_.store(whole_key, binary.notes + '\0' + binary.code);
   return binary;
 }
@@ -30,8 +29,9 @@ const Modules::Loaded& Modules::load_once(const std::string& key, const std::fun
 
 const Modules::Loaded& Modules::load(const std::optional<std::string>& key, const Compile& compile) {
   if (key) return load_once(*key, [&] { return from_disk_or_compiler(*key, compile); });
+  const Compiler& compiler = compiler_.get();
   ++counters_.compilations;
-  Binary binary = compile(*compiler_);
+  Binary binary = compile(compiler);
   return load_once(binary.notes + binary.code, [&] { return binary; });
 }
 

@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -27,7 +26,7 @@ class Modules {
 
   using Compile = std::function<Binary(const Compiler&)>;
 
-  Modules(const PrimaryContext& context, std::unique_ptr<Compiler> compiler, backend::Counters& counters);
+  Modules(const PrimaryContext& context, LazyCompiler& compiler, backend::Counters& counters);
 
   // It lasts as long as this object. `key` is all that the code depends on but the compiler; threads that ask
   // for one key share its compilation. Without a key it is always compiled.
@@ -43,7 +42,7 @@ class Modules {
   Binary from_disk_or_compiler(const std::string& key, const Compile& compile);
 
   const PrimaryContext& context_;
-  std::unique_ptr<Compiler> compiler_;
+  LazyCompiler& compiler_;
   backend::Counters& counters_;
   DiskCache disk_;
   std::mutex mutex_;

@@ -22,10 +22,8 @@ TEST_F(FakeGpu, AnUnusableGpuIsRefusedWithItsCauseAndAutoFallsBack) {
            Case{{}, {{"DWELL_CUDA_DRIVER", "/absent/libcuda.so.1"}}, "driver.*/absent/libcuda.so.1"},
            Case{{}, {{"DWELL_CUDA_DRIVER", "libm.so.6"}}, "libm.so.6 has no cu[A-Z]"},
            Case{{.driver_version = 11040}, {}, "driver.*11\\.4"},
-           Case{{.driver_version = 12080}, {}, "NVRTC.*driver|driver.*NVRTC"},
            Case{{.gpus = 0}, {}, "CUDA_ERROR_NO_DEVICE|no GPU"},
-           Case{{.architecture = 61}, {}, "6\\.1|sm_61"},
-           Case{{}, {{"DWELL_NVRTC", "/absent/libnvrtc.so.13"}}, "NVRTC.*/absent/libnvrtc.so.13"},
+           Case{{.architecture = 52}, {}, "6\\.0 or newer"},
        }) {
     SCOPED_TRACE(cause);
     restart(machine);
@@ -51,7 +49,7 @@ TEST_F(FakeGpu, TheFallbackAndTheRefusalNameThePackageForThisDriverAndGpu) {
                                          {{.driver_version = 12080}, "nvidia-cuda-nvrtc-cu12`"}}) {
     restart(machine);
     EXPECT_THAT(Context("auto").info("fallback"), HasSubstr(package));
-    EXPECT_THAT(error_of([] { const Context gpu("cuda"); }).what(), HasSubstr(package));
+    EXPECT_THAT(error_of([] { (void)computes(Context("cuda"), kErode); }).what(), HasSubstr(package));
     std::array<char, 1024> problem{};
     test::check(dwell_device_info(1, "problem", problem.data(), problem.size(), nullptr));
     EXPECT_THAT(problem.data(), HasSubstr(package));
