@@ -805,10 +805,9 @@ class Pipeline : public detail::Owner {
                int64_t dst_stride = 0) const {
     const auto from = detail::source(src);
     const auto to = detail::target(dst);
-    if (from.type != detail::code(input.type)) {
-      detail::refuse_element("dwell::Pipeline::process", shape_of<detail::ElementOf<const Source>>(1), input);
-    }
-    check(dwell_process(handle(), from.type, input.width, input.height, input.channels, from.start, from.bytes,
+    if (from.type != detail::code(input.type))
+      detail::require_fit<detail::ElementOf<const Source>>("dwell::Pipeline::process", input);
+    check(dwell_process(handle(), detail::code(input.type), input.width, input.height, input.channels, from.start, from.bytes,
                         src_stride, to.type, to.start, to.bytes, dst_stride));
   }
 

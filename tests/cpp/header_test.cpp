@@ -242,6 +242,29 @@ TEST_F(Header, RunsAndTimesAPipeline) {
   EXPECT_THAT(image.to_vector<float>(), ElementsAre(1, 4, 7));
 }
 
+TEST_F(Header, AnElementMayBeAWholePixel) {
+  const dwell::Shape rgba = shape_of<uint8_t>(2, 1, 4);
+  const std::vector<unsigned> pixels{0x04030201, 0x08070605};
+  const std::vector<unsigned> reversed{0x01020304, 0x05060708};
+  std::vector<unsigned> result(2);
+  const dwell::Buffer buffer(context_, rgba);
+  buffer.upload(pixels);
+  EXPECT_EQ(buffer.to_vector<uint8_t>(), (std::vector<uint8_t>{1, 2, 3, 4, 5, 6, 7, 8}));
+  buffer.download(result);
+  EXPECT_EQ(result, pixels);
+
+  const dwell::Pipeline pipeline(context_, "map([v[3], v[2], v[1], v[0]], type=u8)");
+  pipeline.process(rgba, pixels, result);
+  EXPECT_EQ(result, reversed);
+  EXPECT_REFUSED(pipeline.process(rgba, std::vector<float>(2), result), DWELL_ERROR_TYPE, "f32");
+
+  const dwell::Feed feed(pipeline, rgba);
+  feed.push(reversed);
+  ASSERT_TRUE(feed.pop());
+  feed.read(result);
+  EXPECT_EQ(result, pixels);
+}
+
 TEST_F(Header, ProcessesPinnedMemory) {
   const Pipeline pipeline(context_, "map(v + 1)");
   Pinned<float> source(context_, 4);

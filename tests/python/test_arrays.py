@@ -154,3 +154,21 @@ def test_advice_on_a_missing_type_keeps_the_values(dtype, advice):
 def test_a_planar_picture_is_told_from_a_stack():
     with pytest.raises(dwell.ShapeError, match="moveaxis"):
         dwell.asbuffer(noise(3, 8, 9), "cpu")
+
+
+def test_an_element_on_the_host_may_be_a_whole_pixel():
+    pixels = np.array([[0x04030201, 0x08070605]], np.uint32)
+    buffer = dwell.asbuffer(np.zeros((1, 2, 4), np.uint8))
+    buffer.upload(pixels)
+    assert buffer.download().ravel().tolist() == [1, 2, 3, 4, 5, 6, 7, 8]
+    for order in "<>":
+        assert buffer.download(np.zeros((1, 2), f"{order}u4")).tolist() == pixels.tolist()
+    with pytest.raises(dwell.SampleTypeError):
+        buffer.upload(pixels.view(np.float32))
+
+    pipeline = dwell.Pipeline("map([v[3], v[2], v[1], v[0]], type=u8)")
+    assert pipeline(buffer.download(), out=np.zeros_like(pixels)).tolist() == pixels.byteswap().tolist()
+    feed = dwell.Feed(pipeline, buffer.shape, buffer.dtype)
+    feed.push(pixels.byteswap())
+    feed.pop()
+    assert feed.read(out=np.zeros_like(pixels)).tolist() == pixels.tolist()

@@ -75,6 +75,26 @@ public abstract class DeviceBuffer : ContextObject
     /// <summary>Copies to host memory, as samples of this buffer's type. Bytes between rows are left alone.</summary>
     public void Download(HostMemory destination) => Check(() =>
         Native.dwell_download(Handle, Shape.Type, destination.Pointer, destination.Bytes, destination.Stride));
+
+    /// <summary>Copies from packed rows whose elements may be whole pixels, as uint is of four bytes.</summary>
+    public unsafe void UploadPixels<TPixel>(TPixel[] source) where TPixel : unmanaged
+    {
+        fixed (TPixel* first = Require.NotNull(source, nameof(source)))
+        {
+            var host = HostMemory.Of(first, source.LongLength);
+            Check(() => Native.dwell_upload(Handle, Shape.TypeOf<TPixel>(), host.Pointer, host.Bytes, 0));
+        }
+    }
+
+    /// <summary>Copies to packed rows whose elements may be whole pixels, as uint is of four bytes.</summary>
+    public unsafe void DownloadPixels<TPixel>(TPixel[] destination) where TPixel : unmanaged
+    {
+        fixed (TPixel* first = Require.NotNull(destination, nameof(destination)))
+        {
+            var host = HostMemory.Of(first, destination.LongLength);
+            Check(() => Native.dwell_download(Handle, Shape.TypeOf<TPixel>(), host.Pointer, host.Bytes, 0));
+        }
+    }
 }
 
 /// <summary>An image on a context's device. It starts as zeros.</summary>

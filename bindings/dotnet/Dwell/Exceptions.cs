@@ -30,6 +30,7 @@ public class DwellException : Exception
         Status.Overrun => new OverrunException(message),
         Status.Result => new ResultException(message),
         Status.Interrupted => new InterruptedException(message),
+        Status.Race => new RaceException(message),
         _ => new DwellException(status, message),
     };
 }
@@ -140,4 +141,10 @@ public sealed class ResultException : DwellException
 public sealed class InterruptedException : DwellException
 {
     internal InterruptedException(string message) : base(Status.Interrupted, message) { }
+}
+
+/// <summary>A kernel's result depends on the order of its threads.</summary>
+public sealed class RaceException : DwellException
+{
+    internal RaceException(string message) : base(Status.Race, message) { }
 }

@@ -79,9 +79,9 @@ public sealed unsafe class FeedFrame
     /// <inheritdoc cref="Borrow(string)"/>
     public ReadOnlySpan<T> Borrow<T>(string? output = null) where T : unmanaged
     {
-        SampleType type = _feed.GetOutputShape(output).Type;
-        if (type == Shape.TypeOf<T>()) return Borrow(output).AsSpan<T>();
-        throw new SampleTypeException($"the output is {type}, but was borrowed as {Shape.TypeOf<T>()}");
+        Shape shape = _feed.GetOutputShape(output);
+        if (shape.Takes<T>()) return Borrow(output).AsSpan<T>();
+        throw new SampleTypeException($"the output is {shape.Type}, but was borrowed as {Shape.TypeOf<T>()}");
     }
 #endif
 }

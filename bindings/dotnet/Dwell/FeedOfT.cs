@@ -28,6 +28,13 @@ public sealed unsafe class Feed<T> : Feed where T : unmanaged
     /// <inheritdoc cref="Push(HostMemory, long)"/>
     public void Push(T[,] frame, long tag = 0) => Enqueue(frame, tag, Forever);
 
+    /// <summary>Pushes a frame whose elements may be whole pixels, as uint is of four bytes.</summary>
+    public void PushPixels<TPixel>(TPixel[] frame, long tag = 0) where TPixel : unmanaged
+    {
+        fixed (TPixel* first = Require.Elements(frame, InputShape, nameof(frame)))
+            Enqueue(HostMemory.Of(first, frame.LongLength), tag, Forever);
+    }
+
     /// <summary>Pushes a frame, or gives false if there is no room in time.</summary>
     public bool TryPush(HostMemory frame, TimeSpan timeout, long tag = 0) =>
         Enqueue(frame, tag, Require.Milliseconds(timeout));

@@ -137,6 +137,21 @@ public sealed unsafe class Pipeline : ContextObject
         }
     }
 
+    /// <summary>Runs between packed rows whose elements may be whole pixels, as uint is of four bytes.</summary>
+    public void Process<TIn, TOut>(Shape input, TIn[] source, TOut[] destination)
+        where TIn : unmanaged where TOut : unmanaged
+    {
+        fixed (TIn* first = Require.Elements(source, input, nameof(source)))
+        fixed (TOut* result = Require.NotNull(destination, nameof(destination)))
+        {
+            var from = HostMemory.Of(first, source.LongLength);
+            var to = HostMemory.Of(result, destination.LongLength);
+            Check(() => Native.dwell_process(
+                Handle, input.Type, input.Width, input.Height, input.Channels, from.Pointer, from.Bytes, 0,
+                Shape.TypeOf<TOut>(), to.Pointer, to.Bytes, 0));
+        }
+    }
+
     /// <summary>Runs between arrays that are indexed [y, x * channels + channel].</summary>
     public void Process<TIn, TOut>(TIn[,] source, TOut[,] destination, int channels = 1)
         where TIn : unmanaged where TOut : unmanaged

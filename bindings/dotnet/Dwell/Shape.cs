@@ -79,7 +79,15 @@ public readonly record struct Shape
             $"{typeof(T)} is not a sample type; use byte, ushort, short, int, uint, float or double"),
     };
 
-    internal T[] NewArray<T>() => new T[Samples];
+    // An element is a sample, or an integer that is a whole pixel of several integer channels.
+    internal bool Takes<T>() where T : unmanaged => TypeOf<T>() == Type || IsWholePixel<T>();
 
-    internal T[,] NewArray2D<T>() => new T[Height, RowSamples];
+    internal long RowElements<T>() where T : unmanaged => IsWholePixel<T>() ? Width : RowSamples;
+
+    internal T[] NewArray<T>() where T : unmanaged => new T[RowElements<T>() * Height];
+
+    internal T[,] NewArray2D<T>() where T : unmanaged => new T[Height, RowElements<T>()];
+
+    private bool IsWholePixel<T>() where T : unmanaged =>
+        Channels > 1 && Type < SampleType.F32 && TypeOf<T>() < SampleType.F32 && Of<T>(Width, Height).Bytes == Bytes;
 }

@@ -66,6 +66,9 @@ public enum Status
     /// <summary>The thread's interrupt check ended the call.</summary>
     Interrupted = 7020,
 
+    /// <summary>A kernel's result depends on the order of its threads.</summary>
+    Race = 7021,
+
     /// <summary>A fault in dwell.</summary>
     Internal = 7099,
 }

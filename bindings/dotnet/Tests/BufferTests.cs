@@ -25,6 +25,28 @@ internal static unsafe class BufferTests
     }
 
     [Test]
+    public static void AnElementMayBeAWholePixel(Context context)
+    {
+        uint[] pixels = [0x04030201, 0x08070605], reversed = [0x01020304, 0x05060708], result = new uint[2];
+        using var buffer = new DeviceBuffer<byte>(context, 2, 1, 4);
+        buffer.UploadPixels(pixels);
+        Items<byte>([1, 2, 3, 4, 5, 6, 7, 8], buffer.ToArray());
+        buffer.DownloadPixels(result);
+        Items(pixels, result);
+        Throws<SampleTypeException>(() => buffer.UploadPixels(new float[2]), "f32");
+
+        using var pipeline = new Pipeline(context, "map([v[3], v[2], v[1], v[0]], type=u8)");
+        pipeline.Process(buffer.Shape, pixels, result);
+        Items(reversed, result);
+        Items(reversed, pipeline.Process<byte, uint>(buffer.ToArray(), 2, 1, 4));
+        Throws<SampleTypeException>(() => pipeline.Process(buffer.Shape, new ushort[4], result), "U16");
+
+        using var feed = new Feed<byte>(pipeline, 2, 1, 4);
+        feed.PushPixels(reversed);
+        Items(pixels, feed.Pop()!.ToArray2D<uint>());
+    }
+
+    [Test]
     public static void TwoDimensionalArraysAreRowsFirst(Context context)
     {
         using var buffer = new DeviceBuffer<int>(context, width: 2, height: 3, channels: 2);

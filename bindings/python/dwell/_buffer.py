@@ -112,7 +112,7 @@ class Buffer:
                 _abi.copy(source._for_reading(), self._for_writing("the buffer"))
             return
         image = _host.readable(array)
-        self._layout.require(image.layout, "the array")
+        self._layout.require_on_host(image.layout, "the array")
         _abi.upload(self._for_writing("the buffer"), image.layout.image[0], *image.memory)
 
     def download(self, out: Array | None = None) -> Array:

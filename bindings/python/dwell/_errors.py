@@ -135,6 +135,12 @@ class InterruptError(Error):
     status = 7020
 
 
+class RaceError(Error):
+    """A kernel's result depends on the order of its threads."""
+
+    status = 7021
+
+
 class InternalError(Error):
     """A fault in dwell."""
 

@@ -74,7 +74,7 @@ class Feed:
         if is_on_device(frame):
             raise ArgumentError("a feed takes frames from the host; call the pipeline on one that is on a device")
         image = _host.readable(frame)
-        self._layout.require(image.layout, "the frame")
+        self._layout.require_on_host(image.layout, "the frame")
         self._pipeline._await_inputs()
         push = partial(_abi.feed_push, self._id, self._layout.image[0], *image.memory, tag)
         self._wait(partial(self._push_between_runs, push) if len(self._outputs) > 1 else push, timeout, "room")

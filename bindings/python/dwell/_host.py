@@ -68,7 +68,7 @@ def require_target(out: object, layout: Layout) -> Array:
         raise ArgumentError("out is read-only")
     if out.dtype.kind == "b":
         raise SampleTypeError(f"out is bool, but must be {layout}")
-    layout.require(layout_of(out.dtype, out.shape), "out")
+    layout.require_on_host(layout_of(out.dtype, out.shape), "out")
     return out
 
 
@@ -79,10 +79,11 @@ def written(layout: Layout, out: object, write: Callable[[int, int, int, int], N
         write(layout.image[0], _abi.address_of(array), layout.bytes, 0)
         return array
     array = require_target(out, layout)
-    if memory := _memory_of(array, layout_of(array.dtype, array.shape)):
+    own = layout_of(array.dtype, array.shape)
+    if memory := _memory_of(array, own):
         write(layout.image[0], *memory)
     else:
-        array[...] = written(layout, None, write).reshape(array.shape)
+        array[...] = written(layout, None, write).view(own.dtype).reshape(array.shape)
     return array
 
 

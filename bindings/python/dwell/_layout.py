@@ -70,6 +70,13 @@ class Layout(NamedTuple):
             error = SampleTypeError if given.dtype != self.dtype else ShapeError
             raise error(f"{name} is {given}, but must be {self}")
 
+    def require_on_host(self, given: "Layout", name: str) -> None:
+        """There an element may also be a whole pixel of several integer channels, as uint32 is of four uint8."""
+        integers = self.dtype.kind in "iu" and given.dtype.kind in "iu"
+        pixels = self.image[3] > 1 and given.image[1:] == (*self.image[1:3], 1) and given.bytes == self.bytes
+        if not (integers and pixels):
+            self.require(given, name)
+
 
 def refuse_samples(name: str) -> SampleTypeError:
     advice = next((advice for names, advice in _CONVERSIONS.items() if name in names), None)

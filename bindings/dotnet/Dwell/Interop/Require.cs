@@ -7,14 +7,18 @@ internal static class Require
 {
     public static T NotNull<T>(T? value, string name) where T : class => value ?? throw new ArgumentNullException(name);
 
+    public static T[] Elements<T>(T[] array, Shape shape, string name) where T : unmanaged => shape.Takes<T>()
+        ? NotNull(array, name)
+        : throw new SampleTypeException($"{name} holds {Shape.TypeOf<T>()}, which is no sample or pixel of {shape}");
+
     // A transposed array has the right number of bytes.
-    public static T[,] Fitting<T>(T[,] array, Shape shape, string name)
+    public static T[,] Fitting<T>(T[,] array, Shape shape, string name) where T : unmanaged
     {
         int rows = NotNull(array, name).GetLength(0);
         int columns = array.GetLength(1);
-        if (rows == shape.Height && columns == shape.RowSamples) return array;
+        if (rows == shape.Height && columns == shape.RowElements<T>()) return array;
         throw new ShapeException(
-            $"{name} is [{rows}, {columns}], but {shape} needs [{shape.Height}, {shape.RowSamples}]: " +
+            $"{name} is [{rows}, {columns}], but {shape} needs [{shape.Height}, {shape.RowElements<T>()}]: " +
             "the first index is the row, and the second is x * channels + channel");
     }
 
