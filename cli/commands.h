@@ -6,6 +6,7 @@
 namespace dwell::cli {
 
 int run_command(const Options& options);
+int compile_command(const Options& options);
 int info_command(const Options& options);
 int explain_command(const Options& options);
 int bench_command(const Options& options);

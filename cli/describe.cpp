@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "cli/bundle.h"
 #include "cli/commands.h"
 #include "cli/errors.h"
 #include "cli/formats/cells.h"
 #include "cli/inputs.h"
+#include "cli/messages.h"
 #include "cli/pipeline.h"
 #include "cli/text.h"
 
@@ -37,7 +39,18 @@ void print_operator(int32_t index, bool with_arguments) {
 
 int info_command(const Options& options) {
   int status = 0;
-  for (const Input& input : find_inputs(options)) {
+  Options images = options;
+  images.inputs.clear();
+  for (const std::string& path : options.inputs) {
+    try {
+      is_bundle(path) ? fmt::print("{}", describe_bundle(path, options.json)) : images.inputs.push_back(path);
+    } catch (const Error& error) {
+      say("{}", error.what());
+      status = kExitFailed;
+    }
+  }
+  if (images.inputs.empty()) return status;
+  for (const Input& input : find_inputs(images)) {
     try {
       const int64_t frames = count_frames(input, options);
       const Shape& shape = input.shape;

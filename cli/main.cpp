@@ -46,6 +46,10 @@ class Command {
         ->allow_extra_args(false);
   }
 
+  void list(const char* name, const char* form, const char* help, std::vector<std::string> Options::*field) {
+    command_->add_option(name, options_.*field, help)->type_name(form)->allow_extra_args(false);
+  }
+
   // Takes one input, or with `most` of -1 any number.
   void inputs(const char* name, const char* help, int most) {
     command_->add_option(name, options_.inputs, help)->type_name("")->required()->expected(1, most);
@@ -54,7 +58,7 @@ class Command {
   }
 
   void pipeline() {
-    text("PIPELINE", "", "Pipeline text, or a .dwell file", &Options::pipeline)->required();
+    text("PIPELINE", "", "Pipeline text, a .dwell file, or a bundle", &Options::pipeline)->required();
     text("--device", "D", "auto (the default), cpu, cuda or cuda:N", &Options::device);
     assignments("--set", "NAME=VALUE", "The number that $NAME stands for", &Options::values);
     assignments("--bind", "NAME=FILE", "The image that @NAME stands for", &Options::bindings);
@@ -93,7 +97,17 @@ int parse_and_run(int argc, char** argv) {
   run.flag("--traffic", "Print the bytes that went to and from the GPU", &Options::traffic);
   run.flag("-q,--quiet", "Print only errors and warnings", &Options::quiet);
 
-  Command info(app, "info", "Tell the frames, size and type of files", options);
+  Command compile(app, "compile", "Compile a pipeline into a bundle, which a GPU runs without NVRTC", options);
+  compile.text("PIPELINE", "", "Pipeline text, a .dwell file, or a bundle to compile again", &Options::pipeline)
+      ->required();
+  compile.text("-o", "BUNDLE", "The file to write, such as camera.dwellc", &Options::output)->required();
+  compile.list("--input", "[NAME=]TYPE", "A type of the input or of @NAME: u16, u8x3, or with a size 5x1:f32",
+               &Options::input_types);
+  compile.list("--arch", "N[,N...]", "Compute capabilities, as in 75,86; the default is every generation",
+               &Options::architectures);
+  compile.flag("-q,--quiet", "Print only errors", &Options::quiet);
+
+  Command info(app, "info", "Tell the frames, size and type of files, or what a bundle holds", options);
   info.inputs("FILE", "Files or folders", -1);
   info.flag("--json", "One JSON object a line: file, frames, width, height, channels, type", &Options::json);
 
@@ -121,6 +135,7 @@ int parse_and_run(int argc, char** argv) {
   }
 
   if (run.given()) return run_command(options);
+  if (compile.given()) return compile_command(options);
   if (info.given()) return info_command(options);
   if (explain.given()) return explain_command(options);
   if (bench.given()) return bench_command(options);

@@ -45,6 +45,8 @@ struct Options {
   std::vector<Assignment> named_outputs;
   const Format* format = nullptr;
   std::string operator_name;
+  std::vector<std::string> input_types;
+  std::vector<std::string> architectures;
   bool last = false;
   bool per_file = false;
   bool resume = false;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/bundle.h"
 #include "cli/errors.h"
 #include "cli/messages.h"
 #include "cli/source_file.h"
@@ -13,7 +14,16 @@
 namespace dwell::cli {
 namespace {
 
+std::string device_for(const Options& options) {
+  const bool is_auto = options.device.empty() || lower_case(options.device) == "auto";
+  return is_auto && is_bundle(options.pipeline) ? bundle_info(options.pipeline, "device") : options.device;
+}
+
 Handle create_pipeline(const Handle& context, const std::string& argument, Digest& digest) {
+  if (is_bundle(argument)) {
+    digest = digest.with(bundle_info(argument, "text"));
+    return Handle(dwell_pipeline_load, context.get(), argument.c_str());
+  }
   const bool from_file = is_pipeline_file(argument);
   const std::string text = from_file ? read_source(argument) : argument;
   digest = digest.with(text);
@@ -42,7 +52,7 @@ Shape prepare_output(const Handle& pipeline, const Shape& input, const std::stri
 
 }  // namespace
 
-bool is_pipeline_file(const std::string& argument) { return extension_of(argument) == ".dwell"; }
+bool is_pipeline_file(const std::string& argument) { return extension_of(argument) == ".dwell" || is_bundle(argument); }
 
 // A function's name may hold colons, and so may a file's.
 KernelFile::KernelFile(const Assignment& kernel) : path(kernel.text), function(kernel.name) {
@@ -56,7 +66,8 @@ KernelFile::KernelFile(const Assignment& kernel) : path(kernel.text), function(k
 }
 
 Pipeline::Pipeline(const Options& options)
-    : context_(dwell_open, options.device.c_str()), pipeline_(create_pipeline(context_, options.pipeline, digest_)) {
+    : context_(dwell_open, device_for(options).c_str()),
+      pipeline_(create_pipeline(context_, options.pipeline, digest_)) {
   const std::string fallback = text_of(dwell_context_info, context_.get(), "fallback");
   if (!fallback.empty()) say("warning: {}", fallback);
   require_known("values", "--set", options.values);

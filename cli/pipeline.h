@@ -11,7 +11,7 @@
 
 namespace dwell::cli {
 
-// Whether the PIPELINE argument names a file.
+// Whether the PIPELINE argument names a file: text, or a bundle.
 bool is_pipeline_file(const std::string& argument);
 
 // What --kernel NAME=FILE[:FUNCTION] names.

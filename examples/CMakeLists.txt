@@ -1,9 +1,9 @@
 find_package(Threads REQUIRED)
 
 # The stories open "auto", so DWELL_DEVICE chooses the device that they are tested on.
-add_executable(story1_raw_frames story1_raw_frames.c)
+add_executable(develop_raw_frames develop_raw_frames.c)
 add_executable(story2_repeat_blur story2_repeat_blur.cpp)
-foreach(story story1_raw_frames story2_repeat_blur)
+foreach(story develop_raw_frames story2_repeat_blur)
   target_link_libraries(${story} PRIVATE dwell)
   add_test(NAME ${story} COMMAND ${story})
 endforeach()

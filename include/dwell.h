@@ -186,6 +186,8 @@ DWELL_API dwell_status dwell_pipeline_clone(dwell_pipeline pipeline, dwell_pipel
 DWELL_API dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char* text, int64_t text_bytes,
                                            int64_t* out_bytes);
 
+/* Refuses a value that the text alone rules out. One that is wrong only for an input, or together with
+ * another $value, is refused by the run. */
 DWELL_API dwell_status dwell_pipeline_set(dwell_pipeline pipeline, const char* name, double value);
 
 /* An @input, or where a named output goes; an output that is not bound is dropped. The pipeline keeps
@@ -219,6 +221,30 @@ DWELL_API dwell_status dwell_run(dwell_pipeline pipeline, dwell_buffer src, dwel
 DWELL_API dwell_status dwell_process(dwell_pipeline pipeline, int32_t type, int64_t width, int64_t height,
                                      int32_t channels, const void* src, int64_t src_bytes, int64_t src_stride,
                                      int32_t dst_type, void* dst, int64_t dst_bytes, int64_t dst_stride);
+
+/* ---- Bundles ----------------------------------------------------------------------------------
+ * A bundle is a pipeline with its kernels compiled ahead of time, so that a GPU runs it without NVRTC.
+ * One that is cut short or altered is DWELL_ERROR_PIPELINE. */
+
+/* Writes a bundle. It needs NVRTC, but no GPU and no driver. `inputs` lists the types of the input and
+ * of each @input, as in "u8 u16x3 dark=u16 taps=5x1:f32". `architectures` lists compute capabilities,
+ * as in "75 86"; null or "" is every generation that NVRTC knows. PTX is added for other GPUs. */
+DWELL_API dwell_status dwell_bundle_compile(const char* text, const char* inputs, const char* architectures,
+                                            const char* path);
+
+/* Keys: "text", "inputs", "architectures", "format", "release", "compiler", and "device": what to open
+ * in place of "auto", which wants NVRTC. That is the first GPU that the bundle has code for; or "auto"
+ * if there is none, or if DWELL_DEVICE is set. */
+DWELL_API dwell_status dwell_bundle_info(const char* path, const char* key, char* text, int64_t text_bytes,
+                                         int64_t* out_bytes);
+DWELL_API dwell_status dwell_bundle_info_bytes(const void* host, int64_t host_bytes, const char* key, char* text,
+                                               int64_t text_bytes, int64_t* out_bytes);
+
+/* As dwell_pipeline_create, from a bundle in a file or in memory. A GPU compiles only the kernels that
+ * the bundle lacks, and the CPU runs its text. */
+DWELL_API dwell_status dwell_pipeline_load(dwell_context context, const char* path, dwell_pipeline* out);
+DWELL_API dwell_status dwell_pipeline_load_bytes(dwell_context context, const void* host, int64_t host_bytes,
+                                                 dwell_pipeline* out);
 
 /* ---- Pinned host memory -----------------------------------------------------------------------
  * A GPU copies pinned memory directly. Each call that takes host memory notices it, also if CUDA or

@@ -359,7 +359,7 @@ struct DeviceInfo {
   std::string id;
   std::string name;
   std::string details;
-  std::string problem;  // empty for a usable device
+  std::string problem;  // empty for a device that can do everything
 };
 
 struct OperatorInfo {
@@ -755,11 +755,34 @@ inline std::vector<Object> objects_of(dwell_handle source, const std::string& ou
 
 }  // namespace detail
 
+// Compiles a pipeline ahead of time, into a file for Pipeline::load. `inputs` is as in "u8 u16x3 dark=u16".
+inline void compile_bundle(const std::string& text, const std::string& inputs, const std::string& path,
+                           const std::string& architectures = "") {
+  check(dwell_bundle_compile(text.c_str(), inputs.c_str(), architectures.c_str(), path.c_str()));
+}
+
+// The key "device" gives what to open for the bundle.
+inline std::string bundle_info(const std::string& path, const std::string& key) {
+  return detail::get_text(dwell_bundle_info, path.c_str(), key.c_str());
+}
+inline std::string bundle_info(const void* bundle, size_t bytes, const std::string& key) {
+  return detail::get_text(dwell_bundle_info_bytes, bundle, static_cast<int64_t>(bytes), key.c_str());
+}
+
 class Pipeline : public detail::Owner {
  public:
   Pipeline() = default;
   Pipeline(const Context& context, const std::string& text)
       : Owner(detail::get<dwell_pipeline>(dwell_pipeline_create, context.handle(), text.c_str())) {}
+
+  // From a bundle, in a file or in memory.
+  static Pipeline load(const Context& context, const std::string& path) {
+    return adopt(detail::get<dwell_pipeline>(dwell_pipeline_load, context.handle(), path.c_str()));
+  }
+  static Pipeline load(const Context& context, const void* bundle, size_t bytes) {
+    return adopt(
+        detail::get<dwell_pipeline>(dwell_pipeline_load_bytes, context.handle(), bundle, static_cast<int64_t>(bytes)));
+  }
 
   static Pipeline adopt(dwell_pipeline owned) noexcept { return {detail::Adopt{}, owned}; }
   Pipeline clone() const { return adopt(detail::get<dwell_pipeline>(dwell_pipeline_clone, handle())); }

@@ -229,6 +229,40 @@ int dwell_lv_process_image(unsigned __int64 pipeline, int src_type, __int64 src_
       int src_channels, unsigned __int64 src_pixels, __int64 src_line_width, int dst_type, __int64 dst_width,
       __int64 dst_height, int dst_channels, unsigned __int64 dst_pixels, __int64 dst_line_width, char* message,
       int message_bytes);
+int dwell_lv_bundle_compile(const char* text, const char* inputs, const char* architectures, const char* path,
+      char* message, int message_bytes);
+int dwell_lv_bundle_info(const char* path, const char* key, char* text, __int64 text_bytes, __int64* out_bytes,
+      char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_u8(const unsigned char host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_u16(const unsigned short host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_i16(const short host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_i32(const int host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_u32(const unsigned int host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_f32(const float host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_f64(const double host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_pipeline_load(unsigned __int64 context, const char* path, unsigned __int64* out, char* message,
+      int message_bytes);
+int dwell_lv_pipeline_load_bytes_u8(unsigned __int64 context, const unsigned char host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_load_bytes_u16(unsigned __int64 context, const unsigned short host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_load_bytes_i16(unsigned __int64 context, const short host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_load_bytes_i32(unsigned __int64 context, const int host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_load_bytes_u32(unsigned __int64 context, const unsigned int host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_load_bytes_f32(unsigned __int64 context, const float host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_load_bytes_f64(unsigned __int64 context, const double host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_pinned_create(unsigned __int64 context, __int64 bytes, unsigned __int64* out,
       unsigned __int64* out_address, char* message, int message_bytes);
 int dwell_lv_pinned_register(unsigned __int64 context, unsigned __int64 host, __int64 host_bytes, unsigned __int64* out,

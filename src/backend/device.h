@@ -136,7 +136,24 @@ struct Description {
   bool opens = true;    // a GPU without a compiler does
 };
 
+// Makes a plan's steps into what a device runs. Any thread may call it.
+class Generator : public Polymorphic {
+ public:
+  // See plan::CostModel.
+  [[nodiscard]] virtual std::optional<double> cost(const plan::Pass& pass) const = 0;
+  virtual std::unique_ptr<Kernel> compile(const plan::Pass& pass) = 0;
+
+  // Choosing is quick. A procedure must be compiled before it is performed.
+  [[nodiscard]] virtual std::unique_ptr<Procedure> choose(const plan::PrimitiveStep& step) const = 0;
+  virtual void compile(Procedure& procedure) = 0;
+
+  // For people: a line on how the pass would run, and its code.
+  [[nodiscard]] virtual std::string strategy(const plan::Pass& pass) const = 0;
+  [[nodiscard]] virtual std::string source(const plan::Pass& pass) const = 0;
+};
+
 class Interop;
+struct Bundle;
 
 // Any thread may call these.
 class Device : public Polymorphic {
@@ -167,17 +184,10 @@ class Device : public Polymorphic {
   // Null unless the device is a GPU.
   virtual Interop* interop() = 0;
 
-  // See plan::CostModel.
-  [[nodiscard]] virtual std::optional<double> cost(const plan::Pass& pass) const = 0;
-  virtual std::unique_ptr<Kernel> compile(const plan::Pass& pass) = 0;
+  virtual Generator& generator() = 0;
 
-  // Choosing is quick. A procedure must be compiled before it is performed.
-  [[nodiscard]] virtual std::unique_ptr<Procedure> choose(const plan::PrimitiveStep& step) const = 0;
-  virtual void compile(Procedure& procedure) = 0;
-
-  // For people: a line on how the pass would run, and its code.
-  [[nodiscard]] virtual std::string strategy(const plan::Pass& pass) const = 0;
-  [[nodiscard]] virtual std::string source(const plan::Pass& pass) const = 0;
+  // One that plans as the bundle was planned, and uses its code. Null if the device has no use for that.
+  virtual std::unique_ptr<Generator> generator_for(const std::shared_ptr<const Bundle>& /*bundle*/) { return nullptr; }
 
   Counters counters;
 };

@@ -13,6 +13,9 @@ std::string lower_case(std::string_view text);
 
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
+// The parts of a list that commas or white space separate.
+std::vector<std::string> list_items(std::string_view list);
+
 // As much as `bytes` hold without parting a UTF-8 character.
 std::string_view leading(std::string_view text, size_t bytes);
 

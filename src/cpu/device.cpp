@@ -33,7 +33,7 @@ Program program_for(const plan::Pass& pass) {
   return program;
 }
 
-class Device final : public backend::Device {
+class Device final : public backend::Device, public backend::Generator {
  public:
   Device()
       : threads_(Workers::allowed_threads()),
@@ -69,6 +69,7 @@ class Device final : public backend::Device {
   std::unique_ptr<backend::Event> make_event(backend::Event::Use /*use*/) override { return std::make_unique<Event>(); }
 
   backend::Interop* interop() override { return nullptr; }
+  backend::Generator& generator() override { return *this; }
 
   // In arithmetic instructions. Halos are computed twice, and memory is worth several instructions a byte.
   [[nodiscard]] std::optional<double> cost(const plan::Pass& pass) const override {

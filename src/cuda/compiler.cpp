@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <functional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -35,7 +35,28 @@ std::vector<std::string> candidate_paths(const std::optional<std::string>& chose
   return paths;
 }
 
+// Their places in kHeaders.
+void add_included_headers(std::string_view text, std::set<size_t>& found) {
+  constexpr std::string_view kInclude = "#include \"";
+  for (size_t at = text.find(kInclude); at != std::string_view::npos; at = text.find(kInclude, at)) {
+    at += kInclude.size();
+    const std::string_view name = text.substr(at, text.find('"', at) - at);
+    const size_t index = std::ranges::find(kHeaders, name, &Header::name) - kHeaders.begin();
+    if (index == kHeaders.size()) bug("a kernel includes a header that is not embedded");
+    if (found.insert(index).second) add_included_headers(kHeaders[index].text, found);
+  }
+}
+
 }  // namespace
+
+Digest kernel_key(const std::string& source) {
+  std::set<size_t> included;
+  add_included_headers(source, included);
+  std::string all = source + '\0';
+  for (const size_t index : included) (all += kHeaders[index].text) += '\0';
+  for (const char* option : kOptions) (all += option) += '\0';
+  return Digest::of(all);
+}
 
 struct Compiler::Functions {
   platform::SharedLibrary library;
@@ -104,7 +125,7 @@ Compiler::Compiler(int driver_version, int capability, const std::optional<std::
     return;
   }
   const bool takes_13 = driver_version >= 13000 && capability >= 75;
-  fail(DWELL_ERROR_NO_DEVICE, "{}; this driver and GPU take NVRTC {}, from NVIDIA's toolkit or `pip install {}`; {}",
+  fail(DWELL_ERROR_NO_DEVICE, "{}; install NVRTC {}, from NVIDIA's toolkit or `pip install {}`; {}",
        unsuitable.empty() ? fmt::format("NVRTC was not found ({})", missing) : unsuitable, takes_13 ? 13 : 12,
        takes_13 ? "nvidia-cuda-nvrtc" : "nvidia-cuda-nvrtc-cu12",
        chosen ? "correct or unset DWELL_NVRTC" : "give its path in DWELL_NVRTC if it is still not found");
@@ -118,25 +139,26 @@ void Compiler::adopt(const platform::SharedLibrary& library, int driver_version,
   int minor = 0;
   nvrtc_->call(nvrtc_->version, &major, &minor);
   name_ = fmt::format("NVRTC {}.{}", major, minor);
+  version_ = 1000 * major + 10 * minor;
   if (major < 12) fail(DWELL_ERROR_NO_DEVICE, "{} is too old: dwell needs 12 or newer", name_);
   if (major > driver_version / 1000) {
     fail(DWELL_ERROR_NO_DEVICE, "{} is newer than the driver, which needs NVRTC {}", name_, driver_version / 1000);
   }
   int count = 0;
   nvrtc_->call(nvrtc_->architecture_count, &count);
-  std::vector<int> known(count);
-  nvrtc_->call(nvrtc_->architectures, known.data());
-  std::erase_if(known, [&](int architecture) { return architecture > capability; });
-  if (known.empty()) {
+  architectures_.resize(count);
+  nvrtc_->call(nvrtc_->architectures, architectures_.data());
+  std::ranges::sort(architectures_);
+  const auto newer = std::ranges::upper_bound(architectures_, capability);
+  if (newer == architectures_.begin()) {
     fail(DWELL_ERROR_NO_DEVICE, "{} no longer compiles for compute capability {}.{}, which needs NVRTC 12", name_,
          capability / 10, capability % 10);
   }
-  const int nearest = *std::max_element(known.begin(), known.end());
-  ptx_ = nearest != capability;
-  architecture_ = fmt::format("--gpu-architecture={}_{}", ptx_ ? "compute" : "sm", nearest);
+  const int nearest = *std::prev(newer);
+  target_ = fmt::format("{}_{}", nearest == capability ? "sm" : "compute", nearest);
 
   const std::string file = library.file_of("nvrtcVersion");
-  headers_ = find_toolkit_headers(file, 1000 * major + 10 * minor);
+  headers_ = find_toolkit_headers(file, version_);
 
   // NVRTC opens its builtins by bare name, which the loader answers with a library that is already loaded.
   const std::string builtins = platform::nvrtc_builtins_name(major, minor);
@@ -147,9 +169,9 @@ void Compiler::adopt(const platform::SharedLibrary& library, int driver_version,
 }
 
 std::string Compiler::fingerprint() const {
-  std::string text = name_ + " " + architecture_ + headers_.fingerprint;
+  std::string text = name_ + " " + target_ + headers_.fingerprint;
   for (const char* option : kOptions) text += fmt::format(" {}", option);
-  for (const Header& header : kHeaders) text += fmt::format(" {:x}", std::hash<std::string_view>()(header.text));
+  for (const Header& header : kHeaders) text += " " + Digest::of(header.text).hex();
   return text;
 }
 
@@ -170,7 +192,10 @@ Compiler::Answer Compiler::run(const Request& request) const {
                texts.data(), names.data());
   const std::unique_ptr<ProgramHandle, int (*)(ProgramHandle*)> owner(&program, nvrtc_->destroy.function);
   for (const std::string& name : request.names) nvrtc_->call(nvrtc_->add_name, program, name.c_str());
-  std::vector<const char*> options{architecture_.c_str()};
+  const std::string& target = request.target.empty() ? target_ : request.target;
+  const bool ptx = target.starts_with("compute_");
+  const std::string architecture = "--gpu-architecture=" + target;
+  std::vector<const char*> options{architecture.c_str()};
   for (const std::string& option : request.options) options.push_back(option.c_str());
 
   Answer answer;
@@ -181,8 +206,8 @@ Compiler::Answer Compiler::run(const Request& request) const {
     answer.failure = fmt::format("nvrtcCompileProgram gave {}", nvrtc_->error_text(result));
     return answer;
   }
-  if (ptx_ || !request.names.empty()) answer.ptx = nvrtc_->fetch(program, nvrtc_->ptx_size, nvrtc_->ptx);
-  answer.code = ptx_ ? answer.ptx : nvrtc_->fetch(program, nvrtc_->cubin_size, nvrtc_->cubin);
+  if (ptx || !request.names.empty()) answer.ptx = nvrtc_->fetch(program, nvrtc_->ptx_size, nvrtc_->ptx);
+  answer.code = ptx ? answer.ptx : nvrtc_->fetch(program, nvrtc_->cubin_size, nvrtc_->cubin);
   for (const std::string& name : request.names) {
     const char* lowered = nullptr;
     nvrtc_->call(nvrtc_->lowered_name, program, name.c_str(), &lowered);
@@ -191,8 +216,9 @@ Compiler::Answer Compiler::run(const Request& request) const {
   return answer;
 }
 
-Binary Compiler::compile_pass(const std::string& source) const {
-  Answer answer = run({source, "pass.cu", {kHeaders.begin(), kHeaders.end()}, {kOptions.begin(), kOptions.end()}, {}});
+Binary Compiler::compile_pass(const std::string& source, const std::string& target) const {
+  Answer answer =
+      run({source, "pass.cu", {kHeaders.begin(), kHeaders.end()}, {kOptions.begin(), kOptions.end()}, {}, target});
   if (answer.failure.empty()) return {"", std::move(answer.code)};
   fail(DWELL_ERROR_COMPILE, "{} refused a generated kernel: {}; please report this with the pipeline's text\n{}", name_,
        answer.failure, answer.log);

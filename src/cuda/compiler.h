@@ -7,10 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "base/digest.h"
 #include "base/platform.h"
 #include "cuda/toolkit_headers.h"
 
 namespace dwell::cuda {
+
+constexpr int kOldestCapability = 60;
 
 struct Header {
   const char* name;
@@ -21,6 +24,10 @@ struct Binary {
   std::string notes;  // text that its maker will need again
   std::string code;   // a cubin, or PTX for a GPU that is newer than NVRTC
 };
+
+// Of all that a generated kernel's code depends on but the compiler: its source, the headers that it includes, and the
+// options. Bundles store it.
+Digest kernel_key(const std::string& source);
 
 // DWELL_NVRTC, in a form that a change of the working folder does not affect.
 std::optional<std::string> chosen_nvrtc();
@@ -34,6 +41,7 @@ class Compiler {
     std::vector<Header> headers;
     std::vector<std::string> options;  // the architecture is added
     std::vector<std::string> names;    // of kernels, as C++ expressions
+    std::string target{};              // "sm_90" or "compute_90", in place of the GPU's own
   };
 
   struct Answer {
@@ -53,6 +61,12 @@ class Compiler {
   // "NVRTC 13.0"
   [[nodiscard]] const std::string& name() const { return name_; }
 
+  // As 1000 * major + 10 * minor.
+  [[nodiscard]] int version() const { return version_; }
+
+  // All that it compiles for, in rising order.
+  [[nodiscard]] const std::vector<int>& architectures() const { return architectures_; }
+
   // All but the source that the code depends on.
   [[nodiscard]] std::string fingerprint() const;
 
@@ -60,7 +74,7 @@ class Compiler {
   [[nodiscard]] const std::vector<std::string>& include_folders() const { return headers_.folders; }
 
   [[nodiscard]] Answer run(const Request& request) const;
-  [[nodiscard]] Binary compile_pass(const std::string& source) const;
+  [[nodiscard]] Binary compile_pass(const std::string& source, const std::string& target = "") const;
 
  private:
   struct Functions;
@@ -70,8 +84,9 @@ class Compiler {
 
   std::unique_ptr<Functions> nvrtc_;
   std::string name_;
-  std::string architecture_;  // as an option
-  bool ptx_ = false;
+  int version_ = 0;
+  std::vector<int> architectures_;
+  std::string target_;
   ToolkitHeaders headers_;
   std::string missing_builtins_;  // their file's name, unless they are loaded
 };

@@ -1,31 +1,26 @@
 #include "cuda/device.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "base/error.h"
 #include "base/shared_instance.h"
-#include "cuda/codegen/kernel_source.h"
-#include "cuda/geometry.h"
+#include "cuda/generator.h"
 #include "cuda/memory.h"
 #include "cuda/modules.h"
-#include "cuda/procedure.h"
 #include "cuda/queue.h"
 #include "cuda/user/interop.h"
 
 namespace dwell::cuda {
 namespace {
 
-constexpr int kOldestCapability = 60;
-constexpr int kFastHalvesCapability = 70;
-constexpr int kEarlyStartCapability = 90;  // as in follow_earlier_kernel
-
 constexpr const char* kWithoutCompiler =
     "it has buffers, copies, timers and sharing, and runs bundles and compiled kernels, but cannot compile pipeline "
     "text or CUDA source: ";
 
 // What can be learnt of a GPU without making a context on it.
-struct Gpu {
+struct Gpu : Hardware {
   Gpu(const Driver& driver, int ordinal) {
     enum Attribute { kMultiprocessors = 16, kMajor = 75, kMinor = 76 };
     driver.call(driver.device_get, &handle, ordinal);
@@ -34,6 +29,7 @@ struct Gpu {
       driver.call(driver.device_attribute, &value, which, handle);
       return value;
     };
+    driver_version = driver.version;
     multiprocessors = attribute(kMultiprocessors);
     capability = 10 * attribute(kMajor) + attribute(kMinor);
     driver.call(driver.device_memory, &memory, handle);
@@ -52,8 +48,6 @@ struct Gpu {
   }
 
   int handle = 0;
-  int multiprocessors = 0;
-  int capability = 0;
   size_t memory = 0;
   backend::Description description;
 };
@@ -62,7 +56,6 @@ class Device final : public backend::Device {
  public:
   Device(const std::shared_ptr<const Driver>& driver, Gpu gpu, std::unique_ptr<LazyCompiler> compiler)
       : gpu_(std::move(gpu)),
-        options_{platform::enabled("DWELL_STRIPS"), gpu_.capability >= kFastHalvesCapability},
         context_(driver, gpu_.handle),
         compiler_(std::move(compiler)),
         modules_(context_, *compiler_, counters) {}
@@ -111,61 +104,17 @@ class Device final : public backend::Device {
 
   backend::Interop* interop() override { return &interop_; }
 
-  [[nodiscard]] std::optional<double> cost(const plan::Pass& pass) const override {
-    return design_kernel(pass, options_).cost;
-  }
-
-  std::unique_ptr<backend::Kernel> compile(const plan::Pass& pass) override {
-    auto kernel = std::make_unique<Kernel>();
-    kernel->design = design_kernel(pass, options_);
-    kernel->function = load(kernel_source(pass, kernel->design));
-    kernel->uniforms = uniform_precisions(pass);
-    kernel->shared_bytes = shared_bytes(kernel->design);
-    int blocks = 0;
-    context_.call(&Driver::occupancy, &blocks, kernel->function, device::kBlockThreads,
-                  static_cast<size_t>(kernel->shared_bytes));
-    kernel->resident_blocks = std::max(blocks, 1) * gpu_.multiprocessors;
-    kernel->starts_early = starts_early();
-    return kernel;
-  }
-
-  [[nodiscard]] std::unique_ptr<backend::Procedure> choose(const plan::PrimitiveStep& step) const override {
-    return std::visit([&](const auto& method) { return make_procedure(method, step); }, step.method);
-  }
-
-  void compile(backend::Procedure& procedure) override {
-    auto& own = static_cast<Procedure&>(procedure);
-    own.functions.clear();
-    for (const std::string& source : own.sources()) own.functions.push_back(load(source));
-    own.multiprocessors = gpu_.multiprocessors;
-    own.starts_early = starts_early();
-  }
-
-  [[nodiscard]] std::string strategy(const plan::Pass& pass) const override {
-    return describe(design_kernel(pass, options_));
-  }
-  [[nodiscard]] std::string source(const plan::Pass& pass) const override {
-    return kernel_source(pass, design_kernel(pass, options_));
+  backend::Generator& generator() override { return generator_; }
+  std::unique_ptr<backend::Generator> generator_for(const std::shared_ptr<const backend::Bundle>& bundle) override {
+    return std::make_unique<Generator>(context_, modules_, gpu_, bundle);
   }
 
  private:
-  FunctionHandle load(const std::string& source) {
-    const Modules::Loaded& loaded =
-        modules_.load(source, [&](const Compiler& compiler) { return compiler.compile_pass(source); });
-    FunctionHandle function = nullptr;
-    context_.call(&Driver::module_function, &function, loaded.module.get(), kKernelName);
-    return function;
-  }
-
-  [[nodiscard]] bool starts_early() const {
-    return gpu_.capability >= kEarlyStartCapability && platform::enabled("DWELL_EARLY_START");
-  }
-
   Gpu gpu_;
-  Options options_;
   PrimaryContext context_;
   std::unique_ptr<LazyCompiler> compiler_;
   Modules modules_;
+  Generator generator_{context_, modules_, gpu_};
   Interop interop_{context_, modules_};
 };
 
@@ -227,6 +176,27 @@ std::unique_ptr<backend::Device> open(std::optional<int> ordinal) {
 std::unique_ptr<backend::Device> open_with_compiler() {
   const std::shared_ptr<const Driver> driver = shared_instance<Driver>();
   return open_first(driver, count_gpus(*driver), Needs::kCompiler);
+}
+
+std::optional<std::string> gpu_for(const backend::Bundle& bundle, std::span<const ir::Graph> graphs) {
+  const auto is_complete = [&](const backend::Bundle::Target& target) {
+    return std::ranges::all_of(graphs, [&](const ir::Graph& graph) {
+      return std::ranges::all_of(
+          bundled_sources(graph, static_cast<int>(target.architecture)),
+          [&](const std::string& source) { return target.kernels.contains(kernel_key(source)); });
+    });
+  };
+  try {
+    const std::shared_ptr<const Driver> driver = shared_instance<Driver>();
+    for (int ordinal = 0, count = count_gpus(*driver); ordinal < count; ++ordinal) {
+      const Gpu gpu(*driver, ordinal);
+      const std::vector<const backend::Bundle::Target*> targets = loadable_targets(bundle, gpu);
+      if (!targets.empty() && is_complete(*targets.front())) return gpu.description.id;
+    }
+  } catch (const Error&) {
+    // Opening "auto" says why.
+  }
+  return std::nullopt;
 }
 
 bool left_gpu_unused(const Error& error) {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/digest.h"
 #include "base/platform.h"
 #include "base/platform/paths.h"
 #include "base/platform/private_files.h"
@@ -21,7 +22,7 @@ constexpr std::string_view kExtension = ".kernel";
 constexpr size_t kDigestLength = 16;
 constexpr int kUsualCacheBytes = 256 << 20;
 
-std::string digest(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>()(bytes)); }
+std::string digest(std::string_view bytes) { return fmt::format("{:016x}", Digest::of(bytes).low); }
 
 // An entry, or an unfinished one, whose writer may have been killed. The folder can hold the user's own files too.
 bool is_entry_name(std::string_view name) {

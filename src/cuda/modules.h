@@ -32,13 +32,15 @@ class Modules {
   // for one key share its compilation. Without a key it is always compiled.
   const Loaded& load(const std::optional<std::string>& key, const Compile& compile);
 
+  // The same for code that needs no compiler. `get` is called only for a new key.
+  const Loaded& load_once(const std::string& key, const std::function<Binary()>& get);
+
  private:
   struct Slot {
     std::mutex mutex;
     std::optional<Loaded> loaded;
   };
 
-  const Loaded& load_once(const std::string& key, const std::function<Binary()>& get);
   Binary from_disk_or_compiler(const std::string& key, const Compile& compile);
 
   const PrimaryContext& context_;

@@ -123,7 +123,17 @@ Number Arguments::checked(std::string_view name, std::function<bool(double)> tes
     if (test(given_value)) return given_value;
     lang::throw_at(status, at, fmt::format("{} is {}, but must be {}", what, given_value, demand));
   };
-  return Number::of(check, value);
+  Number result = Number::of(check, value);
+  check_when_set(result);
+  return result;
+}
+
+void Arguments::finite_when_set(std::string_view name, const Term& part) const {
+  const auto check = [at = part.at, what = title(name)](double value) {
+    if (std::isfinite(value)) return value;
+    lang::throw_at(DWELL_ERROR_ARGUMENT, at, fmt::format("{} holds {}, but must be finite", what, value));
+  };
+  if (!part.number.literal()) check_when_set(Number::of(check, part.number));
 }
 
 Number Arguments::positive(std::string_view name) const {

@@ -49,11 +49,17 @@ class Arguments {
   // The place of the word among the program's kernels.
   [[nodiscard]] int kernel(std::string_view name) const;
 
-  // A $value is checked each time that it is evaluated. `demand` follows "must be" in the error.
+  // A $value is checked when it is set, and each time that it is evaluated. `demand` follows "must be" in the error.
   [[nodiscard]] Number checked(std::string_view name, std::function<bool(double)> test, std::string demand) const;
   [[nodiscard]] Number positive(std::string_view name) const;  // and finite
   [[nodiscard]] Number within(std::string_view name, double low, double high) const;
   [[nodiscard]] Number whole_within(std::string_view name, int64_t low, int64_t high) const;
+
+  // For an operator's own checks. See Scope::check_when_set.
+  void check_when_set(const Number& checked) const { scope_.check_when_set(checked); }
+
+  // Has a $value refused when it is set, if that leaves this part of the argument `name` not finite.
+  void finite_when_set(std::string_view name, const Term& part) const;
 
   // The place of the word among the parameter's choices. `advice` gives a reason to refuse other words.
   using Advice = std::string (*)(const std::string& word);

@@ -23,22 +23,35 @@ class Number {
   template <class Combine, class... Numbers>
   static Number of(Combine function, const Numbers&... inputs) {
     if ((inputs.literal() && ...)) return Number(function(*inputs.literal()...));
-    return variable([=](Values values) { return function(inputs(values)...); });
-  }
-
-  static Number variable(Function function) {
-    Number number;
-    number.literal_.reset();
-    number.function_ = std::make_shared<const Function>(std::move(function));
+    Number number([=](Values values) { return function(inputs(values)...); }, kNoValue);
+    (number.also_reads(inputs), ...);
     return number;
   }
+
+  static Number value(int index) {
+    return {[index](Values values) { return values[index]; }, index};
+  }
+
+  // The place of the $value that it depends on, if that is exactly one.
+  [[nodiscard]] std::optional<int> sole_value() const { return reads_ >= 0 ? std::optional(reads_) : std::nullopt; }
 
   [[nodiscard]] const std::optional<double>& literal() const { return literal_; }
   double operator()(Values values) const { return literal_ ? *literal_ : (*function_)(values); }
 
  private:
+  static constexpr int kNoValue = -1;
+  static constexpr int kSeveralValues = -2;
+
+  Number(Function function, int reads)
+      : function_(std::make_shared<const Function>(std::move(function))), reads_(reads) {}
+
+  void also_reads(const Number& other) {
+    if (other.reads_ != kNoValue && other.reads_ != reads_) reads_ = reads_ == kNoValue ? other.reads_ : kSeveralValues;
+  }
+
   std::optional<double> literal_;
   std::shared_ptr<const Function> function_;
+  int reads_ = kNoValue;
 };
 
 }  // namespace dwell::ops

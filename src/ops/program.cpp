@@ -45,6 +45,7 @@ class Binder {
     return all;
   }
 
+  [[nodiscard]] const ValueChecks& value_checks() const { return scope_.value_checks(); }
   [[nodiscard]] bool sees_size() const { return sees_size_; }
   [[nodiscard]] const std::vector<ImageRef>& outputs() const { return outputs_; }
 
@@ -98,6 +99,7 @@ class Binder {
     if (item.kind == Item::Kind::kRepeat) {
       const Number count = repeat_count(item, scope_);
       const Number outer = std::exchange(rounds_, total_rounds(item, rounds_, count));
+      scope_.check_when_set(rounds_);
       Lower body = block(item.body, true);
       heading_ = {};
       return bind_repeat(item, count, std::exchange(rounds_, outer), std::move(body));
@@ -159,8 +161,20 @@ Program::Program(std::string text) : text_(std::move(text)) {
   Binder binder;
   body_ = binder.block(lang::parse(text_), false);
   names_ = binder.names();
+  value_checks_ = binder.value_checks();
   outputs_ = binder.outputs();
   sees_size_ = binder.sees_size();
+}
+
+void Program::check_value(size_t index, double value) const {
+  const auto [first, end] = value_checks_.equal_range(static_cast<int>(index));
+  if (first == end) return;
+  const std::vector values(index + 1, value);  // only the last is read
+  try {
+    for (auto check = first; check != end; ++check) check->second(values);
+  } catch (const Error& error) {
+    fail(error.status(), "${} cannot be {}: {}", names_.values[index], value, error.what());
+  }
 }
 
 ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& listed) const {

@@ -21,6 +21,9 @@ class Program {
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const Interface& names() const { return names_; }
 
+  // Throws if the text alone rules out `value` for the $value at this place.
+  void check_value(size_t index, double value) const;
+
   // `inputs` are the pipeline's input, then the @inputs. The graph must not outlive the program.
   // `listed` are the outputs, with 0 for the result, whose objects are wanted as lists and not as tables.
   [[nodiscard]] ir::Graph lower(std::span<const Shape> inputs, const std::set<size_t>& listed = {}) const;
@@ -31,6 +34,7 @@ class Program {
  private:
   std::string text_;
   Interface names_;
+  ValueChecks value_checks_;
   Lower body_;
   std::vector<ImageRef> outputs_;
   bool sees_size_ = false;

@@ -48,6 +48,10 @@ void Scope::add_output(std::string_view name, const lang::Position& at) {
   index_in(names_.outputs, name, at);
 }
 
+void Scope::check_when_set(const Number& checked) {
+  if (const std::optional<int> index = checked.sole_value()) value_checks_.emplace(*index, checked);
+}
+
 void Scope::count_terms(double count, const lang::Position& at) {
   terms_ += count;
   if (terms_ <= kMaxTerms) return;

@@ -1,12 +1,14 @@
 // The names that pipeline text defines and uses, while it is being read.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "lang/source.h"
+#include "ops/number.h"
 
 namespace dwell::ops {
 
@@ -30,12 +32,20 @@ struct Interface {
   std::vector<int> table_rows;        // likewise; 0 for what is no table of objects
 };
 
+// By the place of a $value: numbers that depend on no other, and that throw if it is wrong.
+using ValueChecks = std::multimap<int, Number>;
+
 class Scope {
  public:
   int value(std::string_view name, const lang::Position& at);
   int kernel(std::string_view name, const lang::Position& at);
   ImageRef input(std::string_view name, const lang::Position& at, bool size_matters = false);
   void add_output(std::string_view name, const lang::Position& at);
+
+  // `checked` throws when it is evaluated for a wrong $value. If it depends on only one, setting that tries it. With
+  // several, a pipeline could not get from one right choice to another.
+  void check_when_set(const Number& checked);
+  [[nodiscard]] const ValueChecks& value_checks() const { return value_checks_; }
 
   // Counts numbers and operations that are about to be made, and refuses too many for one text.
   void count_terms(double count, const lang::Position& at);
@@ -63,6 +73,7 @@ class Scope {
   int defined_ = 0;
   double terms_ = 0;
   Interface names_;
+  ValueChecks value_checks_;
 };
 
 }  // namespace dwell::ops

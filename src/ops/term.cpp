@@ -261,10 +261,7 @@ Term resolve(const Expr& expr, Scope& scope) {
   switch (expr.kind) {
     case Expr::Kind::kNumber: return literal(expr.number, expr.at);
     case Expr::Kind::kWord: return resolve_word(expr, scope);
-    case Expr::Kind::kValue: {
-      const int index = scope.value(expr.text, expr.at);
-      return {.at = expr.at, .number = Number::variable([index](Values values) { return values[index]; })};
-    }
+    case Expr::Kind::kValue: return {.at = expr.at, .number = Number::value(scope.value(expr.text, expr.at))};
     case Expr::Kind::kInput:
       return {.kind = Term::Kind::kSample, .at = expr.at, .image = scope.input(expr.text, expr.at)};
     case Expr::Kind::kList:

@@ -30,9 +30,8 @@ std::string describe_demands(const Variant& variant, const ops::Interface& names
 
 class Explainer {
  public:
-  Explainer(const Variant& variant, std::span<const Shape> inputs, const ops::Interface& names,
-            const backend::Device& device)
-      : variant_(variant), inputs_(inputs), names_(names), device_(device) {}
+  Explainer(const Variant& variant, std::span<const Shape> inputs, const ops::Interface& names)
+      : variant_(variant), inputs_(inputs), names_(names) {}
 
   void steps(const plan::Steps& list, const std::string& indent, double times) {
     for (const plan::Step& step : list) std::visit([&](const auto& one) { this->describe(one, indent, times); }, step);
@@ -50,7 +49,7 @@ class Explainer {
     const double read = pixels * step.pass.bytes_read();
     const double written = pixels * step.pass.bytes_written();
     text_ += fmt::format("{0}pass {1}: {2}\n{0}  reads {3}, writes {4}\n{0}  {5}\n", indent, step.number + 1,
-                         step.label, megabytes(read), megabytes(written), device_.strategy(step.pass));
+                         step.label, megabytes(read), megabytes(written), variant_.generator().strategy(step.pass));
     launches_ += times;
     bytes_ += times * (read + written);
   }
@@ -104,7 +103,6 @@ class Explainer {
   const Variant& variant_;
   std::span<const Shape> inputs_;
   const ops::Interface& names_;
-  const backend::Device& device_;
   std::string text_;
   double launches_ = 0;
   double bytes_ = 0;
@@ -124,12 +122,13 @@ std::string explain(const Variant& variant, std::span<const Shape> inputs, const
   }
   const plan::Plan& plan = variant.plan();
   text += describe_demands(variant, names);
-  Explainer explainer(variant, inputs, names, device);
+  Explainer explainer(variant, inputs, names);
   explainer.steps(plan.steps, "", 1);
   text += explainer.text();
   if (with_source) {
     plan::for_each_step<plan::PassStep>(plan.steps, [&](const plan::PassStep& step) {
-      text += fmt::format("\n// ---- pass {}: {}\n{}", step.number + 1, step.label, device.source(step.pass));
+      text +=
+          fmt::format("\n// ---- pass {}: {}\n{}", step.number + 1, step.label, variant.generator().source(step.pass));
     });
     plan::for_each_step<plan::PrimitiveStep>(plan.steps, [&](const plan::PrimitiveStep& step) {
       for (const std::string& source : variant.procedure(step).sources())

@@ -25,8 +25,11 @@ std::optional<size_t> index_of(std::span<const std::string> names, std::string_v
 
 }  // namespace
 
-Pipeline::Pipeline(std::shared_ptr<Context> context, std::string text)
-    : context_(std::move(context)), variants_(std::make_shared<Variants>(std::move(text))) {
+Pipeline::Pipeline(std::shared_ptr<Context> context, std::string text,
+                   const std::shared_ptr<const backend::Bundle>& bundle)
+    : context_(std::move(context)),
+      variants_(
+          std::make_shared<Variants>(std::move(text), bundle ? context_->device().generator_for(bundle) : nullptr)) {
   if (!names().kernels.empty()) context_->interop(fmt::format("the stage kernel({})", names().kernels.front()));
   settings_.kernels.resize(names().kernels.size());
   settings_.values.resize(names().values.size());
@@ -80,6 +83,7 @@ void Pipeline::check_context(const Buffer& buffer, std::string_view argument) co
 void Pipeline::set(std::string_view name, double value) {
   const std::optional<size_t> index = index_of(names().values, name);
   if (!index) refuse_name(name, "$value", names().values);
+  variants_->program().check_value(*index, value);
   change(settings_.values[*index], value);
 }
 

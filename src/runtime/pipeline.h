@@ -30,7 +30,9 @@ struct Settings {
 
 class Pipeline {
  public:
-  Pipeline(std::shared_ptr<Context> context, std::string text);
+  // `bundle` may have kernels for the text.
+  Pipeline(std::shared_ptr<Context> context, std::string text,
+           const std::shared_ptr<const backend::Bundle>& bundle = nullptr);
   Pipeline(const Pipeline& other) : Pipeline(other, other.settings()) { reset_state(); }  // a clone
   Pipeline(const Pipeline& other, Settings settings);
   Pipeline& operator=(const Pipeline&) = delete;

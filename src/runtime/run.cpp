@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "runtime/bundle_inputs.h"
 #include "runtime/explain.h"
 #include "runtime/making_room.h"
 #include "runtime/user/stage.h"
@@ -55,10 +56,19 @@ std::string Run::explain(bool with_source) const {
   return runtime::explain(variant(), inputs_, names_, context_.device(), with_source);
 }
 
+void Run::compile() {
+  try {
+    making_room(context_.pool(), [&] { instance_.variant->compile(); });
+  } catch (const Error& error) {
+    if (error.status() != DWELL_ERROR_NO_DEVICE) throw;
+    fail(error.status(), "the GPU has no code for the input {}: {}", describe_inputs(inputs_, names_), error.what());
+  }
+}
+
 void Run::warm_up(size_t placed) {
   check_bound_kernels({});
   variant().require_room();
-  making_room(context_.pool(), [&] { instance_.variant->compile(context_.device()); });
+  compile();
   const Scratch::Layout layout = Executor::layout_for(variant().plan());
   std::vector<Scratch> warm;
   for (const plan::Temporary& temporary : variant().plan().temporaries) {
@@ -135,7 +145,7 @@ void Run::check(const Buffer* result) {
     const std::lock_guard order(context_.order());
     settings_.history->check(variant().state_shapes(inputs_));
   }
-  making_room(context_.pool(), [&] { instance_.variant->compile(context_.device()); });
+  compile();
 }
 
 void Run::reserve(History& history) const {
@@ -213,8 +223,7 @@ void Run::end() {
   lists_ = executor_->take_lists();
   executor_.reset();
   Checks remembered;
-  for (size_t i = variant().graph().outputs.size(); i < variant().plan().checks.size(); ++i)
-    remembered.add(checks(i));
+  for (size_t i = variant().graph().outputs.size(); i < variant().plan().checks.size(); ++i) remembered.add(checks(i));
   settings_.history->advance(lodging_, std::move(remembered));
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {
     const std::optional<Buffer>& output = settings_.outputs[i];

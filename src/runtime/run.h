@@ -64,6 +64,7 @@ class Run {
 
  private:
   [[nodiscard]] const Variant& variant() const { return *instance_.variant; }
+  void compile();
   void reserve(History& history) const;
   void evict_for_kernels(const Buffer& input) const;
   void check_named_outputs(const Buffer* result) const;

@@ -8,12 +8,14 @@
 namespace dwell::runtime {
 
 Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context,
-                 const std::set<size_t>& listed)
-    : graph_(program.lower(inputs, listed)),
+                 const std::set<size_t>& listed, backend::Generator* bundled)
+    : generator_(bundled != nullptr ? *bundled : context.device().generator()),
+      graph_(program.lower(inputs, listed)),
       plan_(plan::make_plan(
-          graph_, [&](const plan::Pass& pass) { return context.device().cost(pass); }, context.fuses())) {
+          graph_, [&](const plan::Pass& pass) { return generator_.cost(pass); },
+          bundled != nullptr || context.fuses())) {
   plan::for_each_step<plan::PrimitiveStep>(
-      plan_.steps, [&](const plan::PrimitiveStep& step) { procedures_.push_back(context.device().choose(step)); });
+      plan_.steps, [&](const plan::PrimitiveStep& step) { procedures_.push_back(generator_.choose(step)); });
   const auto add = [&](PixelFormat format, ir::ImageId like) {
     if (like >= graph_.input_count) fixed_bytes_ += static_cast<double>(Shape{format, graph_.sizes.at(like)}.bytes());
   };
@@ -59,20 +61,20 @@ int64_t Variant::workspace_bytes(std::span<const Shape> inputs) const {
   return most;
 }
 
-void Variant::compile(backend::Device& device) {
+void Variant::compile() {
   const std::lock_guard lock(mutex_);
   if (compiled_) return;
   kernels_.clear();
   plan::for_each_step<plan::PassStep>(
-      plan_.steps, [&](const plan::PassStep& step) { kernels_.push_back(device.compile(step.pass)); });
-  for (const std::unique_ptr<backend::Procedure>& one : procedures_) device.compile(*one);
+      plan_.steps, [&](const plan::PassStep& step) { kernels_.push_back(generator_.compile(step.pass)); });
+  for (const std::unique_ptr<backend::Procedure>& one : procedures_) generator_.compile(*one);
   compiled_ = true;
 }
 
 std::shared_ptr<Variant> Variants::get(const Key& key, std::span<const Shape> inputs, const Context& context) {
   const std::lock_guard lock(mutex_);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
-  auto variant = std::make_shared<Variant>(program_, inputs, context, key.second);
+  auto variant = std::make_shared<Variant>(program_, inputs, context, key.second, bundled_.get());
   if (known_.size() >= kKept) known_.clear();
   return known_[key] = std::move(variant);
 }

@@ -16,9 +16,11 @@ namespace dwell::runtime {
 
 class Variant {
  public:
+  // `bundled` takes the place of the device's own generator, and must outlive this.
   Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context,
-          const std::set<size_t>& listed = {});
+          const std::set<size_t>& listed = {}, backend::Generator* bundled = nullptr);
 
+  [[nodiscard]] const backend::Generator& generator() const { return generator_; }
   [[nodiscard]] const ir::Graph& graph() const { return graph_; }
   [[nodiscard]] const plan::Plan& plan() const { return plan_; }
 
@@ -33,13 +35,14 @@ class Variant {
   void require_room() const;
 
   // Threads that come together share one compilation.
-  void compile(backend::Device& device);
+  void compile();
   [[nodiscard]] const backend::Kernel& kernel(const plan::PassStep& step) const { return *kernels_[step.number]; }
   [[nodiscard]] const backend::Procedure& procedure(const plan::PrimitiveStep& step) const {
     return *procedures_[step.number];
   }
 
  private:
+  backend::Generator& generator_;
   ir::Graph graph_;
   plan::Plan plan_;
   double fixed_bytes_ = 0;  // of what is not sized like an input; the sum can pass any integer
@@ -57,13 +60,15 @@ class Variants {
   // More than this many, and the list starts afresh. The device still has their kernels.
   static constexpr size_t kKept = 256;
 
-  explicit Variants(std::string text) : program_(std::move(text)) {}
+  Variants(std::string text, std::unique_ptr<backend::Generator> bundled)
+      : program_(std::move(text)), bundled_(std::move(bundled)) {}
 
   [[nodiscard]] const ops::Program& program() const { return program_; }
   std::shared_ptr<Variant> get(const Key& key, std::span<const Shape> inputs, const Context& context);
 
  private:
   ops::Program program_;
+  std::unique_ptr<backend::Generator> bundled_;  // null for plain text
   std::mutex mutex_;
   std::map<Key, std::shared_ptr<Variant>> known_;
 };

@@ -32,7 +32,7 @@ TEST_P(Launch, ComputesItsRegionAndNothingElse) {
   runtime::Context context = open_context();
   const ops::Program program(GetParam());
   runtime::Variant variant(program, kInput, context);
-  variant.compile(context.device());
+  variant.compile();
   ASSERT_EQ(variant.plan().steps.size(), 1U);
   const backend::Kernel& kernel = variant.kernel(std::get<plan::PassStep>(variant.plan().steps.front()));
 

@@ -144,3 +144,11 @@ def test_explain():
     plain = pipeline("median(3)").explain((480, 640), "u2")
     assert "640x480x1 u16" in plain
     assert len(pipeline("median(3)").explain((480, 640), "u2", source=True)) > len(plain)
+
+
+def test_a_refused_set_changes_no_value():
+    pipeline = dwell.Pipeline("map(v + $offset, type=u8) | gamma($g)", device="cpu", offset=1, g=1)
+    with pytest.raises(dwell.ArgumentError, match=r"\$g cannot be -1"):
+        pipeline.set(offset=7, g=-1)
+    assert pipeline.values == {"offset": 1, "g": 1}
+    assert pipeline(np.zeros((2, 2), "u1")).tolist() == [[1, 1], [1, 1]]

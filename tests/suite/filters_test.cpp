@@ -137,14 +137,13 @@ TEST_F(Filters, RefuseBadTextByName) {
   }
 }
 
-TEST_F(Filters, RefuseABadValueBeforeRunning) {
-  const Context& context = shared_context();
+TEST_F(Filters, ARefusedValueLeavesTheOneBefore) {
   const Image image = noise({kF32, 9, 9, 1}, 1);
-  const Buffer buffer(context, image);
-  const Pipeline pipeline(context, "bilateral(1, $level, radius=2)");
-  pipeline.set("level", 0);
-  EXPECT_THAT(refusal([&] { pipeline.run(buffer, buffer); }), HasSubstr("sigma_color is 0"));
-  EXPECT_TRUE(same_bits(buffer.download(), image));
+  const Pipeline pipeline(shared_context(), "bilateral(1, $level, radius=2)");
+  pipeline.set("level", 3);
+  const Image before = pipeline.process(image);
+  EXPECT_THAT(refusal([&] { pipeline.set("level", 0); }), HasSubstr("sigma_color is 0"));
+  EXPECT_TRUE(same_bits(pipeline.process(image), before));
 }
 
 }  // namespace

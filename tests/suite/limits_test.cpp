@@ -214,8 +214,7 @@ TEST_F(Multiplying, NamesThatDoubleAreComputedOnce) {
 TEST_F(Multiplying, NestedCountsAreCheckedWhenTheyAreSet) {
   const Pipeline pipeline(shared_context(), "repeat($n) { repeat($n) { repeat(2) { flip(both) } } }");
   const Buffer image(shared_context(), Shape{kU8, 8, 8, 3});
-  pipeline.set("n", 40'000);
-  EXPECT_TRUE(refused(dwell_run(pipeline.id(), image.id(), image.id()), DWELL_ERROR_ARGUMENT, {"3200000000 times"}));
+  EXPECT_TRUE(refused(dwell_pipeline_set(pipeline.id(), "n", 40'000), DWELL_ERROR_ARGUMENT, {"3200000000 times"}));
   pipeline.set("n", 2);
   EXPECT_EQ(dwell_run(pipeline.id(), image.id(), image.id()), DWELL_OK);
 }

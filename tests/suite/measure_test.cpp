@@ -156,12 +156,7 @@ TEST_F(Measure, RefusesByName) {
                 ThrowsMessage<AbiError>(HasSubstr(mistake.message)));
   }
   const Pipeline pipeline(shared_context(), "histogram(bins=100, range=[0, $top])");
-  pipeline.set("top", -1);
-  EXPECT_THAT(
-      [&] {
-        return pipeline.process(Image({kU8, 9, 9, 3}));
-      },
-      ThrowsMessage<AbiError>(HasSubstr("histogram's range is [0, -1]")));
+  EXPECT_THAT([&] { pipeline.set("top", -1); }, ThrowsMessage<AbiError>(HasSubstr("histogram's range is [0, -1]")));
 }
 
 }  // namespace

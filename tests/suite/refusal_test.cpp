@@ -295,22 +295,37 @@ TEST_F(Refusals, ValuesAndBindings) {
   EXPECT_REFUSED(dwell_run, (p.id(), src, dst), TYPE, "soft", "f32", "u8");
 }
 
-TEST_F(Refusals, ValuesOutOfRangeAtRunTime) {
-  if (is_sample()) GTEST_SKIP() << "not in the sample";
+TEST_F(Refusals, ValuesThatTheTextRulesOut) {
   const std::vector<std::pair<std::string, std::vector<double>>> mistakes = {
       {"repeat($n) { map(v(1, 0) + 1, type=u8) }", {-1, 2.5, 0x1p31, NAN}},
       {"gaussian($n, radius=3)", {0, -1, NAN}},
       {"gamma($n)", {0, -2.2}},
-      {"gamma(2, white=$n)", {0}}};
+      {"gamma(2, white=$n)", {0}},
+      {"gamma($n * $n - 1)", {1}},
+      {"map(v * $n, type=u8) | percentile($n)", {101, NAN}},
+      {"crop($n, 0, 2, 2)", {-1, 0.5}},
+      {"running_mean(weight=$n)", {2}},
+      {"histogram(range=[5, $n])", {5, INFINITY}},
+      {"histogram(range=[$n, $top])", {NAN}},
+      {"affine([[$n, 0, $dx], [0, 1, 0]])", {NAN, INFINITY}},
+      {"affine([[$n, 0, 0], [0, $n, 0]], direction=forward)", {0}}};
   for (const auto& [text, values] : mistakes) {
     const Pipeline pipeline(s_->context, text);
-    pipeline.prepare(kRefusedFrame);
     for (const double value : values) {
       SCOPED_TRACE(text + " with " + describe(value));
-      pipeline.set("n", value);
-      EXPECT_REFUSED(dwell_run, (pipeline.id(), s_->src.id(), s_->dst.id()), ARGUMENT, describe(value));
+      EXPECT_REFUSED(dwell_pipeline_set, (pipeline.id(), "n", value), ARGUMENT, "$n", describe(value));
     }
   }
+}
+
+TEST_F(Refusals, ValuesThatAreWrongOnlyTogetherWaitForTheRun) {
+  const Pipeline pipeline(s_->context, "gamma($a - $b)");
+  pipeline.prepare(kRefusedFrame);
+  pipeline.set("a", 2);
+  pipeline.set("b", 5);
+  EXPECT_REFUSED(dwell_run, (pipeline.id(), s_->src.id(), s_->dst.id()), ARGUMENT, "-3");
+  pipeline.set("a", 7);
+  EXPECT_TRUE(same_bits(pipeline.process(s_->image), Trial("gamma(2)", s_->image).expected()));
 }
 
 TEST_F(Refusals, PinnedMemory) {
@@ -387,10 +402,11 @@ TEST_F(Refusals, FeedCallsOutOfTurn) {
 
 TEST_F(Refusals, FramesThatTheirValuesOrBindingsDoNotSuit) {
   Scene& s = *s_;
-  const Job job{"map(v + @dark) | gamma($g, white=255)", {{"g", 2}}, {{"dark", s.image}}};
+  const Job job{"map(v + @dark) | gamma($g * $one, white=255)", {{"g", 2}, {"one", 1}}, {{"dark", s.image}}};
   for (const int32_t policy : {DWELL_FULL_WAIT, DWELL_FULL_DROP_OLDEST}) {
     const Pipeline pipeline(s.context, job.text);
     pipeline.bind("dark", s.src);
+    pipeline.set("one", 1);
     const Feed& feed = s.feed.emplace(pipeline, kRefusedFrame, 3, policy);
     const Feed::Slot slot = feed.acquire_holding(s.image);
     const auto expect_both_refused = [&](dwell_status status, const std::string& word) {

@@ -114,7 +114,7 @@ testing::AssertionResult Trial::attempt(const Context& context, int offset, cons
                                         const std::function<void(const Pipeline&, Layout&)>& run) const {
   try {
     Layout layout(context, offset);
-    const Pipeline pipeline(context, job_.text);
+    const Pipeline pipeline = bundle_.empty() ? Pipeline(context, job_.text) : Pipeline::load(context, bundle_);
     for (const auto& [name, value] : job_.values) pipeline.set(name, value);
     for (const auto& [name, image] : job_.inputs) pipeline.bind(name, layout.source("@" + name, image));
     for (const auto& [name, image] : expected_.outputs) pipeline.bind(name, layout.destination(name, image));

@@ -19,6 +19,9 @@ class Trial {
   // With the $values and @inputs that make_job gives.
   Trial(const std::string& text, const Image& input, uint64_t seed = 0);
 
+  // From now on the pipeline is loaded from these bytes, which are a bundle of the job's text.
+  void use_bundle(std::string bytes) { bundle_ = std::move(bytes); }
+
   [[nodiscard]] const Image& expected() const { return expected_.image; }
 
   // Each image is a buffer of its own.
@@ -44,6 +47,7 @@ class Trial {
                                    const std::function<void(const Pipeline&, Layout&)>& run) const;
 
   Job job_;
+  std::string bundle_;
   Image input_;
   reference::Result expected_;
 };

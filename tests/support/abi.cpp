@@ -1,6 +1,9 @@
 #include "support/abi.h"
 
 #include <array>
+#include <filesystem>
+#include <fstream>
+#include <random>
 
 namespace dwell::test {
 
@@ -87,6 +90,22 @@ Pinned::Pinned(const Context& context, std::span<uint8_t> own) : bytes_(own) {
 
 Pipeline::Pipeline(const Context& context, const std::string& text) {
   check(dwell_pipeline_create(context.id(), text.c_str(), out()));
+}
+
+Pipeline Pipeline::load(const Context& context, const std::string& bundle_bytes) {
+  Pipeline loaded;
+  check(dwell_pipeline_load_bytes(context.id(), bundle_bytes.data(), std::ssize(bundle_bytes), loaded.out()));
+  return loaded;
+}
+
+std::string compile_bundle(const std::string& text, const std::string& inputs, const std::string& architectures) {
+  const std::string path =
+      (std::filesystem::temp_directory_path() / (std::to_string(std::random_device()()) + ".dwellc")).string();
+  check(dwell_bundle_compile(text.c_str(), inputs.c_str(), architectures.c_str(), path.c_str()));
+  std::string bytes(std::filesystem::file_size(path), '\0');
+  std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+  std::filesystem::remove(path);
+  return bytes;
 }
 
 Pipeline Pipeline::clone() const {

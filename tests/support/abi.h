@@ -97,6 +97,8 @@ class Pipeline : public Handle {
  public:
   Pipeline(const Context& context, const std::string& text);
 
+  static Pipeline load(const Context& context, const std::string& bundle_bytes);
+
   [[nodiscard]] Pipeline clone() const;
   [[nodiscard]] std::string info(const char* key) const;
   void set(const std::string& name, double value) const { check(dwell_pipeline_set(id(), name.c_str(), value)); }
@@ -109,5 +111,8 @@ class Pipeline : public Handle {
  private:
   Pipeline() = default;
 };
+
+// The bytes of a bundle.
+std::string compile_bundle(const std::string& text, const std::string& inputs, const std::string& architectures);
 
 }  // namespace dwell::test

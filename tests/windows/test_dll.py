@@ -40,7 +40,7 @@ def test_it_exports_the_abi_and_nothing_else(dll, library):
 
 def test_story_1_prints_what_it_does_on_linux(wine):
     on_linux = subprocess.check_output([os.environ["DWELL_STORY1"]], env={"DWELL_DEVICE": "cpu"}, text=True)
-    assert wine("story1_raw_frames.exe") == on_linux
+    assert wine("develop_raw_frames.exe") == on_linux
 
 
 def test_the_suite_passes_with_the_bytes_of_linux(wine, tmp_path):
@@ -88,6 +88,6 @@ def test_the_zip_has_the_dll_its_names_and_its_licences(package, dll):
 
 def test_the_manuals_command_builds_against_the_zip(package, wine):
     (command,) = re.findall(r"^gcc .*", (package / "docs/windows.md").read_text(), re.MULTILINE)
-    (package / "app.c").write_bytes((ROOT / "examples/story1_raw_frames.c").read_bytes())
+    (package / "app.c").write_bytes((ROOT / "examples/develop_raw_frames.c").read_bytes())
     subprocess.run(["x86_64-w64-mingw32-gcc-posix", *command.split()[1:]], cwd=package, check=True)
     assert wine(package / "bin/app.exe").startswith("300 frames")

@@ -25,10 +25,10 @@ public sealed record DeviceInfo
     /// <summary>More about it, for people.</summary>
     public string Details { get; }
 
-    /// <summary>Why it cannot be used, or nothing if it can.</summary>
+    /// <summary>What it cannot do and why, or nothing if it can do everything.</summary>
     public string Problem { get; }
 
-    /// <summary>Whether a context can be opened on it.</summary>
+    /// <summary>Whether it runs any pipeline. A GPU without NVRTC does not, but opens and runs bundles.</summary>
     public bool IsUsable => Problem.Length == 0;
 }
 

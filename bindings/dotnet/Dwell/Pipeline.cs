@@ -35,6 +35,24 @@ public sealed unsafe class Pipeline : ContextObject
     /// <summary>The names in the kernel(name) stages.</summary>
     public IReadOnlyList<string> KernelNames => Info("kernels");
 
+    /// <summary>Loads a <see cref="Bundle"/>'s file. A GPU needs no NVRTC for it, and the CPU runs its text.</summary>
+    /// <exception cref="PipelineException">The bundle is cut short or altered.</exception>
+    public static Pipeline Load(Context context, string path) => new(
+        Require.NotNull(context, nameof(context)),
+        context.Create((out ulong pipeline) => Native.dwell_pipeline_load(context.Handle, path, out pipeline)),
+        []);
+
+    /// <summary>Loads a <see cref="Bundle"/> from memory, such as an embedded resource.</summary>
+    /// <exception cref="PipelineException">The bundle is cut short or altered.</exception>
+    public static Pipeline Load(Context context, byte[] bundle)
+    {
+        Require.NotNull(context, nameof(context));
+        return Bundle.Pinning(bundle, (start, bytes) => new Pipeline(
+            context,
+            context.Create((out ulong id) => Native.dwell_pipeline_load_bytes(context.Handle, start, bytes, out id)),
+            []));
+    }
+
     /// <summary>The names of the samples in a row of a measurement or a table. An image has none.</summary>
     /// <param name="output">A named output, or null for the result.</param>
     public IReadOnlyList<string> GetColumns(string? output = null)

@@ -18,6 +18,34 @@ internal static class PipelineTests
     }
 
     [Test]
+    public static void ABundleLoadsFromAFileAndFromMemory(Context context)
+    {
+        string path = System.IO.Path.GetTempFileName();
+        try
+        {
+            Bundle.Compile(Scale, "f32", path, "90");
+            byte[] bytes = System.IO.File.ReadAllBytes(path);
+            Items([Scale, "f32"], new[] { Bundle.Info(path, "text"), Bundle.Info(bytes, "inputs") });
+            using Pipeline fromFile = Pipeline.Load(context, path), fromMemory = Pipeline.Load(context, bytes);
+            foreach (Pipeline pipeline in new[] { fromFile, fromMemory })
+            {
+                pipeline.Set("gain", 2);
+                Items([2f, 4f], pipeline.Process<float, float>([1, 2], 2, 1));
+            }
+            bytes[bytes.Length / 2] ^= 1;
+            Throws<PipelineException>(() => Pipeline.Load(context, bytes), "altered");
+        }
+        catch (NoDeviceException missing) when (context.Id == "cpu" && missing.Message.Contains("NVRTC was not found"))
+        {
+            // Only a machine with NVRTC can make a bundle.
+        }
+        finally
+        {
+            System.IO.File.Delete(path);
+        }
+    }
+
+    [Test]
     public static unsafe void EveryFormOfProcessGivesTheResult(Context context)
     {
         using var pipeline = new Pipeline(context, Scale);

@@ -508,6 +508,105 @@ int32_t dwell_lv_process_f64_to_f64(uint64_t pipeline, int64_t width, int64_t he
       0, DWELL_F64, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
 }
 
+int32_t dwell_lv_bundle_compile(const char* text, const char* inputs, const char* architectures, const char* path,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_compile(text, inputs, architectures, path), message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info(const char* path, const char* key, char* text, int64_t text_bytes, int64_t* out_bytes,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info(path, key, text, text_bytes, out_bytes), message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info_bytes_u8(const uint8_t host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info_bytes_u16(const uint16_t host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info_bytes_i16(const int16_t host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info_bytes_i32(const int32_t host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info_bytes_u32(const uint32_t host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info_bytes_f32(const float host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info_bytes_f64(const double host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load(uint64_t context, const char* path, uint64_t* out, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load(context, path, out), message, message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_u8(uint64_t context, const uint8_t host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_u16(uint64_t context, const uint16_t host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_i16(uint64_t context, const int16_t host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_i32(uint64_t context, const int32_t host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_u32(uint64_t context, const uint32_t host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_f32(uint64_t context, const float host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_f64(uint64_t context, const double host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
 int32_t dwell_lv_pinned_create(uint64_t context, int64_t bytes, uint64_t* out, uint64_t* out_address, char* message,
       int32_t message_bytes) {
   return kit_reply(dwell_pinned_create(context, bytes, out, out_address), message, message_bytes);

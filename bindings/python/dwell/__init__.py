@@ -5,6 +5,7 @@
 
 from . import _abi
 from ._buffer import Buffer, asbuffer
+from ._bundle import Bundle
 from ._context import Context, Timer
 from ._errors import (
     ArgumentError,
@@ -43,6 +44,7 @@ __version__ = "{}.{}.{}".format(*_abi.version())
 __all__ = [
     "ArgumentError",
     "Buffer",
+    "Bundle",
     "CompileError",
     "Context",
     "DeviceInfo",

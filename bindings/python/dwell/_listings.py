@@ -10,7 +10,7 @@ class DeviceInfo(NamedTuple):
     id: str
     name: str
     details: str
-    problem: str  # empty for a device that can be used
+    problem: str  # empty for a device that can do everything
 
 
 class ParameterInfo(NamedTuple):

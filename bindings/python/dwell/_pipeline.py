@@ -18,7 +18,8 @@ from numpy.typing import DTypeLike
 
 from . import _abi, _host, _measurements, _objects
 from ._buffer import Borrowing, Buffer, asbuffer, is_on_device, new_buffer
-from ._context import Context, context_for
+from ._bundle import Bundle, context_to_run
+from ._context import Context
 from ._errors import ArgumentError, Error, PipelineError
 from ._feed import results_of
 from ._host import Array
@@ -46,26 +47,29 @@ def _is_number(value: Any) -> bool:
 class Recipe:
     """A pipeline as plain data, which any process can build. It holds no earlier frames."""
 
-    text: str
+    source: str | Bundle
     values: dict[str, float]
     images: dict[str, Array]
     kernels: dict[str, KernelRecipe]
 
     def build(self, device: str | Context) -> Pipeline:
-        pipeline = Pipeline(self.text, device=device).set(**self.values).bind(**self.images)
-        return pipeline.bind(**{name: kernel.build(device) for name, kernel in self.kernels.items()})
+        pipeline = Pipeline(self.source, device=device).set(**self.values).bind(**self.images)
+        return pipeline.bind(**{name: kernel.build(pipeline.context) for name, kernel in self.kernels.items()})
 
 
 class Pipeline:
-    """Text in the pipeline language, with its $values, its bindings and what it remembers of earlier frames.
+    """Text in the pipeline language, or a `Bundle`, with its $values, its bindings and the frames it remembers.
 
     Further keywords go to `set` if they name $values, and else to `bind`. Calls take turns: `clone` gives another
     thread a pipeline of its own.
     """
 
-    def __init__(self, text: str, /, *, device: str | Context = "auto", **settings: Any) -> None:
-        context = context_for(device)
-        self._adopt(text, context, _abi.pipeline_create(context._id, text))
+    def __init__(self, source: str | Bundle, /, *, device: str | Context = "auto", **settings: Any) -> None:
+        context = context_to_run(source, device)
+        if isinstance(source, Bundle):
+            self._adopt(source, context, _abi.pipeline_load_bytes(context._id, *source._memory))
+        else:
+            self._adopt(source, context, _abi.pipeline_create(context._id, source))
         self._device = device if isinstance(device, str) else device.device
         for name in self._limits:
             _abi.pipeline_list_objects(self._id, name)
@@ -75,10 +79,10 @@ class Pipeline:
                 is_value = _is_number(value)
             (self.set if is_value else self.bind)(**{name: value})
 
-    def _adopt(self, text: str, context: Context, value: int) -> None:
+    def _adopt(self, source: str | Bundle, context: Context, value: int) -> None:
         self._id = value
         self._handle = context._own(value)
-        self._text = text
+        self._source = source
         self._context = context
         self._lock = threading.RLock()  # outputs are bound only while it is held
         self._values: dict[str, float] = {}
@@ -103,7 +107,7 @@ class Pipeline:
 
     @property
     def text(self) -> str:
-        return self._text
+        return self._source.text if isinstance(self._source, Bundle) else self._source
 
     @property
     def context(self) -> Context:
@@ -125,7 +129,7 @@ class Pipeline:
         return self._names("outputs")
 
     def __repr__(self) -> str:
-        return f"<dwell.Pipeline {self._text!r} on {self._context.device}>"
+        return f"<dwell.Pipeline {self.text!r} on {self._context.device}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._recipe().build, (self._device,)
@@ -138,11 +142,14 @@ class Pipeline:
         return clone.bind(**copy.deepcopy(clone._images, memo))
 
     def set(self, /, **values: float) -> Pipeline:
-        """Sets $values, which compiles nothing."""
+        """Sets $values, which compiles nothing. If one is refused, none is changed."""
+        for name, value in values.items():
+            if not _is_number(value):
+                raise ArgumentError(f"${name} must be a number, not a {type(value).__name__}")
         with self._lock:
+            if len(values) > 1:
+                self._try_values(values)
             for name, value in values.items():
-                if not _is_number(value):
-                    raise ArgumentError(f"${name} must be a number, not a {type(value).__name__}")
                 _abi.pipeline_set(self._id, name, float(value))
                 self._values[name] = float(value)
         return self
@@ -173,7 +180,7 @@ class Pipeline:
         """A pipeline with the same values and bindings. It compiles nothing, and remembers no frames."""
         with self._lock:
             clone = object.__new__(Pipeline)
-            clone._adopt(self._text, self._context, _abi.pipeline_clone(self._id))
+            clone._adopt(self._source, self._context, _abi.pipeline_clone(self._id))
             clone._device = self._device
             clone._values, clone._images, clone._kernels = dict(self._values), dict(self._images), dict(self._kernels)
         return clone
@@ -265,11 +272,20 @@ class Pipeline:
     def _names(self, key: str) -> list[str]:
         return _abi.pipeline_info(self._id, key).splitlines()
 
+    def _try_values(self, values: dict[str, float]) -> None:
+        clone = _abi.pipeline_clone(self._id)
+        handle = self._context._own(clone)
+        try:
+            for name, value in values.items():
+                _abi.pipeline_set(clone, name, float(value))
+        finally:
+            handle.release()
+
     def _recipe(self) -> Recipe:
         with self._lock:
             images = {name: buffer.download() for name, buffer in self._images.items()}
             kernels = {name: kernel._recipe for name, kernel in self._kernels.items()}
-            return Recipe(self._text, dict(self._values), images, kernels)
+            return Recipe(self._source, dict(self._values), images, kernels)
 
     def _copy_of(self, image: object) -> Buffer:
         if not is_on_device(image):

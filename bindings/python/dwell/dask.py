@@ -18,7 +18,7 @@ except ImportError as error:
     raise ImportError("dwell.dask needs Dask: install dwell with its extra, as dwell[dask]") from error
 
 from ._buffer import Buffer
-from ._context import context_for
+from ._bundle import Bundle, context_to_run
 from ._demands import Demands, demands_of
 from ._errors import ArgumentError, ShapeError, SplitError, UnsetError
 from ._host import Array, as_array
@@ -51,7 +51,7 @@ class _Job(NamedTuple):
 
     def pipeline(self) -> Pipeline:
         """A clone of the one that this process keeps, so it is compiled and its images are uploaded once."""
-        context = context_for(self.device)
+        context = context_to_run(self.recipe.source, self.device)
         key = self.token, context._id
         with _keeping:
             if key not in _kept:
@@ -72,7 +72,8 @@ def _job(pipeline: Pipeline, recipe: Recipe, device: str, output: str) -> Any:
     for name, value in pipeline.values.items():
         if value is None:
             raise UnsetError(f"${name} is not set; call the pipeline's set({name}=...)")
-    token = tokenize(recipe.text, recipe.values, recipe.images, repr(recipe.kernels))
+    source = bytes(recipe.source) if isinstance(recipe.source, Bundle) else recipe.source
+    token = tokenize(source, recipe.values, recipe.images, repr(recipe.kernels))
     job = _Job(token, recipe, device, output)
     return delayed(job, name=f"dwell-pipeline-{tokenize(token, device, output)}", traverse=False)
 

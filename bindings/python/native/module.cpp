@@ -156,6 +156,9 @@ void define_functions(nb::module_& module) {
   DWELL_DEFINE(download);
   DWELL_DEFINE(copy);
   DWELL_DEFINE(pipeline_create);
+  DWELL_DEFINE(bundle_compile);
+  DWELL_DEFINE(bundle_info_bytes);
+  DWELL_DEFINE(pipeline_load_bytes);
   DWELL_DEFINE(pipeline_clone);
   DWELL_DEFINE(pipeline_info);
   DWELL_DEFINE(pipeline_set);

@@ -14,6 +14,8 @@ namespace dwell::cuda {
 struct Options {
   bool strips = true;
   bool halves = true;  // the GPU does binary16 at full rate
+
+  auto operator<=>(const Options&) const = default;
 };
 
 struct StripPlan {

@@ -90,7 +90,10 @@ Span range_for(const Arguments& arguments, int bins) {
                                    : "finite, with low below high";
     lang::throw_at(status, at, fmt::format("histogram's range is [{}, {}], but must be {}", low, high, demand));
   };
-  return {ends.low, Number::of(check, ends.low, ends.high)};
+  const Number high = Number::of(check, ends.low, ends.high);
+  arguments.check_when_set(high);
+  for (const Term& end : list.operands) arguments.finite_when_set("range", end);
+  return {ends.low, high};
 }
 
 Lower bind_histogram(const Arguments& arguments) {

@@ -50,19 +50,25 @@ ir::HostFunction bind_matrix(const Arguments& arguments) {
     lang::fail_at(given.at,
                   "affine's matrix must be two rows of three numbers or $values, as in [[1, 0, 5], [0, 1, 0]]");
   }
-  const auto compute = [given, forward = arguments.choice("direction") == 1](Values values) {
+  const dwell_status status = given.literal() ? DWELL_ERROR_PIPELINE : DWELL_ERROR_ARGUMENT;
+  const auto to_source = [status, at = given.at,
+                          forward = arguments.choice("direction") == 1](const std::vector<double>& m) {
     const auto require_finite = [&](std::vector<double> matrix, std::string_view fault) {
       if (std::ranges::all_of(matrix, [](double entry) { return std::isfinite(entry); })) return matrix;
-      const std::vector<double> m = given.compute(values);
-      lang::throw_at(given.literal() ? DWELL_ERROR_PIPELINE : DWELL_ERROR_ARGUMENT, given.at,
+      lang::throw_at(status, at,
                      fmt::format("affine's matrix is [[{}, {}, {}], [{}, {}, {}]], but {}", m[0], m[1], m[2], m[3],
                                  m[4], m[5], fault));
     };
-    const std::vector<double> matrix = require_finite(given.compute(values), "must be finite");
+    const std::vector<double> matrix = require_finite(m, "must be finite");
     return forward ? require_finite(inverted(matrix), "direction=forward needs one that is not singular") : matrix;
   };
-  if (given.literal()) compute({});
-  return compute;
+  const Term rows = arguments.term("matrix");
+  const auto entry = [&](size_t index) { return rows.operands[index / 3].operands[index % 3]; };
+  const auto check = [to_source](auto... entries) { return to_source({entries...}).front(); };
+  arguments.check_when_set(Number::of(check, entry(0).number, entry(1).number, entry(2).number, entry(3).number,
+                                      entry(4).number, entry(5).number));
+  for (size_t i = 0; i < given.literals.size(); ++i) arguments.finite_when_set("matrix", entry(i));
+  return [given, to_source](Values values) { return to_source(given.compute(values)); };
 }
 
 std::optional<Size> size_of(const Arguments& arguments) {

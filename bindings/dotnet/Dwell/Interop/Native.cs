@@ -95,6 +95,28 @@ internal static class Native
     public static extern Status dwell_copy(ulong src, ulong dst);
 
     [DllImport(Library)]
+    public static extern Status dwell_bundle_compile(
+        [MarshalAs(LPUTF8Str)] string text, [MarshalAs(LPUTF8Str)] string inputs,
+        [MarshalAs(LPUTF8Str)] string? architectures, [MarshalAs(LPUTF8Str)] string path);
+
+    [DllImport(Library)]
+    public static extern Status dwell_bundle_info(
+        [MarshalAs(LPUTF8Str)] string path, [MarshalAs(LPUTF8Str)] string key, [Out] byte[]? text, long textBytes,
+        out long outBytes);
+
+    [DllImport(Library)]
+    public static extern Status dwell_bundle_info_bytes(
+        IntPtr host, long hostBytes, [MarshalAs(LPUTF8Str)] string key, [Out] byte[]? text, long textBytes,
+        out long outBytes);
+
+    [DllImport(Library)]
+    public static extern Status dwell_pipeline_load(
+        ulong context, [MarshalAs(LPUTF8Str)] string path, out ulong result);
+
+    [DllImport(Library)]
+    public static extern Status dwell_pipeline_load_bytes(ulong context, IntPtr host, long hostBytes, out ulong result);
+
+    [DllImport(Library)]
     public static extern Status dwell_pipeline_create(
         ulong context, [MarshalAs(LPUTF8Str)] string text, out ulong result);
 

@@ -1,0 +1,53 @@
+// dwell compile
+
+#include <filesystem>
+
+#include "cli/bundle.h"
+#include "cli/commands.h"
+#include "cli/errors.h"
+#include "cli/messages.h"
+#include "cli/pipeline.h"
+#include "cli/source_file.h"
+
+namespace dwell::cli {
+namespace {
+
+std::string as_list(const std::vector<std::string>& items) {
+  std::string list;
+  for (const std::string& item : items) list += item + ' ';
+  return list;
+}
+
+}  // namespace
+
+int compile_command(const Options& options) {
+  const std::string& source = options.pipeline;
+  if (options.output == "-" || extension_of(options.output) == ".dwell")
+    throw UsageError("-o {}: name the bundle's own file, such as camera.dwellc", options.output);
+  std::string inputs = as_list(options.input_types);
+  std::string text = source;
+  if (is_bundle(source)) {
+    text = bundle_info(source, "text");
+    if (inputs.empty()) inputs = bundle_info(source, "inputs");
+  } else if (is_pipeline_file(source)) {
+    if (std::error_code error; std::filesystem::equivalent(source, options.output, error))
+      throw UsageError("-o {} is the pipeline's own file", options.output);
+    text = read_source(source);
+  }
+  if (inputs.empty()) throw UsageError("name the type of the input, as in --input u16 or --input u8x3");
+  try {
+    check(dwell_bundle_compile(text.c_str(), inputs.c_str(), as_list(options.architectures).c_str(),
+                               options.output.c_str()));
+  } catch (const FatalError&) {
+    throw;
+  } catch (const Error& error) {
+    throw UsageError("{}{}", text == source ? "" : source + ": ", error.what());
+  }
+  if (!options.quiet) {
+    say("compiled {} for {} on {}", options.output, bundle_info(options.output, "inputs"),
+        bundle_info(options.output, "architectures"));
+  }
+  return 0;
+}
+
+}  // namespace dwell::cli

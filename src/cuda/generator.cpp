@@ -1,0 +1,152 @@
+#include "cuda/generator.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "cuda/codegen/kernel_source.h"
+#include "cuda/geometry.h"
+#include "cuda/procedure.h"
+#include "cuda/queue.h"
+
+namespace dwell::cuda {
+namespace {
+
+using backend::Bundle;
+
+constexpr int kFastHalvesCapability = 70;
+constexpr int kEarlyStartCapability = 90;  // as in follow_earlier_kernel
+
+std::unique_ptr<Procedure> procedure_for(const plan::PrimitiveStep& step) {
+  return std::visit([&](const auto& method) { return make_procedure(method, step); }, step.method);
+}
+
+}  // namespace
+
+Options bundled_options(int architecture) { return {.halves = architecture >= kFastHalvesCapability}; }
+
+std::set<std::string> bundled_sources(const ir::Graph& graph, int architecture) {
+  const Options options = bundled_options(architecture);
+  const plan::Plan plan = plan::make_plan(
+      graph, [&](const plan::Pass& pass) { return design_kernel(pass, options).cost; }, true);
+  std::set<std::string> sources;
+  plan::for_each_step<plan::PassStep>(plan.steps, [&](const plan::PassStep& step) {
+    sources.insert(kernel_source(step.pass, design_kernel(step.pass, options)));
+  });
+  plan::for_each_step<plan::PrimitiveStep>(plan.steps, [&](const plan::PrimitiveStep& step) {
+    for (std::string& source : procedure_for(step)->sources()) sources.insert(std::move(source));
+  });
+  return sources;
+}
+
+std::vector<const Bundle::Target*> loadable_targets(const Bundle& bundle, const Hardware& gpu) {
+  const auto capability = static_cast<uint32_t>(gpu.capability);
+  const auto driver = static_cast<uint32_t>(gpu.driver_version);
+  std::vector<const Bundle::Target*> found;
+  for (const Bundle::Target& target : bundle.targets) {
+    const bool suits = target.ptx
+                           ? bundle.compiler <= driver
+                           : bundle.compiler / 1000 <= driver / 1000 && target.architecture / 10 == capability / 10;
+    if (suits && target.architecture <= capability) found.push_back(&target);
+  }
+  std::ranges::sort(found, std::greater(), [](const auto* one) { return std::pair(!one->ptx, one->architecture); });
+  return found;
+}
+
+Generator::Generator(const PrimaryContext& context, Modules& modules, const Hardware& gpu,
+                     std::shared_ptr<const Bundle> bundle)
+    : context_(context), modules_(modules), gpu_(gpu), bundle_(std::move(bundle)) {
+  if (bundle_) targets_ = loadable_targets(*bundle_, gpu_);
+  options_ = bundled_options(targets_.empty() ? gpu_.capability : static_cast<int>(targets_.front()->architecture));
+  if (!bundle_) options_.strips = platform::enabled("DWELL_STRIPS");
+}
+
+std::optional<double> Generator::cost(const plan::Pass& pass) const { return design_kernel(pass, options_).cost; }
+
+std::unique_ptr<backend::Kernel> Generator::compile(const plan::Pass& pass) {
+  auto kernel = std::make_unique<Kernel>();
+  kernel->design = design_kernel(pass, options_);
+  const Function function = load(kernel_source(pass, kernel->design));
+  kernel->function = function.handle;
+  kernel->starts_early = function.starts_early;
+  kernel->uniforms = uniform_precisions(pass);
+  kernel->shared_bytes = shared_bytes(kernel->design);
+  int blocks = 0;
+  context_.call(&Driver::occupancy, &blocks, kernel->function, device::kBlockThreads,
+                static_cast<size_t>(kernel->shared_bytes));
+  kernel->resident_blocks = std::max(blocks, 1) * gpu_.multiprocessors;
+  return kernel;
+}
+
+std::unique_ptr<backend::Procedure> Generator::choose(const plan::PrimitiveStep& step) const {
+  return procedure_for(step);
+}
+
+void Generator::compile(backend::Procedure& procedure) {
+  auto& own = static_cast<Procedure&>(procedure);
+  own.functions.clear();
+  own.multiprocessors = gpu_.multiprocessors;
+  own.starts_early = true;
+  for (const std::string& source : own.sources()) {
+    const Function function = load(source);
+    own.functions.push_back(function.handle);
+    own.starts_early = own.starts_early && function.starts_early;
+  }
+}
+
+std::string Generator::strategy(const plan::Pass& pass) const { return describe(design_kernel(pass, options_)); }
+
+std::string Generator::source(const plan::Pass& pass) const {
+  return kernel_source(pass, design_kernel(pass, options_));
+}
+
+Generator::Function Generator::load(const std::string& source) {
+  std::string refusal;
+  const Digest key = bundle_ ? kernel_key(source) : Digest();
+  for (const Bundle::Target* target : targets_) {
+    const auto code = target->kernels.find(key);
+    if (code == target->kernels.end()) continue;
+    try {
+      return function_of(modules_.load_once(target->name() + key.hex(),
+                                            [&] {
+                                              return Binary{"", code->second};
+                                            }),
+                         static_cast<int>(target->architecture));
+    } catch (const Error& error) {
+      if (error.status() != DWELL_ERROR_DRIVER) throw;
+      refusal = fmt::format("the driver refused the bundle's code for {} ({})", target->name(), error.what());
+    }
+  }
+  try {
+    return function_of(modules_.load(source, [&](const Compiler& compiler) { return compiler.compile_pass(source); }),
+                       gpu_.capability);
+  } catch (const Error& error) {
+    if (!bundle_ || error.status() != DWELL_ERROR_NO_DEVICE) throw;
+    fail(error.status(), "{}. Nor can it be compiled here: {}", refusal.empty() ? why_not_bundled() : refusal,
+         error.what());
+  }
+}
+
+// It is the code's architecture that counts: older PTX does not wait for the kernel before it, on any GPU.
+Generator::Function Generator::function_of(const Modules::Loaded& loaded, int architecture) const {
+  Function function{nullptr, architecture >= kEarlyStartCapability && platform::enabled("DWELL_EARLY_START")};
+  context_.call(&Driver::module_function, &function.handle, loaded.module.get(), kKernelName);
+  return function;
+}
+
+std::string Generator::why_not_bundled() const {
+  if (!targets_.empty()) {
+    return fmt::format(
+        "the bundle was not compiled for it, but for '{}' by dwell {}; name this input, with its size, to this "
+        "release's `dwell compile`",
+        bundle_->inputs, bundle_->release);
+  }
+  const std::string driver = fmt::format("{}.{}", gpu_.driver_version / 1000, gpu_.driver_version % 1000 / 10);
+  return fmt::format(
+      "the bundle has code for {} from {}, none of which suits compute capability {}.{} with a driver for CUDA {}; "
+      "compile it for sm_{}, with NVRTC {} or older",
+      bundle_->target_names(), bundle_->compiler_name(), gpu_.capability / 10, gpu_.capability % 10, driver,
+      gpu_.capability, gpu_.driver_version / 1000);
+}
+
+}  // namespace dwell::cuda

@@ -1,0 +1,98 @@
+// Pipelines from bundles, on a GPU context that has no NVRTC.
+#include <map>
+#include <set>
+
+#include "suite/cases.h"
+#include "suite/device.h"
+#include "suite/trial.h"
+#include "support/data.h"
+
+namespace dwell::test {
+namespace {
+
+const Context& context_without_nvrtc() {
+  return shared_context(device(), {{"DWELL_NVRTC", "/nonexistent"}, {"DWELL_PIECE_BYTES", "4096"}});
+}
+
+// That of the GPU under test, as in "9.0".
+std::string capability_under_test() {
+  const std::string id = shared_context().info("id");
+  const std::string details = read_text(
+      [&](auto... outs) { return dwell_device_info(1 + std::stoi(id.substr(id.find(':') + 1)), "details", outs...); });
+  const size_t start = details.find("capability ") + std::string_view("capability ").size();
+  return details.substr(start, details.find(',', start) - start);
+}
+
+// An @input that is not as large as the image is named with its size.
+std::string input_list(const Job& job, const Shape& input) {
+  const auto item = [&](const Shape& shape, bool sized) {
+    const std::string text = describe(shape);
+    const std::string type = text.substr(text.rfind(' ') + 1);
+    const std::string channels = "x" + std::to_string(shape.channels);
+    return sized ? std::to_string(shape.width) + "x" + std::to_string(shape.height) + channels + ":" + type
+                 : type + channels;
+  };
+  std::string list = item(input, false);
+  for (const auto& [name, image] : job.inputs)
+    list += " " + name + "=" + item(image.shape(), image.width() != input.width || image.height() != input.height);
+  return list;
+}
+
+// One case for each operator, and every feature of the language.
+std::vector<Case> bundled_cases() {
+  std::vector<Case> all{{"camera", kCamera, {Type::kU8, 0, 0, 1}}};
+  if (is_sample()) return all;
+  std::set<std::string> operators;
+  for (const auto family : {operator_cases, denoise_cases, geometry_cases, measure_cases, regions_cases, sensor_cases,
+                            sharpen_cases, time_cases}) {
+    for (const Case& item : family()) {
+      if (operators.insert(item.text.substr(0, item.text.find_first_of("( "))).second) all.push_back(item);
+    }
+  }
+  for (Case& item : feature_cases()) all.push_back(std::move(item));
+  return all;
+}
+
+class Bundled : public DeviceTestWith<Case> {
+ protected:
+  // One bundle serves every size, unless a case's text or taps go by the size.
+  static void expect_at_every_size(const Case& item, const std::string& architecture) {
+    const std::string text = replaced(item.text, "BORDER", "border=mirror");
+    std::map<std::pair<std::string, std::string>, std::string> bundles;
+    for (const auto& [width, height] : {std::pair{290, 21}, {1, 1}, {33, 33}, {41, 1}, {4100, 3}}) {
+      const Shape shape{item.shape.type, width, height, item.shape.channels};
+      Image input = harsh(shape, width);
+      const Job job = item.fit ? item.fit(text, input, 1) : make_job(text, shape, 1);
+      const std::string inputs =
+          width == 1 && !item.fit ? bundles.begin()->first.second : input_list(job, input.shape());
+      std::string& bundle = bundles[{job.text, inputs}];
+      if (bundle.empty()) bundle = compile_bundle(job.text, inputs, architecture);
+      Trial trial(job, input);
+      trial.use_bundle(bundle);
+      ASSERT_TRUE(trial.packed(context_without_nvrtc())) << inputs;
+      ASSERT_TRUE(trial.from_host(context_without_nvrtc())) << inputs;
+    }
+    EXPECT_EQ(context_without_nvrtc().counter("compilations"), 0);
+  }
+};
+
+TEST_P(Bundled, MatchesTheReferenceWithoutNvrtc) {
+  if (!shared_context().is_gpu()) GTEST_SKIP() << "the CPU runs a bundle's text";
+  expect_at_every_size(GetParam(), capability_under_test());
+}
+
+INSTANTIATE_TEST_SUITE_P(Cases, Bundled, testing::ValuesIn(bundled_cases()), kByName);
+
+class OlderPtx : public DeviceTest {};
+
+// A later GPU compiles the PTX, whose passes must not start while the one before them runs.
+TEST_F(OlderPtx, PassesRunInOrder) {
+  if (!shared_context().is_gpu() || is_sample()) GTEST_SKIP() << "it needs a real GPU";
+  const std::string text = "repeat(40) { box_mean(3) | flip(both) }";
+  Trial trial(text, noise({Type::kU8, 1200, 700, 1}, 1));
+  trial.use_bundle(compile_bundle(text, "u8", "75"));
+  EXPECT_TRUE(trial.packed(shared_context()));
+}
+
+}  // namespace
+}  // namespace dwell::test
