@@ -13,7 +13,8 @@ namespace {
 int64_t checked_bytes(int64_t bytes, std::string_view name) {
   if (bytes < 1) fail(DWELL_ERROR_SIZE, "{} is {}, but must be 1 or more", name, bytes);
   if (bytes > platform::usable_memory()) {
-    fail(DWELL_ERROR_MEMORY, "{} is {}, but this process may use {} in all", name, bytes, platform::usable_memory());
+    fail(DWELL_ERROR_MEMORY, "{} is {}, but this process may use {} bytes of memory in all", name, bytes,
+         platform::usable_memory());
   }
   return bytes;
 }
