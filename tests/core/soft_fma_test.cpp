@@ -63,6 +63,11 @@ TEST(SoftFma, RoundsOnceForSpecialValues) {
   check_special_values<double>();
 }
 
+TEST(SoftFma, IsRightWhereTheUcrtIsReportedWrong) {
+  EXPECT_EQ(soft_fma(-1.9369631e13F, 2.1513551e-7F, -1.7354427e-24F), -4167095.75F);
+  EXPECT_EQ(soft_fma(1 + 0x1p-52, 1.5, -0x1p-52), 1.5);
+}
+
 TEST(SoftFma, RoundsOnceForRandomValues) {
   check_random_values<float>();
   check_random_values<double>();

@@ -1,4 +1,5 @@
-// MinGW's fma and fmaf round more than once. The linker takes these instead.
+// MinGW's fma and fmaf round more than once, and the UCRT's do on a processor without the instruction. The linker takes
+// these instead.
 #include <immintrin.h>
 
 #include "base/platform/soft_fma.h"

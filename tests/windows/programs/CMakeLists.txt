@@ -40,7 +40,7 @@ list(TRANSFORM support REPLACE .+ ${tests}/support/\\0.cpp)
 set(suite device jobs trial feed_test feed_threads_test guest_test memory_test pinned_test pipeline_test refusal_test)
 list(TRANSFORM suite REPLACE .+ ${tests}/suite/\\0.cpp)
 add_executable(dwell_tests ${reference} ${support} ${suite} ../recording.cpp windows_test.cpp
-                           ${root}/src/base/platform/mingw_fma.cpp)
+                           ${tests}/core/soft_fma_test.cpp ${root}/src/base/platform/mingw_fma.cpp)
 target_include_directories(dwell_tests PRIVATE ${tests} ${root}/src)
 target_precompile_headers(dwell_tests PRIVATE <gmock/gmock.h> <filesystem> <future> <list> <ranges>)
 # Every sample goes through these.
