@@ -75,7 +75,7 @@ void visit_fields(const Visit& visit, Whole& recording) {
 
 }  // namespace
 
-std::map<std::string, Image> play(const Context& context, const Recording& recording) {
+std::map<std::string, Image> play(const Context& context, const Recording& recording) try {
   const Pipeline pipeline(context, recording.job.text);
   std::list<Buffer> inputs;
   for (const auto& [name, value] : recording.job.values) pipeline.set(name, value);
@@ -93,6 +93,9 @@ std::map<std::string, Image> play(const Context& context, const Recording& recor
   std::map<std::string, Image> outputs;
   for (const auto& [name, buffer] : buffers) outputs[name] = buffer.download();
   return outputs;
+} catch (const AbiError& error) {
+  if (error.status() != DWELL_ERROR_RESULT) throw;
+  return {};
 }
 
 void write(std::ostream& file, const Recording& recording) { visit_fields(Writer{file}, recording); }

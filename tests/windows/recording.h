@@ -17,7 +17,8 @@ struct Recording {
   std::map<std::string, Image> outputs{};  // the result has no name
 };
 
-// Runs the job twice, so that operators that remember frames have one, and gives each output.
+// Runs the job twice, so that operators that remember frames have one, and gives each output. There are none if the
+// run fails because its result cannot be right.
 std::map<std::string, Image> play(const Context& context, const Recording& recording);
 
 void write(std::ostream& file, const Recording& recording);

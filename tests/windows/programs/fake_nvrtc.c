@@ -1,5 +1,5 @@
-/* A stand-in for NVRTC's DLL that compiles nothing. Its log is the options that it was given, and every kernel has no
- * parameters. As NVRTC does, it opens its builtins by their bare name. */
+/* A stand-in for NVRTC's DLL that compiles nothing. Its log is the options that it was given, and its PTX is always
+ * the empty kernel `idle`. As NVRTC does, it opens its builtins by their bare name. */
 #include <stdlib.h>
 #include <string.h>
 #include <windows.h>
@@ -14,6 +14,7 @@ typedef struct {
 } Program;
 
 static const char kImage[] = "cubin\r\n\x1a\n";
+static const char kPtx[] = ".version 9.0\n.target sm_90\n.address_size 64\n\n.visible .entry idle()\n{\n\tret;\n}\n";
 
 int nvrtcVersion(int* major, int* minor) { return *major = 13, *minor = 0; }
 int nvrtcGetNumSupportedArchs(int* out) { return *out = 1, 0; }
@@ -41,6 +42,6 @@ int nvrtcGetProgramLogSize(Program* program, size_t* out) { return *out = strlen
 int nvrtcGetProgramLog(Program* program, char* out) { return strcpy(out, program->log), 0; }
 int nvrtcGetCUBINSize(Program* program, size_t* out) { return *out = sizeof kImage, 0; }
 int nvrtcGetCUBIN(Program* program, char* out) { return strcpy(out, kImage), 0; }
-int nvrtcGetPTXSize(Program* program, size_t* out) { return *out = 1, 0; }
-int nvrtcGetPTX(Program* program, char* out) { return *out = 0; }
+int nvrtcGetPTXSize(Program* program, size_t* out) { return *out = sizeof kPtx, 0; }
+int nvrtcGetPTX(Program* program, char* out) { return strcpy(out, kPtx), 0; }
 /* NOLINTEND(misc-unused-parameters) */

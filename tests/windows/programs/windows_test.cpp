@@ -24,9 +24,10 @@ TEST(Windows, EveryOperatorGivesTheBytesOfLinuxOnEveryTarget) {
   int jobs = 0;
   for (; const std::optional<Recording> recording = read_recording(file); ++jobs) {
     const std::string& text = recording->job.text;
-    played.insert(text.substr(0, text.find_first_of("( ")));
+    if (!recording->outputs.empty()) played.insert(text.substr(0, text.find_first_of("( ")));
     for (const char* target : kTargets) {
       const std::map<std::string, Image> outputs = play(on_target(target), *recording);
+      ASSERT_EQ(outputs.size(), recording->outputs.size()) << text << "\nwith DWELL_CPU_TARGET=" << target;
       for (const auto& [name, image] : recording->outputs) {
         EXPECT_TRUE(same_bits(outputs.at(name), image))
             << text << "\non " << describe(recording->input.shape()) << " with DWELL_CPU_TARGET=" << target;
