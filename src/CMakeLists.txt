@@ -2,7 +2,7 @@ set(DWELL_HEADER_ONLY_DEPS "" CACHE PATH
     "A folder with Highway's, fmt's and xxHash's headers, for an x86-64 target that lacks their libraries")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/base/platform/(linux.*|windows.*|mingw_.*|header_only)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/base/platform/(linux.*|windows.*|mingw_.*)\\.cpp$")
 set(platform ${CMAKE_CURRENT_SOURCE_DIR}/base/platform)
 if(WIN32)
   list(APPEND sources ${platform}/windows.cpp ${platform}/windows_files.cpp)
@@ -12,7 +12,7 @@ else()
 endif()
 add_library(dwell_core OBJECT ${sources})
 if(MINGW)
-  target_sources(dwell_core PRIVATE ${platform}/mingw_fma.cpp ${platform}/mingw_threads.cpp ${platform}/mingw_unload.cpp)
+  target_sources(dwell_core PRIVATE ${platform}/mingw_fma.cpp)
   # GCC does not align the stack for AVX on Windows.
   target_compile_options(dwell_core PRIVATE -Wa,-muse-unaligned-vector-move)
 endif()
@@ -61,7 +61,6 @@ target_include_directories(dwell_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/genera
 
 if(DWELL_HEADER_ONLY_DEPS)
   target_include_directories(dwell_core SYSTEM PUBLIC ${DWELL_HEADER_ONLY_DEPS})
-  target_sources(dwell_core PRIVATE ${platform}/header_only.cpp)
 else()
   find_package(hwy CONFIG REQUIRED)
   find_package(fmt CONFIG REQUIRED)
@@ -92,12 +91,20 @@ if(MINGW)
   set_target_properties(dwell PROPERTIES PREFIX "" ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 elseif(NOT WIN32)
   target_link_options(dwell PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map LINKER:-z,defs)
-  # So that a package can carry it to a machine that lacks libfmt and libhwy.
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT DWELL_HEADER_ONLY_DEPS)
-    target_sources(dwell PRIVATE base/platform/header_only.cpp)
-    target_link_options(dwell PRIVATE LINKER:--as-needed)
-  endif()
+  target_link_options(dwell PRIVATE LINKER:--as-needed)
 endif()
+
+# So that a package can carry the library to a machine that lacks libfmt. The header-only mode adds seconds to each file.
+find_file(DWELL_FMT_SOURCE format.cc PATHS ${PROJECT_SOURCE_DIR}/build/fmt/src NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+          DOC "src/format.cc of the installed version of fmt, which scripts/setup fetches")
+if(DWELL_FMT_SOURCE)
+  target_sources(dwell PRIVATE ${DWELL_FMT_SOURCE})
+elseif(SKBUILD OR DWELL_HEADER_ONLY_DEPS)
+  target_compile_definitions(dwell_core PUBLIC FMT_HEADER_ONLY)
+else()
+  message(STATUS "fmt's source was not found, so the library will need the system's libfmt")
+endif()
+
 # Packages copy the built file. CMake would pad its search path with empty entries, which mean the working folder.
 set_target_properties(dwell PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                                        BUILD_WITH_INSTALL_RPATH ON)

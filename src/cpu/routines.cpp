@@ -74,6 +74,8 @@ Routine find_routine(const RoutineKey& key) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "base/platform/simd_targets.h"
+
 namespace dwell::cpu {
 
 InstructionSet best_instruction_set(const std::string& cap) {
@@ -90,7 +92,7 @@ InstructionSet best_instruction_set(const std::string& cap) {
   bool allowed = cap.empty();
   for (const Candidate& candidate : candidates) {
     allowed = allowed || cap == candidate.name;
-    if (allowed && candidate.find != nullptr && (hwy::SupportedTargets() & candidate.target) != 0) {
+    if (allowed && candidate.find != nullptr && (platform::simd_targets() & candidate.target) != 0) {
       return {candidate.name, candidate.find};
     }
   }

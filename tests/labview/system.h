@@ -12,7 +12,7 @@ AnyFunction find_function(void* library, const char* name);
 
 void unload_library(void* library);
 
-/* Whether the kit or dwell is in the process. */
+/* Whether the kit is in the process, or on Linux dwell itself. dwell.dll stays once it is loaded. */
 int is_dwell_loaded(void);
 
 typedef struct {

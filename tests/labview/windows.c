@@ -15,9 +15,7 @@ AnyFunction find_function(void* library, const char* name) { return (AnyFunction
 
 void unload_library(void* library) { FreeLibrary(library); }
 
-int is_dwell_loaded(void) {
-  return GetModuleHandleA("dwell.dll") != NULL || GetModuleHandleA("dwell_labview.dll") != NULL;
-}
+int is_dwell_loaded(void) { return GetModuleHandleA("dwell_labview.dll") != NULL; }
 
 static DWORD WINAPI run_thread(void* thread) {
   ((Thread*)thread)->body(((Thread*)thread)->argument);

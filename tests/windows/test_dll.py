@@ -53,7 +53,7 @@ def test_the_suite_passes_with_the_bytes_of_linux(wine, tmp_path):
         DWELL_TEST_DEPTH="sample",
     )
     results = ElementTree.parse(tmp_path / "results.xml")
-    assert {"Refusals", "Feeds", "Guest", "Windows"} <= {suite.get("name") for suite in results.iter("testsuite")}
+    assert {"Refusals", "Feeds", "Guest", "SoftFma", "Windows"} <= {suite.get("name") for suite in results.iter("testsuite")}
     assert int(results.find(".//property[@name='jobs']").get("value")) > 1000
 
 
@@ -82,7 +82,7 @@ def test_the_zip_has_the_dll_its_names_and_its_licences(package, dll):
     assert sorted(path.name for path in (package / "labview").iterdir()) == ["dwell-errors.txt", "dwell_labview.h"]
     assert (package / "lib/dwell.def").read_text().split() == ["LIBRARY", "dwell.dll", "EXPORTS", *declared()]
     notices = {"fmt": "Zverovich", "highway": "Apache", "mingw-w64": "winpthreads", "gcc-runtime": "RUNTIME LIBRARY"}
-    for name, words in notices.items():
+    for name, words in (notices | {"xxhash": "Collet"}).items():
         assert words in (package / f"licenses/{name}.txt").read_text(encoding="utf-8")
 
 

@@ -210,3 +210,11 @@ Confinement::Confinement(const SharedLibrary& /*library*/) {}
 Confinement::~Confinement() = default;
 
 }  // namespace dwell::platform
+
+// The DLL stays until the process ends, as the C++ run time inside it expects. Unloaded, that would leave behind its
+// locks and each thread's variables.
+extern "C" BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void* /*reserved*/) {
+  if (reason != DLL_PROCESS_ATTACH) return TRUE;
+  return GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
+                            reinterpret_cast<LPCWSTR>(self), &self);
+}

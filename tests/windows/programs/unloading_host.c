@@ -8,7 +8,7 @@
 /* It needs windows.h first. */
 #include <tlhelp32.h>
 
-enum { kCycles = 20, kSide = 512, kHighestHandle = 4096 };
+enum { kCycles = 100, kSide = 512, kHighestHandle = 4096 };
 
 #define CALL(library, function, ...) \
   ((__typeof__(&function))(void (*)(void))GetProcAddress(library, #function))(__VA_ARGS__)
@@ -52,24 +52,40 @@ static int heap_bytes(void) {
   return bytes;
 }
 
-static void cycle(void) {
-  static uint8_t image[kSide * kSide];
-  const int threads_before = threads();
+static HMODULE load(void) {
   const HMODULE dll = LoadLibraryW(L"dwell.dll");
+  require(dll != NULL, "dwell.dll does not load");
+  return dll;
+}
+
+static dwell_status run(HMODULE dll, dwell_pipeline pipeline) {
+  static uint8_t image[kSide * kSide];
+  return CALL(dll, dwell_process, pipeline, DWELL_U8, kSide, kSide, 1, image, sizeof image, 0, DWELL_U8, image,
+              sizeof image, 0);
+}
+
+static void cycle(void) {
+  static dwell_pipeline released;
+  const int threads_before = threads();
+  HMODULE dll = load();
   dwell_context context = 0;
   dwell_pipeline pipeline = 0;
-  require(dll != NULL, "dwell.dll does not load");
   require(CALL(dll, dwell_open, "cpu", &context) == DWELL_OK, "the CPU does not open");
   require(CALL(dll, dwell_pipeline_create, context, "blur(", &pipeline) == DWELL_ERROR_PIPELINE, "bad text passed");
   require(CALL(dll, dwell_pipeline_create, context, "gaussian(2)", &pipeline) == DWELL_OK, "good text was refused");
-  require(CALL(dll, dwell_process, pipeline, DWELL_U8, kSide, kSide, 1, image, sizeof image, 0, DWELL_U8, image,
-               sizeof image, 0) == DWELL_OK,
-          "the run failed");
+  require(run(dll, released) == DWELL_ERROR_HANDLE, "a handle that an earlier load released was taken");
+  require(run(dll, pipeline) == DWELL_OK, "the run failed");
   require(threads() > threads_before, "the run used no threads");
+
+  FreeLibrary(dll);
+  require(GetModuleHandleW(L"dwell.dll") == dll, "dwell's threads lost their code");
+  dll = load();
+  require(run(dll, pipeline) == DWELL_OK, "a handle that an earlier load left open was refused");
+
   require(CALL(dll, dwell_release_all, ) == DWELL_OK, "the release failed");
   require(threads() == threads_before, "a thread outlived dwell_release_all");
+  released = pipeline;
   FreeLibrary(dll);
-  require(GetModuleHandleW(L"dwell.dll") == NULL, "dwell.dll stayed loaded");
 }
 
 int main(void) {
