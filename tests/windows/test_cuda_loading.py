@@ -143,8 +143,8 @@ def test_exit_with_live_contexts_calls_no_driver_and_is_reported(wine, settings)
     assert len(re.findall(r"^0x\w+\tcontext\t", output, re.MULTILINE)) == 2
 
 
-def test_the_suites_transfers_pass(wine, settings):
-    # These launch no kernel.
+def test_the_suites_transfers_pass_without_nvrtc(wine, settings):
+    del settings["CUDA_PATH"]
     tests = "Buffers.Keep*:Buffers.TakeAnyHostStride:Copies.MayOverlap:Pool.Trim*:Pool.Cap*:PinnedMemory.Is*"
     output = wine("dwell_tests.exe", f"--gtest_filter={tests}", DWELL_DEVICE="cuda", **settings)
     assert "SKIPPED" not in output
