@@ -143,6 +143,23 @@ def test_exit_with_live_contexts_calls_no_driver_and_is_reported(wine, settings)
     assert len(re.findall(r"^0x\w+\tcontext\t", output, re.MULTILINE)) == 2
 
 
+def test_a_bundle_is_compiled_without_the_driver_and_runs_without_nvrtc(wine, home, settings):
+    bundle = home / "größe.dwell"
+
+    def run(*text, without):
+        return fields(wine("bundle_host.exe", *text, stdin=on_windows(bundle), **settings | {without: ""}))
+
+    for text in ("erode(1)", "gaussian(1)"):  # the second replaces the first
+        assert run(text, without="DWELL_CUDA_DRIVER") == {}
+        assert text.encode() in bundle.read_bytes()
+    shutil.rmtree(home / "deep", ignore_errors=True)
+    seen = run(without="CUDA_PATH")
+    assert seen == {"device": "cuda:0", "compilations": "0", "driver_launches": "1", "driver_held": "0"}
+
+    bundle.write_bytes(bundle.read_bytes()[:-1])
+    assert "cut" in run(without="CUDA_PATH")["error"]
+
+
 def test_the_suites_transfers_pass_without_nvrtc(wine, settings):
     del settings["CUDA_PATH"]
     tests = "Buffers.Keep*:Buffers.TakeAnyHostStride:Copies.MayOverlap:Pool.Trim*:Pool.Cap*:PinnedMemory.Is*"

@@ -53,7 +53,9 @@ def test_the_suite_passes_with_the_bytes_of_linux(wine, tmp_path):
         DWELL_TEST_DEPTH="sample",
     )
     results = ElementTree.parse(tmp_path / "results.xml")
-    assert {"Refusals", "Feeds", "Guest", "SoftFma", "Windows"} <= {suite.get("name") for suite in results.iter("testsuite")}
+    assert {"Refusals", "Feeds", "Guest", "SoftFma", "Windows"} <= {
+        suite.get("name") for suite in results.iter("testsuite")
+    }
     assert int(results.find(".//property[@name='jobs']").get("value")) > 1000
 
 

@@ -14,10 +14,12 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Werror)
 include_directories(${root}/include)
 
 add_executable(develop_raw_frames ${root}/examples/develop_raw_frames.c)
+add_executable(bundle_host bundle_host.c)
 add_executable(gpu_host gpu_host.c)
 add_executable(unloading_host unloading_host.c)
 add_executable(labview_host ${tests}/labview/host.c ${tests}/labview/nodes.c ${tests}/labview/windows.c)
 target_link_libraries(develop_raw_frames PRIVATE ${dwell})
+target_link_libraries(bundle_host PRIVATE ${dwell})
 target_link_libraries(gpu_host PRIVATE ${dwell})
 
 # They are kept off the programs' search path.
