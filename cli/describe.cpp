@@ -17,7 +17,7 @@ namespace {
 int64_t count_frames(const Input& input, const Options& options) {
   if (!input.problem.empty()) throw Error("{}", input.problem);
   if (input.frames) return *input.frames;
-  const Image stream = open_image(input.path, options.raw);
+  const Image stream = open_image(input.path, options.reading);
   int64_t count = 0;
   for (Frame frame(input.shape); stream.reader->read(stream.reader->find(count), frame);) ++count;
   return count;

@@ -19,6 +19,12 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(text, std::forward<Args>(args)...)) {}
 };
 
+// The frame has been through the pipeline, but this result of it cannot be right.
+class ResultError : public Error {
+ public:
+  using Error::Error;
+};
+
 // The next input would fare no better (a full disk, a lost device), so the job ends.
 class FatalError : public Error {
  public:

@@ -10,9 +10,17 @@ constexpr int32_t kForEver = -1;
 void check_or_end_job(dwell_status status) {
   try {
     check(status);
+  } catch (const ResultError&) {
+    throw;
   } catch (const Error& error) {
     throw FatalError("{}", error.what());
   }
+}
+
+Handle create_feed(const Pipeline& pipeline, const Shape& input, int depth) {
+  pipeline.bind_pictures_for(pipeline.handle(), input);
+  return Handle(dwell_feed_create, pipeline.handle().get(), input.type, input.width, input.height, input.channels,
+                depth);
 }
 
 }  // namespace
@@ -23,8 +31,8 @@ Feed::Slot::~Slot() {
   if (feed_ != 0) dwell_feed_cancel(feed_, frame_.address());
 }
 
-void Feed::Slot::submit() {
-  check(dwell_feed_submit(feed_, frame_.address(), 0));
+void Feed::Slot::submit(int64_t number) {
+  check(dwell_feed_submit(feed_, frame_.address(), number));
   feed_ = 0;
 }
 
@@ -32,7 +40,7 @@ Feed::Feed(const Pipeline& pipeline, const Shape& input, std::vector<std::string
     : input_(input),
       result_shape_(pipeline.output_shape(input, "")),
       outputs_(std::move(outputs)),
-      feed_(dwell_feed_create, pipeline.handle().get(), input.type, input.width, input.height, input.channels, depth) {
+      feed_(create_feed(pipeline, input, depth)) {
   for (const std::string& output : outputs_) output_shapes_.push_back(pipeline.output_shape(input, output));
 }
 
@@ -42,7 +50,11 @@ Frame Feed::acquire() const {
   return {input_, address};
 }
 
-void Feed::pop() const { check_or_end_job(dwell_feed_pop(feed_.get(), kForEver, nullptr)); }
+// An output that cannot be right fails when it is borrowed.
+void Feed::pop() const {
+  const dwell_status status = dwell_feed_pop(feed_.get(), kForEver, nullptr);
+  if (status != DWELL_ERROR_RESULT) check_or_end_job(status);
+}
 
 std::vector<Frame> Feed::borrow() const {
   std::vector<Frame> results;

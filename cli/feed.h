@@ -19,7 +19,7 @@ class Feed {
     ~Slot();
 
     Frame& frame() { return frame_; }
-    void submit();
+    void submit(int64_t number = 0);
 
    private:
     dwell_feed feed_;  // 0 once submitted
@@ -41,6 +41,8 @@ class Feed {
 
   // Refuses further frames, also one that is waiting for a slot.
   void finish() const;
+
+  const Handle& handle() const { return feed_; }
 
  private:
   Frame acquire() const;

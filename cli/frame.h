@@ -53,6 +53,14 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
+// What a file says of a frame besides its samples.
+struct Metadata {
+  int orientation = 1;  // EXIF's, 1 to 8: how viewers turn the frame. 1 leaves it as it is stored.
+  bool alpha = false;   // the last of 2 or 4 channels is opacity, not a measurement
+
+  bool operator==(const Metadata&) const = default;
+};
+
 // One image in host memory: packed rows of interleaved channels.
 class Frame {
  public:
@@ -73,7 +81,12 @@ class Frame {
   double sample(int64_t index) const;
 
   // `other` has the same shape.
-  void copy_from(const Frame& other) { std::memcpy(data_, other.data_, shape_.bytes()); }
+  void copy_from(const Frame& other) {
+    std::memcpy(data_, other.data_, shape_.bytes());
+    metadata = other.metadata;
+  }
+
+  Metadata metadata;  // of one that is to be written
 
  private:
   Shape shape_;

@@ -22,7 +22,7 @@ std::vector<std::string> images_in(const std::string& folder, const Options& opt
     const std::string name = entry.path().filename();
     std::error_code broken_link;
     if (name.starts_with('.') || entry.is_directory(broken_link) || is_stream(entry.path())) continue;
-    if (looks_like_image(entry.path(), options.raw)) {
+    if (looks_like_image(entry.path(), options.reading.raw)) {
       images.push_back(name);
     } else {
       others.push_back(name);
@@ -61,8 +61,9 @@ Input describe(const std::string& path, const ReadOptions& options) {
 
 // A stream is not opened here: closing it again would end the program that writes it.
 Input describe_stream(const std::string& path, const Options& options) {
-  Input stream{path, "", &kRaw, options.raw.value_or(Shape{}), std::nullopt, {}, {}};
-  if (!options.raw) throw UsageError("{} carries raw frames: give their shape with --raw WxH[xC]:TYPE", stream.name());
+  Input stream{path, "", &kRaw, options.reading.raw.value_or(Shape{}), std::nullopt, {}, {}};
+  if (!options.reading.raw)
+    throw UsageError("{} carries raw frames: give their shape with --raw WxH[xC]:TYPE", stream.name());
   if (options.inputs.size() > 1) throw UsageError("{} is a stream, so it must be the only input", stream.name());
   return stream;
 }
@@ -89,11 +90,11 @@ std::vector<Input> find_inputs(const Options& options) {
   for (const std::string& argument : options.inputs) {
     if (is_stream(argument)) return {describe_stream(argument, options)};
     if (std::error_code missing; !fs::is_directory(argument, missing)) {
-      inputs.push_back(describe(argument, options.raw));
+      inputs.push_back(describe(argument, options.reading));
       continue;
     }
     try {
-      for (const std::string& path : images_in(argument, options)) inputs.push_back(describe(path, options.raw));
+      for (const std::string& path : images_in(argument, options)) inputs.push_back(describe(path, options.reading));
     } catch (const fs::filesystem_error& error) {
       inputs.push_back(unreadable(argument, error.code().message()));
     } catch (const Error& error) {

@@ -30,6 +30,7 @@ void check(dwell_status status) {
     case DWELL_ERROR_SHAPE:
     case DWELL_ERROR_TYPE:
     case DWELL_ERROR_MEMORY: throw Error("{}", message);
+    case DWELL_ERROR_RESULT: throw ResultError("{}", message);
     default: throw FatalError("{}", message);
   }
 }
@@ -44,6 +45,14 @@ void upload(const Handle& buffer, const Frame& frame) {
 
 void download(const Handle& buffer, Frame& frame) {
   check(dwell_download(buffer.get(), frame.shape().type, frame.row(0), frame.shape().bytes(), 0));
+}
+
+Frame read_objects(const Handle& pipeline_or_feed, const std::string& output, int64_t columns) {
+  Shape shape{DWELL_F64, columns, 0, 1};
+  check(dwell_objects_read(pipeline_or_feed.get(), output.c_str(), shape.type, nullptr, 0, &shape.height));
+  Frame rows(shape);
+  check(dwell_objects_read(pipeline_or_feed.get(), output.c_str(), shape.type, rows.row(0), shape.bytes(), nullptr));
+  return rows;
 }
 
 std::string library_version() {

@@ -44,6 +44,9 @@ Handle create_buffer(const Handle& context, const Shape& shape);
 void upload(const Handle& buffer, const Frame& frame);
 void download(const Handle& buffer, Frame& frame);
 
+// A row for each object, so there may be none.
+Frame read_objects(const Handle& pipeline_or_feed, const std::string& output, int64_t columns);
+
 std::string library_version();
 
 }  // namespace dwell::cli

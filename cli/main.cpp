@@ -54,7 +54,9 @@ class Command {
   void inputs(const char* name, const char* help, int most) {
     command_->add_option(name, options_.inputs, help)->type_name("")->required()->expected(1, most);
     text("--raw", "WxH[xC]:TYPE", "The shape of headerless frames, as in 1920x1080:u16",
-         [&options = options_](const std::string& shape) { options.raw = parse_raw(shape); });
+         [&options = options_](const std::string& shape) { options.reading.raw = parse_raw(shape); });
+    text("--palette", "colors|indices", "What a picture with a palette gives; indices are for labels",
+         [&options = options_](const std::string& word) { options.reading.palette_indices = parse_palette(word); });
   }
 
   void pipeline() {

@@ -32,6 +32,11 @@ Shape parse_raw(const std::string& text) {
   }
 }
 
+bool parse_palette(const std::string& text) {
+  if (text != "indices" && text != "colors") throw UsageError("--palette {}: write indices, or colors", text);
+  return text == "indices";
+}
+
 FrameRange parse_frames(const std::string& text) {
   const std::vector<std::string_view> parts = split(text, ':');
   const auto part = [&](size_t index, int64_t otherwise) {

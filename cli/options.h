@@ -36,7 +36,7 @@ struct Options {
   std::vector<std::string> inputs;
   std::string output;
   std::string device = "auto";
-  std::optional<Shape> raw;
+  ReadOptions reading;
   FrameRange frames;
   std::vector<Assignment> values;
   std::vector<Assignment> bindings;
@@ -58,6 +58,7 @@ struct Options {
 
 // Each throws a UsageError that shows the right form.
 Shape parse_raw(const std::string& text);
+bool parse_palette(const std::string& text);  // whether it asks for indices
 FrameRange parse_frames(const std::string& text);
 const Format* parse_format(const std::string& text);
 double parse_value(const Assignment& value);

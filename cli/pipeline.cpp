@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/alpha.h"
 #include "cli/bundle.h"
 #include "cli/errors.h"
 #include "cli/messages.h"
@@ -115,17 +116,34 @@ std::vector<std::string> Pipeline::outputs() const {
   return all;
 }
 
-std::vector<std::string> Pipeline::columns(const std::string& output) const {
+std::string Pipeline::about(const char* key, const std::string& output) const {
   const std::vector<std::string> all = outputs();
-  const std::string text = text_of(dwell_pipeline_info, pipeline_.get(), "columns");
-  const std::string_view line = split(text, '\n').at(std::ranges::find(all, output) - all.begin());
+  const std::string text = text_of(dwell_pipeline_info, pipeline_.get(), key);
+  return std::string(split(text, '\n').at(std::ranges::find(all, output) - all.begin()));
+}
+
+bool Pipeline::may_address_alpha() const {
+  return !names("kernels").empty() || text_of(dwell_pipeline_info, pipeline_.get(), "reads_c") != "0";
+}
+
+void Pipeline::bind_pictures_for(const Handle& runner, const Shape& input) const {
+  for (const OpaquePicture& picture : opaque_pictures_) {
+    const Handle& buffer = input.channels == picture.channels - 1 ? picture.colours : picture.whole;
+    check(dwell_pipeline_bind(runner.get(), picture.name.c_str(), buffer.get()));
+  }
+}
+
+std::vector<std::string> Pipeline::columns(const std::string& output) const {
+  const std::string line = about("columns", output);
   if (line.empty()) return {};
   const std::vector<std::string_view> names = split(line, '\t');
   return {names.begin(), names.end()};
 }
 
 Shape Pipeline::output_shape(const Shape& input, const std::string& output) const {
-  return prepare_output(Handle(dwell_pipeline_clone, pipeline_.get()), input, output);
+  const Handle clone(dwell_pipeline_clone, pipeline_.get());
+  bind_pictures_for(clone, input);
+  return prepare_output(clone, input, output);
 }
 
 int64_t Pipeline::frame_bytes(const Shape& input) const {
@@ -152,18 +170,24 @@ void Pipeline::require_known(const char* kind, std::string_view flag, const std:
 
 void Pipeline::bind_file(const Assignment& binding, const Options& options) {
   try {
-    const Image image = open_image(binding.text, options.raw);
+    const Image image = open_image(binding.text, options.reading);
     const std::optional<int64_t> frames = image.reader->frames();
     if (!frames) throw Error("a bound image comes from a file, not a pipe");
     if (*frames != 1) throw Error("it holds {} frames, but a bound image is one", *frames);
     for (const std::string& note : image.reader->notes()) {
       if (!options.quiet) say("{}: {}", binding.text, note);
     }
-    const Frame frame = image.reader->read_first();
+    Frame frame = image.reader->read_first();
     digest_ = digest_.with(binding.name).with(frame.shape().text()).with(frame.bytes());
-    const Handle buffer = create_buffer(context_, frame.shape());
+    Handle buffer = create_buffer(context_, frame.shape());
     upload(buffer, frame);
     check(dwell_pipeline_bind(pipeline_.get(), binding.name.c_str(), buffer.get()));
+    if (!image.reader->metadata().alpha || may_address_alpha() || !is_opaque(frame)) return;
+    digest_ = digest_.with("opaque");
+    const Frame colours = drop_alpha(frame);
+    opaque_pictures_.push_back(
+        {binding.name, frame.shape().channels, std::move(buffer), create_buffer(context_, colours.shape())});
+    upload(opaque_pictures_.back().colours, colours);
   } catch (const Error& error) {
     throw FatalError("--bind {}={}: {}", binding.name, binding.text, error.what());
   }
@@ -190,6 +214,7 @@ void Pipeline::bind_kernel(const Assignment& assignment, const std::string& opti
 Processor::Processor(const Pipeline& pipeline, const Handle& runner, const Shape& input,
                      const std::vector<std::string>& outputs)
     : pipeline_(pipeline), runner_(runner), input_(input), output_shapes_(outputs.size()) {
+  pipeline.bind_pictures_for(runner_, input);
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i].empty()) {
       result_index_ = i;
@@ -217,17 +242,26 @@ void Processor::process_into(const Frame& input, Frame& result) const {
 void Processor::compute(const Frame& input) {
   if (!pipeline_.has_bus()) {
     if (!result_frame_) result_frame_.emplace(result_shape_);
-    process_into(input, *result_frame_);
+    spoilt_ = nullptr;
+    try {
+      process_into(input, *result_frame_);
+    } catch (const ResultError&) {
+      spoilt_ = std::current_exception();
+    }
     return;
   }
   if (!input_buffer_) input_buffer_.emplace(create_buffer(pipeline_.context(), input_));
   if (!result_buffer_) result_buffer_.emplace(create_buffer(pipeline_.context(), result_shape_));
   upload(*input_buffer_, input);
   run(*input_buffer_, *result_buffer_);
-  check(dwell_sync(pipeline_.context().get()));  // so that a fault is this frame's, even if nothing is downloaded
+
+  // So that a kernel's fault is this frame's, even if nothing is downloaded. What cannot be right fails if it is
+  // fetched.
+  if (const dwell_status status = dwell_sync(pipeline_.context().get()); status != DWELL_ERROR_RESULT) check(status);
 }
 
 void Processor::fetch(std::span<Frame> results) const {
+  if (result_index_ && spoilt_) std::rethrow_exception(spoilt_);
   if (result_index_ && result_frame_) results[*result_index_].copy_from(*result_frame_);
   if (result_index_ && result_buffer_) download(*result_buffer_, results[*result_index_]);
   download_named(results);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <optional>
 #include <span>
 #include <string>
@@ -50,6 +51,17 @@ class Pipeline {
   // What the samples in a row of an output are called, if anything.
   std::vector<std::string> columns(const std::string& output) const;
 
+  bool gives_objects(const std::string& output) const { return about("limits", output) != "0"; }
+
+  // The EXIF orientation that the flips and turns on an output's way apply.
+  int orientation(const std::string& output) const { return std::stoi(about("orientations", output)); }
+
+  // Whether it could mean something by an alpha channel without failing on a picture that has none.
+  bool may_address_alpha() const;
+
+  // Gives `runner`, the handle or a clone, each opaque bound picture with or without its alpha, as `input` has.
+  void bind_pictures_for(const Handle& runner, const Shape& input) const;
+
   // Compiles for this input. `output` is "" for the result.
   Shape output_shape(const Shape& input, const std::string& output) const;
 
@@ -60,7 +72,15 @@ class Pipeline {
   const Handle& handle() const { return pipeline_; }
 
  private:
+  struct OpaquePicture {
+    std::string name;
+    int32_t channels;
+    Handle whole;
+    Handle colours;
+  };
+
   std::vector<std::string> names(const char* kind) const;
+  std::string about(const char* key, const std::string& output) const;
   void require_known(const char* kind, std::string_view flag, const std::vector<Assignment>& given) const;
   void bind_file(const Assignment& binding, const Options& options);
   void bind_kernel(const Assignment& assignment, const std::string& options);
@@ -69,12 +89,13 @@ class Pipeline {
   bool digest_is_whole_ = true;
   Handle context_;
   Handle pipeline_;
+  std::vector<OpaquePicture> opaque_pictures_;
 };
 
 // Runs frames of one shape, one at a time.
 class Processor {
  public:
-  // `runner` is the pipeline's handle or a clone, and must outlive this. Its named outputs get bound, for good.
+  // `runner` is the pipeline's handle or a clone, and must outlive this. Its named outputs get bound, and stay so.
   // `outputs` are those that are wanted, with "" for the result.
   Processor(const Pipeline& pipeline, const Handle& runner, const Shape& input,
             const std::vector<std::string>& outputs);
@@ -109,6 +130,7 @@ class Processor {
   std::optional<Handle> input_buffer_;
   std::optional<Handle> result_buffer_;
   std::optional<Frame> result_frame_;
+  std::exception_ptr spoilt_;  // why that frame cannot be right, if so
 };
 
 }  // namespace dwell::cli

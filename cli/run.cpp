@@ -72,14 +72,16 @@ std::optional<Tally> run_tasks(const Options& options, const Pipeline& pipeline,
   const bool prints_records =
       isatty(STDOUT_FILENO) != 0 && any_output(options, [](const std::string& output) { return output == "-"; });
   Progress progress(options.quiet || prints_records, count_frames(tasks));
+  Finishing finishing(pipeline, routes);
   const Sizing sizing = size_job(pipeline, tasks, routes.destinations);
-  Source source(tasks, options.raw);
+  Source source(tasks, options.reading);
   const std::function<void()> end_stream = live ? source.open_stream() : [] {};
   Delivery delivery(routes.destinations, recipes, progress);
   Publisher publisher(journal, end_stream);
   const auto convey = [&] {
-    const std::exception_ptr failure = failure_of(
-        [&] { Conveyor(pipeline, routes.outputs, options.per_file, sizing, source, delivery, publisher).run(); });
+    const std::exception_ptr failure = failure_of([&] {
+      Conveyor(pipeline, routes.outputs, options.per_file, sizing, source, finishing, delivery, publisher).run();
+    });
     progress.close();
     if (failure) std::rethrow_exception(failure);
   };

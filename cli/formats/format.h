@@ -12,14 +12,6 @@
 
 namespace dwell::cli {
 
-// What a file says of a frame besides its samples.
-struct Metadata {
-  int orientation = 1;  // EXIF's, 1 to 8: how viewers turn the frame. 1 leaves it as it is stored.
-  bool alpha = false;   // the last of 2 or 4 channels is opacity, not a measurement
-
-  bool operator==(const Metadata&) const = default;
-};
-
 // Where in its file a frame is.
 struct Place {
   Shape shape;
@@ -29,8 +21,6 @@ struct Place {
 
 // What the user says of the files to be read.
 struct ReadOptions {
-  ReadOptions(const std::optional<Shape>& raw_shape = {}) : raw(raw_shape) {}
-
   std::optional<Shape> raw;      // the shape of headerless frames
   bool palette_indices = false;  // a palette picture gives its indices, not its colours
 };
@@ -47,7 +37,7 @@ class Reader {
   // Nothing for a stream.
   virtual std::optional<int64_t> frames() const = 0;
 
-  // What the user would not expect of the frames, such as a rotation that is left unapplied.
+  // What the user would not expect of the frames, such as channels that are read as frames.
   virtual std::vector<std::string> notes() const;
 
   // Decodes nothing. For one thread at a time; indices rise from call to call and stay below frames().
@@ -67,17 +57,14 @@ class Writer {
  public:
   virtual ~Writer() = default;
 
-  // A format keeps as much of the metadata as it has a place for.
-  void write(const Frame& frame, const Metadata& metadata = {}) { append(frame, metadata); }
+  // A format keeps as much of the frame's metadata as it has a place for.
+  virtual void write(const Frame& frame) = 0;
 
   // Called after at least one frame, and again only if it has failed.
   virtual void finish() {}
 
   // The caller cuts the last `count` frames off the file. All the frames have one shape and the same metadata.
   virtual void forget(int64_t /*count*/) {}
-
- private:
-  virtual void append(const Frame& frame, const Metadata& metadata) = 0;
 };
 
 enum class Holds { kOneFrame, kEqualFrames, kAnyFrames, kRecords };

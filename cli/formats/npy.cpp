@@ -130,7 +130,7 @@ class NpyWriter final : public Writer {
  public:
   explicit NpyWriter(const File& file) : file_(file) { file_.seek(kHeaderBytes); }
 
-  void append(const Frame& frame, const Metadata& /*metadata*/) override {
+  void write(const Frame& frame) override {
     file_.write(frame.bytes());
     shape_ = frame.shape();
     ++frames_;

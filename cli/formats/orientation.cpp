@@ -47,8 +47,10 @@ std::vector<uint8_t> exif_with_orientation(int orientation) {
 std::string orientation_note(int orientation) {
   constexpr std::array kStages{"flip(horizontal)",       "flip(both)", "flip(vertical)", "transpose", "rotate90(-1)",
                                "transpose | flip(both)", "rotate90"};
-  return fmt::format("EXIF orientation {} is not applied; '{}' turns the picture as viewers show it", orientation,
-                     kStages.at(orientation - 2));
+  return fmt::format(
+      "the pipeline sees the pixels as they are stored, and PNG and TIFF results keep EXIF orientation {}; '{}' turns "
+      "the picture as viewers show it",
+      orientation, kStages.at(orientation - 2));
 }
 
 }  // namespace dwell::cli

@@ -151,7 +151,8 @@ class PngWriter final : public Writer {
  public:
   explicit PngWriter(const File& file) : codec_(Codec::Direction::kWrite, file) {}
 
-  void append(const Frame& frame, const Metadata& metadata) override {
+  void write(const Frame& frame) override {
+    const Metadata& metadata = frame.metadata;
     constexpr std::array kColorTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                      PNG_COLOR_TYPE_RGB_ALPHA};
     const Shape& shape = frame.shape();

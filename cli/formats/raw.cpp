@@ -82,7 +82,7 @@ class StreamReader final : public Reader {
 class RawWriter final : public Writer {
  public:
   explicit RawWriter(const File& file) : file_(file) {}
-  void append(const Frame& frame, const Metadata& /*metadata*/) override { file_.write(frame.bytes()); }
+  void write(const Frame& frame) override { file_.write(frame.bytes()); }
 
  private:
   const File& file_;

@@ -85,7 +85,8 @@ class TiffWriter final : public Writer {
  public:
   explicit TiffWriter(const File& file) : file_(file) { file_.seek(kTiffPixelsOffset); }
 
-  void append(const Frame& frame, const Metadata& metadata) override {
+  void write(const Frame& frame) override {
+    const Metadata& metadata = frame.metadata;
     const Shape& shape = frame.shape();
     file_.write(frame.bytes());
     if (shape.bytes() % 2 != 0) file_.write(std::array<uint8_t, 1>{});

@@ -16,9 +16,15 @@ struct Conveyor::Load {
   std::optional<Feed::Slot> slot;
   bool submitted = false;
 
+  // Once it is decoded.
+  Original original;
+  std::optional<Frame> colours;  // within the input, if its alpha is dropped
+
   // Once it is computed.
   std::optional<Shape> result_shape;
   std::vector<Shape> output_shapes;
+  std::exception_ptr spoilt;    // a result cannot be right, which counts as one that cannot be delivered
+  std::vector<Frame> finished;  // most lie in `results`, or in the feed
 
   // From the pool.
   std::vector<Frame> inputs;  // the one input, if it has no slot
@@ -31,7 +37,7 @@ struct Conveyor::Load {
   std::vector<Pending> pending;
   std::vector<Written> files;
 
-  Frame& input() { return slot ? slot->frame() : inputs.front(); }
+  Frame& input() { return colours ? *colours : (slot ? slot->frame() : inputs.front()); }
   bool from_stream() const { return !item.task->input.frames; }
   bool sound() const { return !item.error && !past_end; }
 
@@ -42,10 +48,11 @@ struct Conveyor::Load {
 };
 
 Conveyor::Conveyor(const Pipeline& pipeline, const std::vector<std::string>& outputs, bool per_file,
-                   const Sizing& sizing, Source& source, Delivery& delivery, Publisher& publisher)
+                   const Sizing& sizing, Source& source, Finishing& finishing, Delivery& delivery, Publisher& publisher)
     : per_file_(per_file),
       workers_(sizing.workers),
       source_(source),
+      finishing_(finishing),
       delivery_(delivery),
       publisher_(publisher),
       engine_(pipeline, outputs, sizing),
@@ -118,7 +125,8 @@ bool Conveyor::carry_one() {
 void Conveyor::admit(Load& load) {
   if (!load.sound()) return;
   const Item& item = load.item;
-  if (feed_ && feed_->input() == item.place.shape) {
+  load.original = {item.place.shape, item.place.metadata, {}};
+  if (feed_ && feed_->input() == item.place.shape && !item.place.metadata.alpha) {
     load.slot.emplace(*feed_);
   } else {
     load.inputs.push_back(pool_.take(load.ticket, item.place.shape));
@@ -132,6 +140,7 @@ void Conveyor::decode(Load& load) {
   if (!load.sound() || load.from_stream()) return;
   const std::scoped_lock permit(codecs_);
   load.item.reader->read(load.item.place, load.input());
+  load.colours = finishing_.drop_opaque_alpha(load.input(), load.original);
 }
 
 void Conveyor::compute(Load& load) {
@@ -139,7 +148,7 @@ void Conveyor::compute(Load& load) {
   if (!load.sound() || stopped_ || task == broken_task_) return;
   if (std::exchange(computed_task_, task) != task && per_file_) engine_.forget_frames();
   if (feed_ && load.slot) {
-    engine_.submit(*load.slot);
+    engine_.submit(*load.slot, load.item.number);
     load.submitted = true;
     holder_.reset();
     load.output_shapes = feed_->output_shapes();
@@ -149,7 +158,12 @@ void Conveyor::compute(Load& load) {
   const std::shared_ptr<Processor>& processor = engine_.processor_for(load.input().shape());
   if (is_written_now(load)) {
     for (const Shape& shape : processor->output_shapes()) load.results.push_back(pool_.take(load.ticket, shape));
-    processor->process(load.input(), load.results);
+    try {
+      processor->process(load.input(), load.results);
+      load.finished = finishing_.frames(load.original, load.results, engine_.runner());
+    } catch (const ResultError&) {
+      load.spoilt = std::current_exception();
+    }
   } else {
     processor->compute(load.input());
     if (waits_for_end(load)) holder_ = processor;
@@ -170,16 +184,17 @@ void Conveyor::deliver(Load& load) {
   if (delivery_.has_ended(task)) return;
   try {
     if (error) std::rethrow_exception(error);
+    if (load.spoilt) std::rethrow_exception(load.spoilt);
     if (load.result_shape) {
-      if (!is_written_now(load)) {
-        delivery_.require_fit(task, load.output_shapes);  // now, and not after a long job
-      } else if (load.submitted) {
-        deliver_results(load, feed_->borrow());
+      const std::vector<Shape> shapes = finishing_.shapes(load.original, load.output_shapes);
+      if (is_written_now(load)) {
+        if (load.submitted) load.finished = finishing_.frames(load.original, feed_->borrow(), feed_->handle());
+        deliver_results(load);
       } else {
-        deliver_results(load, load.results);
+        delivery_.require_fit(task, shapes);  // now, and not after a long job
       }
-      if (waits_for_end(load)) newest_ = {&task, item.number};
-      delivery_.count(*load.result_shape);
+      if (waits_for_end(load)) newest_ = {&task, item.number, load.original};
+      delivery_.count(finishing_.shown_shape(shapes, *load.result_shape));
     }
     if (load.past_end || item.last) load.files = delivery_.succeed(task);
   } catch (const FatalError&) {
@@ -190,8 +205,9 @@ void Conveyor::deliver(Load& load) {
   }
 }
 
-void Conveyor::deliver_results(Load& load, std::span<const Frame> results) {
+void Conveyor::deliver_results(Load& load) {
   const Task& task = *load.item.task;
+  const std::span<const Frame> results = load.finished;
 
   // The next pop takes back what the feed has lent, so whatever is still to be encoded then needs a copy.
   std::vector<const Frame*> kept;
@@ -244,10 +260,11 @@ void Conveyor::write_newest(const Newest& newest) {
     if (holder_) {
       for (const Shape& shape : holder_->output_shapes()) load.results.push_back(pool_.take(load.ticket, shape));
       holder_->fetch(load.results);
+      load.finished = finishing_.frames(newest.original, load.results, engine_.runner());
     } else if (feed_) {
-      load.results = feed_->borrow();
+      load.finished = finishing_.frames(newest.original, feed_->borrow(), feed_->handle());
     }
-    deliver_results(load, load.results);
+    deliver_results(load);
   } catch (const FatalError&) {
     throw;
   } catch (const Error& error) {

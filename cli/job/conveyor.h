@@ -9,6 +9,7 @@
 
 #include "cli/job/delivery.h"
 #include "cli/job/engine.h"
+#include "cli/job/finishing.h"
 #include "cli/job/frame_pool.h"
 #include "cli/job/gates.h"
 #include "cli/job/sizing.h"
@@ -20,7 +21,7 @@ namespace dwell::cli {
 //
 //   admit     in order   find the frame and its memory; read it, if it comes from a stream
 //   decode    at once
-//   compute   in order   submit it to the feed; a frame of another shape goes through dwell_process
+//   compute   in order   submit it to the feed; a frame of another shape, or with alpha, goes through dwell_process
 //   deliver   in order   pop it, write it to stacks and streams, or report its input's failure
 //   encode    at once    write the files that hold this frame alone
 //   commit    in order   hand those files to the publisher
@@ -34,7 +35,7 @@ class Conveyor {
  public:
   // `outputs` are those that have a destination, with "" for the result. With `per_file`, each task starts afresh.
   Conveyor(const Pipeline& pipeline, const std::vector<std::string>& outputs, bool per_file, const Sizing& sizing,
-           Source& source, Delivery& delivery, Publisher& publisher);
+           Source& source, Finishing& finishing, Delivery& delivery, Publisher& publisher);
 
   // Throws the first FatalError, once every thread has stopped.
   void run();
@@ -47,6 +48,7 @@ class Conveyor {
   struct Newest {
     const Task* task;
     int64_t number;
+    Original original;
   };
 
   bool waits_for_end(const Load& load) const;
@@ -57,7 +59,7 @@ class Conveyor {
   void decode(Load& load);
   void compute(Load& load);
   void deliver(Load& load);
-  void deliver_results(Load& load, std::span<const Frame> results);
+  void deliver_results(Load& load);
   void encode(Load& load);
   void commit(Load& load);
   void write_newest(const Newest& newest);
@@ -65,6 +67,7 @@ class Conveyor {
   const bool per_file_;
   const int workers_;
   Source& source_;
+  Finishing& finishing_;
   Delivery& delivery_;
   Publisher& publisher_;
   Engine engine_;

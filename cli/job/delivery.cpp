@@ -37,9 +37,6 @@ void Delivery::require_fit(const Task& task, std::span<const Shape> shapes) cons
 
 std::vector<Parcel> Delivery::deliver(const Task& task, int64_t number, std::span<const Frame> results) {
   require_fit(task, shapes_of(results));
-  share_out(destinations_, results, [&](const Destination& to, std::span<const Frame> own, size_t) {
-    if (to.table()) to.table()->require_whole(number, own);
-  });
   std::vector<Parcel> parcels;
   size_t index = 0;
   std::exception_ptr failure;  // it waits, since with --last this may be all that the other outputs get of a stream
@@ -60,7 +57,7 @@ bool Delivery::leaves(const Task& task, size_t output) const {
   return !by_output_[output]->table() && by_output_[output]->gives_own_files(task);
 }
 
-void Delivery::count(const Shape& result) {
+void Delivery::count(const std::optional<Shape>& result) {
   if (tally_.frames++ == 0) tally_.shape = result;
   if (tally_.shape != result) tally_.shape.reset();
   ++task_frames_;

@@ -48,7 +48,7 @@ class Delivery {
   bool leaves(const Task& task, size_t output) const;
 
   // A frame is done, whether or not its results were wanted.
-  void count(const Shape& result);
+  void count(const std::optional<Shape>& result);
 
   // Returns the files that the task has filled.
   std::vector<Written> succeed(const Task& task);

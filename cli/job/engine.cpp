@@ -1,7 +1,5 @@
 #include "cli/job/engine.h"
 
-#include <algorithm>
-
 #include "cli/errors.h"
 
 namespace dwell::cli {
@@ -17,16 +15,21 @@ Engine::Engine(const Pipeline& pipeline, std::vector<std::string> outputs, const
   }
 }
 
-// An output cannot be unbound, and the feed refuses a frame while one is bound to a buffer of another shape.
-void Engine::submit(Feed::Slot& slot) {
-  if (has_bound_) processor_for(slot.frame().shape());
-  slot.submit();
+void Engine::submit(Feed::Slot& slot, int64_t number) {
+  if (std::exchange(has_bound_, false)) {
+    processor_.reset();
+    for (const std::string& output : outputs_) {
+      if (!output.empty()) check(dwell_pipeline_bind(pipeline_.handle().get(), output.c_str(), 0));
+    }
+    pipeline_.bind_pictures_for(pipeline_.handle(), slot.frame().shape());
+  }
+  slot.submit(number);
 }
 
 const std::shared_ptr<Processor>& Engine::processor_for(const Shape& input) {
   if (processor_ && processor_->input() == input) return processor_;
   processor_.reset();
-  has_bound_ = !std::ranges::all_of(outputs_, &std::string::empty);
+  has_bound_ = true;
   processor_ = std::make_shared<Processor>(pipeline_, pipeline_.handle(), input, outputs_);
   return processor_;
 }

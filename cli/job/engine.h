@@ -20,10 +20,12 @@ class Engine {
   // Any thread may use it.
   const std::optional<Feed>& feed() const { return feed_; }
 
-  void submit(Feed::Slot& slot);
+  void submit(Feed::Slot& slot, int64_t number);
 
   // It lasts until another shape comes, unless the caller keeps it.
   const std::shared_ptr<Processor>& processor_for(const Shape& input);
+
+  const Handle& runner() const { return pipeline_.handle(); }
 
   // Makes the next frame the first.
   void forget_frames() const;
@@ -33,7 +35,7 @@ class Engine {
   const std::vector<std::string> outputs_;
   std::optional<Feed> feed_;
   std::shared_ptr<Processor> processor_;
-  bool has_bound_ = false;  // some processor has had its buffers bound to the named outputs
+  bool has_bound_ = false;  // the bindings are a processor's
 };
 
 }  // namespace dwell::cli

@@ -39,7 +39,7 @@ Census take_census(const std::vector<Task>& tasks, const Destinations& destinati
     if (!input.problem.empty()) continue;
     census.frames += task.frames.count();
     if (const int64_t frames = frames_by_shape[input.shape.text()] += task.frames.count();
-        frames > census.commonest_frames) {
+        !input.metadata.alpha && frames > census.commonest_frames) {
       census.commonest = input.shape;
       census.commonest_frames = frames;
     }

@@ -26,7 +26,7 @@ struct Item {
 // Goes through the frames of a job's tasks, in order. Every task gives an item, even if only to carry its error.
 class Source {
  public:
-  Source(const std::vector<Task>& tasks, const std::optional<Shape>& raw) : tasks_(tasks), raw_(raw) {}
+  Source(const std::vector<Task>& tasks, const ReadOptions& reading) : tasks_(tasks), reading_(reading) {}
 
   // Waits until the job's one stream has a sender. Returns a function that ends the stream, for any thread.
   std::function<void()> open_stream();
@@ -45,7 +45,7 @@ class Source {
   void leave_task();
 
   const std::vector<Task>& tasks_;
-  std::optional<Shape> raw_;
+  ReadOptions reading_;
   size_t current_ = 0;
   int64_t taken_ = 0;  // of the current task
   std::shared_ptr<Reader> reader_;

@@ -49,10 +49,11 @@ Table make_table(const Format& format, const std::vector<Request>& group, const 
                  const std::vector<Task>& tasks) {
   std::vector<Measurement> measurements;
   for (const Request& request : group) {
-    measurements.push_back({request.name.empty() ? "result" : request.name, pipeline.columns(request.name)});
+    measurements.push_back({request.name.empty() ? "result" : request.name, pipeline.columns(request.name),
+                            pipeline.gives_objects(request.name)});
 
     // A frame without objects has no record, so whatever shared the records would be lost.
-    if (measurements.back().lists_objects() && group.size() > 1) {
+    if (measurements.back().lists_objects && group.size() > 1) {
       throw UsageError("{} gives a record for each object, so it cannot share a table; give it a file of its own",
                        request.owner);
     }

@@ -9,18 +9,12 @@
 namespace dwell::cli {
 namespace {
 
-constexpr std::string_view kArea = "area";
 constexpr std::string_view kTotal = "total";
 
 // A record is made in memory. This is four times the largest histogram.
 constexpr int64_t kMostSamples = int64_t{1} << 20;
 
 int64_t row_samples(const Shape& shape) { return shape.width * shape.channels; }
-
-double cell(const Measurement& objects, const Frame& frame, int64_t row, std::string_view column) {
-  const auto found = std::ranges::find(objects.columns, column);
-  return frame.sample(row * row_samples(frame.shape()) + (found - objects.columns.begin()));
-}
 
 }  // namespace
 
@@ -29,7 +23,7 @@ void Table::require_fit(std::span<const Shape> shapes, std::span<const Shape> he
   for (size_t i = 0; i < shapes.size(); ++i) {
     const Measurement& one = measurements_[i];
     const Shape& shape = shapes[i];
-    if ((shape.height > 1 && !one.lists_objects()) || row_samples(shape) > kMostSamples) {
+    if ((shape.height > 1 && !one.lists_objects) || row_samples(shape) > kMostSamples) {
       throw Error(
           "'{}' is an image of {}, but {} holds measurements: end it with an operator such as mean, histogram or "
           "objects, or write TIFF or NPY",
@@ -45,18 +39,6 @@ void Table::require_fit(std::span<const Shape> shapes, std::span<const Shape> he
   if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
     throw UsageError("a table would have two columns named '{}': give the output another name", *twice);
   }
-}
-
-void Table::require_whole(int64_t number, std::span<const Frame> frames) const {
-  const Measurement& objects = measurements_.front();
-  if (!objects.lists_objects()) return;
-  const int64_t rows = frames.front().shape().height;
-  double total = 0;
-  for (int64_t row = 0; row < rows; ++row) total = std::max(total, cell(objects, frames.front(), row, kTotal));
-  if (total <= static_cast<double>(rows)) return;
-  throw Error(
-      "frame {0} has labels up to {1:.0f}, but '{2}' has room for {3}: raise limit=, as in objects(limit={1:.0f})",
-      number, total, objects.name, counted(rows, "object"));
 }
 
 std::string Table::header(std::span<const Shape> shapes) const {
@@ -76,10 +58,8 @@ std::string Table::records(const Input& input, int64_t number, int64_t number_in
                                      : fmt::format(R"({{"file": {}, "frame": {}, "frame_in_file": {})",
                                                    json_string(input.name()), number, number_in_file);
   const std::vector<Field> all = fields(shapes_of(frames));
-  const Measurement& first = measurements_.front();
   std::string text;
   for (int64_t row = 0; row < frames.front().shape().height; ++row) {
-    if (first.lists_objects() && cell(first, frames.front(), row, kArea) == 0) continue;
     text += start;
     for (const Field& field : all) append(text, field, frames[field.measurement], row);
     text += is_csv() ? "\r\n" : "}\n";
@@ -101,7 +81,7 @@ std::vector<Table::Field> Table::fields(std::span<const Shape> shapes) const {
     }
     for (int64_t sample = 0; sample < row_samples(shape); ++sample) {
       const std::string& column = one.columns[sample];
-      if (!one.lists_objects()) {
+      if (!one.lists_objects) {
         all.push_back({fmt::format("{}_{}", one.name, column), i, sample});
       } else if (column != kTotal) {
         all.push_back({column, i, sample});

@@ -12,9 +12,7 @@ namespace dwell::cli {
 struct Measurement {
   std::string name;
   std::vector<std::string> columns;  // what its operator calls the samples in a row, if anything
-
-  // Whether it has a row for each object, and not one for the frame.
-  bool lists_objects() const { return !columns.empty() && columns.front() == "label"; }
+  bool lists_objects = false;        // it has a row for each object, and not one for the frame
 };
 
 // The text of CSV or JSON Lines. Every span has a shape or a frame for each measurement.
@@ -29,9 +27,6 @@ class Table {
 
   // Throws an Error unless these shapes make records. `held` has those of the file's first frame, or is empty.
   void require_fit(std::span<const Shape> shapes, std::span<const Shape> held) const;
-
-  // Throws an Error if frame `number` has objects that its list had no room for.
-  void require_whole(int64_t number, std::span<const Frame> frames) const;
 
   // What a file starts with.
   std::string header(std::span<const Shape> shapes) const;

@@ -14,17 +14,12 @@ namespace {
 
 std::shared_ptr<const runtime::ObjectList> list_of(dwell_handle handle, std::string_view output) {
   constexpr std::string_view kArgument = "pipeline_or_feed";
-  const auto pick = [&](const runtime::Pipeline& pipeline, const runtime::ObjectLists& lists) {
-    if (const auto found = lists.find(pipeline.output_index(output)); found != lists.end()) return found->second;
-    fail(DWELL_ERROR_ARGUMENT,
-         "there is no list of objects for '{}'; call dwell_pipeline_list_objects before the frame", output);
-  };
   if (has_kind(handle, Kind::kFeed)) {
     const auto feed = find<runtime::Feed>(handle, kArgument);
-    return pick(feed->pipeline(), feed->lists());
+    return feed->objects(feed->pipeline().output_index(output));
   }
   const auto pipeline = find<runtime::Pipeline>(handle, kArgument);
-  return pick(*pipeline, pipeline->lists());
+  return pipeline->objects(pipeline->output_index(output));
 }
 
 }  // namespace
@@ -38,6 +33,7 @@ dwell_status dwell_objects_read(dwell_handle pipeline_or_feed, const char* outpu
                                 int64_t host_bytes, int64_t* out_count) {
   return guarded(__func__, [&] {
     const auto list = list_of(pipeline_or_feed, output == nullptr ? "" : output);
+    if (!list) fail(DWELL_ERROR_ARGUMENT, "the frame has no such list; call dwell_pipeline_list_objects before it");
     const int64_t count = std::ssize(*list) / objects::kColumns;
     if (host_type != DWELL_F64) fail(DWELL_ERROR_TYPE, "host_type is {}, but a list of objects is f64", host_type);
     if (host != nullptr || host_bytes != 0) {

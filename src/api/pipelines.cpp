@@ -68,7 +68,9 @@ dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char*
                                                      {"kernels", lines(names.kernels)},
                                                      {"stateful", lines(names.stateful)},
                                                      {"columns", lines(names.columns)},
-                                                     {"limits", lines(names.table_rows)}});
+                                                     {"limits", lines(names.table_rows)},
+                                                     {"orientations", lines(names.orientations)},
+                                                     {"reads_c", names.reads_c ? "1" : "0"}});
   });
 }
 

@@ -41,7 +41,8 @@ struct Traits {
   bool keeps_scale = false;    // it moves, picks or averages samples, so full brightness stays what it was
   std::string_view columns{};  // what the samples in a row of its result are called, parted by tabs
 
-  int (*table_rows)(const Arguments&) = nullptr;  // if its result is a table of objects
+  int (*table_rows)(const Arguments&) = nullptr;   // if its result is a table of objects
+  ir::Orient (*turn)(const Arguments&) = nullptr;  // if it flips or turns the image
 };
 
 constexpr Traits kWindow{.needs_image = true};

@@ -39,6 +39,7 @@ class Binder {
     const auto add = [&](const Heading& heading) {
       all.columns.emplace_back(heading.columns);
       all.table_rows.push_back(heading.table_rows);
+      all.orientations.push_back(heading.turn.exif());
     };
     add(heading_);
     for (const ImageRef& output : outputs_) add(named_headings_.at(output.index));
@@ -52,8 +53,9 @@ class Binder {
  private:
   // What an operator's traits say of its result.
   struct Heading {
-    std::string_view columns;
+    std::string_view columns{};
     int table_rows = 0;
+    ir::Orient turn{};  // of all the stages on its way
   };
 
   Lower statement(const lang::Statement& parsed, bool last, bool repeated) {
@@ -100,8 +102,9 @@ class Binder {
       const Number count = repeat_count(item, scope_);
       const Number outer = std::exchange(rounds_, total_rounds(item, rounds_, count));
       scope_.check_when_set(rounds_);
+      const Heading before{.turn = heading_.turn};
       Lower body = block(item.body, true);
-      heading_ = {};
+      heading_ = before;
       return bind_repeat(item, count, std::exchange(rounds_, outer), std::move(body));
     }
     const Operator& callee = find_operator(item);
@@ -110,7 +113,9 @@ class Binder {
     if (callee.traits.remembers && std::ranges::count(stateful_, callee.name) == 0) stateful_.emplace_back(callee.name);
     sees_size_ = sees_size_ || callee.traits.sees_size;
     const Arguments arguments(callee, item, scope_);
-    heading_ = {callee.traits.columns, callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0};
+    heading_.columns = callee.traits.columns;
+    heading_.table_rows = callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0;
+    if (callee.traits.turn != nullptr) heading_.turn = heading_.turn.then(callee.traits.turn(arguments));
     return [name = callee.name, traits = callee.traits, at = item.at, lower = callee.bind(arguments)](
                Lowering& lowering, ImageId input) {
       lowering.enter(name, at);

@@ -30,6 +30,8 @@ struct Interface {
   std::vector<std::string> stateful;  // the operators that remember frames
   std::vector<std::string> columns;   // see Traits: for the result, and then for each of `outputs`
   std::vector<int> table_rows;        // likewise; 0 for what is no table of objects
+  std::vector<int> orientations;      // likewise, the flips and turns on its way, as ir::Orient::exif
+  bool reads_c = false;
 };
 
 // By the place of a $value: numbers that depend on no other, and that throw if it is wrong.
@@ -41,6 +43,8 @@ class Scope {
   int kernel(std::string_view name, const lang::Position& at);
   ImageRef input(std::string_view name, const lang::Position& at, bool size_matters = false);
   void add_output(std::string_view name, const lang::Position& at);
+
+  void read_c() { names_.reads_c = true; }
 
   // `checked` throws when it is evaluated for a wrong $value. If it depends on only one, setting that tries it. With
   // several, a pipeline could not get from one right choice to another.

@@ -166,7 +166,10 @@ Term call(const Function& function, const lang::Position& at, std::vector<Term> 
 
 Term resolve_word(const Expr& expr, Scope& scope) {
   if (expr.text == "v") return own_sample(expr.at);
-  if (expr.text == "c") return {.kind = Term::Kind::kChannel, .at = expr.at};
+  if (expr.text == "c") {
+    scope.read_c();
+    return {.kind = Term::Kind::kChannel, .at = expr.at};
+  }
   for (const Function& coordinate : kCoordinates) {
     if (coordinate.name == expr.text) return {.kind = Term::Kind::kApply, .at = expr.at, .op = coordinate.op};
   }

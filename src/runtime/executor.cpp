@@ -123,7 +123,7 @@ void Executor::run(const plan::PrimitiveStep& step) {
   if (regions == nullptr || regions->task != ir::Regions::Task::kList)
     return context_.queue().perform(variant_.procedure(step), launch);
   const std::vector<ir::ImageId>& outputs = variant_.graph().outputs;
-  lists_[std::ranges::find(outputs, step.result) - outputs.begin()] =
+  lists_[std::ranges::find(outputs, step.result) - outputs.begin()].objects =
       std::make_shared<ObjectList>(list_objects(context_, variant_.procedure(step), launch));
 }
 

@@ -378,11 +378,13 @@ FeedSlot& Feed::popped_slot(size_t output, bool fetch) {
   return frame.slot;
 }
 
-ObjectLists Feed::lists() {
+std::shared_ptr<const ObjectList> Feed::objects(size_t output) {
   const std::lock_guard lock(mutex_);
   const Frame& frame = popped();
-  for (const auto& [output, list] : frame.lists) require_right(frame.checks[output], frame.tag);
-  return frame.lists;
+  const auto list = frame.lists.find(output);
+  if (list == frame.lists.end()) return nullptr;
+  require_right(list->second.checks, frame.tag);
+  return list->second.objects;
 }
 
 void Feed::read(size_t output, const View& host) {

@@ -52,7 +52,7 @@ class Feed {
   int64_t pop(Timeout timeout);
   void read(size_t output, const backend::View& host);
   uint64_t borrow(size_t output);
-  ObjectLists lists();
+  std::shared_ptr<const ObjectList> objects(size_t output);  // null if the frame made no such list
 
  private:
   using Clock = std::chrono::steady_clock;

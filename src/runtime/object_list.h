@@ -12,8 +12,13 @@ namespace dwell::runtime {
 // The rows of a table of objects, end to end: one for each label that has pixels, the lowest first.
 using ObjectList = std::vector<double>;
 
+struct CheckedList {
+  std::shared_ptr<const ObjectList> objects;
+  Checks checks;
+};
+
 // A frame's, by their places among the outputs.
-using ObjectLists = std::map<size_t, std::shared_ptr<const ObjectList>>;
+using ObjectLists = std::map<size_t, CheckedList>;
 
 // Measures into ever larger tables until one has room, and waits for each. `launch` is that of an
 // ir::Regions::Task::kList, whose result gets the number of objects. It needs the context's order().

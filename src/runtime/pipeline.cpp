@@ -121,9 +121,13 @@ void Pipeline::list_objects(std::string_view output) {
   settings_.listed.insert(index);
 }
 
-ObjectLists Pipeline::lists() const {
+std::shared_ptr<const ObjectList> Pipeline::objects(size_t output) const {
   const std::lock_guard lock(mutex_);
-  return lists_;
+  const auto list = lists_.find(output);
+  if (list == lists_.end()) return nullptr;
+  const std::lock_guard order(context_->order());
+  context_->check_log().require(list->second.checks);
+  return list->second.objects;
 }
 
 void Pipeline::reset_state() { change(settings_.history, std::make_shared<History>()); }

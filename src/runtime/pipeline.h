@@ -54,8 +54,8 @@ class Pipeline {
 
   void list_objects(std::string_view output);
 
-  // Those of the last frame that did not come through a feed.
-  [[nodiscard]] ObjectLists lists() const;
+  // Of the last frame that did not come through a feed. Null if that made no list of the output.
+  [[nodiscard]] std::shared_ptr<const ObjectList> objects(size_t output) const;
 
   // Forgets the earlier frames.
   void reset_state();

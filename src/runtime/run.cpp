@@ -221,6 +221,7 @@ void Run::begin(Checks source) {
 
 void Run::end() {
   lists_ = executor_->take_lists();
+  for (auto& [output, list] : lists_) list.checks = checks(output);
   executor_.reset();
   Checks remembered;
   for (size_t i = variant().graph().outputs.size(); i < variant().plan().checks.size(); ++i) remembered.add(checks(i));
@@ -240,8 +241,6 @@ Checks Run::checks(size_t output) const {
 }
 
 void Run::hand_over(bool has_result) {
-  pipeline_.lists_.clear();
-  for (const auto& [output, list] : lists_) context_.check_log().require(checks(output));
   pipeline_.lists_ = take_lists();
   if (has_result) context_.check_log().require(checks(0));
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {

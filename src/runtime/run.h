@@ -59,7 +59,7 @@ class Run {
   ObjectLists take_lists() { return std::move(lists_); }
 
   // Instead of those, for a frame that is not a feed's. The pipeline keeps the lists. It fails if an output that the
-  // caller can now read is not right: the result if `has_result`, a list, or any that is bound to a shared buffer.
+  // caller can now read is not right: the result if `has_result`, or any that is bound to a shared buffer.
   void hand_over(bool has_result);
 
  private:

@@ -1,11 +1,13 @@
 """The measuring operators and `objects` into tables, and results of another size than their inputs."""
 
+import os
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
 import tifffile
-from command import assert_same, dwell, files, noise, on_gpu, read_csv, read_jsonl, refused, threads
+from command import assert_same, dwell, files, measured, noise, on_gpu, read_csv, read_jsonl, refused, threads
 
 STACK = noise(6, 12, 16)
 OBJECTS = "file,frame,frame_in_file,label,area,left,top,width,height,x,y,mean"
@@ -59,18 +61,36 @@ def test_a_label_without_pixels_has_no_record():
     np.save("in.npy", spots(3)[0].astype("i4"))
     dwell("run objects in.npy -o t.jsonl")
     assert [record["label"] for record in read_jsonl("t.jsonl")] == [10, 20, 30]
-    refused("run objects(limit=5) in.npy -o t.jsonl", 1, "objects(limit=30)")
+    np.save("in.npy", np.uint32([[4_000_000_000, 7]]))
+    status, _, kilobytes = measured("run objects(limit=16777216) in.npy -o t.csv --device cpu")
+    assert (status, [record["label"] for record in read_csv("t.csv")]) == (0, ["7", "4000000000"])
+    assert kilobytes < 100_000
 
 
-def test_a_frame_with_too_many_objects_fails_its_input():
-    np.save("many.npy", spots(1, 5, 1))
-    np.save("few.npy", spots(3))
-    words = "many.npy: after 1 frame: frame 1 has labels up to 5, but 'result' has room for 3 objects: raise limit="
-    refused(f"run {objects(3)} many.npy -o t.csv", 1, words)
-    refused(f"run {objects(3)} many.npy --frames :2 --last -o t.csv", 1, "many.npy: frame 1", "raise limit=")
-    assert words in dwell(f"run {objects(3)} many.npy few.npy -o out --format csv", status=1).stderr
-    assert [name for name in files() if name.startswith("out")] == ["out/few.csv"]
-    assert len(read_csv("out/few.csv")) == 3
+@pytest.mark.parametrize("frames", [2, 6])  # the more go through a feed
+def test_every_object_is_given_whatever_the_limit(frames):
+    stack = np.zeros((frames, 400, 400), "u1")
+    stack[1::2, :140:2, :140:2] = stack[:, 0, 0] = 1
+    np.save("in.npy", stack)
+    dwell(f"run {objects(3)} in.npy -o t.csv")
+    assert Counter(int(record["frame"]) for record in read_csv("t.csv")) == dict(enumerate([1, 4900] * (frames // 2)))
+    dwell("run 'output all = label | objects; identity' in.npy --last --output all=t.jsonl")
+    assert [record["label"] for record in read_jsonl("t.jsonl")] == list(range(1, 4901))
+    refused("run 'label | objects' in.npy -o t.npy", 1, "in.npy: after 1 frame", "limit=4900")
+
+
+@pytest.mark.parametrize("side", [4, 400])  # the larger go through a feed
+def test_a_sum_that_overflows_fails_its_input_alone(side):
+    good = np.ones((5, side, side, 1), "u4")
+    np.save("good.npy", good)
+    np.save("bad.npy", good << np.uint32([0, 0, 0, 0, 31]).reshape(5, 1, 1, 1))
+    message = dwell("run 'box_sum(2)' bad.npy good.npy -o out/", status=1).stderr
+    assert "bad.npy: after 4 frames" in message
+    assert "type=f64" in message
+    assert os.listdir("out") == ["good.npy"]
+    assert (np.load("out/good.npy") == 4).all()
+    refused("run 'box_sum(2)' bad.npy --last -o last.npy", 1, "bad.npy", "type=f64")
+    dwell("run 'output sums = box_sum(2); identity' bad.npy -o same.npy")
 
 
 def test_objects_share_no_table():

@@ -222,15 +222,39 @@ def save_turned(path, orientation, byte_order="<"):
     Image.fromarray(PICTURE).save(path, exif=exif)
 
 
+def tag_of(path):
+    with Image.open(path) as image:
+        return image.getexif().get(274, 1)
+
+
 @pytest.mark.parametrize("orientation", range(2, 9))
 def test_the_note_on_orientation_gives_the_stages_that_apply_it(orientation):
     save_turned("in.png", orientation)
     note = dwell("run identity in.png -o same.png").stderr.splitlines()[0]
-    assert note.startswith(f"dwell: in.png: EXIF orientation {orientation} is not applied")
+    assert f"keep EXIF orientation {orientation};" in note
     assert_same(read_png("same.png"), PICTURE)
     dwell("run -o turned.png", note.split("'")[1], "in.png")
     with Image.open("in.png") as image:
         assert_same(read_png("turned.png"), np.asarray(ImageOps.exif_transpose(image)))
+    assert (tag_of("same.png"), tag_of("turned.png")) == (orientation, 1)
+
+
+@pytest.mark.parametrize("name", ["in.jpg", "in.png", "in.tif"])
+def test_pictures_keep_their_orientation_and_measurements_have_none(name):
+    save_turned(name, 6)
+    text = "output small = bin(2) | flip(horizontal); output levels = histogram; output up = flip(vertical) | transpose"
+    dwell(f"run '{text}; gray' {name} -o a.png --output small=b.tif --output levels=c.tif --output up=d.png")
+    assert [tag_of(output) for output in ("a.png", "b.tif", "c.tif", "d.png")] == [6, 6, 1, 1]
+
+
+def test_each_frame_of_a_job_keeps_its_own_orientation():
+    orientations = [1, 6, 3, 8, 1, 6]
+    for number, orientation in enumerate(orientations):
+        save_turned(f"{number}.png", orientation)
+    dwell("run identity . -o out/%d.png")
+    assert [tag_of(f"out/{number}.png") for number in range(6)] == orientations
+    dwell("run running_max . --last -o out/last.tif")
+    assert tag_of("out/last.tif") == 6
 
 
 @pytest.mark.parametrize(("name", "byte_order"), [("in.jpg", "<"), ("in.jpg", ">"), ("in.tif", "<")])
@@ -248,7 +272,8 @@ def test_a_note_that_many_files_share_is_given_once():
     for number in range(3):
         save_turned(f"{number}.jpg", 6)
     (note,) = dwell("info .").stderr.splitlines()
-    assert "0.jpg and 2 other files: EXIF orientation 6" in note
+    assert note.startswith("dwell: ./0.jpg and 2 other files: ")
+    assert "EXIF orientation 6" in note
 
 
 @pytest.mark.parametrize("default_image", [False, True])

@@ -42,7 +42,8 @@ def test_sample_file_is_read_as_listed_and_written_without_loss(row):
 def test_real_files_get_their_notes():
     notes = dwell("info", DATA / "formats", DATA / "microscopy", DATA / "photos").stderr.splitlines()
     assert len(notes) == 2
-    assert "_6.jpg and 1 other file: EXIF orientation 6" in notes[0]
+    assert "_6.jpg and 1 other file: " in notes[0]
+    assert "EXIF orientation 6" in notes[0]
     assert "xyc_16bit__nuclei_tubulin_crop.tif: the pages are 2 channels" in notes[1]
 
 

@@ -15,6 +15,17 @@ struct Orient {
   bool mirror_x = false;
   bool mirror_y = false;
   bool transposed = false;
+
+  [[nodiscard]] Orient then(const Orient& next) const {
+    return {mirror_x != (transposed ? next.mirror_y : next.mirror_x),
+            mirror_y != (transposed ? next.mirror_x : next.mirror_y), transposed != next.transposed};
+  }
+
+  // The orientation tag that has viewers do this.
+  [[nodiscard]] int exif() const {
+    if (transposed) return mirror_x ? (mirror_y ? 7 : 8) : (mirror_y ? 6 : 5);
+    return mirror_y ? (mirror_x ? 3 : 4) : (mirror_x ? 2 : 1);
+  }
 };
 
 // The second input is a table of the image's columns and rows, in i32. If `linear`, the third has the weights of the

@@ -37,8 +37,9 @@ Lower bind_crop(const Arguments& arguments) {
   };
 }
 
-Lower bind_orient(const Arguments& arguments, const ir::Orient& orient) {
-  return [orient, type = arguments.type()](Lowering& lowering, ImageId input) {
+template <ir::Orient (*kTurn)(const Arguments&)>
+Lower bind_orient(const Arguments& arguments) {
+  return [orient = kTurn(arguments), type = arguments.type()](Lowering& lowering, ImageId input) {
     if (!orient.mirror_x && !orient.mirror_y && !orient.transposed) return copy_stage(lowering, input, type);
     const Size size = lowering.size(input);
     const ImageId like = orient.transposed ? lowering.sized({size.height, size.width}) : input;
@@ -46,13 +47,13 @@ Lower bind_orient(const Arguments& arguments, const ir::Orient& orient) {
   };
 }
 
-Lower bind_flip(const Arguments& arguments) {
+ir::Orient flip_of(const Arguments& arguments) {
   enum { kHorizontal, kVertical };
   const int direction = arguments.choice("direction");
-  return bind_orient(arguments, {.mirror_x = direction != kVertical, .mirror_y = direction != kHorizontal});
+  return {.mirror_x = direction != kVertical, .mirror_y = direction != kHorizontal};
 }
 
-Lower bind_rotate90(const Arguments& arguments) {
+ir::Orient rotation_of(const Arguments& arguments) {
   constexpr int kMostTurns = 8;
   const int given = arguments.whole("turns", INT32_MIN, INT32_MAX);
   if (given < -kMostTurns || given > kMostTurns) {
@@ -61,9 +62,10 @@ Lower bind_rotate90(const Arguments& arguments) {
                   kMostTurns);
   }
   const int turns = given & 3;
-  return bind_orient(arguments,
-                     {.mirror_x = turns == 1 || turns == 2, .mirror_y = turns >= 2, .transposed = turns % 2 == 1});
+  return {.mirror_x = turns == 1 || turns == 2, .mirror_y = turns >= 2, .transposed = turns % 2 == 1};
 }
+
+ir::Orient transposition(const Arguments& /*arguments*/) { return {.transposed = true}; }
 
 }  // namespace
 
@@ -79,14 +81,19 @@ std::vector<Operator> geometry_operators() {
        "A mirror image.",
        with_type({{"direction", Use::kRequired, "horizontal|vertical|both", "",
                    "horizontal swaps left and right, and vertical top and bottom."}}),
-       bind_flip,
-       {.keeps_scale = true}},
-      {"rotate90", "Quarter turns, anticlockwise.",
+       bind_orient<flip_of>,
+       {.keeps_scale = true, .turn = flip_of}},
+      {"rotate90",
+       "Quarter turns, anticlockwise.",
        with_type({{"turns", Use::kOptional, "whole number from -8 to 8", "1",
                    "How many. A negative number turns clockwise."}}),
-       bind_rotate90, kResampling},
-      {"transpose", "Rows become columns.", with_type({}),
-       [](const Arguments& arguments) { return bind_orient(arguments, {.transposed = true}); }, kResampling},
+       bind_orient<rotation_of>,
+       {.sees_size = true, .keeps_scale = true, .turn = rotation_of}},
+      {"transpose",
+       "Rows become columns.",
+       with_type({}),
+       bind_orient<transposition>,
+       {.sees_size = true, .keeps_scale = true, .turn = transposition}},
   };
   for (const auto family : {resize_operators, warp_operators}) std::ranges::move(family(), std::back_inserter(all));
   return all;

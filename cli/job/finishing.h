@@ -1,0 +1,56 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "cli/output/routes.h"
+
+namespace dwell::cli {
+
+// An input frame as its file has it, and what the pipeline was not given of it.
+struct Original {
+  Shape shape;
+  Metadata metadata;
+  std::vector<bool> lacks_alpha;  // for each routed output; empty unless the input's opaque alpha was dropped
+};
+
+// Turns what the pipeline computes into what is written. A picture gets its input's orientation and opaque alpha back,
+// and a count of objects becomes their list. Any thread may call it.
+class Finishing {
+ public:
+  // It makes lists of the objects that go to tables.
+  Finishing(const Pipeline& pipeline, const Routes& routes);
+
+  // `frame` is as it was decoded. If the pipeline is to do without its alpha, that is dropped, and the rest returned.
+  std::optional<Frame> drop_opaque_alpha(Frame& frame, Original& original);
+
+  // A list has no rows here.
+  std::vector<Shape> shapes(const Original& original, std::span<const Shape> computed) const;
+
+  // The result's, for the summary: among those `shapes` if it is routed, and none if it is a list.
+  std::optional<Shape> shown_shape(std::span<const Shape> shapes, const Shape& computed) const;
+
+  // What needs no other samples still lies in `computed`. The lists are those of the pipeline or feed `source`.
+  std::vector<Frame> frames(const Original& original, std::span<const Frame> computed, const Handle& source) const;
+
+ private:
+  struct Output {
+    std::string name;
+    bool in_table;
+    int64_t list_columns;  // 0 unless it is a list
+    int orientation;       // that the pipeline applies to it
+  };
+
+  std::vector<bool> find_lack_of_alpha(const Shape& input) const;
+  bool is_picture(const Original& original, size_t output, const Shape& computed) const;
+  bool gains_alpha(const Original& original, size_t output, const Shape& computed) const;
+
+  const Pipeline& pipeline_;
+  std::vector<Output> outputs_;
+  std::mutex mutex_;
+  Original last_opaque_;
+};
+
+}  // namespace dwell::cli
