@@ -215,3 +215,13 @@ def test_any_true_byte_is_one():
     mask, identity = np.full((2, 8, 8), 255, np.uint8).view(bool), dwell.Pipeline("identity", device="cpu")
     same(map_frames(identity, mask, device="cpu").compute(), np.ones((2, 8, 8), np.uint8))
     same(map_tiles(identity, da.from_array(mask[0], chunks=4), device="cpu").compute(), np.ones((8, 8), np.uint8))
+
+
+@pytest.mark.parametrize("output", ["", "table"])
+def test_tables_of_objects_have_their_limit_or_are_refused(output):
+    finder = dwell.Pipeline("output table = label | objects(limit=2); table", device="cpu")
+    frames = da.from_array(np.uint8([[[9, 0, 9, 0, 0]], [[9, 0, 9, 0, 9]]]), chunks=(1, -1, -1))
+    tables = map_frames(finder, frames, device="cpu", output=output)
+    assert tables[0].compute(scheduler="sync")[:, 2].tolist() == [0, 2]
+    with pytest.raises(dwell.ResultError, match="limit=3"):
+        tables[1].compute(scheduler="sync")

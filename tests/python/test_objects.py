@@ -1,10 +1,8 @@
 """Every object is given, and a run that cannot be right raises."""
 
-import dask.array as da
 import dwell
 import numpy as np
 import pytest
-from dwell.dask import map_frames
 from support import same
 
 SPOTS = np.zeros((140, 140), "u1")
@@ -48,12 +46,10 @@ def test_a_table_that_has_room_is_the_languages_image():
 
 
 def test_a_place_that_is_too_short_is_refused():
-    finder = dwell.Pipeline("output table = label | objects; table", device="cpu")
+    finder = dwell.Pipeline("label | objects", device="cpu")
     attempts = [
         lambda: finder(SPOTS, out=np.zeros((1024, 10))),
         lambda: dwell.Pipeline("label | objects | maximum", device="cpu")(SPOTS),
-        lambda: map_frames(finder, da.from_array(SPOTS[None]), device="cpu").compute(scheduler="sync"),
-        lambda: map_frames(finder, da.from_array(SPOTS[None]), device="cpu", output="table").compute(scheduler="sync"),
     ]
     for attempt in attempts:
         with pytest.raises(dwell.ResultError, match="limit=4900"):
