@@ -38,7 +38,8 @@ Device open_device() {
 
 Sample::Sample(std::string text, const Shape& shape) : pipeline(std::move(text)), in(shape) {
   pixels[0] = random_pixels(shape);
-  pixels[1].assign(pixels[0].rbegin(), pixels[0].rend());
+  pixels[1] = pixels[0];
+  std::ranges::rotate(pixels[1], pixels[1].begin() + sizeof(double));  // by whole samples of any type
   const Device cpu("cpu");
   for (size_t i = 0; i < pixels.size(); ++i) {
     const Job job(cpu, pipeline, shape, pixels[i], 1);
