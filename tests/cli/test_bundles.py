@@ -43,6 +43,8 @@ def test_a_bundle_takes_the_gpu_without_nvrtc_and_names_an_input_that_it_lacks(i
         assert "cuda:0" in done.stdout + done.stderr
         assert "warning" not in done.stderr
     assert_same(np.load("out.npy").reshape(image.shape), image[::-1])
+    done = with_gpu("bench flip.bundle in.npy", NO_NVRTC)
+    assert (done.returncode, "cuda:0" in done.stdout) == (0, True), done.stderr
     np.save("wide.npy", image.astype("u2"))
     done = with_gpu("run flip.bundle wide.npy -o no.npy", NO_NVRTC)
     assert done.returncode == 1

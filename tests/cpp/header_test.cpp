@@ -4,8 +4,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <dwell.hpp>
+#include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <numeric>
+#include <random>
 #include <span>
 #include <thread>
 
@@ -240,6 +243,26 @@ TEST_F(Header, RunsAndTimesAPipeline) {
   timer.stop();
   EXPECT_GE(timer.elapsed(), 0ms);
   EXPECT_THAT(image.to_vector<float>(), ElementsAre(1, 4, 7));
+}
+
+TEST_F(Header, ABundleLoadsFromAFileAndFromMemory) {
+  const std::string path = testing::TempDir() + std::to_string(std::random_device()()) + ".dwellc";
+  try {
+    compile_bundle("flip(horizontal)", "f32", path, "90");
+  } catch (const Error& error) {
+    if (error.status() != DWELL_ERROR_NO_DEVICE) throw;
+    GTEST_SKIP() << error.what();
+  }
+  std::ifstream file(path, std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  EXPECT_EQ(bundle_info(path, "inputs"), "f32");
+  EXPECT_EQ(bundle_info(bytes.data(), bytes.size(), "text"), "flip(horizontal)");
+  const Buffer image = counting<float>(3);
+  Pipeline::load(context_, path).run(image, image);
+  EXPECT_THAT(image.to_vector<float>(), ElementsAre(2, 1, 0));
+  Pipeline::load(context_, bytes.data(), bytes.size()).run(image, image);
+  EXPECT_THAT(image.to_vector<float>(), ElementsAre(0, 1, 2));
+  std::filesystem::remove(path);
 }
 
 TEST_F(Header, AnElementMayBeAWholePixel) {

@@ -114,6 +114,19 @@ def test_the_guides_first_vi():
     assert result.tolist() == [[1, 2, 3], [2, 3, 4]]
 
 
+def test_a_bundle_loads_from_a_path_and_from_an_array(context):
+    path = ROOT / "tests/cli/format1.dwellc"
+    for pipeline in (
+        call("pipeline_load", context, str(path)),
+        call("pipeline_load_bytes_u8", context, np.fromfile(path, "u1")),
+    ):
+        result = np.zeros(2, "u1")
+        call("process_u8_to_u8", pipeline, 1, 2, 1, np.array([1, 2], "u1"), result)
+        assert result.tolist() == [2, 1]
+    with pytest.raises(Failure, match="'u9'"):
+        call("bundle_compile", "identity", "u9", "", "never.dwellc")
+
+
 @each_sample
 def test_arrays_go_through_a_buffer_and_a_feed(context, sample):
     pixels = ramp(sample, 3)

@@ -10,6 +10,8 @@ def pytest_runtest_setup(item):
         try:
             # The shared context stays open. Otherwise the driver would start afresh for each test, which is slow.
             dwell.Timer("cuda")
+            if all(problems := [gpu.problem for gpu in dwell.devices()[1:]]):  # it opens without NVRTC too
+                raise dwell.NoDeviceError(problems[0])
         except dwell.NoDeviceError as error:
             # Where a GPU was asked for by name, a skip would hide its loss.
             (pytest.fail if os.environ.get("DWELL_DEVICE", "").startswith("cuda") else pytest.skip)(str(error))

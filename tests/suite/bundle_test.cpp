@@ -16,9 +16,7 @@ const Context& context_without_nvrtc() {
 
 // That of the GPU under test, as in "9.0".
 std::string capability_under_test() {
-  const std::string id = shared_context().info("id");
-  const std::string details = read_text(
-      [&](auto... outs) { return dwell_device_info(1 + std::stoi(id.substr(id.find(':') + 1)), "details", outs...); });
+  const std::string details = gpu_info("details");
   const size_t start = details.find("capability ") + std::string_view("capability ").size();
   return details.substr(start, details.find(',', start) - start);
 }

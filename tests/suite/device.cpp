@@ -18,12 +18,19 @@ std::string find_problem() {
     if (error.status() != DWELL_ERROR_NO_DEVICE || !device().starts_with("cuda")) throw;
     return error.what();
   }
-  return "";
+  return gpu_info("problem");  // a GPU opens without the NVRTC that most tests need
 }
 
 }  // namespace
 
 std::string device() { return setting("DWELL_DEVICE", "cpu"); }
+
+std::string gpu_info(const char* key) {
+  const std::string id = shared_context().info("id");
+  if (id == "cpu") return "";
+  return read_text(
+      [&](auto... outs) { return dwell_device_info(1 + std::stoi(id.substr(id.find(':') + 1)), key, outs...); });
+}
 
 const std::string& device_problem() {
   static const std::string problem = find_problem();

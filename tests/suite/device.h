@@ -17,6 +17,9 @@ namespace dwell::test {
 
 std::string device();
 
+// What dwell_device_info says of the GPU under test. Empty for the CPU.
+std::string gpu_info(const char* key);
+
 // Why the GPU that was asked for cannot be used; empty if it can, or if none was asked for.
 const std::string& device_problem();
 
