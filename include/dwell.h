@@ -79,7 +79,8 @@ DWELL_API dwell_status dwell_recent_error(dwell_status status, char* text, int64
  * of those afterwards is a no-op too. */
 DWELL_API dwell_status dwell_release(dwell_handle any);
 
-/* Releases every context. No thread of dwell's is left, and the library can be unloaded. */
+/* Releases every context. No thread of dwell's is left, and the library can be unloaded, though
+ * Windows keeps it. */
 DWELL_API dwell_status dwell_release_all(void);
 
 /* Lets this thread's long calls be ended. `function` is the address of an int32_t (*)(uint64_t argument),
