@@ -8,6 +8,7 @@
 #include "cli/alpha.h"
 #include "cli/bundle.h"
 #include "cli/errors.h"
+#include "cli/formats/file.h"
 #include "cli/messages.h"
 #include "cli/source_file.h"
 #include "cli/text.h"
@@ -195,16 +196,22 @@ void Pipeline::bind_file(const Assignment& binding, const Options& options) {
 
 void Pipeline::bind_kernel(const Assignment& assignment, const std::string& options) {
   const KernelFile file(assignment);
-  const std::string source = read_source(file.path);
-  digest_ = digest_.with(assignment.name).with(source).with(file.function).with(options);
-
-  // The library does not tell which headers it has read.
-  if ((source + options).find("include") != std::string::npos) digest_is_whole_ = false;
+  const std::string extension = lower_case(std::filesystem::path(file.path).extension().string());
+  const bool is_compiled = extension == ".ptx" || extension == ".cubin" || extension == ".fatbin";
+  const std::string source = is_compiled ? "" : read_source(file.path);
   const std::string all_options =
       fmt::format("-I\"{}\" {}", std::filesystem::absolute(file.path).parent_path().string(), options);
   try {
-    const Handle kernel(dwell_kernel_create, context_.get(), source.c_str(), file.function.c_str(),
-                        all_options.c_str());
+    std::error_code not_a_file;
+    const uintmax_t bytes = std::min(std::filesystem::file_size(file.path, not_a_file), uintmax_t{1} << 28);
+    const std::string image = is_compiled ? File::open_to_read(file.path).read_text(bytes) : "";
+    const Handle kernel =
+        is_compiled
+            ? Handle(dwell_kernel_load, context_.get(), image.data(), std::ssize(image), file.function.c_str())
+            : Handle(dwell_kernel_create, context_.get(), source.c_str(), file.function.c_str(), all_options.c_str());
+    const std::string digest = text_of(dwell_kernel_info, kernel.get(), "digest");
+    digest_ = digest_.with(assignment.name).with(digest);
+    if (digest.empty()) digest_is_whole_ = false;
     check(dwell_pipeline_bind_kernel(pipeline_.get(), assignment.name.c_str(), kernel.get()));
   } catch (const Error& error) {
     throw FatalError("--kernel {}={}: {}", assignment.name, assignment.text, error.what());

@@ -332,10 +332,26 @@ DWELL_API dwell_status dwell_objects_read(dwell_handle pipeline_or_feed, const c
 DWELL_API dwell_status dwell_kernel_create(dwell_context context, const char* source, const char* name,
                                            const char* options, dwell_kernel* out);
 
+/* The same from PTX, a cubin or a fatbin, which needs no NVRTC. `name` may also be mangled, or a whole
+ * declaration, such as "add(float* values, int count)". That picks an overload, and gives the types of an
+ * extern "C" kernel, of which a cubin has only the sizes. */
+DWELL_API dwell_status dwell_kernel_load(dwell_context context, const void* image, int64_t image_bytes,
+                                         const char* name, dwell_kernel* out);
+
+#define DWELL_CUDA_FUNCTION 1 /* a CUfunction of the context's GPU, as from cudaGetFuncBySymbol */
+#define DWELL_CUDA_KERNEL 2   /* a CUkernel, as from cudaGetKernel, which suits every GPU */
+
+/* A __global__ function of the caller's own, which must stay loaded while the kernel, its clones and the
+ * pipelines that it is bound to are in use. `declaration` is as above, and may be null or lack the name. It needs
+ * driver 550. */
+DWELL_API dwell_status dwell_kernel_wrap(dwell_context context, uint64_t function, int32_t kind,
+                                         const char* declaration, dwell_kernel* out);
+
 /* A kernel with the same arguments, for another thread. It compiles nothing. */
 DWELL_API dwell_status dwell_kernel_clone(dwell_kernel kernel, dwell_kernel* out);
 
-/* Keys: "name", "signature", and "log" (the compiler's warnings). */
+/* Keys: "name", "signature", "log" (the compiler's warnings), and "digest" (a hash of all that its code
+ * was made from, headers included; it is empty for a wrapped function). */
 DWELL_API dwell_status dwell_kernel_info(dwell_kernel kernel, const char* key, char* text, int64_t text_bytes,
                                          int64_t* out_bytes);
 

@@ -10,6 +10,8 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <fstream>
+#include <iterator>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -22,6 +24,8 @@
 
 #include "dwell.h"
 
+struct CUfunc_st;    // NOLINT(readability-identifier-naming)
+struct CUkern_st;    // NOLINT(readability-identifier-naming)
 struct CUstream_st;  // NOLINT(readability-identifier-naming)
 
 namespace dwell {
@@ -618,6 +622,38 @@ constexpr int32_t arguments_in() {
   return std::is_same_v<T, WithStride> ? 2 : 1;
 }
 
+template <class T>
+using SizeOf = decltype(sizeof(T));
+
+// As a declaration for dwell_kernel_wrap has it.
+template <class Qualified>
+std::string type_name() {
+  using T = std::remove_cv_t<std::remove_all_extents_t<Qualified>>;
+  if constexpr (std::is_pointer_v<T>) {
+    using Target = std::remove_pointer_t<T>;
+    return type_name<Target>() + (std::is_const_v<Target> ? " const*" : "*");
+  } else if constexpr (std::is_enum_v<T>) {
+    return type_name<std::underlying_type_t<T>>();
+  } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, char>) {
+    return std::is_same_v<T, bool> ? "bool" : "char";
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return sizeof(T) == 4 ? "float" : "double";
+  } else if constexpr (std::is_integral_v<T>) {
+    return (std::is_signed_v<T> ? "int" : "uint") + std::to_string(8 * sizeof(T)) + "_t";
+  } else if constexpr (std::is_class_v<T> && Has<SizeOf, T>::value) {
+    return "struct[" + std::to_string(sizeof(T)) + " bytes]";
+  } else {
+    return "Unknown";
+  }
+}
+
+template <class... Parameters>
+std::string declaration_of(void (*)(Parameters...)) {
+  std::string list;
+  ((list += (list.empty() ? "" : ", ") + type_name<Parameters>()), ...);
+  return "(" + list + ")";
+}
+
 }  // namespace detail
 
 // Stands for two arguments of a kernel: the pointer to a buffer or view, and then its stride.
@@ -632,12 +668,35 @@ class Kernel : public detail::Owner {
       : Kernel(detail::Adopt{}, detail::get<dwell_kernel>(dwell_kernel_create, context.handle(), source.c_str(),
                                                           function.c_str(), options.c_str())) {}
 
+  // From PTX, a cubin or a fatbin. `function` may be a whole declaration, which an extern "C" kernel may need.
+  static Kernel load(const Context& context, const void* image, size_t bytes, const std::string& function) {
+    return adopt(detail::get<dwell_kernel>(dwell_kernel_load, context.handle(), image, static_cast<int64_t>(bytes),
+                                           function.c_str()));
+  }
+  static Kernel load(const Context& context, const std::string& path, const std::string& function) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw Error(DWELL_ERROR_ARGUMENT, "dwell::Kernel::load: cannot open '" + path + "'");
+    const std::string image(std::istreambuf_iterator<char>(file), {});
+    return load(context, image.data(), image.size(), function);
+  }
+
+  // The caller's own, which must stay loaded: a cudaKernel_t, or a cudaFunction_t of the context's GPU. See kernel_of.
+  static Kernel wrap(const Context& context, ::CUkern_st* kernel, const std::string& declaration = "") {
+    return adopt(detail::get<dwell_kernel>(dwell_kernel_wrap, context.handle(), reinterpret_cast<uintptr_t>(kernel),
+                                           DWELL_CUDA_KERNEL, declaration.c_str()));
+  }
+  static Kernel wrap(const Context& context, ::CUfunc_st* function, const std::string& declaration = "") {
+    return adopt(detail::get<dwell_kernel>(dwell_kernel_wrap, context.handle(), reinterpret_cast<uintptr_t>(function),
+                                           DWELL_CUDA_FUNCTION, declaration.c_str()));
+  }
+
   static Kernel adopt(dwell_kernel owned) noexcept { return {detail::Adopt{}, owned}; }
   Kernel clone() const { return adopt(detail::get<dwell_kernel>(dwell_kernel_clone, handle())); }
 
   std::string name() const { return info("name"); }
   std::string signature() const { return info("signature"); }
   std::string log() const { return info("log"); }
+  std::string digest() const { return info("digest"); }
 
   // Sets every argument. If one is refused, those before it stay set.
   template <class... Arguments>
@@ -732,6 +791,21 @@ class Kernel : public detail::Owner {
     check(dwell_kernel_set_variable(handle(), variable.c_str(), first, static_cast<int64_t>(count * sizeof(T))));
   }
 };
+
+#if defined(__CUDACC__) && CUDART_VERSION >= 12010
+// A __global__ function of this program or library, on whichever GPU the context has: kernel_of(context, add<float>).
+template <class... Parameters>
+Kernel kernel_of(const Context& context, void (*function)(Parameters...)) {
+  cudaKernel_t kernel = nullptr;
+  if (const cudaError_t status = cudaGetKernel(&kernel, reinterpret_cast<const void*>(function));
+      status != cudaSuccess) {
+    cudaGetLastError();  // so that the caller's next check does not meet it
+    throw Error(DWELL_ERROR_ARGUMENT, std::string("dwell::kernel_of: cudaGetKernel gave: ") +
+                                          cudaGetErrorString(status) + "; pass a __global__ function");
+  }
+  return Kernel::wrap(context, kernel, detail::declaration_of(function));
+}
+#endif
 
 // ---- Pipelines
 
@@ -830,8 +904,8 @@ class Pipeline : public detail::Owner {
     const auto to = detail::target(dst);
     if (from.type != detail::code(input.type))
       detail::require_fit<detail::ElementOf<const Source>>("dwell::Pipeline::process", input);
-    check(dwell_process(handle(), detail::code(input.type), input.width, input.height, input.channels, from.start, from.bytes,
-                        src_stride, to.type, to.start, to.bytes, dst_stride));
+    check(dwell_process(handle(), detail::code(input.type), input.width, input.height, input.channels, from.start,
+                        from.bytes, src_stride, to.type, to.start, to.bytes, dst_stride));
   }
 
  private:

@@ -44,6 +44,7 @@ CSHARP_ENUMS = {
     "SampleType": r"DWELL_([UIF]\d+)",
     "FullFeedPolicy": r"DWELL_FULL_(\w+)",
     "StrideUnit": r"DWELL_STRIDE_(\w+)",
+    "CudaHandleKind": r"DWELL_CUDA_(\w+)",
 }
 
 

@@ -38,6 +38,8 @@
  *   DWELL_F64 = 7
  *   DWELL_FULL_WAIT = 0
  *   DWELL_FULL_DROP_OLDEST = 1
+ *   DWELL_CUDA_FUNCTION = 1
+ *   DWELL_CUDA_KERNEL = 2
  *   DWELL_STRIDE_BYTES = 1
  *   DWELL_STRIDE_ELEMENTS = 2
  */
@@ -330,6 +332,22 @@ int dwell_lv_objects_read_f32(unsigned __int64 pipeline_or_feed, const char* out
 int dwell_lv_objects_read_f64(unsigned __int64 pipeline_or_feed, const char* output, double host[], __int64 host_count,
       __int64* out_count, char* message, int message_bytes);
 int dwell_lv_kernel_create(unsigned __int64 context, const char* source, const char* name, const char* options,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_u8(unsigned __int64 context, const unsigned char image[], __int64 image_count,
+      const char* name, unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_u16(unsigned __int64 context, const unsigned short image[], __int64 image_count,
+      const char* name, unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_i16(unsigned __int64 context, const short image[], __int64 image_count, const char* name,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_i32(unsigned __int64 context, const int image[], __int64 image_count, const char* name,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_u32(unsigned __int64 context, const unsigned int image[], __int64 image_count,
+      const char* name, unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_f32(unsigned __int64 context, const float image[], __int64 image_count, const char* name,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_f64(unsigned __int64 context, const double image[], __int64 image_count, const char* name,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_wrap(unsigned __int64 context, unsigned __int64 function, int kind, const char* declaration,
       unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_kernel_clone(unsigned __int64 kernel, unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_kernel_info(unsigned __int64 kernel, const char* key, char* text, __int64 text_bytes, __int64* out_bytes,

@@ -15,17 +15,47 @@ const void* required_memory(const void* host) {
   return host;
 }
 
+void add_kernel(dwell_context context, dwell_kernel* out, const runtime::KernelCode::Make& make) {
+  const auto owner = find<runtime::Context>(context, "context");
+  dwell_kernel& handle = required(out, "out");
+  handle = add_handle(std::make_shared<Kernel>(std::make_shared<runtime::KernelCode>(owner, make)), context);
+}
+
 }  // namespace
 
 dwell_status dwell_kernel_create(dwell_context context, const char* source, const char* name, const char* options,
                                  dwell_kernel* out) {
   return guarded(__func__, [&] {
-    const auto owner = find<runtime::Context>(context, "context");
-    dwell_kernel& handle = required(out, "out");
     const std::string text(required_text(source, "source"));
-    const auto code = std::make_shared<runtime::KernelCode>(owner, text, std::string(required_text(name, "name")),
-                                                            options == nullptr ? "" : options);
-    handle = add_handle(std::make_shared<Kernel>(code), context);
+    const std::string function(required_text(name, "name"));
+    add_kernel(context, out,
+               [&](backend::Interop& gpu) { return gpu.compile(text, function, options == nullptr ? "" : options); });
+  });
+}
+
+dwell_status dwell_kernel_load(dwell_context context, const void* image, int64_t image_bytes, const char* name,
+                               dwell_kernel* out) {
+  return guarded(__func__, [&] {
+    if (image_bytes < 1) fail(DWELL_ERROR_SIZE, "image_bytes is {}; pass the size of the whole file", image_bytes);
+    if (image == nullptr) fail(DWELL_ERROR_ARGUMENT, "image is null; pass the contents of a PTX, cubin or fatbin file");
+    // The copy is aligned, and ends with the zero that the driver needs after PTX.
+    const std::string bytes(static_cast<const char*>(image), image_bytes);
+    const std::string function(required_text(name, "name"));
+    add_kernel(context, out, [&](backend::Interop& gpu) { return gpu.load(bytes, function); });
+  });
+}
+
+dwell_status dwell_kernel_wrap(dwell_context context, uint64_t function, int32_t kind, const char* declaration,
+                               dwell_kernel* out) {
+  return guarded(__func__, [&] {
+    if (function == 0) fail(DWELL_ERROR_ARGUMENT, "function is 0; pass what cudaGetKernel or cudaGetFuncBySymbol gave");
+    if (kind != DWELL_CUDA_FUNCTION && kind != DWELL_CUDA_KERNEL) {
+      fail(DWELL_ERROR_ARGUMENT, "kind is {}, but must be DWELL_CUDA_FUNCTION ({}) or DWELL_CUDA_KERNEL ({})", kind,
+           DWELL_CUDA_FUNCTION, DWELL_CUDA_KERNEL);
+    }
+    add_kernel(context, out, [&](backend::Interop& gpu) {
+      return gpu.wrap(function, kind == DWELL_CUDA_KERNEL, declaration == nullptr ? "" : declaration);
+    });
   });
 }
 
@@ -42,8 +72,10 @@ dwell_status dwell_kernel_info(dwell_kernel kernel, const char* key, char* text,
   return guarded(__func__, [&] {
     const auto found = find<Kernel>(kernel, "kernel");
     const backend::UserKernel& about = found->code()->kernel();
-    TextOut{text, text_bytes, out_bytes}.write(
-        key, {{"name", about.name}, {"signature", runtime::signature_of(about)}, {"log", about.log}});
+    TextOut{text, text_bytes, out_bytes}.write(key, {{"name", about.name},
+                                                     {"signature", runtime::signature_of(about)},
+                                                     {"log", about.log},
+                                                     {"digest", about.digest}});
   });
 }
 

@@ -24,7 +24,10 @@ struct Access {
 
 // A kernel's parameter. For a pointer, all but `pointer` describe what it points to.
 struct Parameter {
-  enum class Kind { kVoid, kBool, kChar, kSigned, kUnsigned, kFloat, kStruct, kPointer };
+  // Compiled code may leave it open: a kInteger has either sign, and a kUnknown has at most a size.
+  enum class Kind { kVoid, kBool, kChar, kSigned, kUnsigned, kFloat, kStruct, kPointer, kInteger, kUnknown };
+
+  static Parameter of_size(int64_t bytes) { return {.kind = Kind::kUnknown, .bytes = bytes}; }
 
   bool pointer = false;
   bool constant = false;
@@ -63,7 +66,15 @@ struct ThreadUse {
     bool thread = false;
     bool block = false;
     bool block_size = false;
+
+    bool operator==(const Indices&) const = default;
   };
+
+  // Of code that cannot be read.
+  static ThreadUse unknown() {
+    constexpr Indices kAll{true, true, true};
+    return {.reads{kAll, kAll, kAll}, .multiplies_24_bits = true, .whole_blocks = true, .known = false};
+  }
 
   std::array<Indices, 3> reads;
   bool only_position = false;     // it uses them for nothing but blockIdx * blockDim + threadIdx
@@ -72,6 +83,7 @@ struct ThreadUse {
   bool shared_memory = false;
   bool whole_blocks = false;  // it has barriers, or asks for its lane
   bool warps = false;         // shuffles, votes and the like
+  bool known = true;
 
   [[nodiscard]] bool independent() const { return !shared_memory && !whole_blocks && !warps; }
 };
@@ -80,6 +92,7 @@ struct ThreadUse {
 struct UserKernel : Polymorphic {
   std::string name;
   std::string log;
+  std::string digest;  // of all that its code was made from; empty if that is not known
   std::vector<Parameter> parameters;
   ThreadUse use;
   std::vector<std::pair<std::string, Access>> written_variables;
@@ -100,6 +113,12 @@ class Interop : public Polymorphic {
  public:
   virtual std::unique_ptr<UserKernel> compile(const std::string& source, const std::string& name,
                                               const std::string& options) = 0;
+
+  // From PTX, a cubin or a fatbin. `name` may be a whole declaration.
+  virtual std::unique_ptr<UserKernel> load(const std::string& bytes, const std::string& name) = 0;
+
+  // A CUkernel if it is `of_any_context`, or else a CUfunction. It stays the caller's. `declaration` may be empty.
+  virtual std::unique_ptr<UserKernel> wrap(uint64_t handle, bool of_any_context, const std::string& declaration) = 0;
 
   // A global variable, as a row of bytes.
   virtual std::optional<View> variable(const UserKernel& kernel, const std::string& name) = 0;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <map>
 #include <mutex>
+#include <new>
 #include <string>
 
 #include "base/error.h"
@@ -20,9 +21,13 @@ using StreamHandle = struct StreamTag*;
 using EventHandle = struct EventTag*;
 using ModuleHandle = struct ModuleTag*;
 using FunctionHandle = struct FunctionTag*;
+using KernelHandle = struct KernelTag*;
 
 constexpr Result kSuccess = 0;
+constexpr Result kInvalidValue = 1;
 constexpr Result kOutOfMemory = 2;
+constexpr Result kInvalidContext = 201;
+constexpr Result kInvalidHandle = 400;
 constexpr Result kNotFound = 500;
 constexpr Result kNotReady = 600;
 constexpr Result kAlreadyRegistered = 712;
@@ -84,6 +89,12 @@ struct Entry {
 
   Entry(const platform::SharedLibrary& library, const char* symbol)
       : name(symbol), function(reinterpret_cast<int (*)(Parameters...)>(require_symbol(library, symbol))) {}
+
+  // For one that the library may lack.
+  Entry(const platform::SharedLibrary& library, const char* symbol, std::nothrow_t /*unused*/)
+      : name(symbol), function(reinterpret_cast<int (*)(Parameters...)>(library.symbol(symbol))) {}
+
+  explicit operator bool() const { return function != nullptr; }
 };
 
 // Each symbol is named with its version, so its signature cannot change under us.
@@ -153,6 +164,14 @@ class Driver {
   Entry<FunctionHandle, int, int> function_set_attribute{library_, "cuFuncSetAttribute"};
   Entry<int*, FunctionHandle, int, size_t> occupancy{library_, "cuOccupancyMaxActiveBlocksPerMultiprocessor"};
   Entry<const LaunchConfig*, FunctionHandle, void**, void**> launch{library_, "cuLaunchKernelEx"};
+
+  // See require_function_queries.
+  Entry<const char**, FunctionHandle> function_name{library_, "cuFuncGetName", std::nothrow};
+  Entry<FunctionHandle, size_t, size_t*, size_t*> function_parameter{library_, "cuFuncGetParamInfo", std::nothrow};
+  Entry<ModuleHandle*, FunctionHandle> function_module{library_, "cuFuncGetModule", std::nothrow};
+  Entry<FunctionHandle*, KernelHandle> kernel_function{library_, "cuKernelGetFunction", std::nothrow};
+  Entry<unsigned*, ModuleHandle> module_function_count{library_, "cuModuleGetFunctionCount", std::nothrow};
+  Entry<FunctionHandle*, unsigned, ModuleHandle> module_functions{library_, "cuModuleEnumerateFunctions", std::nothrow};
 
  private:
   [[nodiscard]] int start() const;

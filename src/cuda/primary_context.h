@@ -72,6 +72,7 @@ class Owned {
       : context_(context) {
     context.call(create, &handle_, arguments...);
   }
+  Owned(const PrimaryContext& context, Handle adopted) : context_(context), handle_(adopted) {}
   ~Owned() { context_.attempt(kDestroy, handle_); }
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;

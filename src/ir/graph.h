@@ -75,8 +75,9 @@ struct External {
   ImageId result = 0;
   Fill fill = Fill::kZero;
   std::vector<Argument> arguments;
-  std::optional<Places> places{};  // these two if the text says
+  std::optional<Places> places{};  // these three if the text says
   std::optional<bool> input_is_first{};
+  std::optional<bool> one_index{};
   bool names_channels = false;
   std::optional<Size> block{};
   int shared_bytes = 0;

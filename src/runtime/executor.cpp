@@ -134,7 +134,7 @@ void Executor::run(const ir::External& step) {
   const KernelCode& code = *kernels_[step.kernel];
   StageCall call(
       code, step, [&](ir::ImageId image) { return views_[image]; }, uniforms_);
-  code.launch(call.grid, call.arguments);
+  call.launch();
 }
 
 void Executor::run(const plan::Loop& loop) {

@@ -64,10 +64,12 @@ def launcher():
     return None
 
 
-def on_gpu(line, **options):
+def on_gpu(line, cache=None, **options):
+    """The fake GPU's launcher gives each run an empty cache, unless `cache` names a folder."""
     if launcher() is None:
         pytest.skip("there is no GPU, real or fake")
-    command = [*launcher(), DWELL, *shlex.split(line), "--device", "cuda"]
+    settings = ["env", f"DWELL_CACHE_DIR={os.path.abspath(cache)}"] if cache else []
+    command = [*launcher(), *settings, DWELL, *shlex.split(line), "--device", "cuda"]
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **options)
 
 

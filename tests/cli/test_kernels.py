@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import assert_same, noise, on_gpu, refused
+from command import DWELL, assert_same, noise, on_gpu, refused
 
 SOURCE = """#include "amount.h"
 namespace filters {
@@ -52,12 +52,28 @@ def test_a_mistake_is_named_and_writes_nothing(frames, pipeline, options, status
 
 def test_a_changed_header_or_option_is_not_resumed(frames):
     line = f"run 'kernel(add, [0])' in.raw --raw 14x9:i32 {ADD} -o out.raw --resume"
-    assert on_gpu(line).returncode == 0
+    assert on_gpu(line, "cache").returncode == 0
+    assert "skipping 5 finished frames" in on_gpu(line, "cache").stderr
     Path("cuda src/amount.h").write_text("#define AMOUNT 4\n")
-    assert on_gpu(line).returncode == 0
+    assert on_gpu(line, "cache").returncode == 0
     assert_same(np.fromfile("out.raw", "<i4").reshape(frames.shape), frames + 40)
-    assert on_gpu(line.replace("SCALE=10", "SCALE=20")).returncode == 0
+    assert on_gpu(line.replace("SCALE=10", "SCALE=20"), "cache").returncode == 0
     assert_same(np.fromfile("out.raw", "<i4").reshape(frames.shape), frames + 80)
+
+
+@pytest.mark.parametrize("name", ["kernels.ptx", "kernels.plain.fatbin"])
+def test_a_compiled_kernel_runs_and_is_resumed(name):
+    image = Path(DWELL).parent / "images" / name
+    if not image.exists():
+        pytest.skip("the build had no nvcc")
+    stack = noise(2, 9, 14, 1).astype("u1")
+    stack.tofile("in.raw")
+    line = f"run 'kernel(k, [3])' in.raw --raw 14x9:u8 --kernel k={image}:roll -o out.raw --resume"
+    done = on_gpu(line, "cache")
+    assert done.returncode == 0, done.stderr
+    assert_same(np.fromfile("out.raw", "u1").reshape(stack.shape), np.roll(stack, (-1, -1), (1, 2)) + 3)
+    assert "skipping 2 finished frames" in on_gpu(line, "cache").stderr
+    assert "no such kernel" in on_gpu(line.replace(":roll", ":rock")).stderr
 
 
 def test_the_cpu_points_to_map(frames):

@@ -265,6 +265,15 @@ TEST_F(Header, ABundleLoadsFromAFileAndFromMemory) {
   std::filesystem::remove(path);
 }
 
+TEST(Declaration, NamesEachParameterOfAFunction) {
+  struct Incomplete;
+  enum class Mode : int16_t {};
+  using Function = void (*)(const float*, Rgb*, void**, Incomplete*, const double(*)[3], Mode, size_t, bool, Rgb);
+  EXPECT_EQ(
+      detail::declaration_of(Function{}),
+      "(float const*, struct[3 bytes]*, Unknown**, Unknown*, double const*, int16_t, uint64_t, bool, struct[3 bytes])");
+}
+
 TEST_F(Header, AnElementMayBeAWholePixel) {
   const dwell::Shape rgba = shape_of<uint8_t>(2, 1, 4);
   const std::vector<unsigned> pixels{0x04030201, 0x08070605};

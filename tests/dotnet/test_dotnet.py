@@ -1,4 +1,4 @@
-"""Runs the .NET tests, and then builds story 5 and the manual's programs from the package, as a user would."""
+"""Runs the .NET tests, and then builds the examples and the manual's programs from the package, as a user would."""
 
 import os
 import re
@@ -12,7 +12,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 LIBRARY = Path(os.environ["DWELL_LIBRARY"])
 DOTNET = ROOT / "scripts/dotnet"
-STORY = ROOT / "examples/story5_window_sum"
+WINDOW_SUM = ROOT / "examples/window_sum"
 HAS_MINGW = shutil.which("x86_64-w64-mingw32-g++-posix") is not None
 SKIPPED = 77
 
@@ -76,8 +76,10 @@ def build_from_package(project, package, *options):
 
 
 @pytest.fixture(scope="module")
-def story(package, tmp_path_factory):
-    return build_from_package(shutil.copytree(STORY, tmp_path_factory.mktemp("story") / STORY.name), package)
+def window_sum(package, tmp_path_factory):
+    return build_from_package(
+        shutil.copytree(WINDOW_SUM, tmp_path_factory.mktemp("example") / WINDOW_SUM.name), package
+    )
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +87,7 @@ def manual(package, tmp_path_factory):
     """One program, which runs the example whose number it is given."""
     project = tmp_path_factory.mktemp("manual") / "manual"
     project.mkdir()
-    shutil.copy(STORY / f"{STORY.name}.csproj", project / "manual.csproj")
+    shutil.copy(WINDOW_SUM / f"{WINDOW_SUM.name}.csproj", project / "manual.csproj")
     for number, (_, source, _) in enumerate(EXAMPLES):
         usings, body = source.split("\n\n", 1)
         method = f"public static async System.Threading.Tasks.Task Run() {{\n{body}}}"
@@ -116,24 +118,34 @@ def test_the_linux_library_needs_only_what_dotnet_itself_does(package, tmp_path)
 
 
 @pytest.mark.skipif(not HAS_MINGW, reason="there is no MinGW")
-def test_both_frameworks_get_the_windows_library(story):
+def test_both_frameworks_get_the_windows_library(window_sum):
     library = (ROOT / "build/mingw/bin/dwell.dll").read_bytes()
-    assert (story / "net48/dwell.dll").read_bytes() == library
-    assert (story / "net8.0/runtimes/win-x64/native/dwell.dll").read_bytes() == library
+    assert (window_sum / "net48/dwell.dll").read_bytes() == library
+    assert (window_sum / "net8.0/runtimes/win-x64/native/dwell.dll").read_bytes() == library
 
 
 @FRAMEWORKS
-def test_story_5_on_two_contexts(story, framework):
-    shown = run(*program(story / framework, STORY.name, framework), "cpu", "cpu", LD_LIBRARY_PATH="")
+def test_the_window_sum_on_two_contexts(window_sum, framework):
+    shown = run(*program(window_sum / framework, WINDOW_SUM.name, framework), "cpu", "cpu", LD_LIBRARY_PATH="")
     assert "10000 calls on cpu and cpu in turn: every sum is exact" in shown
 
 
-def test_a_missing_library_says_what_to_do(story, tmp_path):
-    folder = shutil.copytree(story / "net48", tmp_path / "bare", ignore=shutil.ignore_patterns("libdwell.so"))
+def test_a_buffer_goes_to_the_users_own_dll(package, fake_gpu, tmp_path):
+    stand_in = LIBRARY.parent / "stand-in"
+    if not stand_in.exists():
+        pytest.skip("the build had no nvcc")
+    project = shutil.copytree(ROOT / "examples/csharp_own_dll", tmp_path / "csharp_own_dll")
+    example = program(build_from_package(project, package) / "net8.0", project.name, "net8.0")
+    shown = run(*fake_gpu, "env", "DWELL_NVRTC=/nonexistent", *example, LD_LIBRARY_PATH=str(stand_in))
+    assert shown == "after 200 launches of add_ten(float*, int), 0 values are wrong\n"
+
+
+def test_a_missing_library_says_what_to_do(window_sum, tmp_path):
+    folder = shutil.copytree(window_sum / "net48", tmp_path / "bare", ignore=shutil.ignore_patterns("libdwell.so"))
     if "libdwell.so " in run("/sbin/ldconfig", "-p"):
         pytest.skip("dwell is installed on this machine")
     with pytest.raises(AssertionError, match="Deploy it with the program"):
-        run(*program(folder, STORY.name, "net48"), LD_LIBRARY_PATH="")
+        run(*program(folder, WINDOW_SUM.name, "net48"), LD_LIBRARY_PATH="")
 
 
 @pytest.mark.parametrize("number", range(MANUAL.count("```csharp")))

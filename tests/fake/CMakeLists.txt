@@ -26,8 +26,8 @@ target_link_libraries(dwell_fake_warp PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(
   dwell_fake_driver SHARED driver/block.cpp driver/copies.cpp driver/devices.cpp driver/form.cpp driver/host_library.cpp
-  driver/launches.cpp driver/memory.cpp driver/modules.cpp driver/ptx.cpp driver/races.cpp driver/state.cpp
-  driver/streams.cpp)
+  driver/launches.cpp driver/libraries.cpp driver/memory.cpp driver/modules.cpp driver/ptx.cpp driver/races.cpp
+  driver/state.cpp driver/streams.cpp driver/twins.cpp)
 precompile_headers(dwell_fake_driver)
 target_link_libraries(dwell_fake_driver PRIVATE dwell_fake_warp ${CMAKE_DL_LIBS})
 
@@ -42,6 +42,9 @@ target_compile_definitions(
   PRIVATE DWELL_FAKE_COMPILER="${DWELL_FAKE_COMPILER}" DWELL_FAKE_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
           DWELL_FAKE_NVRTC_PROGRAM="$<TARGET_FILE:dwell_real_nvrtc>"
           DWELL_FAKE_WARP_LIBRARY="$<TARGET_FILE:dwell_fake_warp>")
+
+add_executable(dwell_fake_twin nvrtc/twin.cpp)
+target_link_libraries(dwell_fake_twin PRIVATE dwell_fake_nvrtc)
 
 set(missing_nvrtc_status 77)
 if(DWELL_REQUIRE_FAKE_GPU)

@@ -2,6 +2,7 @@
 
 import pickle
 from copy import deepcopy
+from pathlib import Path
 
 import dwell
 import numpy as np
@@ -80,3 +81,27 @@ def test_a_stage_travels_with_its_kernel_and_variables(gpu):
     copy = pickle.loads(pickle.dumps(pipeline))
     assert copy.context is not gpu
     same(copy(IMAGE), IMAGE + 12)
+
+
+@pytest.mark.gpu
+def test_a_compiled_kernel_loads_from_a_path_or_bytes_and_pickles(gpu):
+    image = Path(dwell.__file__).parents[2] / "bin/images/kernels.fatbin"
+    if not image.exists():
+        pytest.skip("the build had no nvcc")
+    data = dwell.asbuffer(np.arange(5, dtype="f4"), gpu)
+    add = dwell.Kernel.load(image, "add", device=gpu)
+    assert add.signature == "add(float*, float)"
+    assert add.digest == dwell.Kernel.load(image.read_bytes(), "add", device=gpu).digest
+    add.set_variable("bias", np.float32(1))
+    add.launch(5, data, 10)
+    assert data.download().tolist() == [11, 12, 13, 14, 15]
+    copy = pickle.loads(pickle.dumps(add))
+    zeros = dwell.asbuffer(np.zeros(2, "f4"), copy.context)
+    copy.launch(2, zeros, 2)
+    assert zeros.download().tolist() == [3, 3]
+    with pytest.raises(dwell.ArgumentError, match=r"add\(float\*, float\) takes 2 arguments"):
+        add.launch(5, data)
+    with pytest.raises(dwell.ArgumentError, match="cut short"):
+        dwell.Kernel.load(image.read_bytes()[:-9], "add", device=gpu)
+    with pytest.raises(dwell.ArgumentError, match="function is 0"):
+        dwell.Kernel.wrap(0, "CUkernel", device=gpu)

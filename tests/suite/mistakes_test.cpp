@@ -1,4 +1,4 @@
-// The usual mistakes of hand-written CUDA, by the story in examples/ that they belong to. Each either cannot be written
+// The usual mistakes of hand-written CUDA, by the program in examples/ that they belong to. Each either cannot be written
 // with dwell, so that the nearest thing to it is right, or gives a message that names it.
 #include <future>
 #include <type_traits>
@@ -28,7 +28,7 @@ dwell_status try_upload(dwell_buffer buffer, const Image& image) {
   return dwell_upload(buffer, code(image.type()), bytes.data(), std::ssize(bytes), 0);
 }
 
-// ---- Story 1: frames through init, process_one_image and finalize
+// ---- develop_raw_frames: frames through init, process_one_image and finalize
 
 TEST_F(Mistakes, AllocatingPerFrame) {
   const Context context = fresh_context();
@@ -55,7 +55,7 @@ TEST_F(Mistakes, AllocatingInInitLosesThePointer) {
   EXPECT_TRUE(refused(try_upload(global, image_), DWELL_ERROR_HANDLE, {"buffer is 0", "lost"}));
 }
 
-// ---- Story 2: a blur, many times, and timed
+// ---- repeat_blur: a blur, many times, and timed
 
 TEST_F(KernelMistakes, KernelOverwritesItsOwnInput) {
   const Shape shape{kU8, 70, is_sample() ? 20 : 2000, 4};
@@ -109,7 +109,7 @@ TEST_F(KernelMistakes, BlockAsWideAsTheImage) {
   EXPECT_TRUE(same_bits(out.download(), blurred(image, Image(image.shape()))));
 }
 
-// ---- Story 3: one array, shared by classes and files
+// ---- share_device_array: one array, shared by classes and files
 
 TEST_F(Mistakes, PointerIsPassedByValueToTheFunctionThatAllocatesIt) {
   static_assert(!std::is_invocable_v<decltype(dwell_buffer_create), dwell_context, int32_t, int64_t, int64_t, int32_t,
@@ -133,7 +133,7 @@ TEST_F(Mistakes, NobodyOwnsIt) {
   EXPECT_TRUE(refused(try_upload(orphan, image_), DWELL_ERROR_HANDLE, {"released", "its context"}));
 }
 
-// ---- Story 4: LabVIEW uploads once and calculates many times
+// ---- load_dll_and_cubin: LabVIEW uploads once and calculates many times
 
 TEST_F(Mistakes, PointerDoesNotSurviveTheDllBoundary) {
   const Buffer buffer(shared_context(), kMistakenFrame);
@@ -186,7 +186,7 @@ TEST_F(KernelMistakes, FirstCalculationFreesTheData) {
   EXPECT_TRUE(same_bits(newcomer.download(), numbers));
 }
 
-// ---- Story 5: C# filters a small image again and again
+// ---- window_sum: C# filters a small image again and again
 
 TEST_F(Mistakes, ChoosingADeviceAfterFirstUse) {
   const Pipeline first(shared_context(), "box_mean(3)");

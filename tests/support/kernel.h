@@ -19,6 +19,18 @@ class Kernel : public Handle {
  public:
   Kernel(const Context& context, const Source& source, const char* options = nullptr);
 
+  static Kernel load(const Context& context, std::string_view image, const std::string& name) {
+    Kernel kernel;
+    check(dwell_kernel_load(context.id(), image.data(), std::ssize(image), name.c_str(), kernel.out()));
+    return kernel;
+  }
+
+  static Kernel wrap(const Context& context, uint64_t function, int32_t kind, const char* declaration = nullptr) {
+    Kernel kernel;
+    check(dwell_kernel_wrap(context.id(), function, kind, declaration, kernel.out()));
+    return kernel;
+  }
+
   [[nodiscard]] Kernel clone() const;
   [[nodiscard]] std::string info(const char* key) const;
 

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.IO;
 using System.Linq;
 using Dwell.Interop;
 
@@ -48,6 +49,35 @@ public sealed unsafe class Kernel : ContextObject
 
     /// <summary>The compiler's warnings.</summary>
     public string Log => Info("log");
+
+    /// <summary>A hash of all that the code was made from. It is empty for a wrapped function.</summary>
+    public string Digest => Info("digest");
+
+    /// <summary>Loads a kernel from PTX, a cubin or a fatbin, which needs no NVRTC.</summary>
+    /// <param name="context">A context on a GPU.</param>
+    /// <param name="image">What nvcc wrote.</param>
+    /// <param name="name">Plain or mangled, or a declaration such as "add(float* values, int count)".</param>
+    public static Kernel Load(Context context, byte[] image, string name)
+    {
+        fixed (byte* first = Require.NotNull(image, nameof(image)))
+        {
+            var host = HostMemory.Of(first, image.LongLength);
+            NativeHandle loaded = Require.NotNull(context, nameof(context)).Create((out ulong kernel) =>
+                Native.dwell_kernel_load(context.Handle, host.Pointer, host.Bytes, name, out kernel));
+            return new Kernel(context, loaded, []);
+        }
+    }
+
+    /// <summary>The same from a file.</summary>
+    public static Kernel Load(Context context, string path, string name) => Load(context, File.ReadAllBytes(path), name);
+
+    /// <summary>A function of your own DLL, which must stay loaded. An extern "C" one needs its declaration.</summary>
+    public static Kernel Wrap(Context context, ulong function, CudaHandleKind kind, string? declaration = null)
+    {
+        NativeHandle wrapped = Require.NotNull(context, nameof(context)).Create((out ulong kernel) =>
+            Native.dwell_kernel_wrap(context.Handle, function, kind, declaration, out kernel));
+        return new Kernel(context, wrapped, []);
+    }
 
     /// <summary>A kernel with the same arguments, for another thread. It compiles nothing.</summary>
     public Kernel Clone()

@@ -12,6 +12,16 @@ public enum StrideUnit
     Elements = 2,
 }
 
+/// <summary>What the handle of a __global__ function is.</summary>
+public enum CudaHandleKind
+{
+    /// <summary>A CUfunction of the context's GPU, as from cudaGetFuncBySymbol.</summary>
+    Function = 1,
+
+    /// <summary>A CUkernel, as from cudaGetKernel, which suits every GPU.</summary>
+    Kernel = 2,
+}
+
 /// <summary>Three sides of an extent, a grid or a block.</summary>
 public readonly record struct Dim3
 {

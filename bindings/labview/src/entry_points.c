@@ -782,6 +782,53 @@ int32_t dwell_lv_kernel_create(uint64_t context, const char* source, const char*
   return kit_reply(dwell_kernel_create(context, source, name, options, out), message, message_bytes);
 }
 
+int32_t dwell_lv_kernel_load_u8(uint64_t context, const uint8_t image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_load_u16(uint64_t context, const uint16_t image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_load_i16(uint64_t context, const int16_t image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_load_i32(uint64_t context, const int32_t image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_load_u32(uint64_t context, const uint32_t image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_load_f32(uint64_t context, const float image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_load_f64(uint64_t context, const double image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_wrap(uint64_t context, uint64_t function, int32_t kind, const char* declaration, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_wrap(context, function, kind, declaration, out), message, message_bytes);
+}
+
 int32_t dwell_lv_kernel_clone(uint64_t kernel, uint64_t* out, char* message, int32_t message_bytes) {
   return kit_reply(dwell_kernel_clone(kernel, out), message, message_bytes);
 }

@@ -163,6 +163,8 @@ _REWORDINGS = {
     r"\bdwell_pool_trim\b": "Context.trim_pool",
     r"\bdwell_upload\b": "a NumPy array",
     r"\bdwell_kernel_launch(_grid)?\b": r"Kernel.launch\1",
+    r"\bdwell_kernel_(load|wrap)\b": r"Kernel.\1",
+    r"\bdwell_kernel_create\b": "dwell.Kernel",
     r"\bdwell_kernel_set_bytes\b": "bytes, or a NumPy record",
     r"\bdwell_kernel_set_strided\b": "dwell.Stride",
     r"\bdwell_feed_(acquire|pop)\b": r"Feed.\1",

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from ._host import Array, zeros_and_ones
 from ._layout import as_tuple
 
 _STRIDE_UNITS = {"bytes": 1, "elements": 2}
+_FUNCTION_KINDS = {"CUfunction": 1, "CUkernel": 2}
 _PLAIN = frozenset({Buffer, int, float})  # arguments that need no borrowing and no stride
 _WHOLE, _REAL = (int, np.integer, np.bool_), (float, np.floating)
 
@@ -28,17 +31,38 @@ class Stride(NamedTuple):
     unit: Literal["bytes", "elements"] = "bytes"
 
 
+@dataclass(frozen=True)
+class _Wrapped:
+    function: int
+    kind: int
+
+    def __reduce__(self) -> NoReturn:
+        raise ArgumentError("a wrapped function exists only in this process; use Kernel.load with its PTX or cubin")
+
+    def __deepcopy__(self, _: object) -> _Wrapped:
+        return self
+
+
 @dataclass
 class KernelRecipe:
-    """A kernel as plain data, which any process can build."""
+    """A kernel as plain data, which any process can build unless it is wrapped. Bytes are compiled code."""
 
-    source: str
+    code: str | bytes | _Wrapped
     name: str
-    options: str
+    options: str = ""
     variables: dict[str, bytes] = field(default_factory=dict)
 
+    def create(self, context: int) -> int:
+        if isinstance(self.code, _Wrapped):
+            return _abi.kernel_wrap(context, self.code.function, self.code.kind, self.name)
+        if isinstance(self.code, bytes):
+            image = np.frombuffer(self.code, np.uint8)
+            return _abi.kernel_load(context, image.ctypes.data, image.nbytes, self.name)
+        return _abi.kernel_create(context, self.code, self.name, self.options)
+
     def build(self, device: str | Context) -> Kernel:
-        kernel = Kernel(self.source, self.name, self.options, device=device)
+        kernel = object.__new__(Kernel)
+        kernel._create(KernelRecipe(self.code, self.name, self.options), device)
         for name, value in self.variables.items():
             kernel.set_variable(name, value)
         return kernel
@@ -74,13 +98,32 @@ class Kernel:
     """The `__global__` function `name` of CUDA C++ source. `options` are NVRTC's, such as -I and -D."""
 
     def __init__(self, source: str, name: str, options: str = "", *, device: str | Context = "auto") -> None:
+        self._create(KernelRecipe(source, name, options), device)
+
+    @staticmethod
+    def load(image: bytes | str | os.PathLike[str], name: str, *, device: str | Context = "auto") -> Kernel:
+        """From PTX, a cubin or a fatbin, as bytes or a path. `name` may be a declaration, as in "add(float*, int)"."""
+        code = Path(image).read_bytes() if isinstance(image, str | os.PathLike) else bytes(memoryview(image))
+        return KernelRecipe(code, name).build(device)
+
+    @staticmethod
+    def wrap(
+        function: int, kind: Literal["CUfunction", "CUkernel"], declaration: str = "", *, device: str | Context = "auto"
+    ) -> Kernel:
+        """A function of a library that stays loaded, by its handle."""
+        if kind not in _FUNCTION_KINDS:
+            raise ArgumentError(f'kind is {kind!r}, but must be "CUfunction" or "CUkernel"')
+        return KernelRecipe(_Wrapped(function, _FUNCTION_KINDS[kind]), declaration).build(device)
+
+    def _create(self, recipe: KernelRecipe, device: str | Context) -> None:
         self.context = context_for(device)
         self._device = device if isinstance(device, str) else device.device
-        self._id = _abi.kernel_create(self.context._id, source, name, options)
+        self._id = recipe.create(self.context._id)
         self._handle = self.context._own(self._id)
-        self._recipe = KernelRecipe(source, name, options)
+        self._recipe = recipe
         self.signature = _abi.kernel_info(self._id, "signature")
         self.log = _abi.kernel_info(self._id, "log")
+        self.digest = _abi.kernel_info(self._id, "digest")
         self._parameters = _parameters_of(self.signature)
         self._only_reads = [bool(re.search(r"\bconst\b[^*]*\*", one)) for one in self._parameters]
 

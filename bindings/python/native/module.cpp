@@ -185,6 +185,8 @@ void define_functions(nb::module_& module) {
   DWELL_DEFINE(pipeline_list_objects);
   DWELL_DEFINE(objects_read);
   DWELL_DEFINE(kernel_create);
+  DWELL_DEFINE(kernel_load);
+  DWELL_DEFINE(kernel_wrap);
   DWELL_DEFINE(kernel_clone);
   DWELL_DEFINE(kernel_info);
   DWELL_DEFINE(kernel_set_buffer);

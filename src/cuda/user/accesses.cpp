@@ -5,16 +5,16 @@
 #include <set>
 
 #include "base/text.h"
+#include "cuda/user/origins.h"
 #include "cuda/user/scanning.h"
 
 namespace dwell::cuda {
 namespace {
 
 using backend::Access;
+using ptx::declared_name;
+using ptx::is_address;
 using ptx::Statement;
-
-// The pointer parameters and variables that a value may have been computed from.
-using Roots = std::set<std::string_view>;
 
 // The root of all local and shared memory, and of string literals.
 constexpr std::string_view kPrivateMemory = "private memory";
@@ -31,8 +31,6 @@ bool is_private(const Statement& statement) {
          (statement.has("local") || statement.has("shared") || statement.has("param"));
 }
 
-bool is_address(std::string_view operand) { return operand.starts_with('['); }
-
 bool writes_memory(const Statement& statement) {
   return !is_load(statement) && !is_private(statement) && std::ranges::any_of(statement.operands, is_address);
 }
@@ -42,42 +40,6 @@ int64_t bytes_stored(const Statement& statement) {
   const int bits = parse_count(statement.opcode.substr(statement.opcode.rfind('.') + 2)).value_or(128);
   return int64_t{bits} / 8 * (statement.has("v2") ? 2 : (statement.has("v4") ? 4 : (statement.has("v8") ? 8 : 1)));
 }
-
-// A flow analysis that ignores the order of statements, so it errs towards "may".
-class Origins {
- public:
-  Origins(const ptx::Function& entry, std::map<std::string_view, Roots> roots) : roots_(std::move(roots)) {
-    for (bool grew = true; grew;) {
-      grew = false;
-      for (const Statement& statement : entry.statements) grew |= follow(statement);
-    }
-  }
-
-  [[nodiscard]] Roots of(std::string_view operand) const {
-    Roots all;
-    for (const std::string_view name : ptx::names_in(operand)) {
-      if (const auto found = roots_.find(name); found != roots_.end())
-        all.insert(found->second.begin(), found->second.end());
-    }
-    return all;
-  }
-
- private:
-  bool follow(const Statement& statement) {
-    const bool loads_parameter = statement.is("ld") && statement.has("param");
-    if (statement.is("setp") || (!loads_parameter && std::ranges::any_of(statement.operands, is_address))) return false;
-    bool grew = false;
-    for (size_t source = 1; source < statement.operands.size(); ++source) {
-      for (const std::string_view root : of(statement.operands[source])) {
-        for (const std::string_view target : ptx::names_in(statement.operands[0]))
-          grew |= roots_[target].insert(root).second;
-      }
-    }
-    return grew;
-  }
-
-  std::map<std::string_view, Roots> roots_;
-};
 
 // Along the path that stores most. Nothing if a store is in a loop.
 std::optional<int64_t> most_bytes_stored(const ptx::Function& entry, const Origins& origins, std::string_view root) {
@@ -128,11 +90,6 @@ bool can_be_repeated(const ptx::Function& function, bool may_write) {
   return std::ranges::none_of(function.statements, [&](const Statement& statement) {
     return spoils_repeating(statement, mentions) || (!may_write && writes_memory(statement));
   });
-}
-
-std::string_view declared_name(std::string_view declaration) {
-  const std::vector<std::string_view> names = ptx::names_in(declaration.substr(0, declaration.find('=')));
-  return names.empty() ? "" : names.back();
 }
 
 std::map<std::string_view, Roots> variables_of(const ptx::Module& module, const ptx::Function& entry) {

@@ -73,6 +73,11 @@ std::vector<std::string_view> names_in(std::string_view text) {
   return names;
 }
 
+std::string_view declared_name(std::string_view declaration) {
+  const std::vector<std::string_view> names = names_in(declaration.substr(0, declaration.find('=')));
+  return names.empty() ? "" : names.back();
+}
+
 bool Statement::has(std::string_view modifier) const {
   for (size_t dot = opcode.find('.'); dot != kNone; dot = opcode.find('.', dot + 1)) {
     if (opcode.substr(dot + 1, opcode.find_first_of(".:", dot + 1) - dot - 1) == modifier) return true;

@@ -10,6 +10,11 @@ namespace dwell::cuda::ptx {
 // Registers, labels and symbols, such as %r1, %tid.x or weights. They point into `text`.
 std::vector<std::string_view> names_in(std::string_view text);
 
+// Of a variable or a parameter.
+std::string_view declared_name(std::string_view declaration);
+
+inline bool is_address(std::string_view operand) { return operand.starts_with('['); }
+
 struct Statement {
   std::string_view opcode;  // "ld.global.u32" or ".reg"; empty for a label, which is then the operand
   std::vector<std::string_view> operands;

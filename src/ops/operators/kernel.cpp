@@ -55,6 +55,7 @@ Lower bind_kernel(const Arguments& arguments) {
   form.kernel = arguments.kernel("name");
   form.fill = static_cast<ir::External::Fill>(arguments.choice("fill"));
   if (arguments.given("first")) form.input_is_first = arguments.choice("first") == 0;
+  if (arguments.given("indices")) form.one_index = arguments.choice("indices") == 0;
   form.places = places_of(arguments);
   form.names_channels = arguments.given("channels");
   form.block = block_of(arguments);
@@ -98,6 +99,7 @@ std::vector<Operator> kernel_operators() {
             {"first", Use::kNamed, "in|out", "as the kernel tells", "Which pointer comes first."},
             {"places", Use::kNamed, "list", "as the kernel tells",
              "The numbers of the parameters [in, out, width, height]."},
+            {"indices", Use::kNamed, "x|xy", "as the kernel tells", "Whether a thread has one index or two."},
             {"block", Use::kNamed, "[x, y]", "chosen", "The threads of a block."},
             {"shared", Use::kNamed, "whole number", "0", "Bytes of dynamic shared memory."},
             {"surplus", Use::kNamed, "none|run", "none", "Whether a block's threads outside the image run."},

@@ -11,11 +11,9 @@
 
 namespace dwell::runtime {
 
-KernelCode::KernelCode(std::shared_ptr<Context> context, const std::string& source, const std::string& name,
-                       const std::string& options)
-    : context_(std::move(context)), kernel_(making_room(context_->pool(), [&] {
-        return context_->interop("a CUDA kernel").compile(source, name, options);
-      })) {}
+KernelCode::KernelCode(std::shared_ptr<Context> context, const Make& make)
+    : context_(std::move(context)),
+      kernel_(making_room(context_->pool(), [&] { return make(context_->interop("a CUDA kernel")); })) {}
 
 backend::Grid KernelCode::grid_for(const backend::Extent& extent) const {
   const std::lock_guard lock(mutex_);

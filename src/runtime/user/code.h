@@ -1,6 +1,7 @@
 // A user's compiled kernel, which a handle, its clones and pipelines share. Any thread may call it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -14,8 +15,9 @@ namespace dwell::runtime {
 
 class KernelCode {
  public:
-  KernelCode(std::shared_ptr<Context> context, const std::string& source, const std::string& name,
-             const std::string& options);
+  using Make = std::function<std::unique_ptr<backend::UserKernel>(backend::Interop&)>;
+
+  KernelCode(std::shared_ptr<Context> context, const Make& make);
 
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] const backend::UserKernel& kernel() const { return *kernel_; }

@@ -54,8 +54,11 @@ double quality(const Extent& block, const Extent& extent) {
          share(threads, 2 * kWarp) * nearness;
 }
 
-// A shuffle or a vote expects 32 neighbours along x.
-bool keeps_warps(const UserKernel& kernel, const Extent& block) { return !kernel.use.warps || block[0] % kWarp == 0; }
+// A shuffle or a vote expects 32 neighbours along x. Code that cannot be read gets them wherever the extent allows.
+bool keeps_warps(const UserKernel& kernel, const Extent& block, const Extent& extent) {
+  const bool may_need_them = !kernel.use.known && extent[0] % kWarp == 0 && kernel.most_threads >= kWarp;
+  return !(kernel.use.warps || may_need_them) || block[0] % kWarp == 0;
+}
 
 bool divides(const Extent& block, const Extent& extent) {
   return extent[0] % block[0] == 0 && extent[1] % block[1] == 0 && extent[2] % block[2] == 0;
@@ -88,7 +91,7 @@ std::optional<Extent> best_dividing_block(const UserKernel& kernel, const Extent
     for (const int64_t y : divisors[1]) {
       for (const int64_t z : divisors[2]) {
         const Extent block{x, y, z};
-        if (takes_block(kernel, block) && keeps_warps(kernel, block) &&
+        if (takes_block(kernel, block) && keeps_warps(kernel, block, extent) &&
             (!best || quality(block, extent) > quality(*best, extent)))
           best = block;
       }
@@ -99,10 +102,10 @@ std::optional<Extent> best_dividing_block(const UserKernel& kernel, const Extent
 
 Grid choose_grid(const UserKernel& kernel, const Extent& extent) {
   constexpr double kGoodEnough = 0.8;
-  if (takes_block(kernel, extent) && keeps_warps(kernel, {extent[0] * extent[1] * extent[2], 1, 1}))
+  if (takes_block(kernel, extent) && keeps_warps(kernel, {extent[0] * extent[1] * extent[2], 1, 1}, extent))
     return covering(extent, extent);
   const Extent usual = usual_block(kernel, extent);
-  if (divides(usual, extent) && keeps_warps(kernel, usual)) return covering(extent, usual);
+  if (divides(usual, extent) && keeps_warps(kernel, usual, extent)) return covering(extent, usual);
   const std::optional<Extent> exact = best_dividing_block(kernel, extent);
   if (!exact || quality(*exact, extent) < kGoodEnough) {
     if (const std::optional<Grid> grid = packed(kernel, extent, usual)) return *grid;

@@ -58,7 +58,7 @@ std::pair<int, int> width_and_height(const UserKernel& kernel) {
   if (widths.size() == 1 && heights.size() == 1) return {widths[0], heights[0]};
   fail(DWELL_ERROR_TYPE,
        "{} cannot be a stage as it is: it needs an int width, int height, and their names do not tell which they are; "
-       "call them width and height, or {}",
+       "call them width and height, in its source or in a declaration that is given as its name, or {}",
        signature_of(kernel), kSayPlaces);
 }
 
@@ -80,14 +80,6 @@ std::pair<int, int> two_images(const UserKernel& kernel) {
 }
 
 bool is_only_read(const Parameter& pointer) { return pointer.access.may_read && !pointer.access.may_write; }
-
-[[noreturn]] void refuse_writing_input(const UserKernel& kernel, int input) {
-  const std::string& name = kernel.parameters[input].name;
-  fail(DWELL_ERROR_RACE,
-       "the kernel '{}' writes to its input{}, {}, which is a race if other threads read it; a stage writes only its "
-       "result, and dwell passes that on, so take out any line that copies it back",
-       kernel.name, name.empty() ? "" : " '" + name + "'", KernelParameter(kernel, input).title());
-}
 
 std::pair<int, int> input_and_result(const UserKernel& kernel, const ir::External& stage) {
   const auto [first, second] = two_images(kernel);
@@ -116,7 +108,22 @@ ir::External::Places found_places(const UserKernel& kernel, const ir::External& 
 
 }  // namespace
 
+void refuse_writing_input(const UserKernel& kernel, int input) {
+  const std::string& name = kernel.parameters[input].name;
+  fail(DWELL_ERROR_RACE,
+       "the kernel '{}' writes to its input{}, {}, which is a race if other threads read it; a stage writes only its "
+       "result, and dwell passes that on, so take out any line that copies it back",
+       kernel.name, name.empty() ? "" : " '" + name + "'", KernelParameter(kernel, input).title());
+}
+
 ir::External::Places places_in(const UserKernel& kernel, const ir::External& stage) {
+  if (!those(kernel, [](const Parameter& one, int) {
+         return !one.pointer && one.kind == Parameter::Kind::kUnknown;
+       }).empty()) {
+    fail(DWELL_ERROR_TYPE,
+         "{} cannot be a stage as it is: its compiled code does not tell the types of its parameters; {}",
+         signature_of(kernel), how_to_declare(kernel));
+  }
   const ir::External::Places places = stage.places ? *stage.places : found_places(kernel, stage);
   for (const int side : {places.width, places.height}) {
     if (const KernelParameter parameter(kernel, side, "one of places="); !parameter.is_integer())

@@ -16,16 +16,31 @@ using backend::View;
 constexpr std::array<std::array<uint32_t, 3>, 2> kSplits{
     {{1U << 31, 1U << 31, 1U << 31}, {0x9E3779B9, 0x6A09E667, 0xBB67AE85}}};
 
+View on_host(const std::vector<std::byte>& bytes, const View& like) {
+  return View::of_host(bytes.data(), like.shape.row_bytes(), like.shape);
+}
+
+std::vector<std::byte> fetched(backend::Queue& queue, const View& view) {
+  std::vector<std::byte> bytes(view.shape.bytes());
+  std::atomic<int64_t> uncounted{0};
+  queue.complete([&] { queue.download(view, on_host(bytes, view), uncounted); });
+  return bytes;
+}
+
 // Device memory that the kernel may write, and copies of it on the host.
 class Watched {
  public:
   Watched(backend::Queue& queue, const View& view, std::string name, const backend::Access& access)
-      : queue_(queue), view_(view), name_(std::move(name)), is_compared_(!access.atomic), start_(fetch()) {}
+      : queue_(queue),
+        view_(view),
+        name_(std::move(name)),
+        is_compared_(!access.atomic),
+        start_(fetched(queue, view)) {}
 
   // Says where the memory is not what the first trial left.
   std::optional<std::string> difference() {
     if (!is_compared_) return std::nullopt;
-    std::vector<std::byte> now = fetch();
+    std::vector<std::byte> now = fetched(queue_, view_);
     if (first_.empty()) first_ = now;
     if (now == first_) return std::nullopt;
     const int64_t pixel = (std::ranges::mismatch(now, first_).in1 - now.begin()) / view_.shape.format.bytes();
@@ -35,21 +50,10 @@ class Watched {
 
   void restore() const {
     std::atomic<int64_t> uncounted{0};
-    queue_.complete([&] { queue_.upload(on_host(start_), view_, uncounted); });
+    queue_.complete([&] { queue_.upload(on_host(start_, view_), view_, uncounted); });
   }
 
  private:
-  [[nodiscard]] View on_host(const std::vector<std::byte>& bytes) const {
-    return View::of_host(bytes.data(), view_.shape.row_bytes(), view_.shape);
-  }
-
-  [[nodiscard]] std::vector<std::byte> fetch() const {
-    std::vector<std::byte> bytes(view_.shape.bytes());
-    std::atomic<int64_t> uncounted{0};
-    queue_.complete([&] { queue_.download(view_, on_host(bytes), uncounted); });
-    return bytes;
-  }
-
   backend::Queue& queue_;
   View view_;
   std::string name_;
@@ -80,6 +84,8 @@ std::vector<Watched> watch(Context& context, const backend::UserKernel& kernel,
 }
 
 }  // namespace
+
+bool differ(backend::Queue& queue, const View& a, const View& b) { return fetched(queue, a) != fetched(queue, b); }
 
 std::optional<std::string> find_race(Context& context, const backend::UserKernel& kernel, const backend::Grid& grid,
                                      std::span<const KernelArgument> arguments, std::span<void*> values) {

@@ -10,6 +10,9 @@
 
 namespace dwell::runtime {
 
+// It waits for the device.
+bool differ(backend::Queue& queue, const backend::View& a, const backend::View& b);
+
 // Runs the launch as two halves, in several orders, and compares what they write. It gives the message for a
 // difference, and leaves all memory as it was. `values` point to those of `arguments`. It needs the context's
 // order(), and waits for the device.

@@ -24,6 +24,11 @@ std::string element_name(const Parameter& type) {
     case Kind::kChar: return "char";
     case Kind::kStruct: return fmt::format("struct[{} bytes]", type.bytes);
     case Kind::kPointer: return "void*";
+    case Kind::kInteger:
+    case Kind::kUnknown:
+      if (type.bytes == 0) return "void";
+      return fmt::format("{}[{}{} byte{}]", type.kind == Kind::kInteger ? "integer" : "unknown",
+                         type.lanes > 0 ? fmt::format("{} x ", type.lanes) : "", bytes, bytes == 1 ? "" : "s");
     case Kind::kFloat: name = bytes == 4 ? "float" : "double"; break;
     case Kind::kSigned:
     case Kind::kUnsigned:
@@ -38,24 +43,27 @@ std::string type_name(const Parameter& type) {
   return fmt::format("{}{}{}", type.constant ? "const " : "", element_name(type), type.pointer ? "*" : "");
 }
 
-bool is_integer_kind(Kind kind) { return kind >= Kind::kBool && kind <= Kind::kUnsigned; }
+bool is_integer_kind(Kind kind) { return (kind >= Kind::kBool && kind <= Kind::kUnsigned) || kind == Kind::kInteger; }
 
 bool same_samples(const Parameter& type, const TypeInfo& sample) {
-  if (lane_bytes(type) != sample.bytes || is_integer_kind(type.kind) != sample.integer) return false;
-  return !sample.integer || type.kind == Kind::kChar || (type.kind == Kind::kSigned) == (sample.lowest < 0);
+  if (lane_bytes(type) != sample.bytes) return false;
+  if (type.kind == Kind::kUnknown) return true;
+  if (is_integer_kind(type.kind) != sample.integer) return false;
+  return !sample.integer || type.kind == Kind::kChar || type.kind == Kind::kInteger ||
+         (type.kind == Kind::kSigned) == (sample.lowest < 0);
 }
 
 bool fits(const Parameter& type, const Shape& shape) {
   const PixelFormat& format = shape.format;
   const TypeInfo& sample = info(format.type);
-  if (type.kind == Kind::kVoid) return true;
+  if (type.bytes == 0) return true;
   if (type.kind == Kind::kPointer) return false;
   if (type.kind == Kind::kStruct) return type.bytes % format.bytes() == 0 && shape.row_bytes() % type.bytes == 0;
   if (type.lanes > 1) {
     return same_samples(type, sample) &&
            (format.channels == type.lanes || (format.channels == 1 && shape.size.width % type.lanes == 0));
   }
-  return (is_integer_kind(type.kind) && is_whole_pixel(type.bytes, format)) || same_samples(type, sample);
+  return (type.kind != Kind::kFloat && is_whole_pixel(type.bytes, format)) || same_samples(type, sample);
 }
 
 template <class T>
@@ -77,6 +85,10 @@ bool is_whole_pixel(int64_t bytes, const PixelFormat& format) {
   return info(format.type).integer && format.channels > 1 && bytes == format.bytes();
 }
 
+std::string how_to_declare(const backend::UserKernel& kernel) {
+  return fmt::format("name the kernel by its declaration, as in \"{}(const float* in, int count)\"", kernel.name);
+}
+
 std::string signature_of(const backend::UserKernel& kernel) {
   std::vector<std::string> names;
   names.reserve(kernel.parameters.size());
@@ -91,6 +103,14 @@ bool KernelParameter::is_integer() const { return !type_.pointer && type_.lanes 
 
 std::string KernelParameter::title() const { return fmt::format("argument {} of {}", index_, signature_of(kernel_)); }
 
+void KernelParameter::require_type(std::string_view given) const {
+  if (type_.pointer || type_.kind != Kind::kUnknown) return;
+  fail(DWELL_ERROR_TYPE,
+       "{} was given {}, but the compiled code of an extern \"C\" kernel tells only its size, not whether it is a "
+       "pointer, an integer or a real; {}",
+       title(), given, how_to_declare(kernel_));
+}
+
 void KernelParameter::require_pointer(bool wanted, std::string_view given) const {
   if (type_.pointer == wanted) return;
   fail(DWELL_ERROR_TYPE, "{} is {} ({}), but was given {}; {}", title(), wanted ? "not a pointer" : "a pointer",
@@ -98,11 +118,13 @@ void KernelParameter::require_pointer(bool wanted, std::string_view given) const
 }
 
 ArgumentBytes KernelParameter::pointer_to(const backend::View& view) const {
+  require_type("a buffer");
   require_pointer(true, "a buffer");
   if (!fits(type_, view.shape)) {
+    const bool is_inferred = type_.kind == Kind::kInteger || type_.kind == Kind::kUnknown;
     fail(DWELL_ERROR_TYPE,
-         "{} is {}, which does not fit a buffer of {}; samples are never converted, so change one of them", title(),
-         type_name(type_), to_string(view.shape));
+         "{} is {}, which does not fit a buffer of {}; samples are never converted, so change one of them{}", title(),
+         type_name(type_), to_string(view.shape), is_inferred ? ", or " + how_to_declare(kernel_) : "");
   }
   if ((view.address | (view.contiguous() ? 0 : view.stride)) % type_.alignment != 0) {
     fail(DWELL_ERROR_ARGUMENT,
@@ -113,11 +135,13 @@ ArgumentBytes KernelParameter::pointer_to(const backend::View& view) const {
 }
 
 ArgumentBytes KernelParameter::null_pointer() const {
+  require_type("null");
   require_pointer(true, "null");
   return bytes_of(uint64_t{0});
 }
 
 ArgumentBytes KernelParameter::number(std::variant<int64_t, double> value) const {
+  require_type("a number");
   require_pointer(false, "a number");
   if (type_.lanes > 0 || type_.kind == Kind::kStruct) {
     fail(DWELL_ERROR_TYPE, "{} is {}, but was given a number; use dwell_kernel_set_bytes", title(), type_name(type_));
@@ -137,10 +161,13 @@ ArgumentBytes KernelParameter::number(std::variant<int64_t, double> value) const
   }
   if (real != std::floor(real)) refuse("that is not a whole number");
   const bool is_signed = type_.kind == Kind::kSigned || type_.kind == Kind::kChar;
-  const int bits = type_.kind == Kind::kBool ? 1 : static_cast<int>(8 * type_.bytes) - (is_signed ? 1 : 0);
+  const bool either_sign = type_.kind == Kind::kInteger;
+  const int bits =
+      type_.kind == Kind::kBool ? 1 : static_cast<int>(8 * type_.bytes) - (is_signed || either_sign ? 1 : 0);
   const double end = std::ldexp(1, bits);
   const bool below_end = real < end || (integer != nullptr && bits >= 63);  // the largest int64 round up to 2^63
   if (real < (is_signed ? -end : 0) || !below_end) {
+    if (either_sign) refuse("that depends on its sign, which PTX does not tell; " + how_to_declare(kernel_));
     refuse(fmt::format("its range is {:.0f} to {}", is_signed ? -end : 0, UINT64_MAX >> (64 - bits)));
   }
   if (integer != nullptr) return bytes_of(*integer, type_.bytes);

@@ -13,6 +13,9 @@ namespace dwell::runtime {
 // "add(const float*, float*, int)"
 std::string signature_of(const backend::UserKernel& kernel);
 
+// The remedy for types that a compiled kernel leaves open.
+std::string how_to_declare(const backend::UserKernel& kernel);
+
 using ArgumentBytes = std::vector<std::byte>;
 
 struct KernelArgument {
@@ -40,6 +43,7 @@ class KernelParameter {
   [[nodiscard]] ArgumentBytes verbatim(const void* value, int64_t bytes) const;
 
  private:
+  void require_type(std::string_view given) const;
   void require_pointer(bool wanted, std::string_view given) const;
 
   const backend::UserKernel& kernel_;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "runtime/user/grid.h"
 #include "runtime/user/places.h"
+#include "runtime/user/races.h"
 
 namespace dwell::runtime {
 namespace {
@@ -35,49 +36,77 @@ void check_channels(const KernelParameter& result, const Shape& shape) {
        result.title(), to_string(shape), shape.format.channels);
 }
 
+// With the wrong one, a kernel would leave most of the result unwritten, or run off the images.
+bool has_one_index(const backend::UserKernel& kernel, const ir::External& stage, Size size) {
+  if (stage.one_index) return *stage.one_index;
+  if (kernel.use.known) return !kernel.use.reads[1].thread && !kernel.use.reads[1].block;
+  if (size.height == 1 || (stage.block && stage.block->height > 1)) return false;
+  fail(DWELL_ERROR_LAUNCH,
+       "dwell cannot read the code of '{}', so it cannot tell how a thread finds its pixel; give indices=xy if it has "
+       "an x and a y, or indices=x if it has one index for all the pixels",
+       kernel.name);
+}
+
 }  // namespace
 
 StageCall::StageCall(const KernelCode& code, const ir::External& stage,
-                     const std::function<backend::View(ir::ImageId)>& view_of, std::span<const double> uniforms) {
+                     const std::function<backend::View(ir::ImageId)>& view_of, std::span<const double> uniforms)
+    : code_(code) {
   const backend::UserKernel& kernel = code.kernel();
   const ir::External::Places places = places_in(kernel, stage);
   check_count(kernel, stage);
-  arguments.resize(kernel.parameters.size());
-  arguments[places.input] = pixels_for(KernelParameter(kernel, places.input), view_of(stage.input));
+  input_ = places.input;
+  arguments_.resize(kernel.parameters.size());
+  arguments_[places.input] = pixels_for(KernelParameter(kernel, places.input), view_of(stage.input));
   const backend::View result = view_of(stage.result);
   try {
-    arguments[places.result] = pixels_for(KernelParameter(kernel, places.result), result);
+    arguments_[places.result] = pixels_for(KernelParameter(kernel, places.result), result);
   } catch (const Error& error) {
     fail(error.status(), "{}; the stage's type= and channels= set its result", error.what());
   }
   if (!stage.names_channels) check_channels(KernelParameter(kernel, places.result), result.shape);
   const Size size = result.shape.size;
-  arguments[places.width] = {KernelParameter(kernel, places.width).number(size.width)};
-  arguments[places.height] = {KernelParameter(kernel, places.height).number(size.height)};
+  arguments_[places.width] = {KernelParameter(kernel, places.width).number(size.width)};
+  arguments_[places.height] = {KernelParameter(kernel, places.height).number(size.height)};
 
   int64_t index = 0;
   for (const ir::External::Argument& argument : stage.arguments) {
-    while (!arguments[index].value.empty()) ++index;
+    while (!arguments_[index].value.empty()) ++index;
     const KernelParameter parameter(kernel, index);
     if (!argument.image) {
-      arguments[index] = {parameter.number(uniforms.empty() ? 0 : uniforms[argument.index])};
+      arguments_[index] = {parameter.number(uniforms.empty() ? 0 : uniforms[argument.index])};
       continue;
     }
-    arguments[index] = {parameter.pointer_to(view_of(argument.index)), view_of(argument.index)};
+    arguments_[index] = {parameter.pointer_to(view_of(argument.index)), view_of(argument.index)};
     if (!parameter.type().constant)
       fail(DWELL_ERROR_TYPE, "{} must point to const, since a stage writes only its result", parameter.title());
   }
-  const bool one_index = !kernel.use.reads[1].thread && !kernel.use.reads[1].block;
+  const bool one_index = has_one_index(kernel, stage, size);
   const auto extent =
       one_index ? backend::Extent{size.width * size.height, 1, 1} : backend::Extent{size.width, size.height, 1};
   if (!stage.block) {
-    grid = code.grid_for(extent);
+    grid_ = code.grid_for(extent);
     return;
   }
   if (one_index && stage.block->height > 1)
     fail(DWELL_ERROR_LAUNCH, "'{}' has one index, so the y of block= must be 1", kernel.name);
-  grid = grid_in_blocks(kernel, extent, {stage.block->width, stage.block->height, 1}, stage.shared_bytes,
-                        stage.surplus_runs);
+  grid_ = grid_in_blocks(kernel, extent, {stage.block->width, stage.block->height, 1}, stage.shared_bytes,
+                         stage.surplus_runs);
+}
+
+void StageCall::launch() {
+  const KernelParameter input(code_.kernel(), input_);
+  const std::optional<backend::View> source = arguments_[input_].buffer;
+  if (!source || input.type().constant || !input.type().access.may_write) return code_.launch(grid_, arguments_);
+
+  // The input may be the caller's own buffer, so a kernel that may write to it gets a copy.
+  Context& context = code_.context();
+  const Scratch copy(context.pool(), *source);
+  context.queue().copy(*source, copy.view);
+  arguments_[input_] = {input.pointer_to(copy.view), copy.view};
+  code_.launch(grid_, arguments_);
+  if (context.guards() != nullptr && differ(context.queue(), *source, copy.view))
+    refuse_writing_input(code_.kernel(), input_);
 }
 
 }  // namespace dwell::runtime

@@ -17,6 +17,7 @@ enum Result : int {
   kInvalidDevice = 101,
   kInvalidImage = 200,
   kNoBinaryForGpu = 209,
+  kUnsupportedPtx = 222,
   kInvalidHandle = 400,
   kNotFound = 500,
   kNotReady = 600,
@@ -114,6 +115,16 @@ Result cuModuleGetFunction(Handle* function, Handle module, const char* name);
 Result cuModuleGetGlobal_v2(DevicePointer* pointer, size_t* bytes, Handle module, const char* name);
 Result cuFuncGetAttribute(int* value, FunctionAttribute attribute, Handle function);
 Result cuFuncSetAttribute(Handle function, FunctionAttribute attribute, int value);
+Result cuLibraryLoadData(Handle* library, const void* image, void* jit_options, void* jit_values, unsigned jit_count,
+                         void* options, void* values, unsigned count);
+Result cuLibraryUnload(Handle library);
+Result cuLibraryGetKernel(Handle* kernel, Handle library, const char* name);
+Result cuKernelGetFunction(Handle* function, Handle kernel);
+Result cuFuncGetModule(Handle* module, Handle function);
+Result cuFuncGetName(const char** name, Handle function);
+Result cuFuncGetParamInfo(Handle function, size_t index, size_t* offset, size_t* bytes);
+Result cuModuleGetFunctionCount(unsigned* count, Handle module);
+Result cuModuleEnumerateFunctions(Handle* functions, unsigned count, Handle module);
 Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Handle function, int threads, size_t shared_bytes);
 Result cuLaunchKernelEx(const LaunchConfig* config, Handle function, void** parameters, void** extra);
 }

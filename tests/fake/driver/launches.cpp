@@ -72,7 +72,7 @@ void check_limits(const Function& kernel, const warp::Launch& launch) {
 void require_runnable(const Function& kernel, const Module& module) {
   if (kernel.entry != nullptr) return;
   violation("the kernel " + kernel.name + " compiles with NVRTC, but only a real GPU can run it, since " +
-            (module.library != nullptr ? "it is not the one that the first name expression names"
+            (module.library != nullptr ? "no name expression names it"
                                        : "g++ cannot build it with the rig's shim:\n" + read_file(module.host_log)));
 }
 
@@ -84,6 +84,7 @@ Result cuLaunchKernelEx(const LaunchConfig* config, Handle function, void** para
   return call(__func__, Needs::kContext, [&](State& now) {
     const Function& kernel = look_up(now.functions, function);
     const Module& module = now.modules.at(kernel.module);
+    if (module.is_from_nvcc && kernel.device != context_stack().back()) return kInvalidHandle;
     require_current(kernel.device);
     require_runnable(kernel, module);
     warp::Launch launch{

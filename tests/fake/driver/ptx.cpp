@@ -47,6 +47,16 @@ std::optional<KernelFacts> find_kernel(std::string_view ptx, const std::string& 
   return facts;
 }
 
+std::vector<std::string> kernel_names(std::string_view ptx) {
+  constexpr std::string_view kStart = ".entry ";
+  std::vector<std::string> names;
+  for (size_t at = 0; (at = ptx.find(kStart, at)) != std::string_view::npos;) {
+    at += kStart.size();
+    names.emplace_back(ptx.substr(at, ptx.find('(', at) - at));
+  }
+  return names;
+}
+
 std::optional<size_t> find_variable(std::string_view ptx, const std::string& symbol) {
   for (const char* space : {".const", ".global"}) {
     for (const Variable& variable : variables_in(ptx, space)) {

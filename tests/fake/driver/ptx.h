@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace dwell::fake {
 
@@ -13,6 +14,8 @@ struct KernelFacts {
 };
 
 std::optional<KernelFacts> find_kernel(std::string_view ptx, const std::string& symbol);
+
+std::vector<std::string> kernel_names(std::string_view ptx);
 
 // The size of a __constant__ or __device__ variable.
 std::optional<size_t> find_variable(std::string_view ptx, const std::string& symbol);

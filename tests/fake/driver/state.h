@@ -92,6 +92,12 @@ struct Module {
   std::string ptx;                             // only a user's module has it
   std::map<std::string, Extent> variables;     // those that have been asked for
   int most_threads = warp::kThreads;           // of a generated kernel
+  bool is_from_nvcc = false;
+};
+
+struct Library {
+  const void* image = nullptr;    // which its owner keeps, as a program does
+  std::map<int, Handle> modules;  // by device, each loaded when it is first needed
 };
 
 struct Function {
@@ -132,6 +138,8 @@ struct State {
   std::map<Handle, Event> events;
   std::map<Handle, Module> modules;
   std::map<Handle, Function> functions;
+  std::map<Handle, Library> libraries;
+  std::map<Handle, std::pair<Handle, std::string>> kernels;  // a library and a name
 };
 
 // Only for use inside call(), which holds the driver's one lock.

@@ -32,7 +32,7 @@ Command with_toolkit_headers(Command command) {
   return command;
 }
 
-std::string host_unit(const Source& source, const std::string& symbol, int architecture) {
+std::string host_unit(const Source& source, const std::vector<std::string>& symbols, int architecture) {
   std::string macros = "#define __CUDA_ARCH__ " + std::to_string(10 * architecture) + "\n";
   std::string includes;
   for (const std::string& option : source.options) {
@@ -46,8 +46,13 @@ std::string host_unit(const Source& source, const std::string& symbol, int archi
       includes += "#include \"" + *header + "\"\n";
     }
   }
+  std::string entries;
+  for (size_t i = 0; i < symbols.size(); ++i) {
+    if (source.names[i].starts_with("dwell_probe")) continue;
+    entries += "extern \"C\" const auto " + symbols[i] + "_entry = __dwell_entry<&" + source.names[i] + ">;\n";
+  }
   return "#include \"" + shim_folder() + "/user/builtins.cuh\"\n" + macros + includes + "#include \"kernel.cu\"\n" +
-         "extern \"C\" const auto " + symbol + "_entry = __dwell_entry<&" + source.names.front() + ">;\n";
+         entries;
 }
 
 Command preprocessing(const Source& source, const KernelFolder& folder) {
@@ -66,7 +71,7 @@ Command compilation(const std::string& stem) {
 }
 
 void build_for_host(const Source& source, const KernelFolder& folder, int architecture, UserBuild& build) {
-  write_file(folder / "host.cu", host_unit(source, build.lowered_names.front(), architecture));
+  write_file(folder / "host.cu", host_unit(source, build.lowered_names, architecture));
   if (!Process(preprocessing(source, folder), folder / "host.log").succeeds()) {
     build.host_log = folder / "host.log";
     return;

@@ -30,6 +30,11 @@ add_library(importing_driver SHARED fake_driver.c)
 target_link_libraries(importing_driver PRIVATE nvrtc64_130_0 -Wl,--undefined=nvrtcVersion)
 set_target_properties(nvcuda nvrtc64_130_0 importing_driver PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY fake)
 
+add_executable(compiled_host compiled_host.c)
+target_link_libraries(compiled_host PRIVATE ${dwell})
+add_library(add_ten_driver SHARED add_ten_driver.c)
+set_target_properties(add_ten_driver PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY fake)
+
 set(gtest ${GOOGLETEST_SOURCES}/googletest)
 set(gmock ${GOOGLETEST_SOURCES}/googlemock)
 add_library(googletest OBJECT ${gtest}/src/gtest-all.cc ${gmock}/src/gmock-all.cc)

@@ -216,6 +216,15 @@ internal static class Native
         [MarshalAs(LPUTF8Str)] string? options, out ulong result);
 
     [DllImport(Library)]
+    public static extern Status dwell_kernel_load(
+        ulong context, IntPtr image, long imageBytes, [MarshalAs(LPUTF8Str)] string name, out ulong result);
+
+    [DllImport(Library)]
+    public static extern Status dwell_kernel_wrap(
+        ulong context, ulong function, CudaHandleKind kind, [MarshalAs(LPUTF8Str)] string? declaration,
+        out ulong result);
+
+    [DllImport(Library)]
     public static extern Status dwell_kernel_clone(ulong kernel, out ulong result);
 
     [DllImport(Library)]

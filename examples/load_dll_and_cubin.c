@@ -1,9 +1,9 @@
 /* A host like LabVIEW: it loads dwell at run time, uploads once, and runs its own kernel a thousand times, each call
- * on another thread.
+ * on another thread. The kernel is what nvcc made of add_ten.cu, so no NVRTC is needed.
  *
  * Only 64-bit integers pass from one call to the next. No thread has a CUDA context, and none picks a grid or a block.
  *
- * story4_dll_host [PATH_OF_LIBDWELL] */
+ * load_dll_and_cubin CUBIN_OR_PTX_OR_FATBIN [PATH_OF_LIBDWELL] */
 #define _GNU_SOURCE /* for RTLD_NOLOAD. NOLINT(readability-identifier-naming) */
 #include <dlfcn.h>
 #include <dwell.h> /* for types and constants: the program is not linked to the library */
@@ -14,12 +14,6 @@
 
 enum { kCount = 2500, kCalls = 1000, kSkipped = 77 };
 
-static const char* const kSource =
-    "extern \"C\" __global__ void add_ten(float* values, int count) {\n"
-    "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
-    "  if (i < count) values[i] += 10;\n"
-    "}\n";
-
 static struct {
   __typeof__(dwell_last_error)* last_error;
   __typeof__(dwell_open)* open;
@@ -27,7 +21,7 @@ static struct {
   __typeof__(dwell_buffer_create)* buffer_create;
   __typeof__(dwell_upload)* upload;
   __typeof__(dwell_download)* download;
-  __typeof__(dwell_kernel_create)* kernel_create;
+  __typeof__(dwell_kernel_load)* kernel_load;
   __typeof__(dwell_kernel_set_buffer)* kernel_set_buffer;
   __typeof__(dwell_kernel_set_integer)* kernel_set_integer;
   __typeof__(dwell_kernel_launch)* kernel_launch;
@@ -42,6 +36,8 @@ typedef struct {
 } Wires;
 
 static float host[kCount];
+static char image[1 << 20];
+static int64_t image_bytes;
 
 static void require(int condition, const char* problem) {
   if (condition) return;
@@ -75,7 +71,7 @@ static void* load(const char* path) {
   FIND(buffer_create);
   FIND(upload);
   FIND(download);
-  FIND(kernel_create);
+  FIND(kernel_load);
   FIND(kernel_set_buffer);
   FIND(kernel_set_integer);
   FIND(kernel_launch);
@@ -86,7 +82,7 @@ static void* load(const char* path) {
 static void* start(void* argument) {
   Wires* wires = argument;
   check(dwell.open("cuda", &wires->context));
-  check(dwell.kernel_create(wires->context, kSource, "add_ten", NULL, &wires->add_ten));
+  check(dwell.kernel_load(wires->context, image, image_bytes, "add_ten", &wires->add_ten));
   check(dwell.buffer_create(wires->context, DWELL_F32, kCount, 1, 1, &wires->values));
   check(dwell.upload(wires->values, DWELL_F32, host, sizeof host, 0));
   return NULL;
@@ -111,8 +107,17 @@ static void on_a_new_thread(void* (*step)(void*), Wires* wires) {
   require(pthread_create(&thread, NULL, step, wires) == 0 && pthread_join(thread, NULL) == 0, "cannot run a thread");
 }
 
+static void read_image(const char* path) {
+  FILE* const file = fopen(path, "rb");
+  require(file != NULL, "cannot open the kernel's file");
+  image_bytes = (int64_t)fread(image, 1, sizeof image, file);
+  fclose(file);
+}
+
 int main(int argc, char** argv) {
-  void* const library = load(argc > 1 ? argv[1] : "libdwell.so");
+  require(argc > 1, "give the file that nvcc made of add_ten.cu");
+  read_image(argv[1]);
+  void* const library = load(argc > 2 ? argv[2] : "libdwell.so");
   Wires wires = {0, 0, 0};
   for (int i = 0; i < kCount; ++i) host[i] = (float)i / 4;
 

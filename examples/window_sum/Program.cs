@@ -1,4 +1,4 @@
-// story5_window_sum [DEVICE DEVICE]: filters a small int image again and again, on two devices in turn.
+// window_sum [DEVICE DEVICE]: filters a small int image again and again, on two devices in turn.
 //
 // Any device can be opened at any time, no error path frees anything by hand, and a call gives an array.
 using System;
