@@ -55,8 +55,9 @@ struct Shape {
 
 // What a file says of a frame besides its samples.
 struct Metadata {
-  int orientation = 1;  // EXIF's, 1 to 8: how viewers turn the frame. 1 leaves it as it is stored.
-  bool alpha = false;   // the last of 2 or 4 channels is opacity, not a measurement
+  int orientation = 1;         // EXIF's, 1 to 8: how viewers turn the frame. 1 leaves it as it is stored.
+  bool alpha = false;          // the last of 2 or 4 channels is opacity, not a measurement
+  bool premultiplied = false;  // if so, the colours are multiplied by it
 
   bool operator==(const Metadata&) const = default;
 };

@@ -23,6 +23,12 @@ void check(dwell_status status) {
     throw Error("{}add --per-file to start each input afresh, or first bring the frames to one size and type", message);
   }
 
+  // A frame's tag is its number.
+  constexpr std::string_view kTagged = "in the frame with tag ";
+  if (status == DWELL_ERROR_RESULT && message.starts_with(kTagged)) {
+    throw ResultError("in frame {}", message.substr(kTagged.size()));
+  }
+
   switch (status) {
     case DWELL_ERROR_ARGUMENT:
     case DWELL_ERROR_UNSET: throw UsageError("{}", message);

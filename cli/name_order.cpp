@@ -28,6 +28,7 @@ struct Evidence {
   bool three_runs = false;    // 1.2.10, 2024.1.15
   bool counters = false;      // v1.2; or 1.10, since no value is printed so beside a shorter one
   bool leading_zero = false;  // 1.05
+  bool whole_zero = false;    // 0 or 000, which has no sign
 
   bool is_decimal() const { return !three_runs && (leading_zero || !counters); }
 };
@@ -50,7 +51,17 @@ int take_exponent(std::string_view& text) {
   return negative ? -exponent : exponent;
 }
 
-ParsedName parse_name(std::string_view name) {
+// Beside 1d-05 or 1f-05, as in the wells of a plate, 1e-05 is no number.
+bool has_row_letter(const std::string& name) {
+  const std::string lower = lower_case(name);
+  for (size_t at = 2; (at = lower.find('-', at)) != std::string::npos; ++at) {
+    const bool neighbour = lower[at - 1] == 'd' || lower[at - 1] == 'f';
+    if (neighbour && is_digit_at(lower, at - 2) && is_digit_at(lower, at + 1)) return true;
+  }
+  return false;
+}
+
+ParsedName parse_name(std::string_view name, bool exponents) {
   ParsedName parsed;
   std::string before;
   for (size_t start = 0; (start = name.find_first_of(kDigits)) != std::string_view::npos;) {
@@ -62,7 +73,7 @@ ParsedName parse_name(std::string_view name) {
       numeral.runs.push_back(name.substr(0, name.find_first_not_of(kDigits)));
       name.remove_prefix(numeral.runs.back().size());
     } while (name.starts_with('.') && is_digit_at(name, 1));
-    numeral.exponent = take_exponent(name);
+    if (exponents) numeral.exponent = take_exponent(name);
     numeral.place = before.append(numeral.text);
     if (before.ends_with('-')) before.pop_back();
     before += '#';
@@ -76,6 +87,9 @@ void add_evidence(const Numeral& numeral, Evidence& evidence) {
     const std::string_view text = numeral.text;
     if (text.ends_with(word) && !ends_in_letter(text.substr(0, text.size() - word.size()))) evidence.counters = true;
   }
+  if (numeral.runs.size() == 1 && numeral.runs[0].find_first_not_of('0') == std::string_view::npos) {
+    evidence.whole_zero = true;
+  }
   if (numeral.runs.size() > 2) evidence.three_runs = true;
   if (numeral.runs.size() != 2 || numeral.runs[1].size() < 2) return;
   const std::string_view fraction = numeral.runs[1];
@@ -83,13 +97,14 @@ void add_evidence(const Numeral& numeral, Evidence& evidence) {
   if (fraction[0] == '1' && fraction.find_last_not_of('0') == 0) evidence.counters = true;
 }
 
-// A dash is a minus after another separator, or if other names have a number there without one.
+// A dash is a minus if other names have a number there without one, or after another separator unless 0 has it too.
 bool is_negative(const Numeral& numeral, const Places& places) {
   if (!numeral.text.ends_with('-')) return false;
   const std::string_view before = std::string_view(numeral.place).substr(0, numeral.place.size() - 1);
   if (before.ends_with('#')) return false;
-  return before.empty() || std::string_view("_ =([,").find(before.back()) != std::string_view::npos ||
-         places.contains(before);
+  if (places.contains(before)) return true;
+  return !places.at(numeral.place).whole_zero &&
+         (before.empty() || std::string_view("_ =([,").find(before.back()) != std::string_view::npos);
 }
 
 // Text that sorts as the value does, and among other characters as a digit does. Any number of digits is exact.
@@ -123,14 +138,16 @@ std::string name_key(const ParsedName& name, const Places& places) {
 }  // namespace
 
 void sort_names(std::vector<std::string>& names) {
+  const bool exponents = std::ranges::none_of(names, has_row_letter);
   Places places;
   for (const std::string& name : names) {
     const std::string lower = lower_case(name);
-    for (const Numeral& numeral : parse_name(lower).numerals) add_evidence(numeral, places[numeral.place]);
+    for (const Numeral& numeral : parse_name(lower, exponents).numerals) add_evidence(numeral, places[numeral.place]);
   }
   std::vector<std::pair<std::string, std::string>> keyed;
   keyed.reserve(names.size());
-  for (const std::string& name : names) keyed.emplace_back(name_key(parse_name(lower_case(name)), places), name);
+  for (const std::string& name : names)
+    keyed.emplace_back(name_key(parse_name(lower_case(name), exponents), places), name);
   std::ranges::sort(keyed);
   for (size_t i = 0; i < names.size(); ++i) names[i] = std::move(keyed[i].second);
 }

@@ -74,6 +74,7 @@ std::optional<Tally> run_tasks(const Options& options, const Pipeline& pipeline,
   Progress progress(options.quiet || prints_records, count_frames(tasks));
   Finishing finishing(pipeline, routes);
   const Sizing sizing = size_job(pipeline, tasks, routes.destinations);
+  finishing.keep_alpha_beside_transparency(tasks, options, sizing);
   Source source(tasks, options.reading);
   const std::function<void()> end_stream = live ? source.open_stream() : [] {};
   Delivery delivery(routes.destinations, recipes, progress);

@@ -27,7 +27,9 @@ enum class BmpCoding : uint32_t { kPlain = 0, kRuns8 = 1, kRuns4 = 2, kMasks = 3
 class BmpReader final : public Reader {
  public:
   BmpReader(File file, const ReadOptions& options) : file_(std::move(file)) {
-    Scanner header(file_, kBmpFileHeaderBytes - 4);
+    Scanner header(file_, 2);
+    const int64_t claimed_bytes = header.take_little_endian(4);
+    header.take_little_endian(4);  // reserved
     offset_ = header.take_little_endian(4);
     const uint32_t length = header.take_little_endian(4);
     const bool core = length == kCoreHeaderBytes;
@@ -52,6 +54,11 @@ class BmpReader final : public Reader {
                  offset_ + (has_runs() ? width * shape_.height / kMostPixelsAByte
                                        : (shape_.height - 1) * stride() + stored_row_bytes()),
                  shape_);
+
+    // Some programs claim a wrong size.
+    if (claimed_bytes >= offset_ + (has_runs() ? 0 : shape_.height * stride())) {
+      require_no_second_picture(file_, claimed_bytes, 2);
+    }
   }
 
   Shape shape() const override { return shape_; }

@@ -56,6 +56,16 @@ void require_room(int64_t file_bytes, int64_t least_bytes, const Shape& shape) {
   throw Error("the file is cut short or damaged: {} bytes cannot hold an image of {}", file_bytes, shape.text());
 }
 
+void require_no_second_picture(const File& file, int64_t end, size_t signature_bytes) {
+  std::vector<uint8_t> first(signature_bytes);
+  std::vector<uint8_t> second(signature_bytes);
+  file.read_exactly_at(0, first);
+  file.read_at(end, second);
+  if (first == second) {
+    throw Error("the file holds several pictures in a row; decode it with ffmpeg, and pipe the raw frames in");
+  }
+}
+
 const Format* format_by_extension(const std::string& path) {
   const std::string extension = extension_of(path);
   for (const Format* format : kFormats) {

@@ -109,6 +109,9 @@ extern const Format kJsonLines;
 // what the image takes at the best compression that its format has.
 void require_room(int64_t file_bytes, int64_t least_bytes, const Shape& shape);
 
+// Throws if `file` starts again at `end`, where its picture ends: with the same first `signature_bytes`.
+void require_no_second_picture(const File& file, int64_t end, size_t signature_bytes);
+
 // Null if the path's extension belongs to no format.
 const Format* format_by_extension(const std::string& path);
 

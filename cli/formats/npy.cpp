@@ -63,7 +63,10 @@ PackedFrames parse_dictionary(std::string_view dictionary) {
   const bool boolean = dtype.size() == 3 && dtype.ends_with("b1");
   const int32_t type = dtype.size() == 3 ? find_type(boolean ? 'u' : dtype[1], dtype[2] - '0') : 0;
   if (type == 0) {
-    throw Error("the array's dtype is {}; save it as uint8, uint16, int16, int32, uint32, float32 or float64", dtype);
+    throw Error(
+        "the array's dtype is {}; save it as float64, or as float32, int32, uint32, int16, uint16 or uint8 if that "
+        "holds every value",
+        dtype);
   }
   const std::vector<int64_t> axes = four_axes(parse_axes(dictionary));
   return {.shape = Shape::checked(type, axes[2], axes[1], axes[3]),

@@ -97,9 +97,7 @@ int scan_chunks(const File& file) {
     if (pictures > 1) throw Error("the PNG is animated; decode it with ffmpeg, and pipe the raw frames in");
     at += int64_t{length} + 12;  // with the head and the checksum
   }
-  if (file.read_at(at, head) == head.size() && text == signature) {
-    throw Error("the file is a series of PNG pictures; decode it with ffmpeg, and pipe the raw frames in");
-  }
+  require_no_second_picture(file, at, signature.size());
   return orientation;
 }
 

@@ -60,7 +60,7 @@ class TiffReader final : public Reader {
     const TiffEntry& entry = entries_[entry_of(index)];
     const TiffCursor cursor(file_, entry.offset);
     const TiffPage page(cursor, meaning_);
-    return {page.shape(), index, {entry.orientation, page.has_alpha()}};
+    return {page.shape(), index, page.metadata(entry.orientation)};
   }
 
   bool read(const Place& place, Frame& frame) override {

@@ -35,7 +35,7 @@ class TiffPage {
   TiffPage(const TiffCursor& cursor, const TiffMeaning& meaning);
 
   const Shape& shape() const { return shape_; }
-  bool has_alpha() const;
+  Metadata metadata(int orientation) const;
 
   // `frame` has that shape.
   void read(Frame& frame) const;

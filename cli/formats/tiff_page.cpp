@@ -86,10 +86,10 @@ TiffPage::TiffPage(const TiffCursor& cursor, const TiffMeaning& meaning)
   uint16_t photometric = PHOTOMETRIC_MINISBLACK;
   TIFFGetField(tiff_, TIFFTAG_PHOTOMETRIC, &photometric);
   require_codec(photometric);
+  const bool is_bool = meaning.from_numpy && bits_ == 1;
+  if (is_bool) scales_ = false;
   if (photometric == PHOTOMETRIC_MINISWHITE) {
-    const bool is_bool = meaning.from_numpy && bits_ == 1;
     inverts_ = !meaning.measured && !is_bool && stored_.sample().kind != 'f';  // floats have no white
-    if (is_bool) scales_ = false;
   } else if (photometric == PHOTOMETRIC_PALETTE) {
     scales_ = false;
     if (!meaning.measured && !meaning.indices) {
@@ -104,11 +104,12 @@ TiffPage::TiffPage(const TiffCursor& cursor, const TiffMeaning& meaning)
   require_room_in(cursor.file_bytes());
 }
 
-bool TiffPage::has_alpha() const {
+Metadata TiffPage::metadata(int orientation) const {
   uint16_t count = 0;
   const uint16_t* kinds = nullptr;
-  if (stored_.channels % 2 != 0 || TIFFGetField(tiff_, TIFFTAG_EXTRASAMPLES, &count, &kinds) == 0) return false;
-  return count > 0 && kinds[count - 1] != EXTRASAMPLE_UNSPECIFIED;
+  if (stored_.channels % 2 == 0) TIFFGetField(tiff_, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  const int last = count > 0 ? kinds[count - 1] : EXTRASAMPLE_UNSPECIFIED;
+  return {orientation, last != EXTRASAMPLE_UNSPECIFIED, last == EXTRASAMPLE_ASSOCALPHA};
 }
 
 void TiffPage::require_codec(int photometric) const {

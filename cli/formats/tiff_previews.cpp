@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "cli/errors.h"
 #include "cli/formats/reduced_copy.h"
@@ -88,6 +89,31 @@ bool is_reduced_copy(const File& file, const TiffMeaning& meaning, const TiffEnt
   }
 }
 
+// For each page, the larger one whose picture it shows, or null.
+std::vector<const TiffEntry*> find_originals(const File& file, const TiffMeaning& meaning,
+                                             const std::vector<TiffEntry>& entries) {
+  constexpr uint64_t kFewestPixels = 16;  // fewer agree by chance, so they count only after another level
+  std::vector<const TiffEntry*> originals;
+  std::vector<const TiffEntry*> full;
+  for (const TiffEntry& entry : entries) {
+    // A page's levels follow it, or each level of a stack follows the whole stack. A thumbnail may also come first.
+    const size_t copies = originals.size() - full.size();
+    const bool after_copy = !originals.empty() && originals.back() != nullptr;
+    std::vector<const TiffEntry*> candidates;
+    if (originals.empty() && entries.size() > 1) candidates = {&entries[1]};
+    if (!full.empty()) candidates = {full.back()};
+    if (!full.empty() && after_copy) candidates.push_back(&entry - 1);
+    if (full.size() > 1) candidates.push_back(full[copies % full.size()]);
+    if (!after_copy && uint64_t{entry.width} * entry.height < kFewestPixels) candidates.clear();
+
+    const auto found = std::ranges::find_if(
+        candidates, [&](const TiffEntry* large) { return is_reduced_copy(file, meaning, entry, *large); });
+    originals.push_back(found == candidates.end() ? nullptr : *found);
+    if (originals.back() == nullptr) full.push_back(&entry);
+  }
+  return originals;
+}
+
 }  // namespace
 
 void drop_previews(const TiffHead& head, std::vector<TiffEntry>& entries) {
@@ -118,23 +144,21 @@ int64_t drop_reduced_copies(const File& file, const TiffHead& head, const TiffMe
   // Every page that dwell writes is a frame, whatever it shows.
   if (head.directory.number(TIFFTAG_STRIPOFFSETS) == kTiffPixelsOffset && head.software.empty()) return 0;
 
-  const auto copies = [&](const TiffEntry& small, const TiffEntry& large) {
-    return is_reduced_copy(file, meaning, small, large);
-  };
+  const std::vector<const TiffEntry*> originals = find_originals(file, meaning, entries);
+  std::map<std::pair<uint32_t, uint32_t>, int64_t> counts;
+  const auto pages_like = [&](const TiffEntry& entry) -> int64_t& { return counts[{entry.width, entry.height}]; };
+  for (const TiffEntry& entry : entries) ++pages_like(entry);
+
+  // A level has a page for each of the level above, and a thumbnail is alone. Any other count is a recording of a
+  // still scene that goes on at a smaller size.
   std::vector<TiffEntry> kept;
-  size_t dropped = 0;
-  const TiffEntry* level = nullptr;  // the page before, if it was dropped
-  for (const TiffEntry& entry : entries) {
-    // A page's levels follow it, or each level of a stack follows the whole stack. A thumbnail may also come first.
-    const bool copy = kept.empty() ? entries.size() > 1 && level == nullptr && copies(entry, entries[1])
-                                   : copies(entry, kept.back()) || (level != nullptr && copies(entry, *level)) ||
-                                         (kept.size() > 1 && copies(entry, kept[dropped % kept.size()]));
-    level = copy ? &entry : nullptr;
-    if (copy) ++dropped;
-    if (!copy) kept.push_back(entry);
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const int64_t pages = pages_like(entries[i]);
+    if (originals[i] == nullptr || (pages > 1 && pages != pages_like(*originals[i]))) kept.push_back(entries[i]);
   }
+  const int64_t dropped = std::ssize(entries) - std::ssize(kept);
   entries = std::move(kept);
-  return static_cast<int64_t>(dropped);
+  return dropped;
 }
 
 }  // namespace dwell::cli

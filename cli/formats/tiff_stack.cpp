@@ -79,11 +79,13 @@ void require_offsets_reach_end(const File& file, const TiffDirectory& last) {
 
 // tifffile writes pixels first, and their directories and the true description when it closes the file. Until then
 // the file looks like a shorter stack with bytes after it. `end` is that of all its directories and their values.
-void require_no_loose_pixels(const File& file, const TiffDirectory& last, const TiffEntry& entry, uint64_t end) {
+// After any program's file there may be another.
+void require_nothing_after(const File& file, const TiffHead& head, const TiffDirectory& last, const TiffEntry& entry,
+                           uint64_t end) {
   if (entry.has_children) return;
   const std::vector<uint64_t> starts = last.numbers(entry.tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPOFFSETS);
   const std::vector<uint64_t> lengths = last.numbers(entry.tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_STRIPBYTECOUNTS);
-  if (starts.empty() || starts.size() != lengths.size() || starts.front() < last.offset()) return;
+  if (starts.empty() || starts.size() != lengths.size()) return;
   uint64_t page_bytes = 0;
   for (size_t i = 0; i < starts.size(); ++i) {
     page_bytes += lengths[i];
@@ -91,6 +93,8 @@ void require_no_loose_pixels(const File& file, const TiffDirectory& last, const 
   }
   const auto size = static_cast<uint64_t>(file.size().value_or(0));
   if (end >= size) return;
+  require_no_second_picture(file, static_cast<int64_t>(end), 4);
+  if (!head.is_from_tifffile() || starts.front() < last.offset()) return;
 
   constexpr uint64_t kSampled = 4096;
   std::vector<uint8_t> tail(std::min(size - end, kSampled));
@@ -167,7 +171,7 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
     find_images_without_directories(file, head.directory, promised, entries.front());
   }
   if (entries.size() > 1 || entries.front().images == 1) require_offsets_reach_end(file, directory);
-  if (head.is_from_tifffile()) require_no_loose_pixels(file, directory, entries.back(), end);
+  require_nothing_after(file, head, directory, entries.back(), end);
   return entries;
 }
 

@@ -50,8 +50,8 @@ std::vector<TiffTag> tags_of_page(const Shape& shape, const Metadata& metadata, 
       {TIFFTAG_PLANARCONFIG, TIFF_SHORT, {PLANARCONFIG_CONTIG}}};
   if (metadata.orientation != 1) tags.push_back({TIFFTAG_ORIENTATION, TIFF_SHORT, {metadata.orientation}});
   if (shape.channels % 2 == 0) {
-    tags.push_back(
-        {TIFFTAG_EXTRASAMPLES, TIFF_SHORT, {metadata.alpha ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED}});
+    const int alpha = metadata.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+    tags.push_back({TIFFTAG_EXTRASAMPLES, TIFF_SHORT, {metadata.alpha ? alpha : EXTRASAMPLE_UNSPECIFIED}});
   }
   tags.push_back(
       {TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, each_channel(type.kind == 'f' ? SAMPLEFORMAT_IEEEFP : integer_format)});

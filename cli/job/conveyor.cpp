@@ -140,7 +140,7 @@ void Conveyor::decode(Load& load) {
   if (!load.sound() || load.from_stream()) return;
   const std::scoped_lock permit(codecs_);
   load.item.reader->read(load.item.place, load.input());
-  load.colours = finishing_.drop_opaque_alpha(load.input(), load.original);
+  load.colours = finishing_.drop_opaque_alpha(*load.item.task, load.input(), load.original);
 }
 
 void Conveyor::compute(Load& load) {

@@ -4,6 +4,7 @@
 
 #include "cli/alpha.h"
 #include "cli/errors.h"
+#include "cli/job/transparency.h"
 
 namespace dwell::cli {
 
@@ -14,7 +15,8 @@ Finishing::Finishing(const Pipeline& pipeline, const Routes& routes) : pipeline_
       const bool in_table = destination->table().has_value();
       const bool listed = in_table && pipeline.gives_objects(name);
       if (listed) check(dwell_pipeline_list_objects(pipeline.handle().get(), name.c_str()));
-      outputs_.push_back({name, in_table, listed ? std::ssize(pipeline.columns(name)) : 0, pipeline.orientation(name)});
+      outputs_.push_back({name, destination.get(), in_table || pipeline.gives_objects(name),
+                          listed ? std::ssize(pipeline.columns(name)) : 0, pipeline.orientation(name)});
     }
   }
 }
@@ -35,14 +37,54 @@ std::vector<bool> Finishing::find_lack_of_alpha(const Shape& input) const {
   std::vector<bool> lacks;
   for (const Output& output : outputs_) {
     const int32_t fewer = channels(without_alpha(input), output);
-    if (fewer == 0) return {};
-    lacks.push_back(fewer == input.channels - 1 && channels(input, output) == input.channels);
+    const int32_t all = channels(input, output);
+    if (fewer == 0 && all != 0) return {};  // if both fail, the error and its advice are about the colours
+    lacks.push_back(fewer == input.channels - 1 && all == input.channels);
   }
   return lacks;
 }
 
-std::optional<Frame> Finishing::drop_opaque_alpha(Frame& frame, Original& original) {
-  if (!original.metadata.alpha || !is_opaque(frame)) return std::nullopt;
+// Whether alpha would reach some measurement, and no picture.
+bool Finishing::only_measures_alpha(const Shape& input) const {
+  const Original original{input, {}, find_lack_of_alpha(input)};
+  for (size_t i = 0; i < original.lacks_alpha.size(); ++i) {
+    if (original.lacks_alpha[i] &&
+        is_picture(original, i, pipeline_.output_shape(without_alpha(input), outputs_[i].name)))
+      return false;
+  }
+  return std::ranges::count(original.lacks_alpha, true) > 0;
+}
+
+void Finishing::keep_alpha_beside_transparency(const std::vector<Task>& tasks, const Options& options,
+                                               const Sizing& sizing) {
+  const auto has_alpha = [](const Task& task) { return task.input.problem.empty() && task.input.metadata.alpha; };
+  const auto first = std::ranges::find_if(tasks, has_alpha);
+  if (first == tasks.end() || pipeline_.may_address_alpha()) return;
+  const bool remembers = pipeline_.remembers();
+  const bool measures = only_measures_alpha(first->input.shape);
+  const auto measures_into = [&](auto is_shared) {
+    return measures && std::ranges::any_of(outputs_, [&](const Output& one) { return is_shared(*one.destination); });
+  };
+  const auto judge = [&](std::span<const Task> group) {
+    if (!std::ranges::all_of(group, [&](const Task& task) { return has_alpha(task) || !task.input.problem.empty(); }) ||
+        (group.size() == 1 && group.front().frames.count() == 1) ||
+        !has_transparency({group.begin(), group.end()}, options.reading, sizing)) {
+      return;
+    }
+    for (const Task& task : group) keeping_alpha_.insert(&task);
+  };
+  if ((remembers && !options.per_file) ||
+      measures_into([&](const Destination& to) { return to.file_of(*first, first->frames.start).empty(); })) {
+    judge(tasks);
+    return;
+  }
+  for (const Task& task : tasks) {
+    if (remembers || measures_into([&](const Destination& to) { return !to.gives_own_files(task); })) judge({&task, 1});
+  }
+}
+
+std::optional<Frame> Finishing::drop_opaque_alpha(const Task& task, Frame& frame, Original& original) {
+  if (!original.metadata.alpha || keeping_alpha_.contains(&task) || !is_opaque(frame)) return std::nullopt;
   {
     const std::scoped_lock lock(mutex_);
     if (last_opaque_.shape != frame.shape()) last_opaque_ = {frame.shape(), {}, find_lack_of_alpha(frame.shape())};
@@ -54,7 +96,7 @@ std::optional<Frame> Finishing::drop_opaque_alpha(Frame& frame, Original& origin
 // One row that is made of several is a measurement, in whatever file.
 bool Finishing::is_picture(const Original& original, size_t output, const Shape& computed) const {
   const bool is_whole_row = original.shape.height == 1 && computed.width == original.shape.width;
-  return !outputs_[output].in_table && (computed.height > 1 || is_whole_row);
+  return !outputs_[output].is_table && (computed.height > 1 || is_whole_row);
 }
 
 bool Finishing::gains_alpha(const Original& original, size_t output, const Shape& computed) const {
@@ -90,8 +132,9 @@ std::vector<Frame> Finishing::frames(const Original& original, std::span<const F
                                                                     : Frame(shape, computed[i].address()));
     if (!is_picture(original, i, shape)) continue;
     const Metadata& had = original.metadata;
-    frame.metadata = {.orientation = had.orientation == output.orientation ? 1 : had.orientation,
-                      .alpha = had.alpha && frame.shape().channels == original.shape.channels};
+    frame.metadata = had;
+    if (had.orientation == output.orientation) frame.metadata.orientation = 1;
+    if (frame.shape().channels != original.shape.channels) frame.metadata.alpha = false;
   }
   return all;
 }

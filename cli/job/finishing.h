@@ -2,9 +2,11 @@
 
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
+#include "cli/job/sizing.h"
 #include "cli/output/routes.h"
 
 namespace dwell::cli {
@@ -23,8 +25,12 @@ class Finishing {
   // It makes lists of the objects that go to tables.
   Finishing(const Pipeline& pipeline, const Routes& routes);
 
+  // Frames that are remembered together, or measured into one file, must have the same channels. So where one of them
+  // is not opaque, all keep their alpha. For before the first frame; `tasks` must outlive this.
+  void keep_alpha_beside_transparency(const std::vector<Task>& tasks, const Options& options, const Sizing& sizing);
+
   // `frame` is as it was decoded. If the pipeline is to do without its alpha, that is dropped, and the rest returned.
-  std::optional<Frame> drop_opaque_alpha(Frame& frame, Original& original);
+  std::optional<Frame> drop_opaque_alpha(const Task& task, Frame& frame, Original& original);
 
   // A list has no rows here.
   std::vector<Shape> shapes(const Original& original, std::span<const Shape> computed) const;
@@ -38,17 +44,20 @@ class Finishing {
  private:
   struct Output {
     std::string name;
-    bool in_table;
+    const Destination* destination;
+    bool is_table;         // by its format, or as objects are in any
     int64_t list_columns;  // 0 unless it is a list
     int orientation;       // that the pipeline applies to it
   };
 
   std::vector<bool> find_lack_of_alpha(const Shape& input) const;
+  bool only_measures_alpha(const Shape& input) const;
   bool is_picture(const Original& original, size_t output, const Shape& computed) const;
   bool gains_alpha(const Original& original, size_t output, const Shape& computed) const;
 
   const Pipeline& pipeline_;
   std::vector<Output> outputs_;
+  std::set<const Task*> keeping_alpha_;
   std::mutex mutex_;
   Original last_opaque_;
 };

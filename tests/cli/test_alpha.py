@@ -40,6 +40,48 @@ def test_measurements_have_no_alpha():
     assert np.load("levels.npy").shape == (1, 256, 3)
 
 
+MIXED = np.array([opaque(COLOURS), opaque(COLOURS[::-1]), np.dstack([COLOURS, COLOURS[..., 0]]), opaque(COLOURS // 2)])
+
+
+@pytest.mark.parametrize("source", ["in", "in.tif"])
+def test_beside_a_transparent_frame_alpha_is_remembered_and_measured(source):
+    tifffile.imwrite("in.tif", MIXED, photometric="rgb")
+    for number, frame in enumerate(MIXED):
+        write_png(f"in/{number}.png", frame)
+    dwell(f"run running_min {source} --last -o out.png")
+    assert_same(read_png("out.png"), MIXED.min(axis=0))
+    dwell(f"run 'output high = maximum; minimum' {source} -o t.csv --output high=high.npy")
+    assert [list(map(int, list(row.values())[3:])) for row in read_csv("t.csv")] == MIXED.min(axis=(1, 2)).tolist()
+    assert_same(np.load("high.npy"), MIXED.max(axis=(1, 2), keepdims=True))
+
+
+def test_a_transparent_file_changes_nothing_for_those_that_stand_alone():
+    tifffile.imwrite("mixed.tif", MIXED, photometric="rgb")
+    tifffile.imwrite("opaque.tif", MIXED[:2], photometric="rgb")
+    dwell("run 'running_max | map(99 - v, type=u8)' mixed.tif opaque.tif --last -o last/")
+    assert_same(tifffile.imread("last/mixed.tif"), 99 - MIXED.max(axis=0).clip(0, 99))
+    assert_same(tifffile.imread("last/opaque.tif"), opaque(99 - MIXED[:2, ..., :3].max(axis=0)))
+    dwell("run mean mixed.tif opaque.tif -o tables/ --format csv")
+    assert ["result_c3" in read_csv(f"tables/{name}.csv")[0] for name in ("mixed", "opaque")] == [True, False]
+    dwell("run 'map(99 - v, type=u8)' mixed.tif -o out.npy")
+    assert_same(np.load("out.npy")[0], opaque(99 - COLOURS))
+
+
+@pytest.mark.parametrize("kind", [tifffile.EXTRASAMPLE.ASSOCALPHA, tifffile.EXTRASAMPLE.UNASSALPHA])
+def test_a_tiff_keeps_its_kind_of_alpha(kind):
+    tifffile.imwrite("in.tif", MIXED[2], photometric="rgb", extrasamples=[kind])
+    dwell("run 'gaussian(1)' in.tif -o out.tif")
+    with tifffile.TiffFile("out.tif") as tiff:
+        assert tiff.pages[0].extrasamples == (kind,)
+
+
+def test_advice_leaves_opaque_alpha_out():
+    write_png("in.png", opaque(COLOURS))
+    message = dwell("run 'threshold(9) | label' in.png -o out.tif", status=1).stderr
+    assert "v[2]" in message
+    assert "v[3]" not in message
+
+
 def test_floats_are_opaque_at_1_and_come_back_so():
     write_png("in.png", opaque(COLOURS))
     dwell("run convert(f32) in.png -o floats.tif")

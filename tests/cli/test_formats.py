@@ -226,4 +226,4 @@ def test_a_tiff_palette_with_levels_of_8_bits_is_not_black():
 def test_png_pictures_that_follow_one_another_are_refused():
     write_png("one.png", noise(5, 6))
     Path("video.png").write_bytes(Path("one.png").read_bytes() * 3)
-    refused("run identity video.png -o out.tif", 1, "video.png", "series of PNG pictures")
+    refused("run identity video.png -o out.tif", 1, "video.png", "pictures in a row")

@@ -114,3 +114,13 @@ def test_a_job_that_wants_numbers_downloads_numbers():
     done = on_gpu("run 'output most = maximum; identity' in.tif --output most=t.jsonl --traffic")
     assert re.search(f"{STACK.size} bytes uploaded, {len(STACK)} bytes downloaded", done.stderr), done.stderr
     assert [record["most"] for record in read_jsonl("t.jsonl")] == STACK.max(axis=(1, 2)).tolist()
+
+
+def test_a_sum_that_overflows_fails_its_frame_and_those_that_remember_it():
+    for number in range(6):
+        np.save(f"{number}.npy", np.full((300, 300), 65535 * (number == 1), "u2"))
+    done = dwell("run 'box_sum(255, 255) | maximum' . -o - --format csv", status=1)
+    assert "1.npy: in frame 1, the result cannot be right" in done.stderr
+    assert [row["frame"] for row in read_csv(done.stdout)] == ["0", "2", "3", "4", "5"]
+    done = dwell("run 'box_sum(255, 255) | running_max | maximum' . -o - --format csv", status=1)
+    assert [row["frame"] for row in read_csv(done.stdout)] == ["0"]

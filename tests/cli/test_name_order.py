@@ -30,6 +30,10 @@ from command import dwell
         "x-1_y-2 x-1_y1 x1_y-2 x1_y-1 x1_y0",
         "img-1 img-2 img-10",
         "img--1 img--2 img--10",
+        "out_-0 out_-1 out_-2 out_-10",
+        "-000 -001 -002",
+        "z_-1 z_-0 z_1",
+        "P1A-01 P1D-12 P1E-01 P1E-02 P1F-01",
         "t-0.25 t-0.5 t-1",
     ],
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import png
 import pytest
+import tifffile
 from command import assert_same, cut, dwell, load, noise, read_png, refused
 from PIL import Image, ImageOps
 
@@ -215,6 +216,16 @@ def test_a_folder_gets_png_for_formats_that_are_only_read():
     assert_same(read_png("out/a.png"), load("in/a.JPG")[0])
 
 
+@pytest.mark.parametrize(("name", "options"), [("in.bmp", {}), ("in.tif", {}), ("in.tif", {"compression": "tiff_lzw"})])
+def test_pictures_in_a_row_are_refused_but_other_bytes_may_follow_one(name, options):
+    Image.fromarray(PICTURE).save(name, **options)
+    one = Path(name).read_bytes()
+    Path(name).write_bytes(one * 2)
+    refused(f"run identity {name} -o out.npy", 1, "in a row")
+    Path(name).write_bytes(one + b"a comment")
+    assert_same(load(name)[0], PICTURE)
+
+
 def save_turned(path, orientation, byte_order="<"):
     exif = Image.Exif()
     exif.endian = byte_order
@@ -245,6 +256,13 @@ def test_pictures_keep_their_orientation_and_measurements_have_none(name):
     text = "output small = bin(2) | flip(both); output level = gray | otsu; output up = flip(vertical) | transpose"
     dwell(f"run '{text}; gray' {name} -o a.png --output small=b.tif --output level=c.tif --output up=d.png")
     assert [tag_of(output) for output in ("a.png", "b.tif", "c.tif", "d.png")] == [6, 6, 1, 1]
+
+
+def test_a_table_of_objects_has_no_orientation():
+    save_turned("in.png", 6)
+    dwell("run 'gray | threshold(99) | label | objects' in.png -o out.tif")
+    with tifffile.TiffFile("out.tif") as tiff:
+        assert "Orientation" not in tiff.pages[0].tags
 
 
 def test_each_frame_of_a_job_keeps_its_own_orientation():

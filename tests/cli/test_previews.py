@@ -92,8 +92,11 @@ def test_an_unmarked_thumbnail_of_another_type(first):
         [np.zeros((64, 64), "u1"), np.zeros((32, 32), "u1")],
         [SLIDE, SLIDE[:33, :45]],
         [smooth((64, 48)).astype("u2"), smooth((32, 24)).astype("u2") * 4],
+        [smooth((64, 48))] * 2 + [smooth((32, 24))] * 5,
+        [smooth((64, 48))] * 5 + [smooth((32, 24))] * 2,
+        [SLIDE[:4, :6], SLIDE[:4:2, :6:2]],
     ],
-    ids=["others", "blank", "a crop", "binned exposure"],
+    ids=["others", "blank", "a crop", "binned exposure", "binned early", "binned late", "too small to tell"],
 )
 def test_smaller_pages_of_their_own_are_frames(pages):
     write_pages(*pages)

@@ -96,7 +96,7 @@ def test_bool_in_npy_is_0_and_1(order):
     assert_same(load("in.npy").squeeze(), (stored != 0).astype("u1"))
 
 
-@pytest.mark.parametrize("options", [{}, {"metadata": None}, {"ome": True}], ids=str)
+@pytest.mark.parametrize("options", [{}, {"metadata": None}, {"ome": True}, {"photometric": "minisblack"}], ids=str)
 def test_bool_from_tifffile_is_0_and_1(options):
     mask = noise(5, 7, 11) > 200
     tifffile.imwrite("in.tif", mask, **options)
