@@ -1,6 +1,7 @@
 #include "ops/origins.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -34,11 +35,18 @@ std::span<const ir::NodeId> ingredients(const ir::Node& node) {
 
 ir::Range nominal_range(const ir::Nodes& nodes, const ir::Node& node) {
   if (node.op == ir::Op::kSin || node.op == ir::Op::kCos) return {-1, 1, 0, false};
+  if (node.op == ir::Op::kExp) return {0, std::exp(nodes[node.operands[0]].range.high), 0, false};
   if (node.op == ir::Op::kPow) {
     const ir::Range& base = nodes[node.operands[0]].range;
     if (base.low >= 0 && base.high <= kRoughlyOne && nodes[node.operands[1]].range.low >= 0) return {0, 1, 0, false};
   }
   return ir::infer_range(nodes, node);
+}
+
+// Floats times levels, such as a mask of 0 and 255, take the scale of the levels. So dividing by that undoes it.
+Origin multiplied(const Origin& product, const Origin& a, const Origin& b) {
+  if (product.source != Source::kLevels || (a.source != Source::kFloats && b.source != Source::kFloats)) return product;
+  return {Source::kLevels, hull((a.source == Source::kFloats ? b : a).range, {0, 0, 0, false})};
 }
 
 bool stays_within(const ir::Range& inner, const ir::Range& outer) {
@@ -78,6 +86,8 @@ void Origins::follow(const ir::Stage& stage) {
     origins.push_back(
         is_sample ? of(node.index)
                   : Origin{compares ? Source::kLevels : source_of(ingredients(node)), nominal_range(nodes, node)});
+    if (node.op == ir::Op::kMultiply)
+      origins.back() = multiplied(origins.back(), origins[node.operands[0]], origins[node.operands[1]]);
     node.range = origins.back().range;
   }
   Origin result{source_of(stage.channels), nodes[stage.channels.front()].range};

@@ -75,7 +75,7 @@ TEST_F(Meaning, ACommaInANumberIsRefused) {
        {"map(min(v, 1,000))", "map(min(v,1,000,000))", "map(min(10,000, v))", "map(MIN(v, 65,535))", "map(max(v,0,5))",
         "map(max(v * 0,5, x))", "map(max(v, -1,5e3))", "map(min(v, 1,234.5))", "map(clamp(v, 1,024))", "box_sum(1,024)",
         "resize(1,024)", "lut([0, 1,500, 65,535])", "lut([0,1,000])", "separable([0,25, 0,5, 0,25])",
-        "map(v * [1,5, 2])", "correlate([[0,5, 0,5]])"}) {
+        "map(v * [1,5, 2])", "correlate([[0,5, 0,5]])", "correlate([[0,5, 0,5],[0, 0]])", "lut([128,064])"}) {
     EXPECT_THAT(refusal(text), HasSubstr("could be one number")) << text;
   }
   for (const char* text : {"map(pow(v, 0,5))", "threshold(65,535)", "convert(f32, scale=0,5)"})
@@ -84,10 +84,13 @@ TEST_F(Meaning, ACommaInANumberIsRefused) {
 
 TEST_F(Meaning, CommasThatSeparateNeedNoSpace) {
   for (const char* text :
-       {"separable([1,2,1])", "map(clamp(v,0,255))", "map(clamp(v, 0,255))", "crop(0,0,100,100)", "crop(0,0, 100,100)",
-        "resize(640,480)", "lut([10,200,30])", "lut([0,100,200,])", "lut([0,0,0, 255,255,255])", "map(min(v*2,255))",
-        "map(max(v(1,0),v(0,1),v))", "map(v+max(1,2,3))", "correlate([[1,0], [0,1]])", "histogram(range=[0,256])",
-        "lut([0.5,0.5, 1])", "erode(3,5, anchor=[1,0])", "map(min(v, 1, 0))"}) {
+       {"separable([1,2,1])",        "map(clamp(v,0,255))",       "map(clamp(v, 0,255))",
+        "crop(0,0,100,100)",         "crop(0,0, 100,100)",        "resize(640,480)",
+        "lut([10,200,30])",          "lut([0,100,200,])",         "lut([0,0,0, 255,255,255])",
+        "map(min(v*2,255))",         "map(max(v(1,0),v(0,1),v))", "map(v+max(1,2,3))",
+        "correlate([[1,0], [0,1]])", "histogram(range=[0,256])",  "lut([0.5,0.5, 1])",
+        "erode(3,5, anchor=[1,0])",  "map(min(v, 1, 0))",         "separable([1,0,-1, 2,0,-2])",
+        "lut([000,064,128,255])",    "crop(00,00,08,08)",         "correlate([[1, 4, 6, 4,1], [4,16,24,16,4]])"}) {
     EXPECT_EQ(refusal(text, {kU8, 100, 100, 1}), "") << text;
   }
 }
@@ -110,8 +113,9 @@ TEST_F(Meaning, GammaRefusesToGuessTheWhiteOfLevelsHeldAsFloats) {
     EXPECT_THAT(refusal(before + " | gamma(2.2)"), HasSubstr("white=")) << before;
   }
   EXPECT_THAT(refusal("normalize | repeat(9) { gamma(2) | map(v * 255) }"), HasSubstr("white="));
-  for (const std::string before : {"normalize(high=255)", "convert(u8) | convert(f32)", "map(v - @mask)",
-                                   "threshold(0.5, type=f32)", "map((v > 0.5) * 255)", "lut([0, 255])"}) {
+  for (const std::string before :
+       {"normalize(high=255)", "convert(u8) | convert(f32)", "map(v - @mask)", "threshold(0.5, type=f32)",
+        "map((v > 0.5) * 255)", "map(v * @mask)", "lut([0, 255])"}) {
     EXPECT_THAT(refusal(before + " | gamma(2.2)", {kF32, 8, 8, 1}), HasSubstr("white=")) << before;
   }
   EXPECT_THAT(result("map(v * $gain) | gamma(2.2, white=255) | convert(u8)", row(kU8, {40})), ElementsAre(110));
@@ -123,14 +127,14 @@ TEST_F(Meaning, GammaKnowsAWhiteOfOne) {
     for (const char* then :
          {"identity", "gaussian(30)", "gaussian($sigma, radius=3)", "box_mean(50)", "separable([1, 1, 1] / 3)",
           "resize(5, 9) | map(1 - v)", "crop(1, 1, 4, 4) | bin(2) | flip(both)", "bilateral(1, 0.1) | median(7)",
-          "dilate(21, shape=disc)", "running_mean(weight=0.01) | previous", "demosaic(rggb) | gray", "gamma(2)",
-          "repeat($n) { gaussian(1) | gamma(1.1) }", "mean"}) {
+          "dilate(21, shape=disc)", "top_hat(21, shape=disc)", "map(exp(-v))", "running_mean(weight=0.01) | previous",
+          "demosaic(rggb) | gray", "gamma(2)", "repeat($n) { gaussian(1) | gamma(1.1) }", "mean"}) {
       EXPECT_EQ(refusal(scaled + " | " + then + " | gamma(2.2)"), "") << scaled << " | " << then;
     }
   }
-  for (const std::string before :
-       {"map(v * $gain)", "map(@mask ? v : 0)", "map(v * (@mask / 255) * x / width)", "flat_field(0, @flat)",
-        "correlate(@sparse)", "repeat($n) { map(v * 2) | gamma(2) }", "running_sum", "top_hat(21, shape=disc)"}) {
+  for (const std::string before : {"map(v * $gain)", "map(@mask ? v : 0)", "map(v * @mask / 255)",
+                                   "map(v * (@mask / 255) * x / width)", "flat_field(0, @flat)", "correlate(@sparse)",
+                                   "repeat($n) { map(v * 2) | gamma(2) }", "running_sum", "top_hat(21, shape=disc)"}) {
     EXPECT_EQ(refusal(before + " | gamma(2.2)", {kF32, 8, 8, 1}), "") << before;
   }
   EXPECT_THAT(result("map(v / 255) | gamma(2.2) | convert(u8, scale=255)", row(kU8, {40})), ElementsAre(110));

@@ -95,7 +95,9 @@ struct Picker {
     const int y = method.radius_y();
     ir::Primitive primitive{method, {image}, {lowering.add_uniform(stored_fill(lowering, rule, precision, own_type))}};
     if (rule.border != Border::kWrap) primitive.reach = {x, x, y, y};
+    const Origin origin = lowering.origins().of(image);
     image = lowering.add_primitive(std::move(primitive), lowering.blank(lowering.format(image), image));
+    lowering.origins().set(image, origin);
     return lowering.format(image).type == result ? image : copy_stage(lowering, image, result);
   }
 
