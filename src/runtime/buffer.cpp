@@ -55,13 +55,25 @@ void copy_between(Context& source, const View& from, Context& target, const View
   }
 }
 
+// What is left of `rect` above, below, left and right of `hole`.
+std::vector<Rect> outside(const Rect& rect, const Rect& hole) {
+  const Rect both = rect.intersection(hole);
+  if (both.empty()) return {rect};
+  std::vector<Rect> rest{{rect.x0, rect.y0, rect.x1, both.y0},
+                         {rect.x0, both.y1, rect.x1, rect.y1},
+                         {rect.x0, both.y0, both.x0, both.y1},
+                         {both.x1, both.y0, rect.x1, both.y1}};
+  std::erase_if(rest, [](const Rect& one) { return one.empty(); });
+  return rest;
+}
+
 }  // namespace
 
 Buffer::Storage::~Storage() {
   if (const std::shared_ptr<History> history = lodger.lock()) history->inherit(std::move(*block));
 }
 
-Buffer::Buffer(const std::shared_ptr<Context>& context, const Shape& shape) {
+Buffer::Buffer(const std::shared_ptr<Context>& context, const Shape& shape) : rect_(Rect::of(shape.size)) {
   Pool::Block block = context->pool().take(shape.bytes());
   view_ = {block.address(), shape.row_bytes(), shape};
   storage_ = std::make_shared<Storage>(context, std::move(block), shape.bytes());
@@ -69,7 +81,9 @@ Buffer::Buffer(const std::shared_ptr<Context>& context, const Shape& shape) {
 }
 
 Buffer::Buffer(const std::shared_ptr<Context>& context, const View& foreign)
-    : storage_(std::make_shared<Storage>(context, std::nullopt, foreign.shape.bytes())), view_(foreign) {}
+    : storage_(std::make_shared<Storage>(context, std::nullopt, foreign.shape.bytes())),
+      view_(foreign),
+      rect_(Rect::of(foreign.shape.size)) {}
 
 std::string Buffer::description() const {
   return fmt::format("{}{}", to_string(shape()), is_view_ ? ", a view" : (storage_->block ? "" : ", wrapped"));
@@ -117,6 +131,7 @@ void Buffer::require_open() const {
 Buffer Buffer::part(const Rect& rect) const {
   Buffer result = *this;
   result.view_ = view_.part(rect);
+  result.rect_ = {rect_.x0 + rect.x0, rect_.y0 + rect.y0, rect_.x0 + rect.x1, rect_.y0 + rect.y1};
   result.is_view_ = true;
   return result;
 }
@@ -137,19 +152,23 @@ void Buffer::before_writing() const {
 void Buffer::after_writing(const Checks& checks) const {
   storage_->stale = false;
   if (checks.empty() && storage_->checked_parts.empty()) return;
+  std::vector<std::pair<Rect, Checks>> parts;
+  for (const auto& [part, earlier] : storage_->checked_parts) {
+    if (std::ranges::all_of(earlier, &Check::passed)) continue;
+    for (const Rect& rest : outside(part, rect_)) parts.emplace_back(rest, earlier);
+  }
+  if (!checks.empty() && !is_shared()) {
+    parts.emplace_back(rect_, checks);
+    context().check_log().watch(checks);
+  }
   const std::lock_guard whole(fork_lock());
-  std::erase_if(storage_->checked_parts, [&](const auto& part) {
-    return view_.contains(part.first) || std::ranges::all_of(part.second, &Check::passed);
-  });
-  if (checks.empty() || is_shared()) return;
-  storage_->checked_parts.emplace_back(view_, checks);
-  context().check_log().watch(checks);
+  storage_->checked_parts.swap(parts);
 }
 
 Checks Buffer::checks() const {
   Checks all;
   for (const auto& [part, checks] : storage_->checked_parts) {
-    if (part.overlaps(view_)) all.add(checks);
+    if (!part.intersection(rect_).empty()) all.add(checks);
   }
   return all;
 }

@@ -74,12 +74,13 @@ class Buffer {
     bool exposed = false;
     bool has_unseen_work = false;  // which the caller never asked for: clearing it, or reading a state from it
     std::weak_ptr<History> lodger;
-    std::vector<std::pair<backend::View, Checks>> checked_parts;
+    std::vector<std::pair<Rect, Checks>> checked_parts;  // they do not overlap
     std::atomic<bool> closed{false};
   };
 
   std::shared_ptr<Storage> storage_;
   backend::View view_;
+  Rect rect_;  // within the storage
   bool is_view_ = false;
 };
 

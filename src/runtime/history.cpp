@@ -46,7 +46,7 @@ backend::View History::after(size_t image) const {
   return homes_[latest(image) ^ 1];
 }
 
-void History::advance(const std::optional<Lodging>& lodging, Checks checks) {
+void History::advance(const std::optional<Lodging>& lodging, std::vector<Checks> checks) {
   const std::lock_guard lock(fork_lock());
   lodging_ = lodging;
   checks_ = std::move(checks);

@@ -33,8 +33,8 @@ class History {
     bool operator==(const Lodging&) const = default;
   };
 
-  // Ends a frame. With `lodging`, that image was written there and not to its home.
-  void advance(const std::optional<Lodging>& lodging, Checks checks);
+  // Ends a frame. With `lodging`, that image was written there and not to its home. `checks` has each image's.
+  void advance(const std::optional<Lodging>& lodging, std::vector<Checks> checks);
 
   [[nodiscard]] bool has(const Lodging& lodging) const;
 
@@ -49,8 +49,8 @@ class History {
   void stop_lodging() { lodges_ = false; }
   [[nodiscard]] bool lodges() const { return lodges_; }
 
-  // Those that any of the images depends on.
-  [[nodiscard]] const Checks& checks() const { return checks_; }
+  // Those that each image depends on. Before the first frame there are no images.
+  [[nodiscard]] std::span<const Checks> checks() const { return checks_; }
 
  private:
   [[nodiscard]] size_t latest(size_t image) const { return 2 * image + frames_ % 2; }
@@ -58,7 +58,7 @@ class History {
   std::vector<std::optional<Pool::Block>> blocks_;
   std::vector<backend::View> homes_;
   std::optional<Lodging> lodging_;
-  Checks checks_;
+  std::vector<Checks> checks_;
   int64_t frames_ = 0;
   bool lodges_ = true;
 };

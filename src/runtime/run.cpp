@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "plan/cut.h"
 #include "runtime/bundle_inputs.h"
 #include "runtime/explain.h"
 #include "runtime/making_room.h"
@@ -202,15 +203,20 @@ std::optional<int64_t> Run::halo() const {
   return reach ? std::optional(reach->rows()) : std::nullopt;
 }
 
-void Run::begin(Checks source) {
+void Run::begin(const Checks& source) {
   checks_ = context_.check_log().open(variant().graph().checks);
   instance_.numbers.reserve(variant().graph(), context_.pool());
-  inherited_ = std::move(source);
-  inherited_.add(settings_.history->checks());
+  const auto inherit = [&](ir::ImageId image, const Checks& checks) {
+    if (!checks.empty()) inherited_[image] = checks;
+  };
+  ir::ImageId image = 0;
+  inherit(image, source);
   for (const std::optional<Buffer>& input : settings_.inputs) {
     input->before_reading();
-    inherited_.add(input->checks());
+    inherit(++image, input->checks());
   }
+  const std::span<const Checks> remembered = settings_.history->checks();
+  for (size_t i = 0; i < remembered.size(); ++i) inherit(variant().graph().states[i].before, remembered[i]);
   for (const std::optional<Buffer>& output : settings_.outputs) {
     if (output) output->before_writing();
   }
@@ -223,8 +229,9 @@ void Run::end() {
   lists_ = executor_->take_lists();
   for (auto& [output, list] : lists_) list.checks = checks(output);
   executor_.reset();
-  Checks remembered;
-  for (size_t i = variant().graph().outputs.size(); i < variant().plan().checks.size(); ++i) remembered.add(checks(i));
+  std::vector<Checks> remembered;
+  for (size_t i = variant().graph().outputs.size(); i < variant().plan().checks.size(); ++i)
+    remembered.push_back(checks(i));
   settings_.history->advance(lodging_, std::move(remembered));
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {
     const std::optional<Buffer>& output = settings_.outputs[i];
@@ -235,7 +242,13 @@ void Run::end() {
 }
 
 Checks Run::checks(size_t output) const {
-  Checks all = inherited_;
+  Checks all;
+  if (!inherited_.empty()) {
+    const std::set<ir::ImageId> sources = plan::sources_of(variant().graph(), variant().graph().results()[output]);
+    for (const auto& [image, checks] : inherited_) {
+      if (sources.contains(image)) all.add(checks);
+    }
+  }
   for (const int own : variant().plan().checks[output]) all.add(checks_[own]);
   return all;
 }

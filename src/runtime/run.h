@@ -1,6 +1,7 @@
 // One use of a pipeline, from its checks to its launches. The calls come in the order of their declarations.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -47,7 +48,7 @@ class Run {
   [[nodiscard]] std::optional<int64_t> halo() const;
 
   // Nothing is refused after this. `source` are the checks that the source depends on.
-  void begin(Checks source = {});
+  void begin(const Checks& source = {});
 
   // Once for the whole image, or once for each band.
   void compute(const Executor::Share& share = {}) { executor_->run(instance_.numbers, checks_, share); }
@@ -80,7 +81,7 @@ class Run {
   std::span<const backend::View> outputs_;
   std::optional<History::Lodging> lodging_;
   std::optional<Executor> executor_;
-  Checks inherited_;                            // from all that the frame reads
+  std::map<ir::ImageId, Checks> inherited_;     // of those inputs and states that have any
   std::vector<std::shared_ptr<Check>> checks_;  // its own
   ObjectLists lists_;
 };

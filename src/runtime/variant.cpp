@@ -27,7 +27,7 @@ Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, con
     remembered.insert(checks.begin(), checks.end());
   for (const int check : remembered)
     graph_.checks[check].message +=
-        ". The pipeline remembers that frame, so later ones fail too until its state is reset";
+        ". The pipeline remembers that frame, so later results that use it fail too, until its state is reset";
   device_bytes_ = context.device().total_memory();
 }
 

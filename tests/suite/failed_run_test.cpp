@@ -117,6 +117,21 @@ TEST_F(FailedRuns, AViewSpoilsNoOtherPartOfItsBuffer) {
   EXPECT_EQ(download_status(both), DWELL_OK);
 }
 
+TEST_F(FailedRuns, ABufferMayBeOverwrittenPartByPart) {
+  const Context context = fresh_context();
+  const Buffer bad(context, kSummed);
+  Pipeline(context, kPairSum).run(Buffer(context, overflowing()), bad);
+  const Buffer middle = bad.view(10, 2, 60, 7).view(10, 1, 30, 3);
+  middle.upload(Image(middle.shape(), 3));
+  EXPECT_EQ(download_status(bad.view(20, 3, 30, 3)), DWELL_OK);
+  for (const Buffer& side :
+       {bad.view(0, 0, 70, 3), bad.view(0, 6, 70, 3), bad.view(0, 3, 20, 3), bad.view(50, 3, 20, 3)}) {
+    EXPECT_TRUE(overflowed(download_status(side)));
+    side.upload(Image(side.shape(), 3));
+  }
+  EXPECT_TRUE(same_bits(bad.download(), Image(kSummed, 3)));
+}
+
 TEST_F(FailedRuns, WhatIsComputedFromItFailsToo) {
   const Context context = fresh_context();
   const Pipeline pipeline(context, kPairSum);
@@ -129,6 +144,12 @@ TEST_F(FailedRuns, WhatIsComputedFromItFailsToo) {
   const Pipeline bound(context, "map(v + @other)");
   bound.bind("other", chain);
   EXPECT_TRUE(overflowed(process_status(bound, Image(kSummed))));
+  const Pipeline apart(context, "output part = @other | crop(1, 1, 2, 2); identity");
+  const Buffer part(context, {kI32, 2, 2, 1});
+  apart.bind("other", chain);
+  apart.bind("part", part);
+  EXPECT_EQ(process_status(apart, Image(kSummed)), DWELL_OK);
+  EXPECT_TRUE(overflowed(download_status(part)));
 }
 
 TEST_F(FailedRuns, SyncTellsOnceWhatNoOtherCallHasTold) {
@@ -163,6 +184,13 @@ TEST_F(FailedRuns, AStateThatItHasSpoiltFailsUntilItIsReset) {
   EXPECT_TRUE(overflowed(process_status(sound, overflowing())));
   EXPECT_TRUE(overflowed(process_status(sound, Image(kSummed, 1))));
   EXPECT_TRUE(same_bits(sound.process(Image(kSummed)), Image(kSummed, 2)));
+}
+
+TEST_F(FailedRuns, AStateSpoilsOnlyWhatIsComputedFromIt) {
+  const Pipeline recent(shared_context(), "output peak = box_sum(2, 1) | running_max; box_sum(2, 1) | previous");
+  EXPECT_TRUE(overflowed(process_status(recent, overflowing())));
+  EXPECT_TRUE(overflowed(process_status(recent, Image(kSummed, 1))));
+  EXPECT_TRUE(same_bits(recent.process(Image(kSummed)), Image(kSummed, 2)));
 }
 
 TEST_F(FailedRuns, AFeedFailsThatFrameAloneAndAllocatesNothing) {
