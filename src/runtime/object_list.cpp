@@ -1,7 +1,9 @@
 #include "runtime/object_list.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/interrupt.h"
 #include "base/portable/objects.h"
 
 namespace dwell::runtime {
@@ -40,18 +42,32 @@ objects::Summary measure_into(Context& context, const backend::Procedure& proced
   return summary;
 }
 
-ObjectList rows_with_pixels(Context& context, const View& table, bool hashed) {
-  std::vector<double> all(table.shape.size.height * kColumns);
-  if (!all.empty()) download_to(context, table, all.data());
-  std::vector<const double*> found;
-  for (size_t start = 0; start < all.size(); start += kColumns) {
-    if (all[start + objects::kAreaColumn] > 0) found.push_back(&all[start]);
-  }
-  if (hashed) std::ranges::sort(found, {}, [](const double* row) { return row[objects::kLabelColumn]; });
+ObjectList rows_with_pixels(Context& context, const View& table) {
+  constexpr int64_t kBandRows = 1 << 16;  // an interruption waits for a band
+  const int64_t height = table.shape.size.height;
   ObjectList list;
-  list.reserve(found.size() * kColumns);
-  for (const double* row : found) list.insert(list.end(), row, row + kColumns);
+  list.reserve(height * kColumns);
+  for (int64_t y = 0; y < height; y += kBandRows) {
+    interrupt::throw_if_requested();
+    const View part = table.rows({y, std::min(y + kBandRows, height)});
+    std::vector<double> band(part.shape.size.height * kColumns);
+    download_to(context, part, band.data());
+    for (auto row = band.begin(); row != band.end(); row += kColumns) {
+      if (row[objects::kAreaColumn] > 0) list.insert(list.end(), row, row + kColumns);
+    }
+  }
   return list;
+}
+
+ObjectList by_label(const ObjectList& list) {
+  std::vector<std::pair<double, const double*>> rows;
+  for (size_t start = 0; start < list.size(); start += kColumns)
+    rows.emplace_back(list[start + objects::kLabelColumn], &list[start]);
+  std::ranges::sort(rows);
+  ObjectList sorted;
+  sorted.reserve(list.size());
+  for (const auto& [label, row] : rows) sorted.insert(sorted.end(), row, row + kColumns);
+  return sorted;
 }
 
 // Rows are hashed once the labels are known to be higher than the table is long, since they may be few all the same.
@@ -62,8 +78,8 @@ ObjectList find_objects(Context& context, const backend::Procedure& procedure, c
     const Scratch table(context.pool(), table_shape(rows), Scratch::kPacked);
     const objects::Summary summary = measure_into(context, procedure, launch, table.view, hashed);
     highest = summary.highest;
-    if (hashed ? summary.crowded == 0 : highest <= rows)
-      return rows_with_pixels(context, table.view.rows({0, std::min(rows, highest)}), hashed);
+    if (!hashed && highest <= rows) return rows_with_pixels(context, table.view.rows({0, highest}));
+    if (hashed && summary.crowded == 0) return by_label(rows_with_pixels(context, table.view));
   }
 }
 

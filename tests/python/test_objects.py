@@ -68,3 +68,13 @@ def test_a_sum_that_overflows_raises_in_its_place(context):
         with pytest.raises(dwell.ResultError):
             hand_over()
     assert summer(frames[2]).tolist() == [[6] * 4]
+
+
+@pytest.mark.parametrize("step", [1, 3001])
+def test_a_list_is_whole_and_in_order_across_bands(step):
+    bars = np.zeros((4500, 500), np.uint8)
+    bars[np.arange(4500) % 5 < 4, ::2] = 1
+    found = dwell.Pipeline(f"label | map(v * {step}, type=i32) | objects").measure(bars)["result"]
+    assert np.array_equal(found["label"], step * np.arange(1, 900 * 250 + 1))
+    assert np.array_equal(found["top"], np.arange(0, 4500, 5).repeat(250))
+    assert (found["area"] == 4).all()

@@ -11,9 +11,11 @@ std::unique_ptr<Procedure> make_object_table(SampleType labels, std::optional<Sa
 // An image's rows, shared out among tasks.
 struct RowBands {
   RowBands(const Team& team, Size size) : height(size.height), work(4.0 * size.width * size.height) {
-    constexpr int64_t kBandsPerThread = 4;  // evens out threads of unequal speed
+    constexpr int64_t kBandsPerThread = 4;    // evens out threads of unequal speed
+    constexpr int64_t kMostPixels = 1 << 20;  // an interruption waits for a band
     const int threads = team.threads_for(work);
     rows = divide_up(height, threads == 1 ? 1 : kBandsPerThread * threads);
+    rows = std::min(rows, divide_up(kMostPixels, size.width));
     count = divide_up(height, rows);
   }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/portable/objects.h"
 #include "cpu/primitives/regions.h"
 
@@ -92,7 +93,11 @@ class ObjectTable final : public Procedure {
   void run(const Team& team, const backend::Launch& launch) const override {
     const Ledger ledger{reinterpret_cast<unsigned char*>(launch.workspace), static_cast<unsigned>(launch.size.height),
                         !launch.uniforms.empty() && launch.uniforms[0] != 0};
-    std::memset(ledger.memory, 0, Ledger::bytes(launch.size.height));
+    constexpr int64_t kClearedAtOnce = int64_t{1} << 24;
+    for (int64_t done = 0, all = Ledger::bytes(launch.size.height); done < all; done += kClearedAtOnce) {
+      if (done > 0) interrupt::throw_if_requested();
+      std::memset(ledger.memory + done, 0, std::min(kClearedAtOnce, all - done));
+    }
     RowBands(team, launch.inputs[0].shape.size).run(team, [&](Rows rows) { measure(ledger, launch, rows); });
     ledger.check_room(reinterpret_cast<unsigned*>(launch.report));
     RowBands(team, launch.size).run(team, [&](Rows rows) {
