@@ -53,8 +53,8 @@ class Pipeline {
 
   bool gives_objects(const std::string& output) const { return about("limits", output) != "0"; }
 
-  // The EXIF orientation that the flips and turns on an output's way apply.
-  int orientation(const std::string& output) const { return std::stoi(about("orientations", output)); }
+  // Bit n is set if a picture of EXIF orientation n is upright somewhere on the output's way.
+  int orientations(const std::string& output) const { return std::stoi(about("orientations", output)); }
 
   // Whether it could mean something by an alpha channel without failing on a picture that has none.
   bool may_address_alpha() const;

@@ -184,8 +184,8 @@ DWELL_API dwell_status dwell_pipeline_clone(dwell_pipeline pipeline, dwell_pipel
  * frames). Each gives a name a line, in order of first use. "columns" gives a line for the result and
  * one for each output: the names of the samples in a row of it, parted by tabs, or nothing if they
  * have none. These give such lines too: "limits", the limit= of a table of objects, or 0; and
- * "orientations", the EXIF orientation that its flips and turns apply, or 1. "reads_c" is 1 if some
- * expression goes by the channel's number, or else 0. */
+ * "orientations", a number with bit n set if the flips and turns up to some stage apply EXIF
+ * orientation n. "reads_c" is 1 if some expression goes by the channel's number, or else 0. */
 DWELL_API dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char* text, int64_t text_bytes,
                                            int64_t* out_bytes);
 

@@ -16,7 +16,7 @@ Finishing::Finishing(const Pipeline& pipeline, const Routes& routes) : pipeline_
       const bool listed = in_table && pipeline.gives_objects(name);
       if (listed) check(dwell_pipeline_list_objects(pipeline.handle().get(), name.c_str()));
       outputs_.push_back({name, destination.get(), in_table || pipeline.gives_objects(name),
-                          listed ? std::ssize(pipeline.columns(name)) : 0, pipeline.orientation(name)});
+                          listed ? std::ssize(pipeline.columns(name)) : 0, pipeline.orientations(name)});
     }
   }
 }
@@ -133,7 +133,7 @@ std::vector<Frame> Finishing::frames(const Original& original, std::span<const F
     if (!is_picture(original, i, shape)) continue;
     const Metadata& had = original.metadata;
     frame.metadata = had;
-    if (had.orientation == output.orientation) frame.metadata.orientation = 1;
+    if ((output.orientations >> had.orientation & 1) != 0) frame.metadata.orientation = 1;
     if (frame.shape().channels != original.shape.channels) frame.metadata.alpha = false;
   }
   return all;

@@ -47,7 +47,7 @@ class Finishing {
     const Destination* destination;
     bool is_table;         // by its format, or as objects are in any
     int64_t list_columns;  // 0 unless it is a list
-    int orientation;       // that the pipeline applies to it
+    int orientations;      // see Pipeline
   };
 
   std::vector<bool> find_lack_of_alpha(const Shape& input) const;

@@ -39,7 +39,7 @@ class Binder {
     const auto add = [&](const Heading& heading) {
       all.columns.emplace_back(heading.columns);
       all.table_rows.push_back(heading.table_rows);
-      all.orientations.push_back(heading.turn.exif());
+      all.orientations.push_back(heading.orientations);
     };
     add(heading_);
     for (const ImageRef& output : outputs_) add(named_headings_.at(output.index));
@@ -55,7 +55,8 @@ class Binder {
   struct Heading {
     std::string_view columns{};
     int table_rows = 0;
-    ir::Orient turn{};  // of all the stages on its way
+    ir::Orient turn{};     // of all the stages on its way
+    int orientations = 0;  // see Interface
   };
 
   Lower statement(const lang::Statement& parsed, bool last, bool repeated) {
@@ -102,7 +103,7 @@ class Binder {
       const Number count = repeat_count(item, scope_);
       const Number outer = std::exchange(rounds_, total_rounds(item, rounds_, count));
       scope_.check_when_set(rounds_);
-      const Heading before{.turn = heading_.turn};
+      const Heading before{.turn = heading_.turn, .orientations = heading_.orientations};
       Lower body = block(item.body, true);
       heading_ = before;
       return bind_repeat(item, count, std::exchange(rounds_, outer), std::move(body));
@@ -116,6 +117,7 @@ class Binder {
     heading_.columns = callee.traits.columns;
     heading_.table_rows = callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0;
     if (callee.traits.turn != nullptr) heading_.turn = heading_.turn.then(callee.traits.turn(arguments));
+    heading_.orientations |= 1 << heading_.turn.exif();
     return [name = callee.name, traits = callee.traits, at = item.at, lower = callee.bind(arguments)](
                Lowering& lowering, ImageId input) {
       lowering.enter(name, at);

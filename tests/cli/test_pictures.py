@@ -253,7 +253,7 @@ def test_the_note_on_orientation_gives_the_stages_that_apply_it(orientation):
 @pytest.mark.parametrize("name", ["in.jpg", "in.png", "in.tif"])
 def test_pictures_keep_their_orientation_and_measurements_have_none(name):
     save_turned(name, 6)
-    text = "output small = bin(2) | flip(both); output level = gray | otsu; output up = flip(vertical) | transpose"
+    text = "output small = bin(2) | flip(both); output level = gray | otsu; output up = rotate90(-1) | flip(both)"
     dwell(f"run '{text}; gray' {name} -o a.png --output small=b.tif --output level=c.tif --output up=d.png")
     assert [tag_of(output) for output in ("a.png", "b.tif", "c.tif", "d.png")] == [6, 6, 1, 1]
 
