@@ -64,7 +64,8 @@ class Command {
     text("--device", "D", "auto (the default), cpu, cuda or cuda:N", &Options::device);
     assignments("--set", "NAME=VALUE", "The number that $NAME stands for", &Options::values);
     assignments("--bind", "NAME=FILE", "The image that @NAME stands for", &Options::bindings);
-    assignments("--kernel", "NAME=FILE[:FUNCTION]", "The CUDA source that kernel(NAME) runs", &Options::kernels);
+    assignments("--kernel", "NAME=FILE[:FUNCTION]", "The .cu, .ptx, .cubin or .fatbin of kernel(NAME)",
+                &Options::kernels);
     text("--kernel-options", "TEXT", "For compiling kernels, as in '-DSIZE=5 -I include'", &Options::kernel_options);
   }
 

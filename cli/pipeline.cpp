@@ -209,9 +209,7 @@ void Pipeline::bind_kernel(const Assignment& assignment, const std::string& opti
         is_compiled
             ? Handle(dwell_kernel_load, context_.get(), image.data(), std::ssize(image), file.function.c_str())
             : Handle(dwell_kernel_create, context_.get(), source.c_str(), file.function.c_str(), all_options.c_str());
-    const std::string digest = text_of(dwell_kernel_info, kernel.get(), "digest");
-    digest_ = digest_.with(assignment.name).with(digest);
-    if (digest.empty()) digest_is_whole_ = false;
+    digest_ = digest_.with(assignment.name).with(text_of(dwell_kernel_info, kernel.get(), "digest"));
     check(dwell_pipeline_bind_kernel(pipeline_.get(), assignment.name.c_str(), kernel.get()));
   } catch (const Error& error) {
     throw FatalError("--kernel {}={}: {}", assignment.name, assignment.text, error.what());

@@ -40,8 +40,8 @@ class Pipeline {
   // Whether a frame's results may depend on the frames before it.
   bool remembers() const;
 
-  // Of the text, the values, the bound images and the kernels, as they were read. Nothing if that cannot be told.
-  std::optional<Digest> digest() const { return digest_is_whole_ ? std::optional(digest_) : std::nullopt; }
+  // Of the text, the values, the bound images and the kernels, as they were read.
+  const Digest& digest() const { return digest_; }
 
   std::string explain(const Shape& input, bool with_source) const;
 
@@ -86,7 +86,6 @@ class Pipeline {
   void bind_kernel(const Assignment& assignment, const std::string& options);
 
   Digest digest_;
-  bool digest_is_whole_ = true;
   Handle context_;
   Handle pipeline_;
   std::vector<OpaquePicture> opaque_pictures_;

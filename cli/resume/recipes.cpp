@@ -6,7 +6,6 @@ Recipes::Recipes(const Options& options, const Pipeline& pipeline, const Routes&
     : destinations_(routes.destinations), selects_(options.frames != FrameRange{}) {
   if (options.last || pipeline.remembers()) sequence_ = options.per_file ? Sequence::kEachInput : Sequence::kWholeJob;
   job_ = pipeline.digest()
-             .value_or(Digest())
              .with(library_version())
              .with(options.reading.raw ? options.reading.raw->text() : "")
              .with(options.reading.palette_indices ? 1 : 0)
@@ -15,7 +14,7 @@ Recipes::Recipes(const Options& options, const Pipeline& pipeline, const Routes&
              .with(options.frames.step)
              .with(options.last ? 1 : 0)
              .with(options.per_file ? 1 : 0);
-  if (pipeline.digest()) task_ = start_ = job_;
+  task_ = start_ = job_;
 
   auto output = routes.outputs.begin();
   for (const auto& destination : destinations_) {

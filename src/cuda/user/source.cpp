@@ -5,6 +5,7 @@
 #include <sstream>
 #include <utility>
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cuda/user/accesses.h"
@@ -131,7 +132,7 @@ std::optional<std::string> UserSource::key() const {
   if (!included) return std::nullopt;
   std::string key = join(options_, "\n") + "\n";
   for (const EntryForm form : forms_) key += form.symbol(" ");
-  for (const Header& header : headers()) key += fmt::format("{:x} ", std::hash<std::string_view>()(header.text));
+  for (const Header& header : headers()) key += Digest::of(header.text).hex();
   return key + '\0' + text_ + '\0' + *included;
 }
 
