@@ -14,7 +14,7 @@ Recipes::Recipes(const Options& options, const Pipeline& pipeline, const Routes&
              .with(options.frames.step)
              .with(options.last ? 1 : 0)
              .with(options.per_file ? 1 : 0);
-  task_ = start_ = job_;
+  task_ = job_;
 
   auto output = routes.outputs.begin();
   for (const auto& destination : destinations_) {
@@ -25,7 +25,7 @@ Recipes::Recipes(const Options& options, const Pipeline& pipeline, const Routes&
 }
 
 void Recipes::begin(const Task& task, const std::optional<Digest>& stamp) {
-  if (sequence_ != Sequence::kWholeJob) task_ = start_;
+  if (sequence_ != Sequence::kWholeJob) task_ = job_;
   if (!stamp || !task.input.problem.empty()) task_.reset();
   if (task_) task_ = task_->with(*stamp).with(task.input.format->name).with(selects_ ? task.first : 0);
 }

@@ -34,7 +34,6 @@ class Recipes {
   Sequence sequence_ = Sequence::kNone;
   bool selects_;
   Digest job_;
-  std::optional<Digest> start_;  // job_, unless the pipeline has parts that cannot be told
   std::optional<Digest> task_;
   std::vector<Digest> contents_;  // which outputs each destination takes, and how
 };

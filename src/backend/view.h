@@ -39,12 +39,6 @@ struct View {
     return stride != other.stride || column < shape.row_bytes() || column + other.shape.row_bytes() > stride;
   }
 
-  // For parts of one image.
-  [[nodiscard]] bool contains(const View& other) const {
-    return other.address >= address && other.end() <= end() &&
-           static_cast<int64_t>(other.address - address) % stride + other.shape.row_bytes() <= shape.row_bytes();
-  }
-
   bool operator==(const View&) const = default;
 };
 
