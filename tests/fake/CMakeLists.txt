@@ -76,7 +76,7 @@ add_fake_gpu_test(driver "" $<TARGET_FILE:dwell_driver_tests>)
 add_fake_gpu_test(devices "" $<TARGET_FILE:dwell_cli> devices)
 set_tests_properties(fake_gpu.devices PROPERTIES PASS_REGULAR_EXPRESSION "cuda:0 +Fake GPU")
 
-add_fake_gpu_test(core "DWELL_DEVICE=cuda" $<TARGET_FILE:dwell_core_tests>)
+add_fake_gpu_test(core "DWELL_DEVICE=cuda" $<TARGET_FILE:dwell_core_tests> --gtest_filter=-RealNvrtc.*)
 
 set(shards 4)
 foreach(shard RANGE 1 ${shards})
