@@ -157,7 +157,7 @@ COUNTERPARTS = {
         "scipy.ndimage.correlate with a kernel of ones",
         Match.EXACT_ON_INTEGERS,
         [
-            Check(f"box_sum({w}, {h}, BORDER)", by_channel(ndimage.correlate, np.ones((h, w))))
+            Check(f"box_sum({w}, {h}, BORDER)", by_channel(ndimage.correlate, np.ones((h, w))), sums=True)
             for w, h in [(3, 3), (4, 2), (50, 1)]
         ],
     ),

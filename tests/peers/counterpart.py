@@ -24,6 +24,7 @@ class Check:
     text: str
     peer: Callable[..., np.ndarray]
     channels: int = 2
+    sums: bool = False  # integers give i32, or fail
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ COUNTERPARTS = {
         Match.EXACT_ON_INTEGERS,
         [
             Check("bin(3, 2)", lambda a: bins(a, 3, 2).mean(axis=(1, 3))),
-            Check("bin(4, method=sum)", lambda a: bins(a, 4, 4).sum(axis=(1, 3))),
+            Check("bin(4, method=sum)", lambda a: bins(a, 4, 4).sum(axis=(1, 3)), sums=True),
         ],
     ),
     "resize": Counterpart(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from abi import DEVICE, TYPES
+from abi import DEVICE, TYPES, DwellError
 from counterpart import Match
 
 COUNTERPARTS = {
@@ -73,4 +73,9 @@ def test_matches_its_counterpart(dwell, name, index, kind):
         }
     for text, border in runs.items():
         wanted = check.peer(image.astype(np.float64), **border)
-        assert_matches(dwell.process(text, image), wanted, counterpart.match, text)
+        if check.sums and image.dtype.kind != "f" and np.abs(wanted).max() > np.iinfo(np.int32).max:
+            with pytest.raises(DwellError, match="does not fit in i32"):
+                dwell.process(text, image)
+            assert_matches(dwell.process(f"{text[:-1]}, type=f64)", image), wanted, Match.EXACT, text)
+        else:
+            assert_matches(dwell.process(text, image), wanted, counterpart.match, text)

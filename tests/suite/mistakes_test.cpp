@@ -1,5 +1,5 @@
-// The usual mistakes of hand-written CUDA, by the program in examples/ that they belong to. Each either cannot be written
-// with dwell, so that the nearest thing to it is right, or gives a message that names it.
+// The usual mistakes of hand-written CUDA, by the program in examples/ that they belong to. Each either cannot be
+// written with dwell, so that the nearest thing to it is right, or gives a message that names it.
 #include <future>
 #include <type_traits>
 

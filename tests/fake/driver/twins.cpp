@@ -43,8 +43,7 @@ const std::string* twin_of(const char* image) {
   for (const Pair& pair : kPairs) {
     // Like a real driver, this reads past the end of an image that is cut short.
     if (is_machine_code(image)
-            ? std::ranges::mismatch(pair.image, std::ranges::subrange(image, std::unreachable_sentinel)).in1 ==
-                  pair.image.end()
+            ? std::mismatch(pair.image.begin(), pair.image.end(), image).first == pair.image.end()
             : text.find(".entry") != std::string_view::npos && pair.image.find(text) != std::string::npos)
       return &pair.twin;
   }
