@@ -84,7 +84,8 @@ void process(Pipeline& pipeline, const View& source, const std::function<View(co
   const std::lock_guard order(context.order());
   (pipeline.names().kernels.empty() && runs_in_host_memory(context, from, to) ? run_in_host_memory : run_on_device)(
       context, run, from, to);
-  run.hand_over(true);
+  run.hand_over();
+  context.check_log().require_finished(run.checks(0));
 }
 
 }  // namespace dwell::runtime

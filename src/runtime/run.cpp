@@ -253,9 +253,8 @@ Checks Run::checks(size_t output) const {
   return all;
 }
 
-void Run::hand_over(bool has_result) {
+void Run::hand_over() {
   pipeline_.lists_ = take_lists();
-  if (has_result) context_.check_log().require(checks(0));
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {
     if (settings_.outputs[i] && settings_.outputs[i]->is_shared()) context_.check_log().require(checks(i + 1));
   }
@@ -275,7 +274,8 @@ void run(Pipeline& pipeline, const Buffer& source, const Buffer& target) {
   one.compute();
   one.end();
   target.after_writing(one.checks(0));
-  one.hand_over(target.is_shared());
+  one.hand_over();
+  if (target.is_shared()) pipeline.context()->check_log().require(one.checks(0));
 }
 
 }  // namespace dwell::runtime

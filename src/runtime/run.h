@@ -59,9 +59,9 @@ class Run {
   [[nodiscard]] Checks checks(size_t output) const;
   ObjectLists take_lists() { return std::move(lists_); }
 
-  // Instead of those, for a frame that is not a feed's. The pipeline keeps the lists. It fails if an output that the
-  // caller can now read is not right: the result if `has_result`, or any that is bound to a shared buffer.
-  void hand_over(bool has_result);
+  // For a frame that is not a feed's: the pipeline keeps the lists. It fails if an output that is bound to a shared
+  // buffer is not right.
+  void hand_over();
 
  private:
   [[nodiscard]] const Variant& variant() const { return *instance_.variant; }
