@@ -38,8 +38,8 @@ def test_it_exports_the_abi_and_nothing_else(dll, library):
     assert sorted(re.findall(r"\[ *\d+\].* (\S+)$", names, re.MULTILINE)) == declared(library)
 
 
-def test_story_1_prints_what_it_does_on_linux(wine):
-    on_linux = subprocess.check_output([os.environ["DWELL_STORY1"]], env={"DWELL_DEVICE": "cpu"}, text=True)
+def test_the_frame_loop_example_prints_what_it_does_on_linux(wine):
+    on_linux = subprocess.check_output([os.environ["DWELL_EXAMPLE"]], env={"DWELL_DEVICE": "cpu"}, text=True)
     assert wine("develop_raw_frames.exe") == on_linux
 
 
