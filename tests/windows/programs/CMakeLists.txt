@@ -32,7 +32,8 @@ set_target_properties(nvcuda nvrtc64_130_0 importing_driver PROPERTIES PREFIX ""
 
 add_executable(compiled_host compiled_host.c)
 target_link_libraries(compiled_host PRIVATE ${dwell})
-add_library(add_ten_driver SHARED add_ten_driver.c)
+add_library(add_ten_driver SHARED fake_driver.c)
+target_compile_definitions(add_ten_driver PRIVATE ADDS_TEN=1)
 set_target_properties(add_ten_driver PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY fake)
 
 set(gtest ${GOOGLETEST_SOURCES}/googletest)

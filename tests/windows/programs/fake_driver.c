@@ -221,8 +221,14 @@ int cuEventRecord(void* event, void* stream) { return get(kEvent, event)->polls_
 int cuEventQuery(void* event) { return get(kEvent, event)->polls_left-- > 0 ? kNotReady : 0; }
 
 /* The fake NVRTC's images start with these bytes, which a file opened as text would not keep. */
+/* With this it takes nvcc's images of examples/add_ten.cu. It cannot run their code, so a launch does what that kernel
+ * would, for each thread of the grid that it is given. */
+#ifndef ADDS_TEN
+#define ADDS_TEN 0
+#endif
+
 int cuModuleLoadData(void** out, const char* image) {
-  return strncmp(image, "cubin\r\n\x1a\n", 9) == 0 ? add(kModule, NULL, 1, out) : kInvalidImage;
+  return ADDS_TEN || strncmp(image, "cubin\r\n\x1a\n", 9) == 0 ? add(kModule, NULL, 1, out) : kInvalidImage;
 }
 
 int cuModuleUnload(void* module) { return drop(kModule, module); }
@@ -246,6 +252,11 @@ int cuLaunchKernelEx(const Launch* launch, void* function, void** parameters, vo
   get(kStream, launch->stream);
   require(threads >= 1 && threads <= 1024 && launch->grid[0] >= 1, "a launch is outside the limits");
   InterlockedIncrement(&launches);
+  if (!ADDS_TEN) return 0;
+  float* const values = *(float**)parameters[0];
+  const unsigned count = *(unsigned*)parameters[1];
+  on_device((char*)values, count * sizeof(float));
+  for (unsigned i = 0; i < launch->grid[0] * launch->block[0] && i < count; ++i) values[i] += 10;
   return 0;
 }
 /* NOLINTEND(misc-unused-parameters) */
