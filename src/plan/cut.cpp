@@ -60,7 +60,7 @@ struct Needed {
       collect_reads(graph, *entry, wanted);
     }
     std::reverse(entries.begin(), entries.end());
-    std::ranges::stable_partition(entries, std::not_fn(is_alarm));
+    std::stable_partition(entries.begin(), entries.end(), std::not_fn(is_alarm));
     for (size_t i = 0; i < entries.size(); ++i) {
       std::set<ImageId> reads;
       collect_reads(graph, *entries[i], reads);
