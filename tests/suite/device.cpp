@@ -18,7 +18,8 @@ std::string find_problem() {
     if (error.status() != DWELL_ERROR_NO_DEVICE || !device().starts_with("cuda")) throw;
     return error.what();
   }
-  return gpu_info("problem");  // a GPU opens without the NVRTC that most tests need
+  // A GPU opens without the NVRTC that most tests need.
+  return setting("DWELL_TEST_DRIVER_ONLY") == "1" ? "" : gpu_info("problem");
 }
 
 }  // namespace

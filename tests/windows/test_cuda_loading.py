@@ -162,6 +162,7 @@ def test_a_bundle_is_compiled_without_the_driver_and_runs_without_nvrtc(wine, ho
 
 def test_the_suites_transfers_pass_without_nvrtc(wine, settings):
     del settings["CUDA_PATH"]
+    settings["DWELL_TEST_DRIVER_ONLY"] = "1"
     tests = "Buffers.Keep*:Buffers.TakeAnyHostStride:Copies.MayOverlap:Pool.Trim*:Pool.Cap*:PinnedMemory.Is*"
     output = wine("dwell_tests.exe", f"--gtest_filter={tests}", DWELL_DEVICE="cuda", **settings)
     assert "SKIPPED" not in output
