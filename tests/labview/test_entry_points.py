@@ -102,9 +102,19 @@ def feed_of(context, sample, channels=1):
     return call("feed_create", pipeline, code(sample), WIDTH, HEIGHT, channels, 1)
 
 
+def nodes_under(heading):
+    section = (ROOT / "docs/labview.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return re.findall(r"^\| \d+ \| `(?:dwell_lv_)?(\w+)`", section, re.MULTILINE)
+
+
+def test_the_guides_vi_for_your_own_dll_is_the_example():
+    calls = re.findall(r": return (?:dwell_lv_)?(\w+)\(", (ROOT / "examples/labview_own_dll.c").read_text())
+    assert len(calls) == 11
+    assert nodes_under("Your own DLL") == calls
+
+
 def test_the_guides_first_vi():
-    steps = re.findall(r"^\| \d \| `dwell_lv_(\w+)` \|", (ROOT / "docs/labview.md").read_text(), re.MULTILINE)
-    assert steps == ["open", "pipeline_create", "pipeline_set", "process_u16_to_f32", "release"]
+    assert nodes_under("A first VI") == ["open", "pipeline_create", "pipeline_set", "process_u16_to_f32", "release"]
     context = call("open", "auto")
     pipeline = call("pipeline_create", context, "map(v * $gain + y, type=f32)")
     call("pipeline_set", pipeline, "gain", 0.5)
