@@ -39,7 +39,7 @@ Device open_device() {
 Sample::Sample(std::string text, const Shape& shape) : pipeline(std::move(text)), in(shape) {
   pixels[0] = random_pixels(shape);
   pixels[1] = pixels[0];
-  std::ranges::rotate(pixels[1], pixels[1].begin() + sizeof(double));  // by whole samples of any type
+  std::rotate(pixels[1].begin(), pixels[1].begin() + sizeof(double), pixels[1].end());  // by whole samples of any type
   const Device cpu("cpu");
   for (size_t i = 0; i < pixels.size(); ++i) {
     const Job job(cpu, pipeline, shape, pixels[i], 1);
