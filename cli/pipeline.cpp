@@ -84,8 +84,9 @@ Pipeline::Pipeline(const Options& options)
     if (!is_given(name, options.bindings)) throw UsageError("the pipeline uses @{0}: add --bind {0}=FILE", name);
   }
   for (const Assignment& value : options.values) {
-    check(dwell_pipeline_set(pipeline_.get(), value.name.c_str(), parse_value(value)));
-    digest_ = digest_.with(value.name).with(std::bit_cast<int64_t>(parse_value(value)));
+    const double number = parse_value(value);
+    check(dwell_pipeline_set(pipeline_.get(), value.name.c_str(), number));
+    digest_ = digest_.with(value.name).with(std::bit_cast<int64_t>(number));
   }
   for (const Assignment& binding : options.bindings) bind_file(binding, options);
   for (const Assignment& kernel : options.kernels) bind_kernel(kernel, options.kernel_options);
@@ -196,7 +197,7 @@ void Pipeline::bind_file(const Assignment& binding, const Options& options) {
 
 void Pipeline::bind_kernel(const Assignment& assignment, const std::string& options) {
   const KernelFile file(assignment);
-  const std::string extension = lower_case(std::filesystem::path(file.path).extension().string());
+  const std::string extension = extension_of(file.path);
   const bool is_compiled = extension == ".ptx" || extension == ".cubin" || extension == ".fatbin";
   const std::string source = is_compiled ? "" : read_source(file.path);
   const std::string all_options =

@@ -13,9 +13,10 @@ Finishing::Finishing(const Pipeline& pipeline, const Routes& routes) : pipeline_
     for (size_t i = 0; i < destination->outputs(); ++i) {
       const std::string& name = routes.outputs[outputs_.size()];
       const bool in_table = destination->table().has_value();
-      const bool listed = in_table && pipeline.gives_objects(name);
+      const bool has_objects = pipeline.gives_objects(name);
+      const bool listed = in_table && has_objects;
       if (listed) check(dwell_pipeline_list_objects(pipeline.handle().get(), name.c_str()));
-      outputs_.push_back({name, destination.get(), in_table || pipeline.gives_objects(name),
+      outputs_.push_back({name, destination.get(), in_table || has_objects,
                           listed ? std::ssize(pipeline.columns(name)) : 0, pipeline.orientations(name)});
     }
   }

@@ -32,6 +32,11 @@ void set_handler(int signal, void (*handler)(int), int flags) {
   sigaction(signal, &action, nullptr);
 }
 
+void end_by(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 void on_signal(int signal) {
   if (watching || held_signal != 0) {
     const int saved = errno;
@@ -42,8 +47,7 @@ void on_signal(int signal) {
     return;
   }
   Temporary::remove_all();
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+  end_by(signal);
 }
 
 // False if the time ran out.
@@ -108,9 +112,7 @@ GentleStop::~GentleStop() {
 bool GentleStop::asked() { return held_signal != 0; }
 
 void raise_held_signal() {
-  if (held_signal == 0) return;
-  std::signal(held_signal, SIG_DFL);
-  std::raise(held_signal);
+  if (held_signal != 0) end_by(held_signal);
 }
 
 File open_stream(const std::string& path) {
