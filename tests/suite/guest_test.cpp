@@ -6,6 +6,7 @@
 #include <cfenv>
 #include <clocale>
 #include <filesystem>
+#include <fstream>
 #include <future>
 #include <locale>
 #include <thread>
@@ -193,6 +194,21 @@ int64_t thread_count() {
   return std::distance(begin(tasks), end(tasks));
 }
 
+// GCC 12's sanitizers, which the fake GPU runs under, do not hold their allocator's locks across a fork. A thread that
+// is just starting may have one, and the child would wait for it for ever.
+void await_other_threads_asleep() {
+  const auto is_awake = [](const std::filesystem::directory_entry& task) {
+    std::string stat;  // pid (name) state ...
+    std::getline(std::ifstream(task.path() / "stat"), stat);
+    return !stat.empty() && stat[stat.rfind(')') + 2] != 'S';
+  };
+  for (int quiet = 0, turn = 0; quiet < 3 && turn < 10'000; ++turn) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    const std::filesystem::directory_iterator tasks("/proc/self/task");
+    quiet = std::count_if(begin(tasks), end(tasks), is_awake) == 1 ? quiet + 1 : 0;
+  }
+}
+
 TEST_F(Guest, ReleaseAllEndsEveryHandleAndThread) {
   // A sanitizer starts a thread of its own along with the process's first.
   on_new_thread([] {});
@@ -237,6 +253,7 @@ TEST_F(Guest, ForkedChildGetsANamedErrorAndCanUseTheCpu) {
     EXPECT_TRUE(same_bits(Pipeline(Context("cpu"), kSmoothing).process(large), expected));
     EXPECT_EQ(dwell_release_all(), DWELL_OK);
   };
+  if (on_gpu) await_other_threads_asleep();
   std::fflush(nullptr);
   const pid_t child = fork();
   ASSERT_GE(child, 0);
