@@ -2,7 +2,7 @@
 //
 // The parent's other threads may have been anywhere, so the child never uses the context that it inherits: not its
 // locks, threads, pool or compiled code. It opens another, and moves over only the images, the pipelines' settings
-// and their earlier frames, which change under fork_lock() or in one store. No samples are copied but a lodged state.
+// and their earlier frames, which change under fork_lock() or in one store. No samples are copied.
 #pragma once
 
 #include <map>

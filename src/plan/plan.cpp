@@ -120,22 +120,6 @@ std::optional<ir::Reach> reach_of(const ir::Graph& graph, const Steps& steps) {
   return total;
 }
 
-std::optional<ShownState> find_shown_state(const ir::Graph& graph, const Step& last) {
-  const auto* step = std::get_if<PassStep>(&last);
-  if (step == nullptr) return std::nullopt;
-  const auto written_to = [&](ImageId image) {
-    const auto place = std::ranges::find(step->outputs, image);
-    return place == step->outputs.end() ? nullptr : &step->pass.outputs[place - step->outputs.begin()];
-  };
-  const Output* result = written_to(graph.outputs.front());
-  for (size_t i = 0; result != nullptr && i < graph.states.size(); ++i) {
-    const Output* state = written_to(graph.states[i].after);
-    if (state != nullptr && *state == *result)
-      return ShownState{i, works_in_place(graph, last, graph.states[i].before)};
-  }
-  return std::nullopt;
-}
-
 std::vector<int> checks_of(const ir::Graph& graph, ImageId result) {
   if (graph.checks.empty()) return {};
   const std::set<ImageId> sources = sources_of(graph, result);
@@ -185,7 +169,6 @@ Plan make_plan(const ir::Graph& graph, const CostModel& cost, bool fuse) {
   for (const ImageId result : graph.results()) plan.checks.push_back(checks_of(graph, result));
   const bool has_parts =
       std::ranges::any_of(graph.images, [](const ir::Image& image) { return image.part.has_value(); });
-  plan.shown_state = find_shown_state(graph, plan.steps.back());
   if (graph.states.empty() && !has_parts) plan.reach = reach_of(graph, plan.steps);
   return plan;
 }

@@ -51,12 +51,6 @@ struct Temporary {
   bool operator==(const Temporary&) const = default;
 };
 
-// A state to which the last step writes the same samples as to the result, so that the two can share their memory.
-struct ShownState {
-  size_t index = 0;
-  bool in_place = false;  // the frame before may have left it there too
-};
-
 struct Plan {
   Steps steps;
   int pass_count = 0;
@@ -67,8 +61,6 @@ struct Plan {
   // For each input and output of the graph: the last of `steps` that reads it (or -1), the one that writes it.
   std::vector<int> last_read;
   std::vector<int> written;
-
-  std::optional<ShownState> shown_state;
 
   // For each of the graph's results(): the checks whose fault spoils it.
   std::vector<std::vector<int>> checks;

@@ -69,10 +69,6 @@ std::vector<Rect> outside(const Rect& rect, const Rect& hole) {
 
 }  // namespace
 
-Buffer::Storage::~Storage() {
-  if (const std::shared_ptr<History> history = lodger.lock()) history->inherit(std::move(*block));
-}
-
 Buffer::Buffer(const std::shared_ptr<Context>& context, const Shape& shape) : rect_(Rect::of(shape.size)) {
   Pool::Block block = context->pool().take(shape.bytes());
   view_ = {block.address(), shape.row_bytes(), shape};
@@ -99,7 +95,6 @@ void Buffer::set_label(const std::string& label) const {
 void Buffer::move_to(const std::shared_ptr<Context>& heir) const {
   heir->pool().inherit(storage_->block);
   storage_->context = heir;
-  storage_->lodger.reset();  // History::move_to brings each state home
 }
 
 void Buffer::expose() const {
@@ -107,8 +102,6 @@ void Buffer::expose() const {
   require_right();
   storage_->has_unseen_work |= storage_->stale;
   before_reading();
-  if (const std::shared_ptr<History> history = storage_->lodger.lock()) history->stop_lodging();
-  evict();
   storage_->exposed = true;
   if (storage_->has_unseen_work) context().queue().synchronize();  // the caller may have ordered its stream already
   storage_->has_unseen_work = false;
@@ -146,7 +139,6 @@ void Buffer::before_reading() const {
 void Buffer::before_writing() const {
   require_open();
   if (shape().bytes() != storage_->bytes) before_reading();
-  evict();
 }
 
 void Buffer::after_writing(const Checks& checks) const {
@@ -171,19 +163,6 @@ Checks Buffer::checks() const {
     if (!part.intersection(rect_).empty()) all.add(checks);
   }
   return all;
-}
-
-bool Buffer::can_lodge() const { return !is_shared() && shape().bytes() == storage_->bytes; }
-
-void Buffer::lodge(const std::shared_ptr<History>& history) const {
-  storage_->lodger = history;
-  storage_->has_unseen_work = true;
-}
-
-void Buffer::evict() const {
-  if (const std::shared_ptr<History> history = storage_->lodger.lock())
-    history->evict(storage_->block->address(), context().queue());
-  storage_->lodger.reset();
 }
 
 void Buffer::upload(const View& host) const {

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "runtime/context.h"
-#include "runtime/history.h"
 
 namespace dwell::runtime {
 
@@ -48,12 +47,6 @@ class Buffer {
   // writes it must require them.
   [[nodiscard]] bool is_shared() const { return storage_->exposed || !storage_->block; }
 
-  // A pipeline's state may lodge in the buffer, as history.h tells. These need the context's order(). `before_writing`
-  // evicts it, and so must whatever else might change the samples.
-  [[nodiscard]] bool can_lodge() const;
-  void lodge(const std::shared_ptr<History>& history) const;
-  void evict() const;
-
   void upload(const backend::View& host) const;
   void download(const backend::View& host) const;
 
@@ -61,9 +54,6 @@ class Buffer {
   struct Storage {
     Storage(std::shared_ptr<Context> owner, std::optional<Pool::Block> own, int64_t size)
         : context(std::move(owner)), block(std::move(own)), bytes(size), stale(block.has_value()) {}
-    ~Storage();
-    Storage(const Storage&) = delete;
-    Storage& operator=(const Storage&) = delete;
 
     std::shared_ptr<Context> context;
     std::optional<Pool::Block> block;  // none for the caller's memory
@@ -72,8 +62,7 @@ class Buffer {
     // Changing these needs the context's order().
     bool stale;  // still holds what its last user left
     bool exposed = false;
-    bool has_unseen_work = false;  // which the caller never asked for: clearing it, or reading a state from it
-    std::weak_ptr<History> lodger;
+    bool has_unseen_work = false;                        // clearing it, which the caller never asked for
     std::vector<std::pair<Rect, Checks>> checked_parts;  // they do not overlap
     std::atomic<bool> closed{false};
   };

@@ -11,8 +11,7 @@ using backend::View;
 
 Executor::Executor(Context& context, const Variant& variant, std::span<const View> inputs,
                    std::span<const std::optional<View>> outputs,
-                   std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history,
-                   const std::optional<History::Lodging>& lodging)
+                   std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history)
     : context_(context), variant_(variant), kernels_(kernels), views_(variant.graph().images.size()) {
   shapes_.reserve(inputs.size());
   for (const View& input : inputs) shapes_.push_back(input.shape);
@@ -25,7 +24,7 @@ Executor::Executor(Context& context, const Variant& variant, std::span<const Vie
   const std::vector<ir::State>& states = variant.graph().states;
   for (size_t i = 0; i < states.size(); ++i) {
     views_[states[i].before] = history.before(i);
-    views_[states[i].after] = lodging && lodging->image == i ? lodging->view : history.after(i);
+    views_[states[i].after] = history.after(i);
   }
   for (ir::ImageId input = 0; input < variant.graph().input_count; ++input) {
     if (usable(views_[input])) continue;

@@ -27,8 +27,7 @@ class Executor {
   // Takes all the memory that the run needs, and adds no work. An output that is missing is dropped.
   Executor(Context& context, const Variant& variant, std::span<const backend::View> inputs,
            std::span<const std::optional<backend::View>> outputs,
-           std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history,
-           const std::optional<History::Lodging>& lodging);
+           std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history);
 
   // Users' kernels take packed rows.
   static Scratch::Layout layout_for(const plan::Plan& plan) {

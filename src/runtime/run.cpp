@@ -80,7 +80,7 @@ void Run::warm_up(size_t placed) {
     if (!settings_.outputs[i - 1]) warm.emplace_back(context_.pool(), output_shape(i), layout);
   }
   History history;
-  reserve(history);
+  history.reserve(context_.pool(), variant().state_shapes(inputs_));
   const int64_t workspace_bytes = variant().workspace_bytes(inputs_);
   const auto workspace = workspace_bytes > 0 ? std::optional(context_.pool().take(workspace_bytes)) : std::nullopt;
   instance_.numbers.reserve(variant().graph(), context_.pool());
@@ -149,35 +149,6 @@ void Run::check(const Buffer* result) {
   compile();
 }
 
-void Run::reserve(History& history) const {
-  const std::optional<plan::ShownState>& shown = variant().plan().shown_state;
-  history.reserve(context_.pool(), variant().state_shapes(inputs_), shown ? std::optional(shown->index) : std::nullopt);
-}
-
-// Nothing stops a user's kernel from writing to what it is given.
-void Run::evict_for_kernels(const Buffer& input) const {
-  if (!variant().plan().externals.empty()) input.evict();
-}
-
-bool Run::make_way(const Buffer& source, const Buffer& target) {
-  evict_for_kernels(source);
-  const std::optional<plan::ShownState>& shown = variant().plan().shown_state;
-  const auto overlaps = [&](const std::optional<Buffer>& input) { return input->view().overlaps(target.view()); };
-  History& history = *settings_.history;
-  if (shown && target.can_lodge() && !overlaps(source) && std::ranges::none_of(settings_.inputs, overlaps))
-    lodging_ = {shown->index, target.view()};
-  // A state that is changed in place counts from its launch on, so no copy to an output or debug wait may fail after
-  // that. On the CPU, an interruption or a fork could find it half changed.
-  const bool ends_with_launch =
-      !context_.device().shares_host_memory() && context_.guards() == nullptr &&
-      std::ranges::none_of(settings_.outputs, [](const auto& output) { return output.has_value(); });
-  const bool stays = lodging_ && shown->in_place && ends_with_launch && history.lodges() && history.has(*lodging_);
-  if (!stays) target.evict();
-  if (!history.lodges()) lodging_.reset();
-  if (lodging_) target.lodge(settings_.history);
-  return lodging_.has_value();
-}
-
 void Run::place(const View& source, std::span<const View> outputs) {
   std::vector<View> inputs{source};
   for (const std::optional<Buffer>& input : settings_.inputs) inputs.push_back(input->view());
@@ -185,12 +156,8 @@ void Run::place(const View& source, std::span<const View> outputs) {
   for (const std::optional<Buffer>& output : std::span(settings_.outputs).subspan(outputs.size() - 1))
     places.push_back(output ? std::optional(output->view()) : std::nullopt);
   outputs_ = outputs;
-  for (const std::optional<Buffer>& input : settings_.inputs) evict_for_kernels(*input);
-  for (const std::optional<Buffer>& output : settings_.outputs) {
-    if (output) output->evict();
-  }
-  reserve(*settings_.history);
-  executor_.emplace(context_, variant(), inputs, places, settings_.kernels, *settings_.history, lodging_);
+  settings_.history->reserve(context_.pool(), variant().state_shapes(inputs_));
+  executor_.emplace(context_, variant(), inputs, places, settings_.kernels, *settings_.history);
 }
 
 std::optional<int64_t> Run::halo() const {
@@ -232,7 +199,7 @@ void Run::end() {
   std::vector<Checks> remembered;
   for (size_t i = variant().graph().outputs.size(); i < variant().plan().checks.size(); ++i)
     remembered.push_back(checks(i));
-  settings_.history->advance(lodging_, std::move(remembered));
+  settings_.history->advance(std::move(remembered));
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {
     const std::optional<Buffer>& output = settings_.outputs[i];
     if (!output) continue;
@@ -266,11 +233,10 @@ void run(Pipeline& pipeline, const Buffer& source, const Buffer& target) {
   Run one(pipeline, source.shape());
   one.check(&target);
   const std::lock_guard order(pipeline.context()->order());
-  const bool lodges = one.make_way(source, target);
   one.place(source.view(), std::span(&target.view(), 1));
   one.begin(source.checks());
   source.before_reading();
-  if (!lodges) target.before_writing();
+  target.before_writing();
   one.compute();
   one.end();
   target.after_writing(one.checks(0));

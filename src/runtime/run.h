@@ -36,10 +36,6 @@ class Run {
 
   // The rest need the context's order().
 
-  // For a run between the caller's buffers. Tells whether a state will lodge in `target`, which is then ready to be
-  // written.
-  bool make_way(const Buffer& source, const Buffer& target);
-
   // Takes the memory for the work. `outputs` is the result's place, and may go on with one for each named
   // output; a bound buffer then gets a copy.
   void place(const backend::View& source, std::span<const backend::View> outputs);
@@ -66,8 +62,6 @@ class Run {
  private:
   [[nodiscard]] const Variant& variant() const { return *instance_.variant; }
   void compile();
-  void reserve(History& history) const;
-  void evict_for_kernels(const Buffer& input) const;
   void check_named_outputs(const Buffer* result) const;
   void check_bound_kernels(std::span<const double> uniforms) const;
 
@@ -79,7 +73,6 @@ class Run {
   std::vector<Shape> inputs_;
   Pipeline::Instance& instance_;
   std::span<const backend::View> outputs_;
-  std::optional<History::Lodging> lodging_;
   std::optional<Executor> executor_;
   std::map<ir::ImageId, Checks> inherited_;     // of those inputs and states that have any
   std::vector<std::shared_ptr<Check>> checks_;  // its own

@@ -77,7 +77,8 @@ in_child(child)
 @pytest.mark.gpu
 def test_a_gpu_stays_with_the_parent():
     source = """
-on_gpu, on_cpu = dwell.asbuffer(full(1), 'cuda'), dwell.asbuffer(full(2), 'cpu')
+# Too small for threads: the fake GPU's sanitizers can hang a child that is forked while one starts.
+on_gpu, on_cpu = dwell.asbuffer(full(1)[:9, :9], 'cuda'), dwell.asbuffer(full(2)[:9, :9], 'cpu')
 def child():
   try: on_gpu.download()
   except dwell.ForkedError: print(on_cpu.download()[0, 0])

@@ -58,7 +58,7 @@ class StripWriter {
     out.append(step_.text());
     out.close();
     for (size_t slot = 0; slot < pass_.outputs.size(); ++slot)
-      out.line("{2}strip.write(out{0}, a.out{0}, {1});", slot, plus("t", -output_lag()), unless_written(slot));
+      out.line("strip.write(out{0}, a.out{0}, {1});", slot, plus("t", -output_lag()));
     out.close();
     out.close();
     return out.text();
@@ -72,12 +72,6 @@ class StripWriter {
 
   [[nodiscard]] std::string pixels_type(PixelFormat format) const {
     return fmt::format("Pixels<{}, {}, {}>", info(format.type).name, format.channels, plan_.pixels);
-  }
-
-  // Two outputs of the same samples may be given the same memory.
-  [[nodiscard]] std::string unless_written(size_t slot) const {
-    const size_t twin = std::ranges::find(pass_.outputs, pass_.outputs[slot]) - pass_.outputs.begin();
-    return twin == slot ? "" : fmt::format("if (a.out{}.data != a.out{}.data) ", slot, twin);
   }
 
   void write_preamble(Writer& out) const {

@@ -115,7 +115,6 @@ void Kernel::queue(const backend::Grid& grid) {
     if (!argument.buffer) continue;
     argument.buffer->require_right();
     argument.buffer->before_reading();
-    argument.buffer->evict();
   }
   for (const auto& [original, copy] : copies) context.queue().copy(original, copy.view);
   code_->launch(grid, values);

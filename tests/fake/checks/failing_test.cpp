@@ -94,7 +94,7 @@ void accumulate(const Context& gpu) {
   }
 }
 
-// The same for two states, of which one lodges in the result. With `copies`, an output is copied into place last.
+// The same for two states. With `copies`, an output is copied into place last.
 void accumulate_in_a_buffer(const Context& gpu, bool copies) {
   const test::Pipeline pipeline(gpu, "output flipped = flip(both); previous | running_sum");
   const test::Buffer source(gpu, kFrame);
@@ -110,12 +110,6 @@ void accumulate_in_a_buffer(const Context& gpu, bool copies) {
   add(200);
   const double sum = sums.download().at(0, 0, 0);
   EXPECT_TRUE(sum == 1 + 1 + 10 + 100 || (outcome.status() != DWELL_OK && sum == 1 + 1 + 10)) << sum;
-  uint64_t address = 0;
-  add(0);
-  retried([&] {
-    test::check(dwell_buffer_address(sums.id(), &address, nullptr));
-    EXPECT_FALSE(!copies && queued_work_uses(reinterpret_cast<void*>(address), 1));
-  });
   if (outcome.status() != DWELL_OK) throw AbiError(outcome);
 }
 
@@ -219,9 +213,9 @@ const std::array kJobs{
     Job{"Feed", "", "", [](const Context& gpu) { use_feed(gpu, DWELL_FULL_WAIT); }, "EventRecord|WaitEvent"},
     Job{"FeedThatDrops", "", "", [](const Context& gpu) { use_feed(gpu, DWELL_FULL_DROP_OLDEST); },
         "EventRecord|WaitEvent|Memcpy|Launch"},
-    Job{"Lodging", "", "", [](const Context& gpu) { accumulate_in_a_buffer(gpu, false); }},
-    Job{"LodgingWithACopy", "", "", [](const Context& gpu) { accumulate_in_a_buffer(gpu, true); }},
-    Job{"LodgingInDebugMode", "", "", [](const Context& gpu) { accumulate_in_a_buffer(gpu, false); }, "none", "1"},
+    Job{"States", "", "", [](const Context& gpu) { accumulate_in_a_buffer(gpu, false); }},
+    Job{"StatesWithACopy", "", "", [](const Context& gpu) { accumulate_in_a_buffer(gpu, true); }},
+    Job{"StatesInDebugMode", "", "", [](const Context& gpu) { accumulate_in_a_buffer(gpu, false); }, "none", "1"},
     Job{"StagedBands", "128", "4", [](const Context& gpu) { transfer(gpu, Memory::kOrdinary, Memory::kOrdinary); }},
     Job{"PinnedBands", "128", "4", [](const Context& gpu) { transfer(gpu, Memory::kRegistered, Memory::kCreated); }},
     Job{"StagedByTheDriver", "128", "2",

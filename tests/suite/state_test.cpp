@@ -1,4 +1,4 @@
-// A state that is also the result may be kept in the caller's buffer. Nothing that the caller does may show that.
+// A pipeline's state is its own, whatever the caller does to a result that has the same samples.
 #include <functional>
 
 #include "suite/feed_fixture.h"
@@ -9,13 +9,13 @@ namespace {
 
 using enum Type;
 
-constexpr Shape kLodgingFrame{kU8, 151, 23, 1};
+constexpr Shape kStateFrame{kU8, 151, 23, 1};
 constexpr const char* kFading = "running_mean(weight=0.25)";
 
 // Runs one frame after another, and checks each result against the reference.
 class Clip {
  public:
-  Clip(const Context& context, const std::string& text, const Shape& shape = kLodgingFrame)
+  Clip(const Context& context, const std::string& text, const Shape& shape = kStateFrame)
       : context_(context), pipeline_(context, text), source_(context, shape) {
     for (int i = 0; i < 8; ++i) frames_.push_back(noise(shape, i));
     expected_ = reference::evaluate_each({text}, frames_);
@@ -62,9 +62,9 @@ void expect_state_outlasts(const Context& context, const Change& change) {
   }
 }
 
-class Lodging : public DeviceTest {};
+class StateAndResult : public DeviceTest {};
 
-TEST_F(Lodging, ResultsAreRightInOneBufferInSeveralAndOnTheHost) {
+TEST_F(StateAndResult, ResultsAreRightInOneBufferInSeveralAndOnTheHost) {
   std::vector<std::string> texts{kFading, "erode(3) | running_max"};
   if (!is_sample())
     texts.insert(texts.end(), {"running_min", "running_sum", "running_mean(weight=0.01)", "previous | running_max"});
@@ -81,9 +81,9 @@ TEST_F(Lodging, ResultsAreRightInOneBufferInSeveralAndOnTheHost) {
   }
 }
 
-TEST_F(Lodging, TheStateOutlastsEachWayToChangeTheResult) {
+TEST_F(StateAndResult, TheStateOutlastsEachWayToChangeTheResult) {
   const Context& context = shared_context();
-  const Shape shape = with_type(kLodgingFrame, kF32);
+  const Shape shape = with_type(kStateFrame, kF32);
   const Buffer other(context, noise(shape, 99));
   const Pipeline doubling(context, "output half = map(v / 2); map(v * 2)");
   const std::vector<Change> changes{
@@ -108,10 +108,10 @@ TEST_F(Lodging, TheStateOutlastsEachWayToChangeTheResult) {
   }
 }
 
-TEST_F(Lodging, TheLastResultMayBeTheNextInputOrANamedOutput) {
+TEST_F(StateAndResult, TheLastResultMayBeTheNextInputOrANamedOutput) {
   const Context& context = shared_context();
   const Pipeline pipeline(context, "output twice = map(v * 2, type=f64); map(v + 1, type=f64) | running_sum");
-  const Shape shape = with_type(kLodgingFrame, kF64);
+  const Shape shape = with_type(kStateFrame, kF64);
   const Buffer first(context, shape);
   const Buffer second(context, shape);
   const Buffer third(context, shape);
@@ -126,7 +126,7 @@ TEST_F(Lodging, TheLastResultMayBeTheNextInputOrANamedOutput) {
   EXPECT_TRUE(same_bits(first.download(), Image(shape, 11)));
 }
 
-TEST_F(Lodging, AReleasedResultGivesItsMemoryBackAtOnce) {
+TEST_F(StateAndResult, AReleasedResultGivesItsMemoryBackAtOnce) {
   const Context context = fresh_context();
   Clip clip(context, kFading);
   ASSERT_TRUE(clip.runs_into(clip.new_target()));
@@ -140,21 +140,21 @@ TEST_F(Lodging, AReleasedResultGivesItsMemoryBackAtOnce) {
   EXPECT_EQ(footprint(context), before);
 }
 
-TEST_F(Lodging, AResultOutlastsItsPipelineAndAReset) {
+TEST_F(StateAndResult, AResultOutlastsItsPipelineAndAReset) {
   std::optional<Clip> clip(std::in_place, shared_context(), kFading);
   const Buffer target = clip->new_target();
   ASSERT_TRUE(clip->runs_into(target));
   const Image kept = clip->last_result();
   check(dwell_pipeline_reset_state(clip->pipeline().id()));
-  EXPECT_TRUE(same_bits(clip->pipeline().process(Image(kLodgingFrame, 7)), Image(kept.shape(), 7)));
+  EXPECT_TRUE(same_bits(clip->pipeline().process(Image(kStateFrame, 7)), Image(kept.shape(), 7)));
   clip.reset();
   EXPECT_TRUE(same_bits(target.download(), kept));
 }
 
-class LodgingOnAGpu : public GpuTest {};
+class StateAndResultOnAGpu : public GpuTest {};
 
-TEST_F(LodgingOnAGpu, TheStateOutlastsKernelsAndWritesThroughAnAddress) {
-  const Shape shape = with_type(kLodgingFrame, kF32);
+TEST_F(StateAndResultOnAGpu, TheStateOutlastsKernelsAndWritesThroughAnAddress) {
+  const Shape shape = with_type(kStateFrame, kF32);
   const int64_t count = shape.width * shape.height;
   expect_state_outlasts(context(),
                         [&](const Buffer& target) { Kernel(context(), kAdd).with(target, 10.0, count).launch(count); });
@@ -169,17 +169,6 @@ TEST_F(LodgingOnAGpu, TheStateOutlastsKernelsAndWritesThroughAnAddress) {
     EXPECT_TRUE(clip.runs_into(target));
     alias.upload(noise(shape, 99));
   }
-}
-
-TEST_F(LodgingOnAGpu, AResultThatIsChangedEachFrameCostsOneCopyInAll) {
-  Clip clip(context(), kFading);
-  const Buffer target = clip.new_target();
-  const int64_t before = context().counter("launches");
-  for (int frame = 0; frame < 5; ++frame) {
-    ASSERT_TRUE(clip.runs_into(target));
-    target.upload(Image(clip.result_shape()));
-  }
-  EXPECT_EQ(context().counter("launches") - before, 5 + 1);
 }
 
 }  // namespace
