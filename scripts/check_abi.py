@@ -12,8 +12,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import c_header
-from c_header import SAMPLES, Function, Header
+from header import SAMPLES, Function, Header, read, without_comments
 
 LISTS = {
     "include/dwell.h": "tests/abi/dwell.txt",
@@ -134,7 +133,7 @@ def check_enums(abi: Header, code: str) -> Iterator[str]:
 
 
 def check_dotnet(abi: Header, source: str) -> Iterator[str]:
-    code = c_header.without_comments(source)
+    code = without_comments(source)
     enums = {name: base or "int" for name, base in re.findall(r"\benum (\w+)(?:\s*:\s*(\w+))?", code)}
     imports = re.findall(r"\[DllImport\(([^\]]*)\)\][\w\s]*?\bextern\s+(?:unsafe\s+)?(\S+)\s+(\w+)\(([^;]*)\);", code)
     for name in abi.functions.keys() - {name for _, _, name, _ in imports}:
@@ -162,9 +161,7 @@ def dotnet_source(root: Path) -> str:
 
 def check_python(abi: Header, folder: Path) -> Iterator[str]:
     """The compiler takes each function's signature from dwell.h, so only the names and numbers can be wrong."""
-    native = "".join(
-        c_header.without_comments(path.read_text(encoding="utf-8")) for path in folder.glob("native/*.cpp")
-    )
+    native = "".join(without_comments(path.read_text(encoding="utf-8")) for path in folder.glob("native/*.cpp"))
     package = "".join(path.read_text(encoding="utf-8") for path in folder.glob("dwell/*.py"))
     package = re.sub(r"#.*", "", package)
     defined = set(re.findall(r"\bDWELL_DEFINE\((\w+)\);", native))
@@ -184,9 +181,9 @@ def check_python(abi: Header, folder: Path) -> Iterator[str]:
 
 
 def problems(root: Path) -> Iterator[str]:
-    headers = {path: c_header.read(root / path) for path in LISTS}
+    headers = {path: read(root / path) for path in LISTS}
     for path, header in headers.items():
-        yield from (f"{path}: {problem}" for problem in check_list(header, c_header.read(root / LISTS[path])))
+        yield from (f"{path}: {problem}" for problem in check_list(header, read(root / LISTS[path])))
     abi, kit = headers.values()
     yield from (f"bindings/labview: {problem}" for problem in check_labview(abi, kit))
     yield from (f"{DOTNET}: {problem}" for problem in check_dotnet(abi, dotnet_source(root)))
@@ -195,7 +192,7 @@ def problems(root: Path) -> Iterator[str]:
 
 def add(root: Path) -> None:
     for header, listed in LISTS.items():
-        lines = unlisted(c_header.read(root / header), c_header.read(root / listed))
+        lines = unlisted(read(root / header), read(root / listed))
         with (root / listed).open("a", encoding="utf-8") as file:
             file.writelines(f"{line}\n" for line in lines)
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-import c_header
-from c_header import SAMPLES, Function, Header, Parameter
+from header import SAMPLES, Function, Header, Parameter, read
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "Generated from dwell.h by scripts/generate_labview.py. Do not edit."
@@ -131,8 +130,8 @@ def entry_points(header: Header, kit: list[Entry]) -> str:
     return f'/* {NOTICE} */\n/* clang-format off */\n#include "kit.h"\n' + "".join(definitions)
 
 
-def error_codes(source: str) -> str:
-    codes = re.findall(r"^#define (DWELL_\w+) (70\d\d) +/\* (.*) \*/$", source, re.MULTILINE)
+def error_codes(header: Header) -> str:
+    codes = [(name, code, header.comments[name]) for name, code in header.constants.items() if int(code) > 7000]
     return (
         f'<?xml version="1.0" encoding="ISO-8859-1"?>\n<nidocument>\n<nicomment>\n{NOTICE}\n</nicomment>\n'
         + "".join(f'<nierror code="{code}">\n{name}: {escape(text)}.\n</nierror>\n' for name, code, text in codes)
@@ -140,18 +139,17 @@ def error_codes(source: str) -> str:
     )
 
 
-def generate(source: str) -> dict[str, str]:
+def generate(header: Header) -> dict[str, str]:
     """The text of each file, by its path in bindings/labview."""
-    header = c_header.parse(source)
     kit = list(entries(header))
     return {
         "dwell_labview.h": flat_header(header, kit),
-        "dwell-errors.txt": error_codes(source),
+        "dwell-errors.txt": error_codes(header),
         "src/entry_points.c": entry_points(header, kit),
         "src/exports.def": f"; {NOTICE}\nEXPORTS\n" + "".join(f"  {each.function.name}\n" for each in kit),
     }
 
 
 if __name__ == "__main__":
-    for path, text in generate((ROOT / "include/dwell.h").read_text(encoding="utf-8")).items():
+    for path, text in generate(read()).items():
         (ROOT / "bindings/labview" / path).write_text(text, encoding="ascii", newline="\n")

@@ -67,7 +67,7 @@ FAULTS += [
 
 @pytest.fixture
 def copy(tmp_path):
-    for path in (*check_abi.LISTS, *check_abi.LISTS.values(), "scripts/check_abi.py", "scripts/c_header.py"):
+    for path in (*check_abi.LISTS, *check_abi.LISTS.values(), "scripts/check_abi.py", "scripts/header.py"):
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / path, tmp_path / path)
     (tmp_path / CSHARP).parent.mkdir(parents=True)

@@ -5,13 +5,13 @@ import os
 import re
 from pathlib import Path
 
-import c_header
+import header
 import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-FLAT = c_header.read(ROOT / "bindings/labview/dwell_labview.h")
-CONSTANTS = {name[6:]: int(value) for name, value in c_header.read(ROOT / "include/dwell.h").constants.items()}
+FLAT = header.read(ROOT / "bindings/labview/dwell_labview.h")
+CONSTANTS = {name[6:]: int(value) for name, value in header.read().constants.items()}
 LIBRARY = ctypes.CDLL(os.environ["DWELL_LABVIEW"])
 NUMBERS = {
     "unsigned char": ctypes.c_uint8,

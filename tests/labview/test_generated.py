@@ -4,15 +4,15 @@ import re
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
-import c_header
 import generate_labview
+import header
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 KIT = ROOT / "bindings/labview"
-GENERATED = generate_labview.generate((ROOT / "include/dwell.h").read_text())
-ABI = c_header.read(ROOT / "include/dwell.h")
-FLAT = c_header.read(KIT / "dwell_labview.h")
+ABI = header.read()
+GENERATED = generate_labview.generate(ABI)
+FLAT = header.read(KIT / "dwell_labview.h")
 GUIDE = (ROOT / "docs/labview.md").read_text()
 
 
@@ -22,7 +22,7 @@ def test_it_is_not_stale(path):
 
 
 def test_the_header_has_only_what_the_wizard_knows():
-    assert not re.search("#|void|typedef|extern", c_header.without_comments((KIT / "dwell_labview.h").read_text()))
+    assert not re.search("#|void|typedef|extern", header.without_comments((KIT / "dwell_labview.h").read_text()))
     types = {parameter.type for function in FLAT.functions.values() for parameter in function.parameters}
     words = set(re.findall(r"\w+", " ".join(types)))
     assert words == {"const", "unsigned", "char", "short", "int", "__int64", "float", "double"}
@@ -43,4 +43,4 @@ def test_the_guide_names_real_functions():
 
 def test_the_guide_gives_the_numbers_of_the_sample_types():
     rows = re.findall(r"^\| `(\w+)` \| (\d) \|", GUIDE, re.MULTILINE)
-    assert dict(rows) == {sample: ABI.constants[f"DWELL_{sample.upper()}"] for sample in c_header.SAMPLES}
+    assert dict(rows) == {sample: ABI.constants[f"DWELL_{sample.upper()}"] for sample in header.SAMPLES}

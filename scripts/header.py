@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+DWELL_H = Path(__file__).resolve().parent.parent / "include/dwell.h"
+
 # The sample types, by the suffix that names them, as <stdint.h> spells them.
 SAMPLES = {
     "u8": "uint8_t",
@@ -51,6 +53,7 @@ class Header:
     constants: dict[str, str]
     typedefs: dict[str, str]
     functions: dict[str, Function]
+    comments: dict[str, str]  # on one line, by the name of the constant or function; not all have one
 
     def resolved(self, type_name: str) -> str:
         """The type without the header's own typedefs."""
@@ -76,11 +79,19 @@ def parse_parameter(text: str) -> Parameter:
     return Parameter(re.sub(r" +\*", "*", match[1]).strip() + (match[3] or ""), match[2])
 
 
+def comments_of(text: str) -> dict[str, str]:
+    """A constant's comment follows it. A function's comes before it, or before its group, with no blank line."""
+    found = dict(re.findall(r"^#define (\w+) .*?/\* (.*) \*/$", text, re.MULTILINE))
+    for comment, group in re.findall(r"^/\*((?:[^*]|\*(?!/))*)\*/\n((?:DWELL_API [^;]*;\n)+)", text, re.MULTILINE):
+        found |= dict.fromkeys(re.findall(r"(\w+)\(", group), " ".join(comment.replace("\n *", " ").split()))
+    return found
+
+
 def parse(text: str) -> Header:
     """Raises ValueError for what it does not understand, so that no declaration goes unseen."""
     code = without_comments(text)
     defines = re.findall(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(.*)", code, re.MULTILINE)
-    header = Header({name: value.strip() for name, value in defines if value.strip()}, {}, {})
+    header = Header({name: value.strip() for name, value in defines if value.strip()}, {}, {}, comments_of(text))
     code = re.sub(r'^[ \t]*#.*|^extern "C" \{|^\}|\bDWELL_API\b', "", code, flags=re.MULTILINE)
     for statement in filter(None, (" ".join(part.split()) for part in code.split(";"))):
         if match := re.fullmatch(r"typedef (.+)", statement):
@@ -95,5 +106,5 @@ def parse(text: str) -> Header:
     return header
 
 
-def read(path: Path) -> Header:
+def read(path: Path = DWELL_H) -> Header:
     return parse(path.read_text(encoding="utf-8"))
