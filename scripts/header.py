@@ -34,6 +34,18 @@ class Parameter:
     type: str  # such as "const char*" or "float[]"
     name: str
 
+    @property
+    def element(self) -> str:
+        """The type, or what it points to."""
+        return self.type.removeprefix("const ").rstrip("*[]")
+
+    @property
+    def is_list(self) -> bool:
+        """Whether it points to several numbers. Any other pointer to a number is an out for one."""
+        if not self.type.endswith("*") or self.element in ("char", "void"):
+            return False
+        return self.type.startswith("const ") or self.name.endswith(("_extents", "_strides"))
+
     def __str__(self) -> str:
         return f"{self.type[:-2]} {self.name}[]" if self.type.endswith("[]") else f"{self.type} {self.name}"
 

@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 ABI, KIT = check_abi.LISTS
-CSHARP = f"{check_abi.DOTNET}/All.cs"
+DOTNET = "bindings/dotnet/Dwell"
 SYNC = r"dwell_status dwell_sync\(dwell_context context\);"
 
 # The file, what to find in it, what to put there, and the start of the complaint.
@@ -28,32 +28,13 @@ FAULTS = [
     (ABI, "#define DWELL_F64 7", "", f"{ABI}: DWELL_F64 has vanished"),
     (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_F16 8", f"{ABI}: this is not listed"),
     (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", f"{ABI}: this is not listed"),
-    (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", "bindings/labview: dwell_new is lacking"),
-    (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", f"{check_abi.DOTNET}: dwell_new is lacking"),
-    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_F16 8", f"{check_abi.DOTNET}: DWELL_F16 is lacking"),
+    (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", f"{KIT} is stale"),
+    (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", f"{DOTNET}/Interop/Native.cs is stale"),
+    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_F16 8", f"{DOTNET}/Enums.cs is stale"),
     (KIT, r"int dwell_lv_abort\(.*", "", f"{KIT}: dwell_lv_abort has vanished"),
     (KIT, "__int64 line_width", "int line_width", f"{KIT}: dwell_lv_upload_image has changed"),
-    (KIT, r"int dwell_lv_sync\(.*", "", "bindings/labview: dwell_sync is lacking"),
-    (KIT, r"int dwell_lv_process_u8_to_f32\([^;]*;", "", "bindings/labview: dwell_process is lacking"),
-    (KIT, "unsigned __int64 any", "unsigned int any", "bindings/labview: dwell_lv_release does not match"),
-    (KIT, "const float host", "const double host", "bindings/labview: dwell_lv_upload_f32 does not match"),
-    (KIT, "int dwell_lv_sync", "short dwell_lv_sync", "bindings/labview: dwell_lv_sync does not match"),
-]
-FAULTS += [
-    (CSHARP, old, new, f"{check_abi.DOTNET}: {complaint}")
-    for old, new, complaint in [
-        (r"\[DllImport[^;]* dwell_sync\(.*", "", "dwell_sync is lacking"),
-        (r"\[DllImport[^;]* dwell_sync\(.*", r"/* \g<0> */", "dwell_sync is lacking"),
-        ("Status dwell_sync", "Status dwell_synchronize", "dwell_synchronize is not in dwell.h"),
-        ("Status dwell_sync", "void dwell_sync", "dwell_sync does not match"),
-        (r"(dwell_pool_trim\(ulong \w+), long", r"\1, int", "dwell_pool_trim does not match"),
-        (r"(dwell_pool_trim\(ulong \w+), long \w+", r"\1", "dwell_pool_trim does not match"),
-        (r"dwell_device_count\(out ", "dwell_device_count(", "dwell_device_count does not match"),
-        (r"\[MarshalAs\(LPUTF8Str\)\] (string label)", r"\1", "dwell_set_label does not match"),
-        (r"\)(\][^;]* dwell_sync\()", r', EntryPoint = "dwell_release")\1', "dwell_sync names another entry point"),
-        ("enum SampleType", "enum SampleType : byte", "dwell_upload does not match"),
-        ("Timeout = 7014", "Timeout = 7015", "DWELL_TIMEOUT is lacking from Status, or is not 7014"),
-    ]
+    (KIT, "const float host", "const double host", f"{KIT} is stale; run scripts/generate_labview.py"),
+    (f"{DOTNET}/Enums.cs", "7014", "7015", f"{DOTNET}/Enums.cs is stale; run scripts/generate_dotnet.py"),
 ]
 PYTHON = check_abi.PYTHON
 FAULTS += [
@@ -67,12 +48,8 @@ FAULTS += [
 
 @pytest.fixture
 def copy(tmp_path):
-    for path in (*check_abi.LISTS, *check_abi.LISTS.values(), "scripts/check_abi.py", "scripts/header.py"):
-        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / path, tmp_path / path)
-    (tmp_path / CSHARP).parent.mkdir(parents=True)
-    (tmp_path / CSHARP).write_text(check_abi.dotnet_source(ROOT), encoding="utf-8")
-    shutil.copytree(ROOT / PYTHON, tmp_path / PYTHON)
+    for folder in ("include", "tests/abi", "scripts", "bindings"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     return tmp_path
 
 
@@ -86,6 +63,11 @@ def run(root, *options):
     command = [sys.executable, "-B", root / "scripts/check_abi.py", *options]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     return result.returncode, result.stderr
+
+
+def regenerate(root):
+    for script in root.glob("scripts/generate_*.py"):
+        subprocess.run([sys.executable, "-B", script], check=True)
 
 
 def test_the_abi_is_kept():
@@ -102,6 +84,7 @@ def test_a_fault_is_found(copy, path, old, new, complaint):
 def test_layout_comments_and_the_version_may_change(copy):
     plant(copy / ABI, r"const char\* label", "const  char\n *label /* any text; (even this) */")
     plant(copy / ABI, r"DWELL_VERSION_MINOR \d+", "DWELL_VERSION_MINOR 99")
+    regenerate(copy)
     assert list(check_abi.problems(copy)) == []
 
 
@@ -115,8 +98,10 @@ def test_adding_lists_what_is_new_and_excuses_no_change(copy):
     listed = copy / check_abi.LISTS[ABI]
     before = listed.read_text()
     plant(copy / ABI, "#define DWELL_OK 0", r"\g<0>\n#define DWELL_NEW 1")
+    regenerate(copy)
     assert run(copy)[0] == 1
     assert run(copy, "--add") == (0, "")
     plant(copy / ABI, "DWELL_NEW 1", "DWELL_NEW 2")
+    regenerate(copy)
     assert run(copy, "--add")[0] == 1
     assert listed.read_text() == before + "#define DWELL_NEW 1\n"

@@ -4,21 +4,13 @@ import re
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
-import generate_labview
 import header
-import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 KIT = ROOT / "bindings/labview"
 ABI = header.read()
-GENERATED = generate_labview.generate(ABI)
 FLAT = header.read(KIT / "dwell_labview.h")
 GUIDE = (ROOT / "docs/labview.md").read_text()
-
-
-@pytest.mark.parametrize("path", GENERATED)
-def test_it_is_not_stale(path):
-    assert (KIT / path).read_text() == GENERATED[path], "run python3 scripts/generate_labview.py"
 
 
 def test_the_header_has_only_what_the_wizard_knows():

@@ -24,17 +24,7 @@ public abstract class DeviceBuffer : ContextObject
 
     /// <summary>Creates a buffer of zeros whose type is known only at run time.</summary>
     /// <returns>A <see cref="DeviceBuffer{T}"/> of that type.</returns>
-    public static DeviceBuffer Create(Context context, Shape shape) => shape.Type switch
-    {
-        SampleType.U8 => new DeviceBuffer<byte>(context, shape.Width, shape.Height, shape.Channels),
-        SampleType.U16 => new DeviceBuffer<ushort>(context, shape.Width, shape.Height, shape.Channels),
-        SampleType.I16 => new DeviceBuffer<short>(context, shape.Width, shape.Height, shape.Channels),
-        SampleType.I32 => new DeviceBuffer<int>(context, shape.Width, shape.Height, shape.Channels),
-        SampleType.U32 => new DeviceBuffer<uint>(context, shape.Width, shape.Height, shape.Channels),
-        SampleType.F32 => new DeviceBuffer<float>(context, shape.Width, shape.Height, shape.Channels),
-        SampleType.F64 => new DeviceBuffer<double>(context, shape.Width, shape.Height, shape.Channels),
-        _ => throw new SampleTypeException($"shape has the type {shape.Type}, which is not a SampleType"),
-    };
+    public static DeviceBuffer Create(Context context, Shape shape) => Sample.Of(shape.Type).NewBuffer(context, shape);
 
     /// <summary>A buffer over device memory that stays the caller's. A stride of 0 means packed rows.</summary>
     /// <remarks>Dispose it before the memory is freed. That waits, and ends its views and bindings too.</remarks>

@@ -8,16 +8,6 @@ using Dwell.Interop;
 
 namespace Dwell;
 
-/// <summary>What a push does when the feed is full.</summary>
-public enum FullFeedPolicy
-{
-    /// <summary>It waits for a pop.</summary>
-    Wait = 0,
-
-    /// <summary>It drops the oldest frame not yet started. The depth must be 2 or more.</summary>
-    DropOldest = 1,
-}
-
 /// <summary>Overlaps the upload, compute and download of different frames. See <see cref="Feed{T}"/>.</summary>
 /// <remarks>
 /// Any threads may push, while one consumer pops. Disposing the feed or its context ends the calls that wait, with

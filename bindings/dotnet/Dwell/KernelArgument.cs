@@ -2,26 +2,6 @@ using System;
 
 namespace Dwell;
 
-/// <summary>What a kernel's stride argument counts.</summary>
-public enum StrideUnit
-{
-    /// <summary>Bytes.</summary>
-    Bytes = 1,
-
-    /// <summary>Elements of the pointer's type.</summary>
-    Elements = 2,
-}
-
-/// <summary>What the handle of a __global__ function is.</summary>
-public enum CudaHandleKind
-{
-    /// <summary>A CUfunction of the context's GPU, as from cudaGetFuncBySymbol.</summary>
-    Function = 1,
-
-    /// <summary>A CUkernel, as from cudaGetKernel, which suits every GPU.</summary>
-    Kernel = 2,
-}
-
 /// <summary>Three sides of an extent, a grid or a block.</summary>
 public readonly record struct Dim3
 {

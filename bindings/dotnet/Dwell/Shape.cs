@@ -1,29 +1,6 @@
+using Dwell.Interop;
+
 namespace Dwell;
-
-/// <summary>The type of one sample.</summary>
-public enum SampleType
-{
-    /// <summary><see cref="byte"/></summary>
-    U8 = 1,
-
-    /// <summary><see cref="ushort"/></summary>
-    U16 = 2,
-
-    /// <summary><see cref="short"/></summary>
-    I16 = 3,
-
-    /// <summary><see cref="int"/></summary>
-    I32 = 4,
-
-    /// <summary><see cref="uint"/></summary>
-    U32 = 5,
-
-    /// <summary><see cref="float"/></summary>
-    F32 = 6,
-
-    /// <summary><see cref="double"/></summary>
-    F64 = 7,
-}
 
 /// <summary>An image's sample type, size and channel count.</summary>
 public readonly record struct Shape
@@ -48,13 +25,7 @@ public readonly record struct Shape
     public long Samples => RowSamples * Height;
 
     /// <summary>The image's size with packed rows.</summary>
-    public long Bytes => Samples * Type switch
-    {
-        SampleType.U8 => 1,
-        SampleType.U16 or SampleType.I16 => 2,
-        SampleType.F64 => 8,
-        _ => 4,
-    };
+    public long Bytes => Samples * Sample.Of(Type).Bytes;
 
     internal long RowSamples => (long)Width * Channels;
 
@@ -66,18 +37,7 @@ public readonly record struct Shape
     /// <summary>Gives, say, "640x480x3 U8".</summary>
     public override string ToString() => $"{Width}x{Height}x{Channels} {Type}";
 
-    internal static SampleType TypeOf<T>() where T : unmanaged => default(T) switch
-    {
-        byte => SampleType.U8,
-        ushort => SampleType.U16,
-        short => SampleType.I16,
-        int => SampleType.I32,
-        uint => SampleType.U32,
-        float => SampleType.F32,
-        double => SampleType.F64,
-        _ => throw new SampleTypeException(
-            $"{typeof(T)} is not a sample type; use byte, ushort, short, int, uint, float or double"),
-    };
+    internal static SampleType TypeOf<T>() where T : unmanaged => Sample.Of(typeof(T)).Type;
 
     // An element is a sample, or an integer that is a whole pixel of several integer channels.
     internal bool Takes<T>() where T : unmanaged => TypeOf<T>() == Type || IsWholePixel<T>();
@@ -89,5 +49,6 @@ public readonly record struct Shape
     internal T[,] NewArray2D<T>() where T : unmanaged => new T[Height, RowElements<T>()];
 
     private bool IsWholePixel<T>() where T : unmanaged =>
-        Channels > 1 && Type < SampleType.F32 && TypeOf<T>() < SampleType.F32 && Of<T>(Width, Height).Bytes == Bytes;
+        Channels > 1 && Sample.Of(Type).IsInteger && Sample.Of(typeof(T)).IsInteger &&
+        Of<T>(Width, Height).Bytes == Bytes;
 }
