@@ -4,7 +4,7 @@ import itertools
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -16,8 +16,10 @@ NOTICE = "Generated from dwell.h by scripts/generate_labview.py. Do not edit."
 # Every entry point hands back its own message.
 LEFT_OUT = {"dwell_last_error", "dwell_recent_error"}
 # These use a node's instance data.
-WITH_INSTANCE = {"dwell_open", "dwell_feed_push", "dwell_feed_acquire", "dwell_feed_pop"}
+WITH_INSTANCE = {"dwell_open", "dwell_feed_push", "dwell_feed_push_array", "dwell_feed_acquire", "dwell_feed_pop"}
 BY_HAND = {"dwell_open", "dwell_release", "dwell_release_all", "dwell_feed_acquire", "dwell_feed_pop"}
+# The entry points of these call kit_NAME, not dwell_NAME.
+THROUGH_KIT = {"dwell_feed_push", "dwell_feed_push_array", "dwell_process"}
 # LabVIEW moves its arrays between calls, so memory that is kept is given by address.
 KEEPS_MEMORY = {"dwell_pinned_register"}
 
@@ -25,21 +27,47 @@ INSTANCE = Parameter("uint64_t*", "instance")
 MESSAGE = (Parameter("char*", "message"), Parameter("int32_t", "message_bytes"))
 
 
+@dataclass
+class Form:
+    """What an entry point takes, refuses and passes on, as it is built up."""
+
+    parameters: list[Parameter] = field(default_factory=list)
+    checks: list[str] = field(default_factory=list)
+    arguments: list[str] = field(default_factory=list)
+
+    def refuse(self, status: str, what: str, arguments: str) -> None:
+        self.checks.append(f"if (kit_refuses_{what}({arguments}, message, message_bytes)) return {status};")
+
+    def pass_on(self, parameter: Parameter) -> None:
+        name = parameter.name
+        self.parameters.append(Parameter(parameter.type[:-1] + "[]", name) if parameter.is_list else parameter)
+        if parameter.type.startswith("const") and name.endswith("strides"):
+            # A wire cannot be null, and an empty array need not be.
+            self.parameters.append(Parameter("int32_t", f"{name}_count"))
+            self.refuse("DWELL_ERROR_SIZE", "strides", f'"{name}", {name}_count, {name.replace("strides", "rank")}')
+            self.arguments.append(f"{name}_count == 0 ? NULL : {name}")
+        else:
+            self.arguments.append(name)
+
+
 @dataclass(frozen=True)
 class Entry:
     function: Function
-    body: str | None  # None for one that is written by hand
+    body: list[str]  # empty for one that is written by hand
 
 
-def entry(source: Function, suffix: str, parameters: list[Parameter], arguments: list[str] | None) -> Entry:
+def entry(source: Function, suffix: str, form: Form) -> Entry:
     first = [INSTANCE] if source.name in WITH_INSTANCE else []
-    function = Function("int32_t", source.name.replace("dwell_", "dwell_lv_") + suffix, (*first, *parameters, *MESSAGE))
-    if arguments is None or source.name in BY_HAND:
-        return Entry(function, None)
-    listed = ", ".join(arguments)
-    if first:
-        return Entry(function, f"{source.name.replace('dwell_', 'kit_')}(instance, {listed}, message, message_bytes)")
-    return Entry(function, f"kit_reply({source.name}({listed}), message, message_bytes)")
+    name = source.name.replace("dwell_", "dwell_lv_") + suffix
+    function = Function("int32_t", name, (*first, *form.parameters, *MESSAGE))
+    if suffix == "_image" or source.name in BY_HAND:
+        return Entry(function, [])
+    listed = ", ".join([each.name for each in first] + form.arguments)
+    if source.name in THROUGH_KIT:
+        call = f"{source.name.replace('dwell_', 'kit_')}({listed}"
+    else:
+        call = f"kit_reply({source.name}({listed})"
+    return Entry(function, [*form.checks, f"return {call}, message, message_bytes);"])
 
 
 def memories(source: Function) -> list[str]:
@@ -47,32 +75,37 @@ def memories(source: Function) -> list[str]:
 
 
 def plain_form(source: Function) -> Entry:
-    addresses = memories(source)
-    parameters = [Parameter("uint64_t", p.name) if p.name in addresses else p for p in source.parameters]
-    return entry(
-        source, "", parameters, [f"kit_pointer({p.name})" if p.name in addresses else p.name for p in parameters]
-    )
+    form = Form()
+    for parameter in source.parameters:
+        if parameter.name in memories(source):
+            form.parameters.append(Parameter("uint64_t", parameter.name))
+            form.arguments.append(f"kit_pointer({parameter.name})")
+        else:
+            form.pass_on(parameter)
+    return entry(source, "", form)
 
 
 def array_form(source: Function, samples: dict[str, str]) -> Entry:
     """`samples` gives the sample type of each piece of host memory, by its parameter's name."""
-    parameters, arguments = [], []
+    form = Form()
     for parameter in source.parameters:
         memory, _, role = ("src_type" if parameter.name == "type" else parameter.name).partition("_")
-        if memory not in samples:
-            parameters.append(parameter)
-            arguments.append(parameter.name)
+        if memory not in samples or role not in ("", "type", "bytes", "stride"):
+            form.pass_on(parameter)
+        elif parameter.name == "type" and source.name.endswith("_array"):
+            form.pass_on(parameter)
+            form.refuse("DWELL_ERROR_TYPE", "source", f"DWELL_{samples[memory].upper()}, type, axes, extents, rank")
         elif role == "type":
-            arguments.append(f"DWELL_{samples[memory].upper()}")
+            form.arguments.append(f"DWELL_{samples[memory].upper()}")
         elif role == "bytes":
-            parameters.append(Parameter("int64_t", f"{memory}_count"))
-            arguments.append(f"kit_bytes({memory}_count, sizeof *{memory})")
+            form.parameters.append(Parameter("int64_t", f"{memory}_count"))
+            form.arguments.append(f"kit_bytes({memory}_count, sizeof *{memory})")
         elif role == "stride":
-            arguments.append("0")
+            form.arguments.append("0")
         else:
-            parameters.append(Parameter(parameter.type.replace("void*", f"{SAMPLES[samples[memory]]}[]"), memory))
-            arguments.append(memory)
-    return entry(source, "_" + "_to_".join(samples.values()), parameters, arguments)
+            form.parameters.append(Parameter(parameter.type.replace("void*", f"{SAMPLES[samples[memory]]}[]"), memory))
+            form.arguments.append(memory)
+    return entry(source, "_" + "_to_".join(samples.values()), form)
 
 
 def image_form(source: Function) -> Entry:
@@ -86,7 +119,7 @@ def image_form(source: Function) -> Entry:
             parameters += [Parameter(kind, prefix + name) for name, kind in fields.items()]
         elif parameter.name not in fields and parameter.name.partition("_")[0] not in images:
             parameters.append(parameter)
-    return entry(source, "_image", parameters, None)
+    return entry(source, "_image", Form(parameters))
 
 
 def entries(header: Header) -> Iterator[Entry]:
@@ -102,7 +135,7 @@ def entries(header: Header) -> Iterator[Entry]:
         if any(parameter.name == f"{names[0]}_stride" for parameter in source.parameters):
             yield image_form(source)
     for callback in ("dwell_lv_unreserve", "dwell_lv_abort"):
-        yield Entry(Function("int32_t", callback, (INSTANCE,)), None)
+        yield Entry(Function("int32_t", callback, (INSTANCE,)), [])
 
 
 def wrapped(line: str) -> str:
@@ -122,12 +155,17 @@ def flat_header(header: Header, kit: list[Entry]) -> str:
 
 
 def entry_points(header: Header, kit: list[Entry]) -> str:
-    definitions = [
-        "\n" + wrapped(f"{header.resolved(str(each.function))} {{") + wrapped(f"  return {each.body};") + "}\n"
-        for each in kit
-        if each.body
-    ]
-    return f'/* {NOTICE} */\n/* clang-format off */\n#include "kit.h"\n' + "".join(definitions)
+    cases = "".join(
+        f'    case DWELL_{name.upper()}: return (KitSample){{"{name}", sizeof({c_type})}};\n'
+        for name, c_type in SAMPLES.items()
+    )
+    text = f'/* {NOTICE} */\n/* clang-format off */\n#include "kit.h"\n\nKitSample kit_sample(int32_t type) {{\n'
+    text += f'  switch (type) {{\n{cases}    default: return (KitSample){{"", 0}};\n  }}\n}}\n'
+    for each in kit:
+        if each.body:
+            lines = [f"{header.resolved(str(each.function))} {{", *(f"  {line}" for line in each.body), "}"]
+            text += "\n" + "".join(map(wrapped, lines))
+    return text
 
 
 def error_codes(header: Header) -> str:

@@ -1,5 +1,6 @@
 # The LabVIEW kit. It is C, so that loading and unloading it brings no second C++ runtime along.
-add_library(dwell_labview SHARED src/entry_points.c src/images.c src/instances.c src/replies.c src/waits.c)
+add_library(dwell_labview SHARED src/arrays.c src/entry_points.c src/images.c src/instances.c src/replies.c
+                                 src/waits.c)
 target_include_directories(dwell_labview PRIVATE .)
 target_link_libraries(dwell_labview PRIVATE dwell)
 if(WIN32)

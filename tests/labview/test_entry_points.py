@@ -162,6 +162,23 @@ def test_process_goes_to_every_type(context, sample):
         assert (result == ramp(sample) + columns + 10 * rows).all()
 
 
+@pytest.mark.parametrize(("element", "sample", "channels"), [("u32", "u8", 4), ("u32", "u16", 2), ("u16", "u8", 2)])
+def test_the_source_of_process_may_be_whole_pixels(context, element, sample, channels):
+    pixels = ramp(sample, channels) + 150
+    pipeline = call("pipeline_create", context, "map(v + c, type=f64)")
+    result = np.zeros(pixels.shape)
+    call(f"process_{element}_to_f64", pipeline, WIDTH, HEIGHT, channels, pixels.view(DTYPES[element]), result)
+    assert (result == pixels + np.arange(channels)).all()
+
+
+def test_elements_that_are_no_plain_pixels_are_refused(context):
+    pipeline = call("pipeline_create", context, "identity")
+    result = ramp("u8", 4)
+    assert "sign" in refusal("ERROR_TYPE", "process_i32_to_u8", pipeline, WIDTH, HEIGHT, 4, ramp("i32"), result)
+    refusal("ERROR_SIZE", "process_f32_to_u8", pipeline, WIDTH, HEIGHT, 4, ramp("f32"), result)
+    refusal("ERROR_SIZE", "process_u32_to_u8", pipeline, WIDTH, HEIGHT, 3, ramp("u32"), result)
+
+
 @each_sample
 @pytest.mark.parametrize("channels", [1, 4])
 def test_images_keep_their_borders(context, sample, channels):
@@ -210,7 +227,7 @@ def test_an_array_of_another_type_is_refused(context):
     ("field", "value", "status", "words"),
     [
         (0, 0, "ERROR_ARGUMENT", "not IMAQ's image type"),
-        (0, 8, "ERROR_ARGUMENT", "no sample type"),
+        (0, 99, "ERROR_ARGUMENT", "no sample type"),
         (0, code("i16"), "ERROR_TYPE", "i16"),
         (1, WIDTH + 1, "ERROR_SHAPE", "is 6x3x1, but must be 5x3x1"),
         (2, 0, "ERROR_SHAPE", "is 5x0x1, but must be 5x3x1"),

@@ -2,6 +2,19 @@
 /* clang-format off */
 #include "kit.h"
 
+KitSample kit_sample(int32_t type) {
+  switch (type) {
+    case DWELL_U8: return (KitSample){"u8", sizeof(uint8_t)};
+    case DWELL_U16: return (KitSample){"u16", sizeof(uint16_t)};
+    case DWELL_I16: return (KitSample){"i16", sizeof(int16_t)};
+    case DWELL_I32: return (KitSample){"i32", sizeof(int32_t)};
+    case DWELL_U32: return (KitSample){"u32", sizeof(uint32_t)};
+    case DWELL_F32: return (KitSample){"f32", sizeof(float)};
+    case DWELL_F64: return (KitSample){"f64", sizeof(double)};
+    default: return (KitSample){"", 0};
+  }
+}
+
 int32_t dwell_lv_version(int32_t* out_major, int32_t* out_minor, int32_t* out_patch, char* message,
       int32_t message_bytes) {
   return kit_reply(dwell_version(out_major, out_minor, out_patch), message, message_bytes);
@@ -212,300 +225,300 @@ int32_t dwell_lv_run(uint64_t pipeline, uint64_t src, uint64_t dst, char* messag
 
 int32_t dwell_lv_process_u8_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint8_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0,
-      DWELL_U8, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u8_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint8_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0,
-      DWELL_U16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u8_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint8_t src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0,
-      DWELL_I16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u8_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint8_t src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0,
-      DWELL_I32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u8_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint8_t src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0,
-      DWELL_U32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u8_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint8_t src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0,
-      DWELL_F32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u8_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint8_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0,
-      DWELL_F64, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u16_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint16_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U8, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u16_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint16_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message,
       int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u16_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint16_t src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u16_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint16_t src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u16_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint16_t src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message,
       int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u16_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint16_t src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u16_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint16_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F64, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i16_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int16_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U8, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i16_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int16_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i16_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int16_t src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i16_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int16_t src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i16_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int16_t src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i16_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int16_t src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i16_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int16_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F64, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i32_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int32_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U8, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i32_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int32_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i32_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int32_t src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i32_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int32_t src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i32_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int32_t src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i32_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int32_t src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_i32_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int32_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F64, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u32_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint32_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U8, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u32_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint32_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message,
       int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u32_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint32_t src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u32_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint32_t src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u32_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint32_t src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message,
       int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u32_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint32_t src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_u32_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint32_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F64, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f32_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const float src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U8, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f32_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const float src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f32_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const float src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f32_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const float src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f32_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const float src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f32_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const float src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f32_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const float src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F64, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f64_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const double src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U8, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f64_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const double src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f64_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const double src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I16, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f64_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const double src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_I32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f64_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const double src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_U32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f64_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const double src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F32, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_process_f64_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const double src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
-  return kit_reply(dwell_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src),
-      0, DWELL_F64, dst, kit_bytes(dst_count, sizeof *dst), 0), message, message_bytes);
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
 int32_t dwell_lv_bundle_compile(const char* text, const char* inputs, const char* architectures, const char* path,

@@ -28,19 +28,15 @@ typedef struct {
   int32_t message_bytes;
 } Call;
 
-static int64_t pixel_bytes(Shape shape) {
-  static const int64_t kSampleBytes[] = {[DWELL_U8] = 1,  [DWELL_U16] = 2, [DWELL_I16] = 2, [DWELL_I32] = 4,
-                                         [DWELL_U32] = 4, [DWELL_F32] = 4, [DWELL_F64] = 8};
-  return kSampleBytes[shape.type] * shape.channels;
-}
+static int64_t pixel_bytes(Shape shape) { return kit_sample(shape.type).bytes * shape.channels; }
 
 static dwell_status measure(Call call, Image* image) {
   const Shape shape = image->shape;
-  if (shape.type < DWELL_U8 || shape.type > DWELL_F64) {
+  if (kit_sample(shape.type).bytes == 0) {
     return kit_refuse(DWELL_ERROR_ARGUMENT, call.message, call.message_bytes,
-                      "%s: %s has the type %d, which is no sample type; use DWELL_U8 (%d) to DWELL_F64 (%d), not "
+                      "%s: %s has the type %d, which is no sample type; use dwell's number, such as %d for u8, not "
                       "IMAQ's image type",
-                      call.function, image->name, shape.type, DWELL_U8, DWELL_F64);
+                      call.function, image->name, shape.type, DWELL_U8);
   }
   if (shape.width < 1 || shape.height < 1 || shape.channels < 1 || shape.channels > 4) {
     return kit_refuse(DWELL_ERROR_SHAPE, call.message, call.message_bytes,
