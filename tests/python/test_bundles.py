@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import resource
 
 import dwell
 import numpy as np
@@ -54,3 +55,21 @@ print(copy.context.device, copy.context.counter('compilations'))
 """
     environment = os.environ | {"DWELL_DEVICE": "auto", "DWELL_NVRTC": str(tmp_path / "missing.so")}
     assert run_python(source, env=environment) == "cuda:0 0\n"
+
+
+def test_a_save_that_fails_leaves_the_old_file(bundle, tmp_path):
+    path, link = tmp_path / "a.dwellc", tmp_path / "current"
+    path.write_bytes(b"old")
+    path.chmod(0o640)
+    link.symlink_to(path)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            bundle.save(link)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == b"old"
+    bundle.save(link)
+    assert (path.read_bytes(), path.stat().st_mode & 0o777, link.is_symlink()) == (bytes(bundle), 0o640, True)
+    assert sorted(tmp_path.iterdir()) == [path, link]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +43,20 @@ class Bundle:
             return cls(path)
 
     def save(self, path: str | os.PathLike[str], /) -> None:
-        Path(path).write_bytes(self._bytes)
+        """A file that is already there stays whole until the new one is on the disk."""
+        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
+            Path(path).write_bytes(self._bytes)
+            return
+        target = Path(path).resolve()
+        with tempfile.TemporaryDirectory(prefix=".dwell-", dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            with draft.open("wb") as file:
+                file.write(self._bytes)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
+            draft.replace(target)
 
     def __bytes__(self) -> bytes:
         return self._bytes
