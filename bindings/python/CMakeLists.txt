@@ -22,8 +22,8 @@ endif()
 
 # With nanobind's own code in a package of its own, one module serves every Python from 3.10.
 nanobind_add_module(dwell_python BACKEND_MODULE nanobind_backend BACKEND_PYPI nanobind_backend NB_DOMAIN dwell
-                    NB_SUPPRESS_WARNINGS NOMINSIZE native/arrays.cpp native/calls.cpp native/handle.cpp
-                    native/module.cpp native/signals.cpp)
+                    NB_SUPPRESS_WARNINGS NOMINSIZE native/arrays.cpp native/calls.cpp native/functions.cpp
+                    native/handle.cpp native/module.cpp native/signals.cpp)
 target_link_libraries(dwell_python PRIVATE dwell)
 target_compile_options(dwell_python PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
 set_target_properties(dwell_python PROPERTIES OUTPUT_NAME _abi INSTALL_RPATH $ORIGIN UNITY_BUILD ${DWELL_JOIN_FOLDERS})

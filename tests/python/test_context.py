@@ -14,6 +14,11 @@ def test_the_version_is_the_headers():
     assert dwell.__version__ == ".".join(numbers)
 
 
+def test_each_status_has_an_exception():
+    statuses = re.findall(r"#define DWELL_\w+ (70\d\d)", (ROOT / "include/dwell.h").read_text())
+    assert sorted(kind.status for kind in dwell.Error.__subclasses__()) == sorted(map(int, statuses))
+
+
 def test_only_what_is_listed_is_public():
     assert {name for name in vars(dwell) if not name.startswith("_")} - {"dask"} == set(dwell.__all__)
 

@@ -17,9 +17,10 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _abi, _nvrtc
+from ._constants import DTYPES
 from ._errors import ArgumentError, FallbackWarning, ShapeError, reworded
 from ._host import Array, Loan
-from ._layout import DTYPES, as_tuple, refuse_samples
+from ._layout import as_tuple, refuse_samples
 
 EVERY_STREAM = 2**64 - 1
 

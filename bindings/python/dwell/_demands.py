@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from ._constants import DTYPES
 from ._errors import ArgumentError
-from ._layout import DTYPES, Layout
+from ._layout import Layout
 from ._objects import table_layout
 from ._pipeline import Pipeline
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from numpy.typing import ArrayLike, DTypeLike
 
-from . import _abi, _host, _objects
+from . import _abi, _constants, _host, _objects
 from ._buffer import Buffer, is_on_device
 from ._errors import ArgumentError, FeedFinishedError, FeedTimeoutError, HandleError, ResultError
 from ._host import Array, Loan
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_DROP_OLDEST = 1
 _LONGEST_WAIT_MS = 50  # Python sees a Ctrl-C only between calls
 
 
@@ -48,7 +47,7 @@ class Feed:
         self._id = _abi.feed_create(pipeline._id, *self._layout.image, depth)
         self._handle: _abi.Handle | None = pipeline.context._own(self._id)
         if drop_oldest:
-            _abi.feed_set_when_full(self._id, _DROP_OLDEST)
+            _abi.feed_set_when_full(self._id, _constants.FULL_DROP_OLDEST)
 
     def __enter__(self) -> Feed:
         return self

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _abi
+from ._constants import DTYPES
 from ._context import Context
 from ._errors import ArgumentError, NeedsGpuError, SampleTypeError
-from ._layout import DTYPES, Layout, layout_of, refuse_samples
+from ._layout import Layout, layout_of, refuse_samples
 
 # DLPack's numbers for devices, and for the kinds of sample.
 CPU, CUDA, CUDA_HOST, CUDA_MANAGED = 1, 2, 3, 13

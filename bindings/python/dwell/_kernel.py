@@ -11,15 +11,15 @@ from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 
-from . import _abi
+from . import _abi, _constants
 from ._buffer import Borrowing, Buffer, is_on_device
 from ._context import Context, context_for
 from ._errors import ArgumentError, LaunchError
 from ._host import Array, zeros_and_ones
 from ._layout import as_tuple
 
-_STRIDE_UNITS = {"bytes": 1, "elements": 2}
-_FUNCTION_KINDS = {"CUfunction": 1, "CUkernel": 2}
+_STRIDE_UNITS = {"bytes": _constants.STRIDE_BYTES, "elements": _constants.STRIDE_ELEMENTS}
+_FUNCTION_KINDS = {"CUfunction": _constants.CUDA_FUNCTION, "CUkernel": _constants.CUDA_KERNEL}
 _PLAIN = frozenset({Buffer, int, float})  # arguments that need no borrowing and no stride
 _WHOLE, _REAL = (int, np.integer, np.bool_), (float, np.floating)
 

@@ -8,18 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
+from ._constants import DTYPES, U8
 from ._errors import ArgumentError, SampleTypeError, ShapeError
 
-DTYPES: dict[int, np.dtype[Any]] = {
-    1: np.dtype("uint8"),
-    2: np.dtype("uint16"),
-    3: np.dtype("int16"),
-    4: np.dtype("int32"),
-    5: np.dtype("uint32"),
-    6: np.dtype("float32"),
-    7: np.dtype("float64"),
-}
-_TYPES = {dtype.name: code for code, dtype in DTYPES.items()} | {"bool": 1}
+_TYPES = {dtype.name: code for code, dtype in DTYPES.items()} | {"bool": U8}
 _MOST_CHANNELS = 4
 
 # For types that dwell lacks: a way to one that it has, which changes no value.
