@@ -6,28 +6,19 @@ namespace dwell::cli {
 
 void check(dwell_status status) {
   if (status == DWELL_OK) return;
-  std::array<char, 16384> text{};
-  dwell_last_error(text.data(), text.size());
-
-  // The function's name means nothing to someone who typed a command.
-  std::string_view message = text.data();
-  if (const size_t colon = message.find(": "); message.starts_with("dwell_") && colon != std::string_view::npos) {
-    message.remove_prefix(colon + 2);
-  }
-  while (message.ends_with('\n')) message.remove_suffix(1);
-
-  // Nor can they make the call that this advice names.
-  constexpr std::string_view kResetAdvice = "call dwell_pipeline_reset_state first";
-  if (message.ends_with(kResetAdvice)) {
-    message.remove_suffix(kResetAdvice.size());
-    throw Error("{}add --per-file to start each input afresh, or first bring the frames to one size and type", message);
-  }
+  const auto part = [](const char* key) {
+    std::array<char, 4096> text{};
+    dwell_last_error_part(key, text.data(), text.size());
+    return std::string(text.data());
+  };
+  std::string message = part("cause");
+  while (message.ends_with('\n')) message.pop_back();
+  if (part("remedy") == "dwell_pipeline_reset_state")
+    throw Error("{}; add --per-file to start each input afresh, or first bring the frames to one size and type",
+                message);
 
   // A frame's tag is its number.
-  constexpr std::string_view kTagged = "in the frame with tag ";
-  if (status == DWELL_ERROR_RESULT && message.starts_with(kTagged)) {
-    throw ResultError("in frame {}", message.substr(kTagged.size()));
-  }
+  if (const std::string tag = part("tag"); !tag.empty()) message = fmt::format("in frame {}, {}", tag, message);
 
   switch (status) {
     case DWELL_ERROR_ARGUMENT:

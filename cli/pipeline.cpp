@@ -124,6 +124,12 @@ std::string Pipeline::about(const char* key, const std::string& output) const {
   return std::string(split(text, '\n').at(std::ranges::find(all, output) - all.begin()));
 }
 
+bool Pipeline::gives_objects(const std::string& output) const {
+  int32_t kind = 0;
+  check(dwell_pipeline_output_kind(pipeline_.get(), output.c_str(), &kind));
+  return kind == DWELL_OUTPUT_TABLE;
+}
+
 bool Pipeline::may_address_alpha() const {
   return !names("kernels").empty() || text_of(dwell_pipeline_info, pipeline_.get(), "reads_c") != "0";
 }

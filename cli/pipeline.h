@@ -51,7 +51,7 @@ class Pipeline {
   // What the samples in a row of an output are called, if anything.
   std::vector<std::string> columns(const std::string& output) const;
 
-  bool gives_objects(const std::string& output) const { return about("limits", output) != "0"; }
+  bool gives_objects(const std::string& output) const;
 
   // Bit n is set if a picture of EXIF orientation n is upright somewhere on the output's way.
   int orientations(const std::string& output) const { return std::stoi(about("orientations", output)); }

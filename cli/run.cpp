@@ -142,7 +142,7 @@ int run_job(const Options& options) {
   for (const std::string& source : sources_of(options)) claims.protect(source);
   const Routes routes = make_routes(options, pipeline, tasks, claims);
   const Recipes recipes(options, pipeline, routes);
-  Journal journal(recipes.job());
+  Journal journal(text_of(dwell_context_info, pipeline.context().get(), "cache_folder"), recipes.job());
   if (options.resume) resume(options, routes.destinations, recipes, journal, tasks);
   if (tasks.empty()) return 0;
   Preflight preflight;

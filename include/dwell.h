@@ -72,6 +72,11 @@ DWELL_API dwell_status dwell_version(int32_t* out_major, int32_t* out_minor, int
 /* The message of this thread's last failed call, cut to fit. Calls that succeed leave it alone. */
 DWELL_API dwell_status dwell_last_error(char* text, int64_t text_bytes);
 
+/* A part of that message, for a program that words its own. Keys: "cause" (what is wrong, without the function's
+ * name and the next two), "tag" (of the feed's frame that it is about) and "remedy" (the name of a function to call
+ * first). Those two are empty unless the message gives them apart from its cause. */
+DWELL_API dwell_status dwell_last_error_part(const char* key, char* text, int64_t text_bytes);
+
 /* The latest message that any thread got with `status`, cut to fit. */
 DWELL_API dwell_status dwell_recent_error(dwell_status status, char* text, int64_t text_bytes);
 
@@ -127,7 +132,8 @@ DWELL_API dwell_status dwell_open(const char* device, dwell_context* out);
 
 /* Keys: "id" ("cpu" or "cuda:N"), "name", "reason" (why this device was taken), and "fallback": empty, unless
  * "auto" took the CPU although a GPU is there. It then says why, and what to install; show it to the user.
- * "threads" and "host_memory" (in bytes) are what the context may use of the host, within a container's limits. */
+ * "threads" and "host_memory" (in bytes) are what the context may use of the host, within a container's limits.
+ * "cache_folder" is where dwell keeps what it can make again; it is empty if there is no such place. */
 DWELL_API dwell_status dwell_context_info(dwell_context context, const char* key, char* text, int64_t text_bytes,
                                           int64_t* out_bytes);
 
@@ -188,6 +194,15 @@ DWELL_API dwell_status dwell_pipeline_clone(dwell_pipeline pipeline, dwell_pipel
  * orientation n. "reads_c" is 1 if some expression goes by the channel's number, or else 0. */
 DWELL_API dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char* text, int64_t text_bytes,
                                            int64_t* out_bytes);
+
+#define DWELL_OUTPUT_IMAGE 1
+#define DWELL_OUTPUT_NUMBER 2 /* 1x1, with a number in each channel, as from mean */
+#define DWELL_OUTPUT_ROW 3    /* one row, as from histogram */
+#define DWELL_OUTPUT_TABLE 4  /* a row for each object */
+
+/* What `output` (null or "" is the result) holds, whatever the input. A number or a row stays one through the
+ * operators that cannot change its size. */
+DWELL_API dwell_status dwell_pipeline_output_kind(dwell_pipeline pipeline, const char* output, int32_t* out_kind);
 
 /* Refuses a value that the text alone rules out. One that is wrong only for an input, or together with
  * another $value, is refused by the run. */

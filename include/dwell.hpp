@@ -12,6 +12,8 @@
 #include <cstdint>
 #include <fstream>
 #include <iterator>
+#include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -31,26 +33,49 @@ struct CUstream_st;  // NOLINT(readability-identifier-naming)
 namespace dwell {
 
 // Keeps these symbols apart from the library's own, and from those of a later layout.
-inline namespace v1 {
+inline namespace v2 {
 
 // ---- Errors
 
 class Error : public std::runtime_error {
  public:
-  Error(dwell_status status, const std::string& message) : std::runtime_error(message), status_(status) {}
+  Error(dwell_status status, const std::string& message) : Error(status, message, {message, "", ""}) {}
+
+  // Of this thread's last call to dwell.h that failed.
+  static Error last(dwell_status status) {
+    const auto read = [](auto function, auto... key) {
+      std::array<char, 4096> text{};
+      function(key..., text.data(), static_cast<int64_t>(text.size()));
+      return std::string(text.data());
+    };
+    const auto part = [&](const char* key) { return read(dwell_last_error_part, key); };
+    return {status, read(dwell_last_error), {part("cause"), part("tag"), part("remedy")}};
+  }
 
   dwell_status status() const noexcept { return status_; }
 
+  // The parts of what(), for a program that words its own message.
+  const std::string& cause() const noexcept { return parts_->cause; }
+  const std::string& remedy() const noexcept { return parts_->remedy; }
+  std::optional<int64_t> tag() const {
+    return parts_->tag.empty() ? std::nullopt : std::optional<int64_t>(std::stoll(parts_->tag));
+  }
+
  private:
+  struct Parts {
+    std::string cause, tag, remedy;
+  };
+
+  Error(dwell_status status, const std::string& message, Parts parts)
+      : std::runtime_error(message), status_(status), parts_(std::make_shared<const Parts>(std::move(parts))) {}
+
   dwell_status status_;
+  std::shared_ptr<const Parts> parts_;  // so that a copy cannot throw
 };
 
 // Throws unless `status`, which this thread's last call to dwell.h gave, is DWELL_OK.
 inline void check(dwell_status status) {
-  if (status == DWELL_OK) return;
-  std::array<char, 4096> message{};
-  dwell_last_error(message.data(), static_cast<int64_t>(message.size()));
-  throw Error(status, message.data());
+  if (status != DWELL_OK) throw Error::last(status);
 }
 
 // ---- Types and shapes
@@ -809,6 +834,13 @@ Kernel kernel_of(const Context& context, void (*function)(Parameters...)) {
 
 // ---- Pipelines
 
+enum class OutputKind : int32_t {
+  kImage = DWELL_OUTPUT_IMAGE,
+  kNumber = DWELL_OUTPUT_NUMBER,
+  kRow = DWELL_OUTPUT_ROW,
+  kTable = DWELL_OUTPUT_TABLE,
+};
+
 // A row of a list of objects.
 struct Object {
   double label, area, left, top, width, height, x, y, mean, total;
@@ -865,6 +897,10 @@ class Pipeline : public detail::Owner {
   std::vector<std::string> input_names() const { return names("inputs"); }
   std::vector<std::string> output_names() const { return names("outputs"); }
   std::vector<std::string> kernel_names() const { return names("kernels"); }
+
+  OutputKind output_kind(const std::string& output = "") const {
+    return static_cast<OutputKind>(detail::get<int32_t>(dwell_pipeline_output_kind, handle(), output.c_str()));
+  }
 
   void set(const std::string& name, double value) const { check(dwell_pipeline_set(handle(), name.c_str(), value)); }
   void bind(const std::string& name, const Buffer& buffer) const {
@@ -1103,7 +1139,7 @@ class Timer : public detail::Owner {
   Timer(detail::Adopt, dwell_timer owned) noexcept : Owner(owned) {}
 };
 
-}  // namespace v1
+}  // namespace v2
 }  // namespace dwell
 
 #if __cplusplus >= 202002L && defined(__cpp_lib_ranges)

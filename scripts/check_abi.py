@@ -26,6 +26,7 @@ GENERATORS = {"bindings/dotnet/Dwell": generate_dotnet.generate, "bindings/labvi
 NOT_IN_PYTHON = {
     "dwell_bundle_info": "a Bundle holds its bytes, for pickling",
     "dwell_pipeline_load": "likewise",
+    "dwell_last_error_part": "an exception has the whole message",
     "dwell_recent_error": "a failure is raised on the thread that met it",
     "dwell_release_all": "it would free memory that other libraries' arrays lie in",
     "dwell_buffer_shape": "a Buffer knows its own",

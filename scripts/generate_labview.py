@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "Generated from dwell.h by scripts/generate_labview.py. Do not edit."
 
 # Every entry point hands back its own message.
-LEFT_OUT = {"dwell_last_error", "dwell_recent_error"}
+LEFT_OUT = {"dwell_last_error", "dwell_last_error_part", "dwell_recent_error"}
 # These use a node's instance data.
 WITH_INSTANCE = {"dwell_open", "dwell_feed_push", "dwell_feed_push_array", "dwell_feed_acquire", "dwell_feed_pop"}
 BY_HAND = {"dwell_open", "dwell_release", "dwell_release_all", "dwell_feed_acquire", "dwell_feed_pop"}

@@ -16,6 +16,7 @@ NOTICE = "Generated from dwell.h by scripts/generate_python.py. Do not edit."
 
 LEFT_OUT = {
     "dwell_last_error": "a failure is raised with its message",
+    "dwell_last_error_part": "likewise",
     "dwell_recent_error": "likewise",
     "dwell_release": "a Handle does it",
     "dwell_release_all": "it would free memory that other libraries' arrays lie in",

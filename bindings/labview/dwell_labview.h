@@ -36,6 +36,10 @@
  *   DWELL_U32 = 5
  *   DWELL_F32 = 6
  *   DWELL_F64 = 7
+ *   DWELL_OUTPUT_IMAGE = 1
+ *   DWELL_OUTPUT_NUMBER = 2
+ *   DWELL_OUTPUT_ROW = 3
+ *   DWELL_OUTPUT_TABLE = 4
  *   DWELL_FULL_WAIT = 0
  *   DWELL_FULL_DROP_OLDEST = 1
  *   DWELL_CUDA_FUNCTION = 1
@@ -107,6 +111,8 @@ int dwell_lv_pipeline_create(unsigned __int64 context, const char* text, unsigne
 int dwell_lv_pipeline_clone(unsigned __int64 pipeline, unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_pipeline_info(unsigned __int64 pipeline, const char* key, char* text, __int64 text_bytes,
       __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_pipeline_output_kind(unsigned __int64 pipeline, const char* output, int* out_kind, char* message,
+      int message_bytes);
 int dwell_lv_pipeline_set(unsigned __int64 pipeline, const char* name, double value, char* message, int message_bytes);
 int dwell_lv_pipeline_bind(unsigned __int64 pipeline, const char* name, unsigned __int64 buffer, char* message,
       int message_bytes);

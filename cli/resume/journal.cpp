@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <tuple>
 
@@ -17,24 +16,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Where the library keeps its kernels.
-fs::path cache_folder() {
-  for (const auto& [variable, rest] :
-       {std::pair{"DWELL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "dwell"}, {"HOME", ".cache/dwell"}}) {
-    if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0')
-      return fs::path(folder) / rest;
-  }
-  throw Error("HOME is not set");
-}
-
 fs::path older(fs::path path) { return path += ".old"; }
 
 }  // namespace
 
-Journal::Journal(const Digest& job) {
+Journal::Journal(const fs::path& cache_folder, const Digest& job) {
   constexpr uintmax_t kMostBytes = 32 << 20;  // a million lines
   try {
-    path_ = cache_folder() / "finished" / job.text().substr(0, 2);
+    if (cache_folder.empty()) throw Error("HOME is not set to a full path");
+    path_ = cache_folder / "finished" / job.text().substr(0, 2);
     fs::create_directories(path_.parent_path());
     if (std::error_code missing; fs::file_size(path_, missing) > kMostBytes && !missing) {
       fs::rename(path_, older(path_), missing);

@@ -16,7 +16,7 @@ namespace dwell::cli {
 class Journal {
  public:
   // Jobs are spread over 256 files by their digest.
-  explicit Journal(const Digest& job);
+  Journal(const std::filesystem::path& cache_folder, const Digest& job);
 
   // Why nothing can be recorded, if so.
   const std::string& problem() const { return problem_; }

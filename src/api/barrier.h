@@ -12,7 +12,8 @@
 namespace dwell::api {
 
 // Keeps the message for dwell_last_error and dwell_recent_error, and gives `status` back.
-dwell_status report(const char* function, dwell_status status, std::string_view message) noexcept;
+dwell_status report(const char* function, dwell_status status, std::string_view cause,
+                    const Error::Parts& parts = {}) noexcept;
 
 template <class Body>
 dwell_status guarded(const char* function, const Body& body) noexcept {
@@ -22,7 +23,7 @@ dwell_status guarded(const char* function, const Body& body) noexcept {
     body();
     return DWELL_OK;
   } catch (const Error& error) {
-    return report(function, error.status(), error.what());
+    return report(function, error.status(), error.what(), error.parts());
   } catch (const std::bad_alloc&) {
     return report(function, DWELL_ERROR_MEMORY, "the host is out of memory");
   } catch (const std::exception& error) {

@@ -95,7 +95,8 @@ dwell_status dwell_context_info(dwell_context context, const char* key, char* te
                                                      {"reason", found->reason()},
                                                      {"fallback", found->fallback()},
                                                      {"threads", std::to_string(found->link().allowed_threads())},
-                                                     {"host_memory", std::to_string(platform::usable_memory())}});
+                                                     {"host_memory", std::to_string(platform::usable_memory())},
+                                                     {"cache_folder", platform::cache_folder().value_or("")}});
   });
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <charconv>
 #include <mutex>
 
 #include "api/barrier.h"
@@ -18,6 +18,9 @@ using Message = std::array<char, 2048>;
 
 thread_local Message last_message{};
 
+// These lie in that message.
+thread_local struct { std::string_view cause, tag, remedy; } last_parts;
+
 struct Recent {
   std::mutex mutex;
   std::array<Message, kLastError - kFirstError + 1> messages{};
@@ -26,18 +29,30 @@ struct Recent {
 // As much as fits without parting a UTF-8 character, and a terminator. Gives the length.
 size_t copy_cut(std::string_view text, char* to, size_t room) {
   const size_t length = leading(text, room - 1).size();
-  std::memcpy(to, text.data(), length);
+  std::copy_n(text.data(), length, to);
   to[length] = 0;
   return length;
 }
 
 }  // namespace
 
-dwell_status report(const char* function, dwell_status status, std::string_view message) noexcept {
+dwell_status report(const char* function, dwell_status status, std::string_view cause,
+                    const Error::Parts& parts) noexcept {
   size_t length = 0;
-  for (const std::string_view part : {std::string_view(function), std::string_view(": "), message}) {
-    length += copy_cut(part, last_message.data() + length, last_message.size() - length);
-  }
+  const auto append = [&](std::string_view before, std::string_view part, std::string_view after) {
+    length += copy_cut(before, last_message.data() + length, last_message.size() - length);
+    const std::string_view kept(last_message.data() + length,
+                                copy_cut(part, last_message.data() + length, last_message.size() - length));
+    length += kept.size();
+    length += copy_cut(after, last_message.data() + length, last_message.size() - length);
+    return kept;
+  };
+  append("", function, ": ");
+  std::array<char, 24> tag{};
+  if (parts.tag) std::to_chars(tag.data(), tag.data() + tag.size(), *parts.tag);
+  last_parts.tag = parts.tag ? append("in the frame with tag ", tag.data(), ", ") : "";
+  last_parts.cause = append("", cause, "");
+  last_parts.remedy = parts.remedy != nullptr ? append("; call ", parts.remedy, " first") : "";
   Recent& recent = per_process<Recent>();
   const std::lock_guard lock(recent.mutex);
   recent.messages[status - kFirstError] = last_message;
@@ -59,6 +74,19 @@ dwell_status dwell_last_error(char* text, int64_t text_bytes) {
   if (text_bytes < 1) return DWELL_ERROR_SIZE;
   copy_cut(last_message.data(), text, text_bytes);
   return DWELL_OK;
+}
+
+dwell_status dwell_last_error_part(const char* key, char* text, int64_t text_bytes) {
+  if (key == nullptr || text == nullptr) return DWELL_ERROR_ARGUMENT;
+  if (text_bytes < 1) return DWELL_ERROR_SIZE;
+  using Entry = std::pair<std::string_view, std::string_view>;
+  for (const auto& [name, part] :
+       {Entry{"cause", last_parts.cause}, {"tag", last_parts.tag}, {"remedy", last_parts.remedy}}) {
+    if (name != key) continue;
+    copy_cut(part, text, text_bytes);
+    return DWELL_OK;
+  }
+  return DWELL_ERROR_ARGUMENT;
 }
 
 dwell_status dwell_recent_error(dwell_status status, char* text, int64_t text_bytes) {

@@ -74,6 +74,14 @@ dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char*
   });
 }
 
+dwell_status dwell_pipeline_output_kind(dwell_pipeline pipeline, const char* output, int32_t* out_kind) {
+  return guarded(__func__, [&] {
+    const auto found = find<Pipeline>(pipeline, "pipeline");
+    const size_t index = found->output_index(output == nullptr ? "" : output);
+    required(out_kind, "out_kind") = static_cast<int32_t>(found->names().kinds[index]);
+  });
+}
+
 dwell_status dwell_pipeline_set(dwell_pipeline pipeline, const char* name, double value) {
   return guarded(__func__, [&] { find<Pipeline>(pipeline, "pipeline")->set(required_text(name, "name"), value); });
 }

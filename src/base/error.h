@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -13,12 +14,22 @@ namespace dwell {
 
 class Error : public std::runtime_error {
  public:
-  Error(dwell_status status, const std::string& message) : std::runtime_error(message), status_(status) {}
+  // What the barrier puts round the cause, and also gives apart from it.
+  struct Parts {
+    std::optional<int64_t> tag{};  // of a feed's frame
+    const char* remedy = nullptr;  // the ABI's function to call first
+  };
+
+  Error(dwell_status status, const std::string& cause) : Error(status, cause, {}) {}
+  Error(dwell_status status, const std::string& cause, const Parts& parts)
+      : std::runtime_error(cause), status_(status), parts_(parts) {}
 
   [[nodiscard]] dwell_status status() const { return status_; }
+  [[nodiscard]] const Parts& parts() const { return parts_; }
 
  private:
   dwell_status status_;
+  Parts parts_;
 };
 
 // The caller's mistake, or the machine's refusal. Say what was given and what to do instead.

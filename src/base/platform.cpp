@@ -52,6 +52,12 @@ void commit(std::byte* start, int64_t bytes) {
   for (int64_t at = 0; at < bytes; at += kPage) start[at] = {};
 }
 
+std::optional<std::string> cache_folder() {
+  if (std::optional<std::string> folder = setting("DWELL_CACHE_DIR")) return folder;
+  const std::optional<std::string> caches = user_cache_folder();
+  return caches ? std::optional(*caches + "/dwell") : std::nullopt;
+}
+
 bool make_private_folder(const std::string& path) {
   const fs::path folder = to_path(path);
   std::error_code error;

@@ -52,6 +52,9 @@ void copy_past_cache(std::byte* to, const std::byte* from, size_t bytes);
 unsigned fork_count();
 
 // The user's folder for caches, or nothing if there is no home.
+std::optional<std::string> user_cache_folder();
+
+// dwell's own: DWELL_CACHE_DIR, or else one in that.
 std::optional<std::string> cache_folder();
 
 // Makes `path` and its parents; the last is open to this user alone.

@@ -40,11 +40,8 @@ void mark_used(const std::filesystem::path& path) {
 }  // namespace
 
 DiskCache::DiskCache()
-    : folder_(platform::setting("DWELL_CACHE_DIR")),
-      most_bytes_(platform::number_setting("DWELL_CACHE_BYTES", 0, INT32_MAX).value_or(kUsualCacheBytes)) {
-  if (folder_) return;
-  if (const std::optional<std::string> caches = platform::cache_folder()) folder_ = *caches + "/dwell";
-}
+    : folder_(platform::cache_folder()),
+      most_bytes_(platform::number_setting("DWELL_CACHE_BYTES", 0, INT32_MAX).value_or(kUsualCacheBytes)) {}
 
 std::string DiskCache::path_of(const std::string& key) const {
   return fmt::format("{}/{}{}", *folder_, digest(key), kExtension);

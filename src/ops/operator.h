@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dwell.h"
 #include "ir/graph.h"
 
 namespace dwell::ops {
@@ -31,6 +32,13 @@ struct Parameter {
 // Adds an operator's stages to a graph, and gives their result.
 using Lower = std::function<ir::ImageId(Lowering& lowering, ir::ImageId input)>;
 
+enum class OutputKind {
+  kImage = DWELL_OUTPUT_IMAGE,
+  kNumber = DWELL_OUTPUT_NUMBER,
+  kRow = DWELL_OUTPUT_ROW,
+  kTable = DWELL_OUTPUT_TABLE,
+};
+
 struct Traits {
   // Its lowering depends on the input's exact size, or gives an image of another size. Each size is then lowered anew.
   // The kernels must still be the same for all, so sizes go into them as uniforms.
@@ -38,11 +46,19 @@ struct Traits {
   bool remembers = false;      // earlier frames
   bool needs_image = false;    // it relates pixels to each other, so a measurement is a mistake for its input
   bool measures = false;       // its result is 1x1
+  bool gives_row = false;      // its result is one row of numbers
   bool keeps_scale = false;    // it moves, picks or averages samples, so full brightness stays what it was
   std::string_view columns{};  // what the samples in a row of its result are called, parted by tabs
 
   int (*table_rows)(const Arguments&) = nullptr;   // if its result is a table of objects
   ir::Orient (*turn)(const Arguments&) = nullptr;  // if it flips or turns the image
+
+  [[nodiscard]] OutputKind kind_after(OutputKind input) const {
+    if (measures) return OutputKind::kNumber;
+    if (gives_row) return OutputKind::kRow;
+    if (table_rows != nullptr) return OutputKind::kTable;
+    return sees_size || input == OutputKind::kTable ? OutputKind::kImage : input;
+  }
 };
 
 constexpr Traits kWindow{.needs_image = true};

@@ -38,6 +38,7 @@ class Binder {
     all.stateful = stateful_;
     const auto add = [&](const Heading& heading) {
       all.columns.emplace_back(heading.columns);
+      all.kinds.push_back(heading.kind);
       all.table_rows.push_back(heading.table_rows);
       all.orientations.push_back(heading.orientations);
     };
@@ -54,6 +55,7 @@ class Binder {
   // What an operator's traits say of its result.
   struct Heading {
     std::string_view columns{};
+    OutputKind kind = OutputKind::kImage;
     int table_rows = 0;
     ir::Orient turn{};     // of all the stages on its way
     int orientations = 0;  // see Interface
@@ -103,7 +105,8 @@ class Binder {
       const Number count = repeat_count(item, scope_);
       const Number outer = std::exchange(rounds_, total_rounds(item, rounds_, count));
       scope_.check_when_set(rounds_);
-      const Heading before{.turn = heading_.turn, .orientations = heading_.orientations};
+      const Heading before{
+          .kind = Traits{}.kind_after(heading_.kind), .turn = heading_.turn, .orientations = heading_.orientations};
       Lower body = block(item.body, true);
       heading_ = before;
       return bind_repeat(item, count, std::exchange(rounds_, outer), std::move(body));
@@ -115,6 +118,7 @@ class Binder {
     sees_size_ = sees_size_ || callee.traits.sees_size;
     const Arguments arguments(callee, item, scope_);
     heading_.columns = callee.traits.columns;
+    heading_.kind = callee.traits.kind_after(heading_.kind);
     heading_.table_rows = callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0;
     if (callee.traits.turn != nullptr) heading_.turn = heading_.turn.then(callee.traits.turn(arguments));
     heading_.orientations |= 1 << heading_.turn.exif();

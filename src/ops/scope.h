@@ -9,6 +9,7 @@
 
 #include "lang/source.h"
 #include "ops/number.h"
+#include "ops/operator.h"
 
 namespace dwell::ops {
 
@@ -29,6 +30,7 @@ struct Interface {
   std::vector<std::string> kernels;
   std::vector<std::string> stateful;  // the operators that remember frames
   std::vector<std::string> columns;   // see Traits: for the result, and then for each of `outputs`
+  std::vector<OutputKind> kinds;      // likewise
   std::vector<int> table_rows;        // likewise; 0 for what is no table of objects
   std::vector<int> orientations;      // likewise; bit n is set if the turns up to some stage make ir::Orient::exif n
   bool reads_c = false;

@@ -327,7 +327,7 @@ void Feed::require_right(const Checks& checks, int64_t tag) {
   try {
     context_.check_log().require_finished(checks);
   } catch (const Error& error) {
-    fail(error.status(), "in the frame with tag {}, {}", tag, error.what());
+    throw Error(error.status(), error.what(), {.tag = tag});
   }
 }
 

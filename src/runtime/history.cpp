@@ -6,17 +6,16 @@
 namespace dwell::runtime {
 
 void History::check(std::span<const Shape> shapes) const {
-  if (frames_ > 0 && 2 * shapes.size() != homes_.size()) {
-    fail(DWELL_ERROR_TYPE,
-         "the pipeline remembers frames of another type than this one; call dwell_pipeline_reset_state first");
-  }
+  constexpr Error::Parts kReset{.remedy = "dwell_pipeline_reset_state"};
+  if (frames_ > 0 && 2 * shapes.size() != homes_.size())
+    throw Error(DWELL_ERROR_TYPE, "the pipeline remembers frames of another type than this one", kReset);
   for (size_t i = 0; frames_ > 0 && i < shapes.size(); ++i) {
     const Shape held = before(i).shape;
     if (held == shapes[i]) continue;
-    fail(
-        held.format.type != shapes[i].format.type ? DWELL_ERROR_TYPE : DWELL_ERROR_SHAPE,
-        "the pipeline remembers {} from earlier frames, but this frame gives {}; call dwell_pipeline_reset_state first",
-        to_string(held), to_string(shapes[i]));
+    throw Error(held.format.type != shapes[i].format.type ? DWELL_ERROR_TYPE : DWELL_ERROR_SHAPE,
+                fmt::format("the pipeline remembers {} from earlier frames, but this frame gives {}", to_string(held),
+                            to_string(shapes[i])),
+                kReset);
   }
 }
 

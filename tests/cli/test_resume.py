@@ -203,6 +203,18 @@ def test_a_damaged_or_missing_record_costs_only_the_work(monkeypatch, tmp_path_f
     assert resume("identity in -o out/") == (0, ALL)
 
 
+def test_the_record_is_kept_in_the_librarys_cache_and_not_in_the_working_folder(monkeypatch):
+    monkeypatch.delenv("DWELL_CACHE_DIR")
+    monkeypatch.setenv("HOME", os.path.abspath("home"))
+    monkeypatch.setenv("XDG_CACHE_HOME", "relative")
+    dwell("run identity in -o out/")
+    assert not Path("relative").exists()
+    assert len(os.listdir("home/.cache/dwell/finished")) == 1
+    monkeypatch.setenv("HOME", "relative")
+    assert "cannot record what is finished" in dwell("run identity in -o out/ --resume").stderr
+    assert not Path("relative").exists()
+
+
 def test_a_bad_input_is_named_again_and_numbers_follow_its_mending():
     cut("in/b.npy", 1)
     dwell("run identity in -o folder/", status=1)

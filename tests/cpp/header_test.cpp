@@ -130,6 +130,64 @@ TEST_F(Header, AnErrorHasTheLibrarysStatusAndMessage) {
   EXPECT_REFUSED(Context::adopt(0).live_objects(), DWELL_ERROR_HANDLE, "zero");
 }
 
+TEST_F(Header, AnErrorGivesItsPartsApart) {
+  const auto error_of = [](const auto& call) {
+    try {
+      call();
+    } catch (const Error& error) {
+      return error;
+    }
+    return Error(DWELL_OK, "nothing was thrown");
+  };
+  const Pipeline previous(context_, "previous");
+  const Buffer small = counting<float>(2);
+  const Buffer large = counting<float>(3);
+  previous.run(small, small);
+  const Error other_size = error_of([&] { previous.run(large, large); });
+  EXPECT_EQ(other_size.remedy(), "dwell_pipeline_reset_state");
+  EXPECT_EQ(other_size.what(), "dwell_run: " + other_size.cause() + "; call dwell_pipeline_reset_state first");
+  EXPECT_EQ(other_size.tag(), std::nullopt);
+
+  const Feed feed(Pipeline(context_, "objects(limit=1)"), shape_of<int32_t>(1));
+  feed.push(std::vector<int32_t>{2}, INT64_MIN);
+  const Error short_table = error_of([&] { feed.pop(); });
+  EXPECT_EQ(short_table.tag(), INT64_MIN);
+  EXPECT_EQ(short_table.what(), "dwell_feed_pop: in the frame with tag -9223372036854775808, " + short_table.cause());
+  EXPECT_EQ(short_table.remedy(), "");
+
+  std::array<char, 4> text{};
+  EXPECT_EQ(dwell_last_error_part("colour", text.data(), 4), DWELL_ERROR_ARGUMENT);
+  EXPECT_EQ(dwell_last_error_part(nullptr, text.data(), 4), DWELL_ERROR_ARGUMENT);
+  EXPECT_EQ(dwell_last_error_part("tag", text.data(), 0), DWELL_ERROR_SIZE);
+  EXPECT_EQ(dwell_last_error_part("tag", text.data(), 4), DWELL_OK);
+  EXPECT_STREQ(text.data(), "-92");
+}
+
+TEST_F(Header, EachOutputHasAKind) {
+  using enum OutputKind;
+  const std::pair<const char*, OutputKind> cases[] = {
+      {"gaussian(1)", kImage},
+      {"crop(0, 0, 1, 1)", kImage},
+      {"level = otsu; threshold(level)", kImage},
+      {"mean | resize(4, 4)", kImage},
+      {"label | objects | convert(f32)", kImage},
+      {"label | objects | repeat(2) { identity }", kImage},
+      {"centroid", kNumber},
+      {"a = mean; b = std; b | map(v / a) | repeat(2) { convert(u8) }", kNumber},
+      {"histogram | maximum", kNumber},
+      {"histogram | gaussian(1)", kRow},
+      {"found = label | objects; found", kTable},
+  };
+  for (const auto& [text, kind] : cases) EXPECT_EQ(Pipeline(context_, text).output_kind(), kind) << text;
+
+  const Pipeline several(context_, "output label = mean; output counts = histogram; identity");
+  EXPECT_EQ(several.output_kind(), kImage);
+  EXPECT_EQ(several.output_kind("label"), kNumber);
+  EXPECT_EQ(several.output_kind("counts"), kRow);
+  EXPECT_REFUSED(several.output_kind("count"), DWELL_ERROR_ARGUMENT, "count");
+  EXPECT_EQ(dwell_pipeline_output_kind(several.handle(), nullptr, nullptr), DWELL_ERROR_ARGUMENT);
+}
+
 TEST_F(Header, AHandleHasOneOwner) {
   Buffer first = counting<float>(2);
   const dwell_handle handle = first.handle();

@@ -188,6 +188,11 @@ int32_t dwell_lv_pipeline_info(uint64_t pipeline, const char* key, char* text, i
   return kit_reply(dwell_pipeline_info(pipeline, key, text, text_bytes, out_bytes), message, message_bytes);
 }
 
+int32_t dwell_lv_pipeline_output_kind(uint64_t pipeline, const char* output, int32_t* out_kind, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_output_kind(pipeline, output, out_kind), message, message_bytes);
+}
+
 int32_t dwell_lv_pipeline_set(uint64_t pipeline, const char* name, double value, char* message, int32_t message_bytes) {
   return kit_reply(dwell_pipeline_set(pipeline, name, value), message, message_bytes);
 }

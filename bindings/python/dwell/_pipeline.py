@@ -16,7 +16,7 @@ from typing import Any, Protocol, TypeVar, overload
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _abi, _host, _measurements, _objects
+from . import _abi, _constants, _host, _measurements, _objects
 from ._buffer import Borrowing, Buffer, asbuffer, is_on_device, new_buffer
 from ._bundle import Bundle, context_to_run
 from ._context import Context
@@ -90,7 +90,8 @@ class Pipeline:
         self._kernels: dict[str, Kernel] = {}
         self._layouts: dict[tuple[Layout, str], Layout] = {}
         limits = zip(("", *self.outputs), map(int, self._names("limits")), strict=True)
-        self._limits = {name: limit for name, limit in limits if limit}  # of the outputs that are tables of objects
+        kind_of = partial(_abi.pipeline_output_kind, value)
+        self._limits = {name: limit for name, limit in limits if kind_of(name) == _constants.OUTPUT_TABLE}
         _pipelines.add(self)
 
     def _after_fork(self) -> None:

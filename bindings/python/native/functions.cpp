@@ -106,6 +106,11 @@ void dwell::python::define_functions(nanobind::module_& module) {  // NOLINT(rea
         int64_t* out_bytes) { return dwell_pipeline_info(pipeline, key, text, text_bytes, out_bytes); });
     return fetched;
   });
+  define(module, "pipeline_output_kind", +[](uint64_t pipeline, const char* output) {
+    int32_t out_kind{};
+    call([&] { return dwell_pipeline_output_kind(pipeline, output, &out_kind); });
+    return out_kind;
+  });
   define(module, "pipeline_set", +[](uint64_t pipeline, const char* name, double value) {
     call([&] { return dwell_pipeline_set(pipeline, name, value); });
   });

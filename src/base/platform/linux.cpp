@@ -96,7 +96,7 @@ unsigned fork_count() {
   return count.load(std::memory_order_relaxed);
 }
 
-std::optional<std::string> cache_folder() {
+std::optional<std::string> user_cache_folder() {
   if (std::optional<std::string> folder = folder_setting("XDG_CACHE_HOME")) return folder;
   if (const std::optional<std::string> home = folder_setting("HOME")) return *home + "/.cache";
   return std::nullopt;

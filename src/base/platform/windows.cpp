@@ -151,7 +151,7 @@ bool is_read_only(uint64_t address, int64_t bytes) {
 
 unsigned fork_count() { return 0; }
 
-std::optional<std::string> cache_folder() { return folder_setting("LOCALAPPDATA"); }
+std::optional<std::string> user_cache_folder() { return folder_setting("LOCALAPPDATA"); }
 
 // Windows installs the driver for a card that it finds, so without the driver there is none.
 bool has_nvidia_gpu() { return false; }

@@ -15,6 +15,7 @@ using Kind = ir::Reduce::Kind;
 constexpr int kUsualBins = 256;
 constexpr int kMostBins = 65536;
 constexpr Traits kSeesAll{.sees_size = true, .needs_image = true};
+constexpr Traits kCounts{.sees_size = true, .needs_image = true, .gives_row = true};
 constexpr Traits kMeasures{.sees_size = true, .measures = true};
 constexpr Traits kFindsLevel{.sees_size = true, .measures = true, .keeps_scale = true};
 
@@ -180,7 +181,7 @@ std::vector<Operator> measure_operators() {
        with_type({{"bins", Use::kNamed, "whole number", "256 with range=, else one for each value", "How many bins."},
                   {"range", Use::kNamed, "[low, high]", "all values of an 8- or 16-bit type",
                    "What the bins span. Samples outside it are not counted."}}),
-       bind_histogram, kSeesAll},
+       bind_histogram, kCounts},
       {"normalize", "Stretches the frame's own minimum and maximum, over all channels, to low and high, as float.",
        with_type(
            {{"low", Use::kNamed, "number", "0, or an integer type's lowest value", "What the minimum becomes."},

@@ -10,6 +10,14 @@ namespace Dwell.Interop;
 // The library makes a release during a call safe by itself.
 internal static class Native
 {
+    public const int DWELL_OUTPUT_IMAGE = 1;
+
+    public const int DWELL_OUTPUT_NUMBER = 2;
+
+    public const int DWELL_OUTPUT_ROW = 3;
+
+    public const int DWELL_OUTPUT_TABLE = 4;
+
     [DllImport("dwell")]
     public static extern Status dwell_version(
         out int outMajor, out int outMinor, out int outPatch);
@@ -17,6 +25,10 @@ internal static class Native
     [DllImport("dwell")]
     public static extern Status dwell_last_error(
         [Out] byte[]? text, long textBytes);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_last_error_part(
+        [MarshalAs(LPUTF8Str)] string? key, [Out] byte[]? text, long textBytes);
 
     [DllImport("dwell")]
     public static extern Status dwell_recent_error(
@@ -117,6 +129,10 @@ internal static class Native
     [DllImport("dwell")]
     public static extern Status dwell_pipeline_info(
         ulong pipeline, [MarshalAs(LPUTF8Str)] string? key, [Out] byte[]? text, long textBytes, out long outBytes);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_pipeline_output_kind(
+        ulong pipeline, [MarshalAs(LPUTF8Str)] string? output, out int outKind);
 
     [DllImport("dwell")]
     public static extern Status dwell_pipeline_set(
