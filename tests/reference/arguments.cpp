@@ -40,14 +40,21 @@ std::string Arguments::word(const std::string& name, int position) const {
 
 Constant Arguments::list(const std::string& name, int position) const {
   const Expression& given = get(name, position);
-  const Image* buffer = given.kind == Expression::Kind::kWord ? scope_->find(given.text) : nullptr;
+  const Volume* buffer = given.kind == Expression::Kind::kWord ? scope_->find_volume(given.text) : nullptr;
   if (buffer == nullptr) return constant(given, *scope_);
   Constant rows;
-  for (int64_t y = 0; y < buffer->height(); ++y) {
-    Constant& row = rows.items.emplace_back();
-    for (int64_t x = 0; x < buffer->width(); ++x) row.items.push_back({buffer->at(x, y, 0), false, {}});
+  for (const Image& slice : buffer->slices) {
+    for (int64_t y = 0; y < slice.height(); ++y) {
+      Constant& row = rows.items.emplace_back();
+      for (int64_t x = 0; x < slice.width(); ++x) row.items.push_back({slice.at(x, y, 0), false, {}});
+    }
   }
   return rows;
+}
+
+Slices Arguments::slices(const std::string& word) const {
+  const Volume* volume = scope_->find_volume(word);
+  return {scope_->find_volume("v")->depth(), [volume](int64_t z) { return volume->at(z); }};
 }
 
 Type Arguments::type_or(Type fallback) const { return find("type") == nullptr ? fallback : type_named(word("type")); }
@@ -71,16 +78,19 @@ Border Arguments::border(Type type, Type precision) const {
   return {kModes.at(word("border")), store(store(number_or("value", 0), precision), type)};
 }
 
-Window Arguments::window(int64_t width, int64_t height) const {
-  if (find("anchor") == nullptr) return {width, height, width / 2, height / 2};
-  const Constant anchor = list("anchor", kByName);
-  return {width, height, static_cast<int64_t>(anchor.items.at(0).value),
-          static_cast<int64_t>(anchor.items.at(1).value)};
+Window Arguments::window(int64_t width, int64_t height, int64_t depth) const {
+  const std::vector<Constant> given =
+      find("anchor") == nullptr ? std::vector<Constant>{} : list("anchor", kByName).items;
+  const auto anchor = [&](size_t axis, int64_t side) {
+    return axis < given.size() ? static_cast<int64_t>(given[axis].value) : side / 2;
+  };
+  return {width, height, anchor(0, width), anchor(1, height), depth, anchor(2, depth)};
 }
 
 Window Arguments::rectangle() const {
   const double width = number("w", 0);
-  return window(static_cast<int64_t>(width), static_cast<int64_t>(number_or("h", width, 1)));
+  return window(static_cast<int64_t>(width), static_cast<int64_t>(number_or("h", is_signal() ? 1 : width, 1)),
+                static_cast<int64_t>(number_or("z", 1)));
 }
 
 }  // namespace dwell::reference

@@ -29,6 +29,11 @@ class Arguments {
   [[nodiscard]] const Image& input() const { return *input_; }
   [[nodiscard]] const Scope& scope() const { return *scope_; }
 
+  // All the slices of the stage's input, or of another image that a word stands for.
+  [[nodiscard]] Slices slices(const std::string& word = "v") const;
+  [[nodiscard]] int64_t z() const { return scope_->z(); }
+  [[nodiscard]] bool is_signal() const { return scope_->find_volume("v")->is_signal; }
+
   // The stage's inputs in all frames so far, this one last.
   [[nodiscard]] const std::vector<Image>& frames() const {
     if (frames_ == nullptr) frames_ = &scope_->remember(*stage_, *input_);
@@ -53,7 +58,7 @@ class Arguments {
     return find(name, position) == nullptr ? fallback : word(name, position);
   }
 
-  // A list, or a one-channel @buffer as a list of its rows.
+  // A list, or a one-channel @buffer as a list of its rows, slice after slice.
   [[nodiscard]] Constant list(const std::string& name, int position) const;
 
   // `type=` if it is given.
@@ -68,9 +73,9 @@ class Arguments {
   [[nodiscard]] Border border(Type type, Type precision) const;
   [[nodiscard]] Border border() const { return border(input_->type(), precision()); }
 
-  [[nodiscard]] Window window(int64_t width, int64_t height) const;
+  [[nodiscard]] Window window(int64_t width, int64_t height, int64_t depth = 1) const;
 
-  // The window of an operator whose arguments are (w[, h]).
+  // The window of an operator whose arguments are (w[, h], z=).
   [[nodiscard]] Window rectangle() const;
 
  private:

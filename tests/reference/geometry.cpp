@@ -88,7 +88,8 @@ Image area_sums(const Image& in, const Shape& shape, Lengths across, Lengths dow
 Image bin(const Arguments& arguments) {
   const Image& in = arguments.input();
   const int64_t width = whole(arguments, "w", 0);
-  const int64_t height = arguments.find("h", 1) == nullptr ? width : whole(arguments, "h", 1);
+  const int64_t height =
+      static_cast<int64_t>(arguments.number_or("h", arguments.is_signal() ? 1 : static_cast<double>(width), 1));
   const bool mean = word_or(arguments, "method", "mean") == "mean";
   const Type type = arguments.type_or(mean || is_float(in.type()) ? in.type() : Type::kI32);
   const Shape shape{type, in.width() / width, in.height() / height, in.channels()};
@@ -117,7 +118,8 @@ Image resize(const Arguments& arguments) {
     if (arguments.find("scale") == nullptr) return whole(arguments, name, position);
     return static_cast<int64_t>(std::rint(static_cast<double>(from) * arguments.number("scale", Arguments::kByName)));
   };
-  const Shape shape = result_shape(arguments, side("w", 0, in.width()), side("h", 1, in.height()));
+  const Shape shape =
+      result_shape(arguments, side("w", 0, in.width()), arguments.is_signal() ? 1 : side("h", 1, in.height()));
   const std::string method = word_or(arguments, "method", "linear");
   if (method == "area") {
     const auto lengths = [](int64_t from, int64_t to) {

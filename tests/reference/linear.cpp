@@ -1,5 +1,6 @@
 // Operators that add up weighted samples.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/portable_math.h"
@@ -35,30 +36,66 @@ class TapSum {
 };
 
 // The result's type is `precision`.
-Image filter(const Image& input, const Taps& taps, const Window& window, const Border& border, Type precision) {
-  const Image source = extended(input, window, border);
+Image filter(const Slices& input, int64_t z, const Taps& taps, const Window& window, const Border& border,
+             Type precision) {
+  const std::vector<Image> source = extended(input, z, window, border);
+  const Shape shape{precision, source[0].width() - window.width + 1, source[0].height() - window.height + 1,
+                    source[0].channels()};
   return in_precision(precision, [&]<class T>(T) {
-    return generate(with_type(input.shape(), precision), [&](int64_t x, int64_t y, int c) {
+    return generate(shape, [&](int64_t x, int64_t y, int c) {
       TapSum<T> sum;
-      for (int64_t j = 0; j < window.height; ++j) {
-        for (int64_t i = 0; i < window.width; ++i) sum.add(taps[j * window.width + i], source.at(x + i, y + j, c));
+      auto tap = taps.begin();
+      for (const Image& slice : source) {
+        for (int64_t j = 0; j < window.height; ++j) {
+          for (int64_t i = 0; i < window.width; ++i) sum.add(*tap++, slice.at(x + i, y + j, c));
+        }
       }
       return sum.total();
     });
   });
 }
 
-Image rows_then_columns(const Arguments& arguments, const Taps& kx, const Taps& ky, Type precision,
-                        const Border& border) {
-  const Window window = arguments.window(std::ssize(kx), std::ssize(ky));
-  const Image rows = filter(arguments.input(), kx, row_of(window), border, precision);
-  // Under a constant border, the rows above and below the image went through the row filter too.
-  const Image outside = filter(Image({precision}, border.value), kx, row_of(window), border, precision);
-  return filter(rows, ky, column_of(window), {border.mode, outside.at(0, 0, 0)}, precision);
+// The taps of a separable filter.
+struct Lists {
+  Taps x;
+  Taps y;
+  Taps z = literal_taps({1});
+};
+
+// Along z, then rows, then columns.
+Image separably(const Arguments& arguments, const Lists& lists, Type precision, Border border) {
+  const Window window = arguments.window(std::ssize(lists.x), std::ssize(lists.y), std::ssize(lists.z));
+  const auto alone = [](const Image& image) { return Slices{1, [&image](int64_t) { return image; }}; };
+  // Under a constant border, what lies outside the image goes through each filter too.
+  const auto filter_border = [&](const Taps& taps, const Window& part) {
+    border.value = filter(alone(Image({precision}, border.value)), 0, taps, part, border, precision).at(0, 0, 0);
+  };
+  Image image = filter(arguments.slices(), arguments.z(), lists.z, pillar_of(window), border, precision);
+  filter_border(lists.z, pillar_of(window));
+  image = filter(alone(image), 0, lists.x, row_of(window), border, precision);
+  filter_border(lists.x, row_of(window));
+  return filter(alone(image), 0, lists.y, column_of(window), border, precision);
 }
 
-Image rows_then_columns(const Arguments& arguments, const Taps& kx, const Taps& ky) {
-  return rows_then_columns(arguments, kx, ky, arguments.precision(), arguments.border());
+Image separably(const Arguments& arguments, const Lists& lists) {
+  return separably(arguments, lists, arguments.precision(), arguments.border());
+}
+
+// The taps down a column where the text gives none of their own.
+Taps unless_signal(const Arguments& arguments, const Taps& taps) {
+  return arguments.is_signal() ? literal_taps({1}) : taps;
+}
+
+Taps gaussian_taps(const Constant& sigma, double radius) {
+  Taps taps;
+  double sum = 0;
+  for (auto i = static_cast<int64_t>(-radius); i <= static_cast<int64_t>(radius); ++i) {
+    const double exponent = i == 0 ? 0 : -static_cast<double>(i * i) / (2 * sigma.value * sigma.value);
+    taps.push_back({math::exp(exponent), sigma.literal, {}});
+    sum += taps.back().value;
+  }
+  for (Constant& tap : taps) tap.value /= sum;
+  return taps;
 }
 
 // NaN unless every tap is literal and none is negative.
@@ -74,12 +111,15 @@ Image apply_kernel(const Arguments& arguments, bool turn) {
   const Constant kernel = arguments.list("kernel", 0);
   Taps taps = flatten(kernel);
   const Type type = arguments.type_or(near_one(weight_of(taps)) ? arguments.input().type() : arguments.precision());
-  Window window = arguments.window(std::ssize(kernel.items.at(0).items), std::ssize(kernel.items));
+  const Volume* bound = arguments.scope().find_volume(arguments.get("kernel", 0).text);
+  const int64_t depth = bound == nullptr ? 1 : bound->depth();
+  Window window = arguments.window(std::ssize(kernel.items.at(0).items), std::ssize(kernel.items) / depth, depth);
   if (turn) {
     std::ranges::reverse(taps);
     window = turned(window);
   }
-  return filter(arguments.input(), taps, window, arguments.border(), arguments.precision()).stored(type);
+  return filter(arguments.slices(), arguments.z(), taps, window, arguments.border(), arguments.precision())
+      .stored(type);
 }
 
 Image mix_channels(const Arguments& arguments, const std::vector<Constant>& rows, const Taps& offsets) {
@@ -99,8 +139,9 @@ Image window_sums(const Arguments& arguments, Type result) {
   const Type type = arguments.input().type();
   const Type precision = precision_of({type, result});
   const Window window = arguments.rectangle();
-  return rows_then_columns(arguments, Taps(window.width, {1, true, {}}), Taps(window.height, {1, true, {}}),
-                           is_float(type) ? precision : Type::kF64, arguments.border(type, precision));
+  const auto ones = [](int64_t count) { return Taps(count, {1, true, {}}); };
+  return separably(arguments, {ones(window.width), ones(window.height), ones(window.depth)},
+                   is_float(type) ? precision : Type::kF64, arguments.border(type, precision));
 }
 
 int64_t rounded_quotient(int64_t sum, int64_t count) {
@@ -150,23 +191,23 @@ Image convolve(const Arguments& arguments) { return apply_kernel(arguments, true
 
 Image separable(const Arguments& arguments) {
   const Taps kx = flatten(arguments.list("kx", 0));
-  const Taps ky = arguments.find("ky", 1) == nullptr ? kx : flatten(arguments.list("ky", 1));
-  const bool averages = (near_one(weight_of(kx)) && near_one(weight_of(ky))) || near_one(weight_of(kx) * weight_of(ky));
-  return rows_then_columns(arguments, kx, ky)
+  Lists lists{kx, arguments.find("ky", 1) == nullptr ? unless_signal(arguments, kx) : flatten(arguments.list("ky", 1))};
+  if (arguments.find("z") != nullptr) lists.z = flatten(arguments.list("z", Arguments::kByName));
+  const std::array sums{weight_of(lists.x), weight_of(lists.y), weight_of(lists.z)};
+  const bool averages = std::ranges::all_of(sums, near_one) || near_one(sums[0] * sums[1] * sums[2]);
+  return separably(arguments, lists)
       .stored(arguments.type_or(averages ? arguments.input().type() : arguments.precision()));
 }
 
 Image blurred(const Arguments& arguments) {
   const Constant sigma = constant(arguments.get("sigma", 0), arguments.scope());
-  const auto radius = static_cast<int64_t>(arguments.number_or("radius", std::ceil(3 * sigma.value)));
-  Taps taps;
-  double sum = 0;
-  for (int64_t i = -radius; i <= radius; ++i) {
-    taps.push_back({math::exp(-static_cast<double>(i * i) / (2 * sigma.value * sigma.value)), sigma.literal, {}});
-    sum += taps.back().value;
+  const Taps taps = gaussian_taps(sigma, arguments.number_or("radius", std::ceil(3 * sigma.value)));
+  Lists lists{taps, unless_signal(arguments, taps)};
+  if (const Expression* given = arguments.find("z")) {
+    const Constant z = constant(*given, arguments.scope());
+    lists.z = gaussian_taps(z, arguments.number_or("z_radius", arguments.number_or("radius", std::ceil(3 * z.value))));
   }
-  for (Constant& tap : taps) tap.value /= sum;
-  return rows_then_columns(arguments, taps, taps);
+  return separably(arguments, lists);
 }
 
 Image gaussian(const Arguments& arguments) {
@@ -179,7 +220,8 @@ Image box_sum(const Arguments& arguments) {
 }
 
 Image box_mean(const Arguments& arguments) {
-  const int64_t count = arguments.rectangle().width * arguments.rectangle().height;
+  const Window window = arguments.rectangle();
+  const int64_t count = window.width * window.height * window.depth;
   const Type type = arguments.type_or(arguments.input().type());
   const Image sums = window_sums(arguments, type);
   const bool whole = !is_float(arguments.input().type()) && !is_float(type);
@@ -197,10 +239,9 @@ Image sobel(const Arguments& arguments) {
   const Type precision = arguments.precision();
   const Type type = arguments.type_or(precision);
   const std::string axis = arguments.word("axis", 0);
-  if (axis == "x") return rows_then_columns(arguments, along, across).stored(type);
-  if (axis == "y") return rows_then_columns(arguments, across, along).stored(type);
-  const Image gx = rows_then_columns(arguments, along, across);
-  const Image gy = rows_then_columns(arguments, across, along);
+  const Image gx = separably(arguments, {along, unless_signal(arguments, across)});
+  const Image gy = arguments.is_signal() ? Image(gx.shape()) : separably(arguments, {across, along});
+  if (axis != "magnitude") return (axis == "x" ? gx : gy).stored(type);
   return in_precision(precision, [&]<class T>(T) {
     return generate(with_type(gx.shape(), type), [&](int64_t x, int64_t y, int c) {
       const auto a = static_cast<T>(gx.at(x, y, c));

@@ -59,7 +59,12 @@ class Evaluator {
     if (expression.kind == Kind::kChannel) {
       return plane(expression.operands.at(0), static_cast<int>(whole(expression.operands.at(1))));
     }
-    if (const Image* image = operand_of(expression, *arguments_)) return neighbours(*image, expression.operands, c);
+    if (const Image* image = operand_of(expression, *arguments_)) {
+      if (expression.operands.size() < 3) return neighbours(*image, expression.operands, c);
+      const Image slice = slice_at(arguments_->slices(expression.text), arguments_->z() + whole(expression.operands[2]),
+                                   arguments_->border(image->type(), kPrecision));
+      return neighbours(slice, expression.operands, c);
+    }
     return expression.operands.empty() ? position(expression.text, c) : call(expression, c);
   }
 
@@ -87,6 +92,8 @@ class Evaluator {
   [[nodiscard]] Image position(const std::string& word, int c) const {
     if (word == "x") return generate(shape_, [](int64_t x, int64_t, int) { return static_cast<double>(x); });
     if (word == "y") return generate(shape_, [](int64_t, int64_t y, int) { return static_cast<double>(y); });
+    if (word == "z") return Image(shape_, static_cast<double>(arguments_->z()));
+    if (word == "depth") return Image(shape_, static_cast<double>(arguments_->slices().depth));
     if (word == "c") return Image(shape_, c);
     if (word == "width") return Image(shape_, static_cast<double>(shape_.width));
     if (word == "height") return Image(shape_, static_cast<double>(shape_.height));

@@ -23,22 +23,37 @@ Operators all_operators() {
   return all;
 }
 
-Image apply(const Stage& stage, const Image& input, const Scope& scope) {
+using Value = std::shared_ptr<const Volume>;
+
+// Slice by slice. An operator that reaches along z finds the other slices under "v".
+Value apply(const Stage& stage, const Value& input, Scope scope) {
   static const Operators kOperators = all_operators();
   const auto found = kOperators.find(lower_case(stage.word));
   if (found == kOperators.end()) throw std::invalid_argument("reference: no operator " + stage.word);
-  return found->second(Arguments(stage, input, scope));
+  scope.define("v", input);
+  Volume result;
+  for (int64_t z = 0; z < input->depth(); ++z) {
+    scope.move_to(z);
+    result.slices.push_back(found->second(Arguments(stage, input->at(z), scope)));
+  }
+  result.is_signal = input->is_signal && result.at(0).height() == 1;
+  return std::make_shared<Volume>(std::move(result));
+}
+
+Value spread(Volume volume, int64_t depth) {
+  if (volume.depth() == 1) volume.slices.resize(depth, Image(volume.at(0)));
+  return std::make_shared<Volume>(std::move(volume));
 }
 
 // `scope` is a copy, so a block's names end with it.
-Image run_block(const std::vector<Statement>& block, const Image& entering, Scope scope,
-                std::map<std::string, Image>& outputs) {
-  Image value;
+Value run_block(const std::vector<Statement>& block, const Value& entering, Scope scope,
+                std::map<std::string, Array>& outputs) {
+  Value value;
   for (const Statement& statement : block) {
     value = entering;
     for (const Stage& stage : statement.stages) {
-      if (const Image* named = scope.find(stage.word)) {
-        value = *named;
+      if (const Volume* named = scope.find_volume(stage.word)) {
+        value = spread(*named, scope.find_volume("input")->depth());
       } else if (lower_case(stage.word) == "repeat") {
         const auto count = static_cast<int64_t>(constant(stage.arguments.at(0).value, scope).value);
         for (int64_t i = 0; i < count; ++i) value = run_block(stage.block, value, scope, outputs);
@@ -47,23 +62,55 @@ Image run_block(const std::vector<Statement>& block, const Image& entering, Scop
       }
     }
     if (!statement.name.empty()) scope.define(statement.name, value);
-    if (statement.is_output) outputs[statement.name] = value;
+    if (statement.is_output) outputs[statement.name].push_back(*value);
   }
   return value;
 }
 
+// Frames that go through one pipeline in turn.
+class Runner {
+ public:
+  Runner(const std::string& text, const std::map<std::string, double>& values)
+      : statements_(parse(text)), scope_(values) {}
+
+  void bind(const std::string& name, Volume volume) {
+    scope_.define("@" + name, std::make_shared<Volume>(std::move(volume)));
+  }
+
+  // Adds a frame to the result and to each output.
+  void run(Volume frame, ArrayResult& result) {
+    const Value input = std::make_shared<Volume>(std::move(frame));
+    scope_.define("input", input);
+    result.array.push_back(*run_block(statements_, input, scope_, result.outputs));
+    result.fails = scope_.has_failed();
+  }
+
+ private:
+  std::vector<Statement> statements_;
+  Scope scope_;
+};
+
 }  // namespace
 
+ArrayResult evaluate(const ArrayJob& job, const Array& input) {
+  Runner runner(job.text, job.values);
+  ArrayResult result;
+  for (size_t t = 0; t < input.size(); ++t) {
+    for (const auto& [name, array] : job.inputs) runner.bind(name, array.at(array.size() == 1 ? 0 : t));
+    runner.run(input[t], result);
+  }
+  return result;
+}
+
 std::vector<Result> evaluate_each(const Job& job, const std::vector<Image>& frames) {
-  const std::vector<Statement> statements = parse(job.text);
-  Scope scope(job.values);
-  for (const auto& [name, image] : job.inputs) scope.define("@" + name, image);
+  Runner runner(job.text, job.values);
+  for (const auto& [name, image] : job.inputs) runner.bind(name, {{image}});
   std::vector<Result> results;
   for (const Image& frame : frames) {
-    scope.define("input", frame);
-    Result& result = results.emplace_back();
-    result.image = run_block(statements, frame, scope, result.outputs);
-    result.fails = scope.has_failed();
+    ArrayResult one;
+    runner.run({{frame}}, one);
+    Result& result = results.emplace_back(Result{std::move(one.array[0].slices[0]), {}, one.fails});
+    for (auto& [name, array] : one.outputs) result.outputs[name] = std::move(array[0].slices[0]);
   }
   return results;
 }

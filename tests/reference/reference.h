@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reference/image.h"
+#include "reference/array.h"
 
 namespace dwell::reference {
 
@@ -29,5 +29,20 @@ Result evaluate(const Job& job, const Image& input);
 
 // For frames that go through one pipeline in turn.
 std::vector<Result> evaluate_each(const Job& job, const std::vector<Image>& frames);
+
+// The same for arrays. An @input has one frame, or one for each of the input's.
+struct ArrayJob {
+  std::string text;
+  std::map<std::string, double> values = {};
+  std::map<std::string, Array> inputs = {};
+};
+
+struct ArrayResult {
+  Array array;
+  std::map<std::string, Array> outputs;
+  bool fails = false;
+};
+
+ArrayResult evaluate(const ArrayJob& job, const Array& input);
 
 }  // namespace dwell::reference

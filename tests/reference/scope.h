@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "reference/image.h"
+#include "reference/array.h"
 #include "reference/syntax.h"
 
 namespace dwell::reference {
@@ -15,19 +15,30 @@ class Scope {
  public:
   explicit Scope(std::map<std::string, double> values) : values_(std::move(values)) {}
 
-  void define(const std::string& word, const Image& image) { images_[word] = std::make_shared<Image>(image); }
+  void define(const std::string& word, std::shared_ptr<const Volume> volume) { volumes_[word] = std::move(volume); }
+  void define(const std::string& word, const Image& image) { define(word, std::make_shared<Volume>(Volume{{image}})); }
 
-  // The image that a name, "@name" or "input" stands for; null for any other word.
-  [[nodiscard]] const Image* find(const std::string& word) const {
-    const auto found = images_.find(lower_case(word) == "input" ? "input" : word);
-    return found == images_.end() ? nullptr : found->second.get();
+  // What a name, "@name", "input" or "v" stands for; null for any other word.
+  [[nodiscard]] const Volume* find_volume(const std::string& word) const {
+    const auto found = volumes_.find(lower_case(word) == "input" ? "input" : word);
+    return found == volumes_.end() ? nullptr : found->second.get();
   }
+
+  // Its slice at z().
+  [[nodiscard]] const Image* find(const std::string& word) const {
+    const Volume* volume = find_volume(word);
+    return volume == nullptr ? nullptr : &volume->at(z_);
+  }
+
+  // The slice that is being worked out.
+  [[nodiscard]] int64_t z() const { return z_; }
+  void move_to(int64_t z) { z_ = z; }
 
   [[nodiscard]] double value(const std::string& name) const { return values_.at(name); }
 
-  // Adds a frame to those that `stage` has seen, and gives them all. Copies of a scope share them.
+  // Adds a frame to those that `stage` has seen at z(), and gives them all. Copies of a scope share them.
   [[nodiscard]] const std::vector<Image>& remember(const Stage& stage, const Image& frame) const {
-    std::vector<Image>& frames = (*frames_)[&stage];
+    std::vector<Image>& frames = (*frames_)[{&stage, z_}];
     frames.push_back(frame);
     return frames;
   }
@@ -37,12 +48,13 @@ class Scope {
   [[nodiscard]] bool has_failed() const { return *failed_; }
 
  private:
-  using Frames = std::map<const Stage*, std::vector<Image>>;
+  using Frames = std::map<std::pair<const Stage*, int64_t>, std::vector<Image>>;
 
   std::shared_ptr<Frames> frames_ = std::make_shared<Frames>();
   std::shared_ptr<bool> failed_ = std::make_shared<bool>();
   std::map<std::string, double> values_;
-  std::map<std::string, std::shared_ptr<const Image>> images_;
+  std::map<std::string, std::shared_ptr<const Volume>> volumes_;
+  int64_t z_ = 0;
 };
 
 }  // namespace dwell::reference

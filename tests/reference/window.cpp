@@ -37,4 +37,16 @@ Image region(const Image& image, int64_t left, int64_t top, int64_t width, int64
   return result;
 }
 
+Image slice_at(const Slices& slices, int64_t z, const Border& border) {
+  const int64_t inside = fold(z, slices.depth, border.mode);
+  return inside == kOutside ? Image(slices.at(0).shape(), border.value) : slices.at(inside);
+}
+
+std::vector<Image> extended(const Slices& slices, int64_t z, const Window& window, const Border& border) {
+  std::vector<Image> covered;
+  for (int64_t k = 0; k < window.depth; ++k)
+    covered.push_back(extended(slice_at(slices, z + k - window.anchor_z, border), window, border));
+  return covered;
+}
+
 }  // namespace dwell::reference
