@@ -6,8 +6,9 @@
 
 #include "cli/commands.h"
 #include "cli/errors.h"
-#include "cli/feed.h"
 #include "cli/inputs.h"
+#include "cli/library_errors.h"
+#include "cli/processor.h"
 
 namespace dwell::cli {
 namespace {
@@ -53,22 +54,22 @@ class Bench {
       : pipeline_(pipeline),
         context_(pipeline.context()),
         frame_(frame),
-        clone_(dwell_pipeline_clone, pipeline.handle().get()),
+        clone_(pipeline.handle().clone()),
         processor_(pipeline, clone_, frame.shape(), pipeline.outputs()) {}
 
   void print_frames() const {
-    fmt::print("device    {}\ninput     {}\n", pipeline_.device(), frame_.shape().text());
+    fmt::print("device    {}\ninput     {}\n", pipeline_.device(), text_of(frame_.shape()));
     const std::vector<std::string> names = pipeline_.outputs();
     for (size_t i = 0; i < names.size(); ++i) {
-      fmt::print("{:10}{}{}\n", i == 0 ? "result" : "output", processor_.output_shapes()[i].text(),
+      fmt::print("{:10}{}{}\n", i == 0 ? "result" : "output", text_of(processor_.output_shapes()[i]),
                  i == 0 ? "" : ", " + names[i]);
     }
   }
 
   void print_steps() const {
-    const Handle input = create_buffer(context_, frame_.shape());
-    const Handle result = create_buffer(context_, processor_.output_shapes().front());
-    upload(input, frame_);
+    const Buffer input(context_, frame_.shape());
+    const Buffer result(context_, processor_.output_shapes().front());
+    input.upload(frame_.samples());
     const double compute = time_compute(input, result);
     if (!pipeline_.has_bus()) {
       fmt::print("\ncompute  {:9.3f} ms\n", compute);
@@ -97,7 +98,7 @@ class Bench {
   // A device may have room for a frame, and not for a feed of them.
   void print_rate(std::string_view loop, double (Bench::*measure)()) {
     try {
-      fmt::print("{:31}{:9.1f} frames per second\n", loop, (this->*measure)());
+      fmt::print("{:31}{:9.1f} frames per second\n", loop, reworded([&] { return (this->*measure)(); }));
     } catch (const FatalError&) {
       throw;
     } catch (const Error& error) {
@@ -106,49 +107,45 @@ class Bench {
   }
 
   // The frame lasts as long as `owners`.
-  Frame pinned_frame(const Shape& shape, std::vector<Handle>& owners) const {
-    uint64_t address = 0;
-    owners.emplace_back(
-        [&](dwell_pinned* out) { return dwell_pinned_create(context_.get(), shape.bytes(), out, &address); });
-    return {shape, address};
+  Frame pinned_frame(const Shape& shape, std::vector<Pinned<std::byte>>& owners) const {
+    return {shape, owners.emplace_back(context_, shape.bytes()).data()};
   }
 
-  double time_upload(const Handle& input) const {
-    std::vector<Handle> owners;
+  double time_upload(const Buffer& input) const {
+    std::vector<Pinned<std::byte>> owners;
     Frame pinned = pinned_frame(frame_.shape(), owners);
     pinned.copy_from(frame_);
     return median_of([&] {
       return milliseconds_of([&] {
-        upload(input, pinned);
-        check(dwell_sync(context_.get()));
+        input.upload(pinned.samples());
+        context_.sync();
       });
     });
   }
 
-  double time_download(const Handle& result) const {
-    std::vector<Handle> owners;
+  double time_download(const Buffer& result) const {
+    std::vector<Pinned<std::byte>> owners;
     std::vector<Frame> pinned;
     for (const Shape& shape : processor_.output_shapes()) pinned.push_back(pinned_frame(shape, owners));
     return median_of([&] {
       return milliseconds_of([&] {
-        download(result, pinned.front());
+        result.download(pinned.front().samples());
         processor_.download_named(pinned);
       });
     });
   }
 
   // A short run is timed in batches, or the timer would mostly see its own cost.
-  double time_compute(const Handle& input, const Handle& result) const {
+  double time_compute(const Buffer& input, const Buffer& result) const {
     constexpr double kBatchMilliseconds = 2;
     constexpr int kMostRuns = 256;
-    const Handle timer(dwell_timer_create, context_.get());
+    const Timer timer(context_);
     int runs = 1;
     return median_of([&] {
-      check(dwell_timer_start(timer.get()));
-      for (int i = 0; i < runs; ++i) processor_.run(input, result);
-      check(dwell_timer_stop(timer.get()));
-      double time = 0;
-      check(dwell_timer_elapsed(timer.get(), &time));
+      timer.start();
+      for (int i = 0; i < runs; ++i) clone_.run(input, result);
+      timer.stop();
+      const double time = timer.elapsed().count();
       const double each = time / runs;
       if (time < kBatchMilliseconds && runs < kMostRuns) runs *= 2;
       return each;
@@ -159,18 +156,20 @@ class Bench {
   double feed_rate() {
     constexpr int64_t kHugeBytes = int64_t{1} << 28;
     const int depth = pipeline_.frame_bytes(frame_.shape()) > kHugeBytes ? 2 : 4;
-    const Feed feed(pipeline_, frame_.shape(), pipeline_.outputs(), depth);
-    std::set<uint64_t> filled;
+    const std::vector<std::string> outputs = pipeline_.outputs();
+    pipeline_.bind_pictures_for(pipeline_.handle(), frame_.shape());
+    const Feed feed(pipeline_.handle(), frame_.shape(), depth);
+    std::set<std::byte*> filled;
     const auto push = [&] {
-      Feed::Slot slot(feed);
-      if (filled.insert(slot.frame().address()).second) slot.frame().copy_from(frame_);
+      Slot<std::byte> slot = feed.acquire_bytes();
+      if (filled.insert(slot.data()).second) Frame(frame_.shape(), slot.data()).copy_from(frame_);
       slot.submit();
     };
     for (int i = 1; i < depth; ++i) push();
     const auto turn = [&] {
       push();
       feed.pop();
-      feed.borrow();
+      for (const std::string& output : outputs) feed.borrow_bytes(output);
     };
 
     // The second of these brings the last slot round.
@@ -197,9 +196,9 @@ class Bench {
   }
 
   const Pipeline& pipeline_;
-  const Handle& context_;
+  const Context& context_;
   const Frame& frame_;
-  Handle clone_;  // or the feed would also fill the processor's buffers
+  dwell::Pipeline clone_;  // or the feed would also fill the processor's buffers
   Processor processor_;
 };
 

@@ -5,6 +5,7 @@
 #include "cli/bundle.h"
 #include "cli/commands.h"
 #include "cli/errors.h"
+#include "cli/library_errors.h"
 #include "cli/messages.h"
 #include "cli/pipeline.h"
 #include "cli/source_file.h"
@@ -27,8 +28,9 @@ int compile_command(const Options& options) {
   std::string inputs = as_list(options.input_types);
   std::string text = source;
   if (is_bundle(source)) {
-    text = bundle_info(source, "text");
-    if (inputs.empty()) inputs = bundle_info(source, "inputs");
+    const BundleFile old(source);
+    text = old.info("text");
+    if (inputs.empty()) inputs = old.info("inputs");
   } else if (is_pipeline_file(source)) {
     if (std::error_code error; std::filesystem::equivalent(source, options.output, error))
       throw UsageError("-o {} is the pipeline's own file", options.output);
@@ -36,16 +38,15 @@ int compile_command(const Options& options) {
   }
   if (inputs.empty()) throw UsageError("name the type of the input, as in --input u16 or --input u8x3");
   try {
-    check(dwell_bundle_compile(text.c_str(), inputs.c_str(), as_list(options.architectures).c_str(),
-                               options.output.c_str()));
+    reworded([&] { compile_bundle(text, inputs, options.output, as_list(options.architectures)); });
   } catch (const FatalError&) {
     throw;
   } catch (const Error& error) {
-    throw UsageError("{}{}", text == source ? "" : source + ": ", error.what());
+    throw TextError("{}{}", text == source ? "" : source + ": ", error.what());
   }
   if (!options.quiet) {
-    say("compiled {} for {} on {}", options.output, bundle_info(options.output, "inputs"),
-        bundle_info(options.output, "architectures"));
+    const BundleFile made(options.output);
+    say("compiled {} for {} on {}", options.output, made.info("inputs"), made.info("architectures"));
   }
   return 0;
 }

@@ -7,6 +7,7 @@
 #include "cli/errors.h"
 #include "cli/formats/cells.h"
 #include "cli/inputs.h"
+#include "cli/library_errors.h"
 #include "cli/messages.h"
 #include "cli/pipeline.h"
 #include "cli/text.h"
@@ -23,11 +24,10 @@ int64_t count_frames(const Input& input, const Options& options) {
   return count;
 }
 
-void print_operator(int32_t index, bool with_arguments) {
-  fmt::print("{}\n    {}\n", text_of(dwell_operator_info, index, "signature"),
-             text_of(dwell_operator_info, index, "summary"));
+void print_operator(const OperatorInfo& one, bool with_arguments) {
+  fmt::print("{}\n    {}\n", one.signature, one.summary);
   if (!with_arguments) return;
-  for (const std::string& line : lines(text_of(dwell_operator_info, index, "arguments"))) {
+  for (const std::string& line : lines(one.arguments)) {
     std::vector<std::string_view> fields = split(line, '\t');  // name, kind, default, description
     fields.resize(4);
     fmt::print("\n  {}: {}{}{}\n    {}\n", fields[0], fields[1], fields[2].empty() ? "" : "; default ", fields[2],
@@ -43,7 +43,7 @@ int info_command(const Options& options) {
   images.inputs.clear();
   for (const std::string& path : options.inputs) {
     try {
-      is_bundle(path) ? fmt::print("{}", describe_bundle(path, options.json)) : images.inputs.push_back(path);
+      is_bundle(path) ? fmt::print("{}", BundleFile(path).describe(options.json)) : images.inputs.push_back(path);
     } catch (const Error& error) {
       say("{}", error.what());
       status = kExitFailed;
@@ -56,10 +56,10 @@ int info_command(const Options& options) {
       const Shape& shape = input.shape;
       if (options.json) {
         fmt::print(R"({{"file": {}, "frames": {}, "width": {}, "height": {}, "channels": {}, "type": "{}"}}{})",
-                   json_string(input.path), frames, shape.width, shape.height, shape.channels, shape.sample().name,
+                   json_string(input.path), frames, shape.width, shape.height, shape.channels, sample_of(shape).name,
                    '\n');
       } else {
-        fmt::print("{}: {}, {} of {}\n", input.name(), input.format->name, counted(frames, "frame"), shape.text());
+        fmt::print("{}: {}, {} of {}\n", input.name(), input.format->name, counted(frames, "frame"), text_of(shape));
       }
     } catch (const Error& error) {
       report(input, error.what());
@@ -73,44 +73,35 @@ int explain_command(const Options& options) {
   const Pipeline pipeline(options);
   const Input input = find_inputs(options).front();
   if (!input.problem.empty()) throw Error("{}: {}", input.name(), input.problem);
-  const std::string text = pipeline.explain(input.shape, options.source);
+  const std::string text = pipeline.handle().explain(input.shape, options.source);
   fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
   return 0;
 }
 
 int ops_command(const Options& options) {
   const std::string wanted = lower_case(options.operator_name);
-  int32_t count = 0;
-  check(dwell_operator_count(&count));
   std::string names;
-  for (int32_t index = 0; index < count; ++index) {
-    const std::string name = text_of(dwell_operator_info, index, "name");
-    if (wanted.empty() || name == wanted) print_operator(index, name == wanted);
-    if (name == wanted) return 0;
-    names += (names.empty() ? "" : ", ") + name;
+  for (const OperatorInfo& one : operators()) {
+    if (wanted.empty() || one.name == wanted) print_operator(one, one.name == wanted);
+    if (one.name == wanted) return 0;
+    names += (names.empty() ? "" : ", ") + one.name;
   }
   if (!wanted.empty()) throw UsageError("there is no operator '{}'; there are {}", options.operator_name, names);
   return 0;
 }
 
 int devices_command(const Options& /*options*/) {
-  int32_t count = 0;
-  check(dwell_device_count(&count));
-  for (int32_t index = 0; index < count; ++index) {
-    const auto info = [&](const char* key) { return text_of(dwell_device_info, index, key); };
-    const std::string problem = info("problem");
-    const std::string verdict = info("opens") == "yes" ? "limited: " : "not usable: ";
-    std::string id = info("id");
-    for (const std::string& line : {info("name"), info("details"), problem.empty() ? "" : verdict + problem}) {
-      if (!line.empty()) fmt::print("{:8}{}\n", std::exchange(id, ""), line);
+  for (DeviceInfo& device : devices()) {
+    if (!device.problem.empty()) device.problem.insert(0, device.opens ? "limited: " : "not usable: ");
+    for (const std::string& line : {device.name, device.details, device.problem}) {
+      if (!line.empty()) fmt::print("{:8}{}\n", std::exchange(device.id, ""), line);
     }
   }
   try {
-    const Handle context(dwell_open, "auto");
-    fmt::print("{:8}takes {}: {}\n", "auto", text_of(dwell_context_info, context.get(), "id"),
-               text_of(dwell_context_info, context.get(), "reason"));
-  } catch (const Error& error) {
-    fmt::print("{:8}not usable: {}\n", "auto", error.what());
+    const Context context("auto");
+    fmt::print("{:8}takes {}: {}\n", "auto", context.id(), context.reason());
+  } catch (const dwell::Error& error) {
+    fmt::print("{:8}not usable: {}\n", "auto", message_of(error));
   }
   return 0;
 }

@@ -37,6 +37,12 @@ class UsageError : public FatalError {
   using FatalError::FatalError;
 };
 
+// The library has refused the pipeline's text, and has pointed at the place.
+class TextError : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
 // What `step` throws, if anything.
 template <class Step>
 std::exception_ptr failure_of(Step step) noexcept {

@@ -17,14 +17,14 @@ double sample_at(const uint8_t* data, int64_t index) {
 
 }  // namespace
 
-int32_t find_type(char kind, int bytes) {
+std::optional<Type> find_type(char kind, int bytes) {
   for (const SampleType& type : kSampleTypes) {
     if (type.kind == kind && type.bytes == bytes) return type.code;
   }
-  return 0;
+  return std::nullopt;
 }
 
-Shape Shape::checked(int32_t type, int64_t width, int64_t height, int64_t channels) {
+Shape checked_shape(Type type, int64_t width, int64_t height, int64_t channels) {
   constexpr int64_t kMaxSide = 2'000'000'000;
   if (channels < 1 || channels > 4) throw Error("a frame has 1 to 4 channels, not {}", channels);
   if (width < 1 || height < 1 || width > kMaxSide || height > kMaxSide) {
@@ -32,33 +32,33 @@ Shape Shape::checked(int32_t type, int64_t width, int64_t height, int64_t channe
   }
   const Shape shape{type, width, height, static_cast<int32_t>(channels)};
   if (shape.row_bytes() > std::numeric_limits<int64_t>::max() / height) {
-    throw Error("a frame of {} is too large", shape.text());
+    throw Error("a frame of {} is too large", text_of(shape));
   }
   return shape;
 }
 
-std::string Shape::text() const {
-  if (channels == 1) return fmt::format("{}x{}:{}", width, height, sample().name);
-  return fmt::format("{}x{}x{}:{}", width, height, channels, sample().name);
+std::string text_of(const Shape& shape) {
+  const std::string channels = shape.channels == 1 ? "" : fmt::format("x{}", shape.channels);
+  return fmt::format("{}x{}{}:{}", shape.width, shape.height, channels, sample_of(shape).name);
 }
 
 Frame::Frame(const Shape& shape) : shape_(shape) {
   try {
     owned_ = std::make_unique_for_overwrite<uint8_t[]>(shape.bytes());
   } catch (const std::bad_alloc&) {
-    throw Error("not enough memory for a frame of {} ({} bytes)", shape.text(), shape.bytes());
+    throw Error("not enough memory for a frame of {} ({} bytes)", text_of(shape), shape.bytes());
   }
   data_ = owned_.get();
 }
 
 double Frame::sample(int64_t index) const {
   switch (shape_.type) {
-    case DWELL_U8: return sample_at<uint8_t>(data_, index);
-    case DWELL_U16: return sample_at<uint16_t>(data_, index);
-    case DWELL_I16: return sample_at<int16_t>(data_, index);
-    case DWELL_I32: return sample_at<int32_t>(data_, index);
-    case DWELL_U32: return sample_at<uint32_t>(data_, index);
-    case DWELL_F32: return sample_at<float>(data_, index);
+    case Type::kU8: return sample_at<uint8_t>(data_, index);
+    case Type::kU16: return sample_at<uint16_t>(data_, index);
+    case Type::kI16: return sample_at<int16_t>(data_, index);
+    case Type::kI32: return sample_at<int32_t>(data_, index);
+    case Type::kU32: return sample_at<uint32_t>(data_, index);
+    case Type::kF32: return sample_at<float>(data_, index);
     default: return sample_at<double>(data_, index);
   }
 }

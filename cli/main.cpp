@@ -9,7 +9,7 @@
 
 #include "cli/commands.h"
 #include "cli/errors.h"
-#include "cli/library.h"
+#include "cli/library_errors.h"
 #include "cli/messages.h"
 #include "cli/typography.h"
 
@@ -76,7 +76,7 @@ class Command {
 
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Runs image pipelines on the GPU, or on the CPU where there is none.", "dwell");
-  app.set_version_flag("--version", "dwell " + library_version(), "Print the version and exit");
+  app.set_version_flag("--version", "dwell " + to_string(version()), "Print the version and exit");
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   app.footer("Exit status: 0, 1 for a failed job, 2 for a wrong call.");
@@ -148,9 +148,8 @@ int parse_and_run(int argc, char** argv) {
   return kExitWrongCall;
 }
 
-// For the first argument that has some and names no file. The library names those in a pipeline itself.
-std::string advice_on_arguments(std::span<char*> arguments, std::string_view message) {
-  if (message.find(", column ") != std::string_view::npos) return "";
+// For the first argument that has some and names no file.
+std::string advice_on_arguments(std::span<char*> arguments) {
   for (const char* argument : arguments) {
     std::string advice = typography_advice(argument);
     if (!advice.empty() && access(argument, F_OK) != 0) return advice;
@@ -165,11 +164,14 @@ int main(int argc, char** argv) {
   using namespace dwell::cli;
   try {
     hold_standard_descriptors();
-    const int status = parse_and_run(argc, argv);
+    const int status = reworded([&] { return parse_and_run(argc, argv); });
     if (std::fflush(stdout) != 0) throw_system_error();
     return status;
+  } catch (const TextError& error) {
+    say("{}", error.what());
+    return kExitWrongCall;
   } catch (const UsageError& error) {
-    say("{}{}", error.what(), advice_on_arguments({argv, argv + argc}, error.what()));
+    say("{}{}", error.what(), advice_on_arguments({argv, argv + argc}));
     return kExitWrongCall;
   } catch (const std::exception& error) {
     say("{}", error.what());

@@ -26,7 +26,7 @@ Shape parse_raw(const std::string& text) {
                                   [&](const SampleType& known) { return known.name == halves[1]; });
   if (type == kSampleTypes.end()) throw UsageError("--raw {}: TYPE is u8, u16, i16, i32, u32, f32 or f64", text);
   try {
-    return Shape::checked(type->code, *sizes[0], *sizes[1], *sizes[2]);
+    return checked_shape(type->code, *sizes[0], *sizes[1], *sizes[2]);
   } catch (const Error& error) {
     throw UsageError("--raw {}: {}", text, error.what());
   }

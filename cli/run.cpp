@@ -49,18 +49,14 @@ void print_traffic(const Pipeline& pipeline) {
     say("the CPU has no bus, so nothing is uploaded or downloaded");
     return;
   }
-  const auto bytes = [&](const char* counter) {
-    int64_t count = 0;
-    check(dwell_counter(pipeline.context().get(), counter, &count));
-    return counted(count, "byte");
-  };
+  const auto bytes = [&](const char* counter) { return counted(pipeline.context().counter(counter), "byte"); };
   say("{} uploaded, {} downloaded", bytes("bytes_uploaded"), bytes("bytes_downloaded"));
 }
 
 // The shape is there because raw output does not record it.
 void summarize(const Tally& tally, size_t inputs, const Pipeline& pipeline, std::chrono::duration<double> time) {
   say("{}{} on {}, in {:.3f} s, {:.1f} frames per second{}", counted(tally.frames, "frame"),
-      tally.shape ? " of " + tally.shape->text() : "", pipeline.device(), time.count(),
+      tally.shape ? " of " + text_of(*tally.shape) : "", pipeline.device(), time.count(),
       static_cast<double>(tally.frames) / time.count(),
       tally.failures > 0 ? fmt::format("; {} of {} failed", tally.failures, counted(inputs, "input")) : "");
 }
@@ -142,7 +138,7 @@ int run_job(const Options& options) {
   for (const std::string& source : sources_of(options)) claims.protect(source);
   const Routes routes = make_routes(options, pipeline, tasks, claims);
   const Recipes recipes(options, pipeline, routes);
-  Journal journal(text_of(dwell_context_info, pipeline.context().get(), "cache_folder"), recipes.job());
+  Journal journal(pipeline.context().info("cache_folder"), recipes.job());
   if (options.resume) resume(options, routes.destinations, recipes, journal, tasks);
   if (tasks.empty()) return 0;
   Preflight preflight;

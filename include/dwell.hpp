@@ -195,8 +195,8 @@ inline std::string to_string(const Shape& shape) {
 }
 
 // ---- Host memory
-// A `Range` is any contiguous range of elements: an array, std::vector, std::span, Span or Pinned. Strides are in
-// bytes, and 0 means packed.
+// A `Range` is any contiguous range of elements: an array, std::vector, std::span, Span, Samples or Pinned. Strides are
+// in bytes, and 0 means packed.
 
 // Host memory that belongs to someone else: what std::span is, but also in C++17.
 template <class T>
@@ -223,10 +223,36 @@ class Span {
   size_t size_ = 0;
 };
 
+// A range for a program that learns the type only at run time: bytes that hold samples of `type`.
+template <class Byte>
+class Samples : public Span<Byte> {
+ public:
+  constexpr Samples(Type type, Byte* first, size_t count) noexcept : Span<Byte>(first, count), type_(type) {}
+
+  constexpr Type type() const noexcept { return type_; }
+
+ private:
+  static_assert(sizeof(Byte) == 1, "dwell: Samples takes bytes; a range of another element brings its own type");
+
+  Type type_;
+};
+
 namespace detail {
 
 template <class Range>
 using ElementOf = std::remove_pointer_t<decltype(std::data(std::declval<Range&>()))>;
+
+inline int32_t code(Type type) { return static_cast<int32_t>(type); }
+
+// As the shape of one.
+template <class Range>
+Shape element_of(const Range& /*range*/) {
+  return shape_of<ElementOf<const Range>>(1);
+}
+template <class Byte>
+Shape element_of(const Samples<Byte>& range) {
+  return {range.type(), 1, 1, 1};
+}
 
 template <class Void>
 struct Host {
@@ -237,18 +263,16 @@ struct Host {
 
 template <class Range>
 Host<const void> source(const Range& range) {
-  using Element = ElementOf<const Range>;
-  return {code_of<Element>(), std::data(range), static_cast<int64_t>(sizeof(Element) * std::size(range))};
+  const size_t bytes = sizeof(ElementOf<const Range>) * std::size(range);
+  return {code(element_of(range).type), std::data(range), static_cast<int64_t>(bytes)};
 }
 
 template <class Range>
 Host<void> target(Range& range) {
-  using Element = ElementOf<Range>;
-  static_assert(!std::is_const_v<Element>, "dwell: this call writes to the range, so it cannot be const");
-  return {code_of<Element>(), std::data(range), static_cast<int64_t>(sizeof(Element) * std::size(range))};
+  static_assert(!std::is_const_v<ElementOf<Range>>, "dwell: this call writes to the range, so it cannot be const");
+  const Host<const void> host = source(range);
+  return {host.type, std::data(range), host.bytes};
 }
-
-inline int32_t code(Type type) { return static_cast<int32_t>(type); }
 
 template <class T>
 T* pointer(uint64_t address) {
@@ -271,7 +295,8 @@ inline bool fits(const Shape& element, const Shape& image) {
                                         element.pixel_bytes() == image.pixel_bytes());
 }
 
-[[noreturn]] inline void refuse_element(const char* function, const Shape& element, const Shape& image) {
+inline void require_fit(const char* function, const Shape& element, const Shape& image) {
+  if (fits(element, image)) return;
   throw Error(DWELL_ERROR_TYPE, std::string(function) + ": an element is " + to_string(element) +
                                     ", which does not fit an image of " + to_string(image) +
                                     "; samples are never converted, so change one of them");
@@ -279,9 +304,7 @@ inline bool fits(const Shape& element, const Shape& image) {
 
 template <class T>
 void require_fit([[maybe_unused]] const char* function, [[maybe_unused]] const Shape& image) {
-  if constexpr (!std::is_void_v<T>) {
-    if (!fits(shape_of<T>(1), image)) refuse_element(function, shape_of<T>(1), image);
-  }
+  if constexpr (!std::is_void_v<T>) require_fit(function, shape_of<T>(1), image);
 }
 
 // Calls a function whose last argument is its result.
@@ -389,6 +412,7 @@ struct DeviceInfo {
   std::string name;
   std::string details;
   std::string problem;  // empty for a device that can do everything
+  bool opens = false;
 };
 
 struct OperatorInfo {
@@ -404,11 +428,17 @@ inline Version version() {
   return loaded;
 }
 
+// As in "0.1.0".
+inline std::string to_string(const Version& loaded) {
+  return std::to_string(loaded.major_number) + "." + std::to_string(loaded.minor_number) + "." +
+         std::to_string(loaded.patch_number);
+}
+
 inline std::vector<DeviceInfo> devices() {
   std::vector<DeviceInfo> all;
   for (int32_t i = 0, count = detail::get<int32_t>(dwell_device_count); i < count; ++i) {
     const auto info = [i](const char* key) { return detail::get_text(dwell_device_info, i, key); };
-    all.push_back({info("id"), info("name"), info("details"), info("problem")});
+    all.push_back({info("id"), info("name"), info("details"), info("problem"), info("opens") == "yes"});
   }
   return all;
 }
@@ -445,6 +475,7 @@ class Context : public detail::Owner {
   // Takes over a handle from dwell.h. With 0 the object is empty.
   static Context adopt(dwell_context owned) noexcept { return {detail::Adopt{}, owned}; }
 
+  std::string info(const std::string& key) const { return detail::get_text(dwell_context_info, handle(), key.c_str()); }
   std::string id() const { return info("id"); }
   std::string name() const { return info("name"); }
   std::string reason() const { return info("reason"); }
@@ -469,8 +500,6 @@ class Context : public detail::Owner {
 
  private:
   Context(detail::Adopt, dwell_context owned) noexcept : Owner(owned) {}
-
-  std::string info(const char* key) const { return detail::get_text(dwell_context_info, handle(), key); }
 };
 
 // ---- Buffers
@@ -893,6 +922,9 @@ class Pipeline : public detail::Owner {
   static Pipeline adopt(dwell_pipeline owned) noexcept { return {detail::Adopt{}, owned}; }
   Pipeline clone() const { return adopt(detail::get<dwell_pipeline>(dwell_pipeline_clone, handle())); }
 
+  std::string info(const std::string& key) const {
+    return detail::get_text(dwell_pipeline_info, handle(), key.c_str());
+  }
   std::vector<std::string> value_names() const { return names("values"); }
   std::vector<std::string> input_names() const { return names("inputs"); }
   std::vector<std::string> output_names() const { return names("outputs"); }
@@ -909,6 +941,8 @@ class Pipeline : public detail::Owner {
   void bind(const std::string& name, const Kernel& kernel) const {
     check(dwell_pipeline_bind_kernel(handle(), name.c_str(), kernel.handle()));
   }
+
+  void unbind(const std::string& name) const { bind(name, Buffer()); }
 
   // Makes a table of objects a list, which `objects` then gives for the last frame. "" is the result.
   void list_objects(const std::string& output = "") const {
@@ -939,7 +973,7 @@ class Pipeline : public detail::Owner {
     const auto from = detail::source(src);
     const auto to = detail::target(dst);
     if (from.type != detail::code(input.type))
-      detail::require_fit<detail::ElementOf<const Source>>("dwell::Pipeline::process", input);
+      detail::require_fit("dwell::Pipeline::process", detail::element_of(src), input);
     check(dwell_process(handle(), detail::code(input.type), input.width, input.height, input.channels, from.start,
                         from.bytes, src_stride, to.type, to.start, to.bytes, dst_stride));
   }
@@ -947,9 +981,7 @@ class Pipeline : public detail::Owner {
  private:
   Pipeline(detail::Adopt, dwell_pipeline owned) noexcept : Owner(owned) {}
 
-  std::vector<std::string> names(const char* key) const {
-    return detail::lines(detail::get_text(dwell_pipeline_info, handle(), key));
-  }
+  std::vector<std::string> names(const char* key) const { return detail::lines(info(key)); }
 };
 
 // ---- Feeds
@@ -1080,10 +1112,12 @@ class Feed : public detail::Owner {
   template <class T>
   [[nodiscard]] Slot<T> acquire(std::chrono::milliseconds timeout = kForever) const {
     if (*this) detail::require_fit<T>("dwell::Feed::acquire", input_);
-    uint64_t address = 0;
-    int64_t bytes = 0;
-    const dwell_status status = dwell_feed_acquire(handle(), detail::milliseconds(timeout), &address, &bytes);
-    return Slot<T>(handle(), detail::outcome_of(status), detail::span<T>(address, bytes));
+    return lend<T>(timeout);
+  }
+
+  // For samples of any type.
+  [[nodiscard]] Slot<std::byte> acquire_bytes(std::chrono::milliseconds timeout = kForever) const {
+    return lend<std::byte>(timeout);
   }
 
   void finish() const { check(dwell_feed_finish(handle())); }
@@ -1106,14 +1140,27 @@ class Feed : public detail::Owner {
   // Lasts until a pop gives another frame, or the feed is released.
   template <class T>
   Span<const T> borrow(const std::string& output = "") const {
+    const Samples<const std::byte> all = borrow_bytes(output);
+    detail::require_fit<T>("dwell::Feed::borrow", output_shape(output));
+    return {reinterpret_cast<const T*>(all.data()), all.size() / sizeof(T)};
+  }
+
+  Samples<const std::byte> borrow_bytes(const std::string& output = "") const {
     uint64_t address = 0;
     int64_t bytes = 0;
     check(dwell_feed_borrow(handle(), output.c_str(), &address, &bytes));
-    detail::require_fit<T>("dwell::Feed::borrow", output_shape(output));
-    return detail::span<const T>(address, bytes);
+    return {output_shape(output).type, detail::pointer<const std::byte>(address), static_cast<size_t>(bytes)};
   }
 
  private:
+  template <class T>
+  Slot<T> lend(std::chrono::milliseconds timeout) const {
+    uint64_t address = 0;
+    int64_t bytes = 0;
+    const dwell_status status = dwell_feed_acquire(handle(), detail::milliseconds(timeout), &address, &bytes);
+    return Slot<T>(handle(), detail::outcome_of(status), detail::span<T>(address, bytes));
+  }
+
   Shape input_;
   std::vector<std::pair<std::string, Shape>> outputs_;
 };

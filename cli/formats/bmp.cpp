@@ -47,8 +47,8 @@ class BmpReader final : public Reader {
     if (has_indices() && !options.palette_indices) read_palette(length);
 
     top_down_ = height < 0;
-    shape_ = Shape::checked(DWELL_U8, width, std::abs(height),
-                            palette_ ? palette_->channels() : std::max<size_t>(masks_.size(), 1));
+    shape_ = checked_shape(Type::kU8, width, std::abs(height),
+                           palette_ ? palette_->channels() : std::max<size_t>(masks_.size(), 1));
     constexpr int kMostPixelsAByte = 128;  // a run of 255 takes two
     require_room(file_.size().value_or(0),
                  offset_ + (has_runs() ? width * shape_.height / kMostPixelsAByte

@@ -34,11 +34,11 @@ Calibration::Calibration(std::string_view description)
 bool Calibration::is_line(double offset) const { return coefficients_ == std::vector{offset, 1.0}; }
 
 bool Calibration::changes(const Shape& stored) const {
-  if (function_ < 0 || function_ == kNone || stored.channels > 1 || stored.sample().bytes > 2) return false;
-  return !is_line(stored.type == DWELL_I16 ? -kSignedOffset : 0);
+  if (function_ < 0 || function_ == kNone || stored.channels > 1 || sample_of(stored).bytes > 2) return false;
+  return !is_line(stored.type == Type::kI16 ? -kSignedOffset : 0);
 }
 
-int32_t Calibration::type_for(const Shape& stored) const {
+Type Calibration::type_for(const Shape& stored) const {
   if (!changes(stored)) return stored.type;
   if (function_ > kLastPolynomial) {
     throw Error(
@@ -46,7 +46,7 @@ int32_t Calibration::type_for(const Shape& stored) const {
         "ImageJ, apply it with Image > Type > 32-bit, or remove it with Analyze > Calibrate",
         function_);
   }
-  return stored.type == DWELL_U16 && is_line(-kSignedOffset) ? DWELL_I16 : DWELL_F32;
+  return stored.type == Type::kU16 && is_line(-kSignedOffset) ? Type::kI16 : Type::kF32;
 }
 
 // Going backwards, no value lands on a sample that is still to be read.
@@ -54,15 +54,15 @@ void Calibration::apply(const Shape& stored, Frame& frame) const {
   if (!changes(stored)) return;
   uint8_t* bytes = frame.row(0);
   const int64_t count = stored.width * stored.height;
-  if (frame.shape().type == DWELL_I16) {
+  if (frame.shape().type == Type::kI16) {
     for (int64_t i = 0; i < count; ++i) bytes[2 * i + 1] ^= kSignedOffset >> 8;
     return;
   }
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
-  const Frame samples(stored, frame.address());
-  const bool clips = clips_at_zero_ && stored.type == DWELL_U8;  // as ImageJ's measurements do
+  const Frame samples(stored, frame.row(0));
+  const bool clips = clips_at_zero_ && stored.type == Type::kU8;  // as ImageJ's measurements do
   for (int64_t i = count - 1; i >= 0; --i) {
-    const double x = samples.sample(i) + (stored.type == DWELL_I16 ? kSignedOffset : 0);
+    const double x = samples.sample(i) + (stored.type == Type::kI16 ? kSignedOffset : 0);
     double y = 0;
     for (size_t power = coefficients_.size(); power-- > 0;) y = y * x + coefficients_[power];
     if (clips && y < 0) y = 0;

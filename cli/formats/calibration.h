@@ -16,7 +16,7 @@ class Calibration {
   explicit Calibration(std::string_view description);
 
   // The type of the measured values. Throws if they need a function that dwell lacks.
-  int32_t type_for(const Shape& stored) const;
+  Type type_for(const Shape& stored) const;
 
   // `frame` has that type, and starts with the stored samples.
   void apply(const Shape& stored, Frame& frame) const;

@@ -53,7 +53,7 @@ Frame Reader::read_first() {
 
 void require_room(int64_t file_bytes, int64_t least_bytes, const Shape& shape) {
   if (least_bytes <= file_bytes) return;
-  throw Error("the file is cut short or damaged: {} bytes cannot hold an image of {}", file_bytes, shape.text());
+  throw Error("the file is cut short or damaged: {} bytes cannot hold an image of {}", file_bytes, text_of(shape));
 }
 
 void require_no_second_picture(const File& file, int64_t end, size_t signature_bytes) {

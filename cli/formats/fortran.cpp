@@ -36,7 +36,7 @@ class FortranReader final : public Reader {
 
   bool read(const Place& place, Frame& frame) override {
     const std::shared_ptr<const Batch> batch = batch_with(place.position);
-    const int size = layout_.shape.sample().bytes;
+    const int size = sample_of(layout_.shape).bytes;
     const uint8_t* columns = &batch->samples[(place.position - batch->first) * size];
     switch (size) {
       case 1: transpose_into<1>(columns, batch->count, frame); break;
@@ -71,7 +71,7 @@ class FortranReader final : public Reader {
 
   Batch gather(int64_t first, int64_t count) const {
     constexpr int64_t kChunkBytes = 1 << 20;
-    const int64_t size = layout_.shape.sample().bytes;
+    const int64_t size = sample_of(layout_.shape).bytes;
     const int64_t samples = layout_.shape.bytes() / size;
     const int64_t stored = layout_.frames * size;  // one sample of every frame
     const int64_t wanted = count * size;

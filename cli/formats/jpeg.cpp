@@ -81,7 +81,7 @@ class JpegReader final : public Reader {
       throw Error("the JPEG is {}; save it as grey or RGB",
                   jpeg.out_color_space == JCS_CMYK ? "CMYK" : "in an unknown colour space");
     }
-    shape_ = Shape::checked(DWELL_U8, jpeg.image_width, jpeg.image_height, jpeg.num_components);
+    shape_ = checked_shape(Type::kU8, jpeg.image_width, jpeg.image_height, jpeg.num_components);
 
     // Huffman coding takes at least a bit for each block.
     int64_t blocks = 0;

@@ -31,7 +31,7 @@ std::optional<Shape> take_picture_shape(Scanner& bytes) {
       const int height = take_word();
       const int width = take_word();
       if (bits != 8) break;
-      return Shape{DWELL_U8, width, height, take()};
+      return Shape{Type::kU8, width, height, take()};
     }
     for (int i = 2; i < length; ++i) take();
     if (take() != 0xFF) break;

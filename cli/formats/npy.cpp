@@ -61,15 +61,16 @@ PackedFrames parse_dictionary(std::string_view dictionary) {
   const char quote = value.starts_with('"') ? '"' : '\'';
   const std::string_view dtype = value.starts_with('[') ? "a structure" : enclosed(value, quote, quote);
   const bool boolean = dtype.size() == 3 && dtype.ends_with("b1");
-  const int32_t type = dtype.size() == 3 ? find_type(boolean ? 'u' : dtype[1], dtype[2] - '0') : 0;
-  if (type == 0) {
+  const std::optional<Type> type =
+      dtype.size() == 3 ? find_type(boolean ? 'u' : dtype[1], dtype[2] - '0') : std::nullopt;
+  if (!type) {
     throw Error(
         "the array's dtype is {}; save it as float64, or as float32, int32, uint32, int16, uint16 or uint8 if that "
         "holds every value",
         dtype);
   }
   const std::vector<int64_t> axes = four_axes(parse_axes(dictionary));
-  return {.shape = Shape::checked(type, axes[2], axes[1], axes[3]),
+  return {.shape = checked_shape(*type, axes[2], axes[1], axes[3]),
           .frames = axes[0],
           .big_endian = dtype[0] == '>',
           .boolean = boolean};
@@ -143,7 +144,7 @@ class NpyWriter final : public Writer {
 
   void finish() override {
     constexpr int kDictionaryBytes = kHeaderBytes - 10;
-    const SampleType& type = shape_.sample();
+    const SampleType& type = sample_of(shape_);
     const std::string dictionary = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
                                                type.bytes == 1 ? '|' : '<', type.kind, type.bytes, axes());
     std::string header(kSignature);

@@ -108,9 +108,9 @@ class PngReader final : public Reader {
     png_set_keep_unknown_chunks(codec_.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_read_info(codec_.png, codec_.info);
     palette_ = palette_of(codec_, options);
-    shape_ = Shape::checked(png_get_bit_depth(codec_.png, codec_.info) == 16 ? DWELL_U16 : DWELL_U8,
-                            png_get_image_width(codec_.png, codec_.info), png_get_image_height(codec_.png, codec_.info),
-                            palette_ ? palette_->channels() : png_get_channels(codec_.png, codec_.info));
+    shape_ = checked_shape(png_get_bit_depth(codec_.png, codec_.info) == 16 ? Type::kU16 : Type::kU8,
+                           png_get_image_width(codec_.png, codec_.info), png_get_image_height(codec_.png, codec_.info),
+                           palette_ ? palette_->channels() : png_get_channels(codec_.png, codec_.info));
 
     // libpng clears rows of the claimed width before it reads any, so refuse what the file cannot hold.
     constexpr int64_t kBestDeflateRatio = 1032;
@@ -154,7 +154,7 @@ class PngWriter final : public Writer {
     constexpr std::array kColorTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                      PNG_COLOR_TYPE_RGB_ALPHA};
     const Shape& shape = frame.shape();
-    png_set_IHDR(codec_.png, codec_.info, shape.width, shape.height, 8 * shape.sample().bytes,
+    png_set_IHDR(codec_.png, codec_.info, shape.width, shape.height, 8 * sample_of(shape).bytes,
                  kColorTypes.at(shape.channels - 1), PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
 

@@ -54,7 +54,7 @@ struct PnmHeader {
     const int64_t height = take_number(text);
     if (!bitmap) largest = take_number(text);
     if (largest < 1 || largest > kDeepest) throw Error("the PNM's maxval is {}, not 1 to {}", largest, kDeepest);
-    shape = Shape::checked(largest > 255 ? DWELL_U16 : DWELL_U8, width, height, kind % 3 == 0 ? 3 : 1);
+    shape = checked_shape(largest > 255 ? Type::kU16 : Type::kU8, width, height, kind % 3 == 0 ? 3 : 1);
 
     skip_comment(text);
     const uint8_t blank = text.take();
@@ -73,7 +73,7 @@ struct PnmHeader {
 
   // Of the samples. Exact, unless they are text.
   int64_t least_bytes() const {
-    return plain ? shape.bytes() / shape.sample().bytes : stored_row_bytes() * shape.height;
+    return plain ? shape.bytes() / sample_of(shape).bytes : stored_row_bytes() * shape.height;
   }
 
   bool operator==(const PnmHeader&) const = default;
@@ -125,7 +125,7 @@ class PnmReader final : public Reader {
 
   void read_plain(Frame& frame) const {
     Scanner text(file_, header_.bytes);
-    const int size = header_.shape.sample().bytes;
+    const int size = sample_of(header_.shape).bytes;
     for (size_t at = 0; at < frame.bytes().size(); at += size) {
       skip_blanks(text);
       int64_t value = header_.bitmap ? take_digit(text) : take_number(text);
@@ -136,7 +136,7 @@ class PnmReader final : public Reader {
     }
     skip_blanks(text);
     if (text.peek() == 'P' || is_among(kDigits, text.peek())) {
-      throw Error("the PNM has more samples than its header's {}", header_.shape.text());
+      throw Error("the PNM has more samples than its header's {}", text_of(header_.shape));
     }
   }
 

@@ -46,7 +46,7 @@ class StreamReader final : public Reader {
       if (interrupted_ || count == 0) return false;
       if (count < frame.bytes().size()) {
         throw Error("the stream ended after {} and {}, but a frame of {} is {} bytes", counted(frames_read_, "frame"),
-                    counted(count, "byte"), shape_.text(), shape_.bytes());
+                    counted(count, "byte"), text_of(shape_), shape_.bytes());
       }
     }
     return true;
@@ -109,7 +109,7 @@ std::unique_ptr<Reader> read_raw(File file, const Shape& shape) {
   const int64_t frames = size / shape.bytes();
   if (const int64_t rest = size % shape.bytes(); rest != 0) {
     throw Error("the file is {} bytes, but a frame of {} is {} bytes: that makes {} and {} over; check --raw", size,
-                shape.text(), shape.bytes(), counted(frames, "frame"), counted(rest, "byte"));
+                text_of(shape), shape.bytes(), counted(frames, "frame"), counted(rest, "byte"));
   }
   return read_packed(std::move(file), {shape, frames});
 }

@@ -98,7 +98,7 @@ std::optional<bool> shows_same_picture(const Frame& small, const Frame& large) {
 
   // A thumbnail of deeper samples is stretched to u8.
   const bool same_scale = shape.type == large.shape().type;
-  if (!same_scale && shape.type != DWELL_U8) return false;
+  if (!same_scale && shape.type != Type::kU8) return false;
   return std::ranges::any_of(ways, [&](const Agreement& way) { return way.is_close(same_scale); });
 }
 

@@ -22,7 +22,7 @@ inline uint8_t scale_to_u8(uint64_t value, uint64_t white) { return (value * 255
 
 inline void swap_byte_order(Frame& frame) {
   const std::span<uint8_t> bytes = frame.bytes();
-  const int size = frame.shape().sample().bytes;
+  const int size = sample_of(frame.shape()).bytes;
   if (size == 1) return;
   for (auto sample = bytes.begin(); sample != bytes.end(); sample += size) std::reverse(sample, sample + size);
 }

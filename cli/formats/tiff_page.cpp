@@ -9,7 +9,7 @@
 namespace dwell::cli {
 namespace {
 
-int32_t type_of(int sample_format, int bits) {
+Type type_of(int sample_format, int bits) {
   char kind = 0;
   if (sample_format == SAMPLEFORMAT_UINT || sample_format == SAMPLEFORMAT_VOID) kind = 'u';
   if (sample_format == SAMPLEFORMAT_INT) kind = 'i';
@@ -17,12 +17,12 @@ int32_t type_of(int sample_format, int bits) {
   if (kind == 0) throw Error("complex TIFF samples are not supported");
 
   const bool fits_whole_bytes = bits % 8 == 0 || (kind == 'u' && bits < 16);
-  const int32_t type = fits_whole_bytes ? find_type(kind, (bits + 7) / 8) : 0;
-  if (type == 0) {
+  const std::optional<Type> type = fits_whole_bytes ? find_type(kind, (bits + 7) / 8) : std::nullopt;
+  if (!type) {
     throw Error("TIFF samples of type {}{} are not supported; dwell reads u1 to u16, i16, i32, u32, f32 and f64", kind,
                 bits);
   }
-  return type;
+  return *type;
 }
 
 Palette palette_of(TIFF* tiff, int bits, int samples) {
@@ -73,12 +73,12 @@ TiffPage::TiffPage(const TiffCursor& cursor, const TiffMeaning& meaning)
     : tiff_(cursor.get()),
       calibration_(meaning.calibration),
       bits_(tiff_field<uint16_t>(tiff_, TIFFTAG_BITSPERSAMPLE)),
-      stored_(Shape::checked(type_of(tiff_field<uint16_t>(tiff_, TIFFTAG_SAMPLEFORMAT), bits_),
-                             tiff_field<uint32_t>(tiff_, TIFFTAG_IMAGEWIDTH),
-                             tiff_field<uint32_t>(tiff_, TIFFTAG_IMAGELENGTH),
-                             tiff_field<uint16_t>(tiff_, TIFFTAG_SAMPLESPERPIXEL))),
+      stored_(checked_shape(type_of(tiff_field<uint16_t>(tiff_, TIFFTAG_SAMPLEFORMAT), bits_),
+                            tiff_field<uint32_t>(tiff_, TIFFTAG_IMAGEWIDTH),
+                            tiff_field<uint32_t>(tiff_, TIFFTAG_IMAGELENGTH),
+                            tiff_field<uint16_t>(tiff_, TIFFTAG_SAMPLESPERPIXEL))),
       scales_(bits_ < 8 && !meaning.measured),
-      shape_(Shape::checked(calibration_.type_for(stored_), stored_.width, stored_.height, stored_.channels)) {
+      shape_(checked_shape(calibration_.type_for(stored_), stored_.width, stored_.height, stored_.channels)) {
   if (const auto depth = tiff_field<uint32_t>(tiff_, TIFFTAG_IMAGEDEPTH); depth > 1) {
     throw Error("the TIFF has a volume of {} slices in one page; save it with a page for each", depth);
   }
@@ -89,7 +89,7 @@ TiffPage::TiffPage(const TiffCursor& cursor, const TiffMeaning& meaning)
   const bool is_bool = meaning.from_numpy && bits_ == 1;
   if (is_bool) scales_ = false;
   if (photometric == PHOTOMETRIC_MINISWHITE) {
-    inverts_ = !meaning.measured && !is_bool && stored_.sample().kind != 'f';  // floats have no white
+    inverts_ = !meaning.measured && !is_bool && sample_of(stored_).kind != 'f';  // floats have no white
   } else if (photometric == PHOTOMETRIC_PALETTE) {
     scales_ = false;
     if (!meaning.measured && !meaning.indices) {
@@ -168,7 +168,7 @@ void TiffPage::read_blocks(Frame& frame) const {
   const int planes = tiff_field<uint16_t>(tiff_, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? stored_.channels : 1;
   const int per_pixel = stored_.channels / planes;
   const int64_t block_stride = (block_width * per_pixel * bits_ + 7) / 8;
-  const int sample_bytes = stored_.sample().bytes;
+  const int sample_bytes = sample_of(stored_).bytes;
 
   uint32_t index = 0;
   for (int plane = 0; plane < planes; ++plane) {
@@ -191,7 +191,7 @@ void TiffPage::read_blocks(Frame& frame) const {
 
 // Puts `count` stored samples into every step-th sample of `out`.
 void TiffPage::place_row(const uint8_t* row, int64_t count, int64_t step, uint8_t* out) const {
-  const int size = stored_.sample().bytes;
+  const int size = sample_of(stored_).bytes;
   if (bits_ != 8 * size) {
     for (int64_t i = 0; i < count; ++i) {
       const uint16_t value = unpack(row, i, bits_);
@@ -206,7 +206,7 @@ void TiffPage::place_row(const uint8_t* row, int64_t count, int64_t step, uint8_
 
 // Makes larger mean brighter, and scales samples of under 8 bits to 8. Alpha is not inverted.
 void TiffPage::adjust_levels(Frame& frame) const {
-  const int size = stored_.sample().bytes;
+  const int size = sample_of(stored_).bytes;
   const uint64_t white = (uint64_t{1} << bits_) - 1;
   uint8_t* bytes = frame.row(0);
   for (int64_t i = 0; i < stored_.width * stored_.height * stored_.channels; ++i) {

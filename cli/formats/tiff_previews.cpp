@@ -70,7 +70,7 @@ void mark_named_previews(const TiffHead& head, std::vector<TiffEntry>& entries) 
 bool is_reduced_copy(const File& file, const TiffMeaning& meaning, const TiffEntry& small, const TiffEntry& large) {
   constexpr int64_t kLargestCompared = 64 << 20;
   try {
-    const auto sides = [](const TiffEntry& entry) { return Shape::checked(DWELL_U8, entry.width, entry.height, 1); };
+    const auto sides = [](const TiffEntry& entry) { return checked_shape(Type::kU8, entry.width, entry.height, 1); };
     if (small.images > 1 || !has_reduced_sides(sides(small), sides(large))) return false;
     const TiffCursor small_cursor(file, small.offset);
     const TiffCursor large_cursor(file, large.offset);

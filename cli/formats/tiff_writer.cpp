@@ -32,7 +32,7 @@ std::vector<TiffTag> tags_of_page(const Shape& shape, const Metadata& metadata, 
     offsets.push_back(offset + top * shape.row_bytes());
     lengths.push_back(std::min(strip_rows, shape.height - top) * shape.row_bytes());
   }
-  const SampleType& type = shape.sample();
+  const SampleType& type = sample_of(shape);
   const int integer_format = type.kind == 'i' ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
   const auto each_channel = [&](int64_t value) { return std::vector<int64_t>(shape.channels, value); };
   const TIFFDataType word = big ? TIFF_LONG8 : TIFF_LONG;

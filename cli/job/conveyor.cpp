@@ -13,7 +13,8 @@ struct Conveyor::Load {
   int64_t ticket = 0;
   bool past_end = false;  // of a stream, so there is no frame
 
-  std::optional<Feed::Slot> slot;
+  Slot<std::byte> slot;
+  std::optional<Frame> in_slot;
   bool submitted = false;
 
   // Once it is decoded.
@@ -37,7 +38,7 @@ struct Conveyor::Load {
   std::vector<Pending> pending;
   std::vector<Written> files;
 
-  Frame& input() { return colours ? *colours : (slot ? slot->frame() : inputs.front()); }
+  Frame& input() { return colours ? *colours : (in_slot ? *in_slot : inputs.front()); }
   bool from_stream() const { return !item.task->input.frames; }
   bool sound() const { return !item.error && !past_end; }
 
@@ -104,7 +105,7 @@ bool Conveyor::carry_one() {
   computing_.pass(load.ticket, [&] {
     load.attempt([&] { compute(load); });
     if (load.item.error) broken_task_ = load.item.task;
-    load.slot.reset();
+    load.slot.cancel();
     pool_.give_back(load.inputs);
   });
   delivering_.pass(load.ticket, [&] {
@@ -126,8 +127,9 @@ void Conveyor::admit(Load& load) {
   if (!load.sound()) return;
   const Item& item = load.item;
   load.original = {item.place.shape, item.place.metadata, {}};
-  if (feed_ && feed_->input() == item.place.shape && !item.place.metadata.alpha) {
-    load.slot.emplace(*feed_);
+  if (feed_ && feed_.input_shape() == item.place.shape && !item.place.metadata.alpha) {
+    load.slot = engine_.acquire();
+    load.in_slot.emplace(item.place.shape, load.slot.data());
   } else {
     load.inputs.push_back(pool_.take(load.ticket, item.place.shape));
   }
@@ -147,12 +149,12 @@ void Conveyor::compute(Load& load) {
   const Task* task = load.item.task;
   if (!load.sound() || stopped_ || task == broken_task_) return;
   if (std::exchange(computed_task_, task) != task && per_file_) engine_.forget_frames();
-  if (feed_ && load.slot) {
-    engine_.submit(*load.slot, load.item.number);
+  if (load.slot) {
+    engine_.submit(load.slot, load.item.number);
     load.submitted = true;
     holder_.reset();
-    load.output_shapes = feed_->output_shapes();
-    load.result_shape = feed_->result_shape();
+    load.output_shapes = engine_.feed_shapes();
+    load.result_shape = feed_.output_shape();
     return;
   }
   const std::shared_ptr<Processor>& processor = engine_.processor_for(load.input().shape());
@@ -160,7 +162,7 @@ void Conveyor::compute(Load& load) {
     for (const Shape& shape : processor->output_shapes()) load.results.push_back(pool_.take(load.ticket, shape));
     try {
       processor->process(load.input(), load.results);
-      load.finished = finishing_.frames(load.original, load.results, engine_.runner());
+      load.finished = finishing_.frames(load.original, load.results, nullptr);
     } catch (const ResultError&) {
       load.spoilt = std::current_exception();
     }
@@ -179,7 +181,7 @@ void Conveyor::deliver(Load& load) {
   const std::exception_ptr error = std::exchange(load.item.error, nullptr);
   if (stopped_) return;
   delivery_.receive(item);
-  if (load.submitted) feed_->pop();
+  if (load.submitted) engine_.pop();
   if (load.result_shape) newest_.reset();
   if (delivery_.has_ended(task)) return;
   try {
@@ -188,7 +190,7 @@ void Conveyor::deliver(Load& load) {
     if (load.result_shape) {
       const std::vector<Shape> shapes = finishing_.shapes(load.original, load.output_shapes);
       if (is_written_now(load)) {
-        if (load.submitted) load.finished = finishing_.frames(load.original, feed_->borrow(), feed_->handle());
+        if (load.submitted) load.finished = finishing_.frames(load.original, engine_.borrow(), &feed_);
         deliver_results(load);
       } else {
         delivery_.require_fit(task, shapes);  // now, and not after a long job
@@ -248,7 +250,7 @@ void Conveyor::commit(Load& load) {
   fatal_ = load.item.error;
   stopped_ = true;
   source_.abandon(load.item);
-  if (feed_) feed_->finish();
+  if (feed_) failure_of([&] { feed_.finish(); });  // the first failure is the one to report
 }
 
 void Conveyor::write_newest(const Newest& newest) {
@@ -260,9 +262,9 @@ void Conveyor::write_newest(const Newest& newest) {
     if (holder_) {
       for (const Shape& shape : holder_->output_shapes()) load.results.push_back(pool_.take(load.ticket, shape));
       holder_->fetch(load.results);
-      load.finished = finishing_.frames(newest.original, load.results, engine_.runner());
+      load.finished = finishing_.frames(newest.original, load.results, nullptr);
     } else if (feed_) {
-      load.finished = finishing_.frames(newest.original, feed_->borrow(), feed_->handle());
+      load.finished = finishing_.frames(newest.original, engine_.borrow(), &feed_);
     }
     deliver_results(load);
   } catch (const FatalError&) {

@@ -71,7 +71,7 @@ class Conveyor {
   Delivery& delivery_;
   Publisher& publisher_;
   Engine engine_;
-  const std::optional<Feed>& feed_;
+  const Feed& feed_;
   FramePool pool_;
   Permits codecs_;
 

@@ -1,13 +1,16 @@
 #include "cli/job/engine.h"
 
 #include "cli/errors.h"
+#include "cli/library_errors.h"
 
 namespace dwell::cli {
 
 Engine::Engine(const Pipeline& pipeline, std::vector<std::string> outputs, const Sizing& sizing)
     : pipeline_(pipeline), outputs_(std::move(outputs)) {
+  if (sizing.feed_depth == 0) return;
   try {
-    if (sizing.feed_depth > 0) feed_.emplace(pipeline, sizing.feed_shape, outputs_, sizing.feed_depth);
+    pipeline.bind_pictures_for(pipeline.handle(), sizing.feed_shape);
+    feed_ = reworded([&] { return Feed(pipeline.handle(), sizing.feed_shape, sizing.feed_depth); });
   } catch (const FatalError&) {
     throw;
   } catch (const Error&) {
@@ -15,15 +18,51 @@ Engine::Engine(const Pipeline& pipeline, std::vector<std::string> outputs, const
   }
 }
 
-void Engine::submit(Feed::Slot& slot, int64_t number) {
-  if (std::exchange(has_bound_, false)) {
-    processor_.reset();
-    for (const std::string& output : outputs_) {
-      if (!output.empty()) check(dwell_pipeline_bind(pipeline_.handle().get(), output.c_str(), 0));
-    }
-    pipeline_.bind_pictures_for(pipeline_.handle(), slot.frame().shape());
+Slot<std::byte> Engine::acquire() const {
+  Slot<std::byte> slot = reworded([&] { return feed_.acquire_bytes(); });
+  if (!slot) throw FatalError("the job has ended");
+  return slot;
+}
+
+// Any other failure leaves unknown which frame comes next. An output that cannot be right fails when it is borrowed.
+void Engine::pop() const {
+  try {
+    feed_.pop();
+  } catch (const dwell::Error& error) {
+    if (error.status() != DWELL_ERROR_RESULT) throw FatalError("{}", message_of(error));
   }
-  slot.submit(number);
+}
+
+std::vector<Frame> Engine::borrow() const {
+  std::vector<Frame> results;
+  try {
+    for (const std::string& output : outputs_)
+      results.emplace_back(feed_.output_shape(output), feed_.borrow_bytes(output).data());
+  } catch (const dwell::Error& error) {
+    if (error.status() == DWELL_ERROR_RESULT) throw_reworded(error);
+    throw FatalError("{}", message_of(error));
+  }
+  return results;
+}
+
+std::vector<Shape> Engine::feed_shapes() const {
+  std::vector<Shape> shapes;
+  shapes.reserve(outputs_.size());
+  for (const std::string& output : outputs_) shapes.push_back(feed_.output_shape(output));
+  return shapes;
+}
+
+void Engine::submit(Slot<std::byte>& slot, int64_t number) {
+  reworded([&] {
+    if (std::exchange(has_bound_, false)) {
+      processor_.reset();
+      for (const std::string& output : outputs_) {
+        if (!output.empty()) pipeline_.handle().unbind(output);
+      }
+      pipeline_.bind_pictures_for(pipeline_.handle(), feed_.input_shape());
+    }
+    if (slot.submit(number) != Outcome::kOk) throw FatalError("the job has ended");
+  });
 }
 
 const std::shared_ptr<Processor>& Engine::processor_for(const Shape& input) {
@@ -34,6 +73,8 @@ const std::shared_ptr<Processor>& Engine::processor_for(const Shape& input) {
   return processor_;
 }
 
-void Engine::forget_frames() const { check(dwell_pipeline_reset_state(pipeline_.handle().get())); }
+void Engine::forget_frames() const {
+  reworded([&] { pipeline_.handle().reset_state(); });
+}
 
 }  // namespace dwell::cli

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/feed.h"
 #include "cli/job/sizing.h"
+#include "cli/processor.h"
 
 namespace dwell::cli {
 
@@ -17,15 +16,24 @@ class Engine {
   // `outputs` are those that are wanted, with "" for the result.
   Engine(const Pipeline& pipeline, std::vector<std::string> outputs, const Sizing& sizing);
 
-  // Any thread may use it.
-  const std::optional<Feed>& feed() const { return feed_; }
+  // Empty if the job has none. Any thread may use it, and the four calls below. They wait for as long as it takes.
+  const Feed& feed() const { return feed_; }
 
-  void submit(Feed::Slot& slot, int64_t number);
+  Slot<std::byte> acquire() const;
+
+  // Waits for the oldest frame.
+  void pop() const;
+
+  // Downloads the outputs of the frame last popped. They last until the next pop.
+  std::vector<Frame> borrow() const;
+
+  // Of those outputs.
+  std::vector<Shape> feed_shapes() const;
+
+  void submit(Slot<std::byte>& slot, int64_t number);
 
   // It lasts until another shape comes, unless the caller keeps it.
   const std::shared_ptr<Processor>& processor_for(const Shape& input);
-
-  const Handle& runner() const { return pipeline_.handle(); }
 
   // Makes the next frame the first.
   void forget_frames() const;
@@ -33,7 +41,7 @@ class Engine {
  private:
   const Pipeline& pipeline_;
   const std::vector<std::string> outputs_;
-  std::optional<Feed> feed_;
+  Feed feed_;
   std::shared_ptr<Processor> processor_;
   bool has_bound_ = false;  // the bindings are a processor's
 };

@@ -5,8 +5,20 @@
 #include "cli/alpha.h"
 #include "cli/errors.h"
 #include "cli/job/transparency.h"
+#include "cli/library_errors.h"
 
 namespace dwell::cli {
+namespace {
+
+Shape list_shape(int64_t rows) { return shape_of<double>(sizeof(Object) / sizeof(double), rows); }
+
+Frame as_frame(const std::vector<Object>& list) {
+  Frame rows(list_shape(std::ssize(list)));
+  std::copy_n(reinterpret_cast<const uint8_t*>(list.data()), rows.shape().bytes(), rows.row(0));
+  return rows;
+}
+
+}  // namespace
 
 Finishing::Finishing(const Pipeline& pipeline, const Routes& routes) : pipeline_(pipeline) {
   for (const auto& destination : routes.destinations) {
@@ -15,9 +27,8 @@ Finishing::Finishing(const Pipeline& pipeline, const Routes& routes) : pipeline_
       const bool in_table = destination->table().has_value();
       const bool has_objects = pipeline.gives_objects(name);
       const bool listed = in_table && has_objects;
-      if (listed) check(dwell_pipeline_list_objects(pipeline.handle().get(), name.c_str()));
-      outputs_.push_back({name, destination.get(), in_table || has_objects,
-                          listed ? std::ssize(pipeline.columns(name)) : 0, pipeline.orientations(name)});
+      if (listed) pipeline.handle().list_objects(name);
+      outputs_.push_back({name, destination.get(), in_table || has_objects, listed, pipeline.orientations(name)});
     }
   }
 }
@@ -107,7 +118,7 @@ bool Finishing::gains_alpha(const Original& original, size_t output, const Shape
 std::vector<Shape> Finishing::shapes(const Original& original, std::span<const Shape> computed) const {
   std::vector<Shape> all(computed.begin(), computed.end());
   for (size_t i = 0; i < all.size(); ++i) {
-    if (outputs_[i].list_columns > 0) all[i] = {DWELL_F64, outputs_[i].list_columns, 0, 1};
+    if (outputs_[i].is_list) all[i] = list_shape(0);
     if (gains_alpha(original, i, all[i])) all[i] = with_alpha(all[i]);
   }
   return all;
@@ -116,21 +127,22 @@ std::vector<Shape> Finishing::shapes(const Original& original, std::span<const S
 std::optional<Shape> Finishing::shown_shape(std::span<const Shape> shapes, const Shape& computed) const {
   const auto result = std::ranges::find(outputs_, "", &Output::name);
   if (result == outputs_.end()) return computed;
-  return result->list_columns > 0 ? std::nullopt : std::optional(shapes[result - outputs_.begin()]);
+  return result->is_list ? std::nullopt : std::optional(shapes[result - outputs_.begin()]);
 }
 
 std::vector<Frame> Finishing::frames(const Original& original, std::span<const Frame> computed,
-                                     const Handle& source) const {
+                                     const Feed* feed) const {
   std::vector<Frame> all;
   for (size_t i = 0; i < computed.size(); ++i) {
     const Output& output = outputs_[i];
     const Shape& shape = computed[i].shape();
-    if (output.list_columns > 0) {
-      all.push_back(read_objects(source, output.name, output.list_columns));
+    if (output.is_list) {
+      all.push_back(as_frame(reworded(
+          [&] { return feed != nullptr ? feed->objects(output.name) : pipeline_.handle().objects(output.name); })));
       continue;
     }
     Frame& frame = all.emplace_back(gains_alpha(original, i, shape) ? add_opaque_alpha(computed[i])
-                                                                    : Frame(shape, computed[i].address()));
+                                                                    : Frame(shape, computed[i].row(0)));
     if (!is_picture(original, i, shape)) continue;
     const Metadata& had = original.metadata;
     frame.metadata = had;

@@ -38,16 +38,16 @@ class Finishing {
   // The result's, for the summary: among those `shapes` if it is routed, and none if it is a list.
   std::optional<Shape> shown_shape(std::span<const Shape> shapes, const Shape& computed) const;
 
-  // What needs no other samples still lies in `computed`. The lists are those of the pipeline or feed `source`.
-  std::vector<Frame> frames(const Original& original, std::span<const Frame> computed, const Handle& source) const;
+  // What needs no other samples still lies in `computed`. The lists are those of `feed`, or else of the pipeline.
+  std::vector<Frame> frames(const Original& original, std::span<const Frame> computed, const Feed* feed) const;
 
  private:
   struct Output {
     std::string name;
     const Destination* destination;
-    bool is_table;         // by its format, or as objects are in any
-    int64_t list_columns;  // 0 unless it is a list
-    int orientations;      // see Pipeline
+    bool is_table;  // by its format, or as objects are in any
+    bool is_list;
+    int orientations;  // see Pipeline
   };
 
   std::vector<bool> find_lack_of_alpha(const Shape& input) const;

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "cli/errors.h"
-#include "cli/library.h"
 
 namespace dwell::cli {
 namespace {
@@ -18,9 +17,7 @@ constexpr int64_t kSmallBytes = 128 << 10;
 constexpr int64_t kMostCodecs = 64;  // each holds files open
 constexpr int64_t kMostPoolBytes = int64_t{1} << 30;
 
-int64_t allowance(const Pipeline& pipeline, const char* key) {
-  return std::stoll(text_of(dwell_context_info, pipeline.context().get(), key));
-}
+int64_t allowance(const Pipeline& pipeline, const char* key) { return std::stoll(pipeline.context().info(key)); }
 
 struct Census {
   int64_t frames = 0;
@@ -38,7 +35,7 @@ Census take_census(const std::vector<Task>& tasks, const Destinations& destinati
     const Input& input = task.input;
     if (!input.problem.empty()) continue;
     census.frames += task.frames.count();
-    if (const int64_t frames = frames_by_shape[input.shape.text()] += task.frames.count();
+    if (const int64_t frames = frames_by_shape[text_of(input.shape)] += task.frames.count();
         !input.metadata.alpha && frames > census.commonest_frames) {
       census.commonest = input.shape;
       census.commonest_frames = frames;

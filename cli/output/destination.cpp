@@ -36,11 +36,11 @@ void require_format_fit(const Format& format, const std::optional<Table>& table,
     return;
   }
   const Shape& shape = shapes.front();
-  if (format.only_u8_and_u16 && shape.type != DWELL_U8 && shape.type != DWELL_U16) {
+  if (format.only_u8_and_u16 && shape.type != Type::kU8 && shape.type != Type::kU16) {
     throw Error("the result is {}, but {} holds only u8 and u16: write TIFF or NPY, which keep every value. {}",
-                shape.sample().name, format.name,
-                shape.sample().kind == 'f' ? "For a picture that is only to be looked at, add '| normalize(type=u8)'"
-                                           : "Adding '| convert(u16)' keeps them only if all lie from 0 to 65535");
+                sample_of(shape).name, format.name,
+                sample_of(shape).kind == 'f' ? "For a picture that is only to be looked at, add '| normalize(type=u8)'"
+                                             : "Adding '| convert(u16)' keeps them only if all lie from 0 to 65535");
   }
   if (!held.empty() && format.holds == Holds::kOneFrame) {
     throw UsageError("{} holds one frame, and there are more: write a pattern such as frames/%04d{}, TIFF or NPY",
@@ -48,7 +48,7 @@ void require_format_fit(const Format& format, const std::optional<Table>& table,
   }
   if (!held.empty() && format.holds == Holds::kEqualFrames && shape != held.front()) {
     throw Error("the result is {}, but the {} output holds frames of {}: write a folder, a pattern or TIFF",
-                shape.text(), format.name, held.front().text());
+                text_of(shape), format.name, text_of(held.front()));
   }
 }
 

@@ -27,11 +27,11 @@ void Table::require_fit(std::span<const Shape> shapes, std::span<const Shape> he
       throw Error(
           "'{}' is an image of {}, but {} holds measurements: end it with an operator such as mean, histogram or "
           "objects, or write TIFF or NPY",
-          one.name, shape.text(), format_->name);
+          one.name, text_of(shape), format_->name);
     }
     if (is_csv() && !held.empty() && (shape.width != held[i].width || shape.channels != held[i].channels)) {
       throw Error("'{}' is {}, but the CSV output has columns for {}: write JSON Lines, or a folder with --format csv",
-                  one.name, shape.text(), held[i].text());
+                  one.name, text_of(shape), text_of(held[i]));
     }
   }
   std::vector<std::string> sorted = names(shapes);
@@ -106,7 +106,7 @@ std::vector<std::string> Table::names(std::span<const Shape> shapes) const {
 
 void Table::append(std::string& text, const Field& field, const Frame& frame, int64_t row) const {
   const bool array = !is_csv() && field.count > 1;
-  const bool single = frame.shape().type == DWELL_F32;
+  const bool single = frame.shape().type == Type::kF32;
   text += is_csv() ? "," : fmt::format(R"(, "{}": {})", field.name, array ? "[" : "");
   for (int64_t i = 0; i < field.count; ++i) {
     const double value = frame.sample(row * row_samples(frame.shape()) + field.first + i * field.step);

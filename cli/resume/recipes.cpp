@@ -6,8 +6,8 @@ Recipes::Recipes(const Options& options, const Pipeline& pipeline, const Routes&
     : destinations_(routes.destinations), selects_(options.frames != FrameRange{}) {
   if (options.last || pipeline.remembers()) sequence_ = options.per_file ? Sequence::kEachInput : Sequence::kWholeJob;
   job_ = pipeline.digest()
-             .with(library_version())
-             .with(options.reading.raw ? options.reading.raw->text() : "")
+             .with(to_string(version()))
+             .with(options.reading.raw ? text_of(*options.reading.raw) : "")
              .with(options.reading.palette_indices ? 1 : 0)
              .with(options.frames.start)
              .with(options.frames.stop)

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -92,6 +93,15 @@ def with_empty_disk(folder, size, script):
     if subprocess.run([*start, mount], capture_output=True).returncode != 0:
         pytest.skip("this user cannot have a mount namespace")
     return [*start, f"{mount} || exit\n{script}", "sh"]
+
+
+def traced(calls, command):
+    """The successful system calls of these kinds, with the paths of their descriptors."""
+    trace = ["strace", "--follow-forks", "--decode-fds=path", "--successful-only", "--output=calls"]
+    if not shutil.which("strace") or subprocess.run([*trace, "true"]).returncode != 0:
+        pytest.skip("strace is missing, or may not trace")
+    subprocess.run([*trace, f"--trace={calls}", *command], check=True, timeout=PATIENCE)
+    return Path("calls").read_text().splitlines()
 
 
 def files():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import DWELL, PATIENCE, ROOT, assert_same, cut, dwell, launcher, noise, refused
+from command import DWELL, PATIENCE, ROOT, assert_same, cut, dwell, launcher, noise, refused, traced
 
 # The first release with bundles wrote it. It is never made again: every later release must open it.
 FIRST_FORMAT = ROOT / "tests/cli/format1.dwellc"
@@ -85,6 +85,20 @@ def test_a_bundle_of_the_first_format_still_opens(image):
     compile_without_driver(f"{FIRST_FORMAT} --arch 9.0 -o again.dwellc")
     again = json.loads(dwell("info --json again.dwellc").stdout)
     assert (again["text"], again["inputs"], again["architectures"]) == ("flip(vertical)", "u8", "sm_90 compute_90")
+
+
+def test_a_bundle_is_read_once():
+    for line in (f"run {FIRST_FORMAT} in.npy -o out.npy", f"info {FIRST_FORMAT}"):
+        calls = traced("/^open", [DWELL, *line.split()])
+        assert sum(FIRST_FORMAT.name in call for call in calls) == 1
+
+
+def test_a_missing_or_huge_file_is_no_bundle():
+    refused("run none.dwellc in.npy -o out.npy", 1, "cannot read the bundle none.dwellc: No such file")
+    with open("huge.dwellc", "wb") as huge:
+        huge.truncate(1 << 40)
+    assert b"no bundle" in subprocess.run([DWELL, "info", "huge.dwellc"], capture_output=True).stderr
+    os.remove("huge.dwellc")
 
 
 def test_a_cut_bundle_is_refused():

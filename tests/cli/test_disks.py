@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import DWELL, PATIENCE, assert_same, dwell, noise, refused, with_empty_disk
+from command import DWELL, PATIENCE, assert_same, dwell, noise, refused, traced, with_empty_disk
 
 STACK = noise(3, 5, 6)
 LONG = "n" * 300
@@ -23,12 +23,8 @@ def two_stacks(in_empty_folder):
 
 @pytest.mark.parametrize(("output", "count"), [("new/out/", 2), ("new/out/%d.png", 6), ("new/out/all.tif", 1)])
 def test_data_reaches_the_disk_before_its_name_and_then_the_folders_do(output, count):
-    trace = ["strace", "--follow-forks", "--decode-fds=path", "--successful-only", "--output=calls"]
-    if not shutil.which("strace") or subprocess.run([*trace, "true"]).returncode != 0:
-        pytest.skip("strace is missing, or may not trace")
-    subprocess.run([*trace, "--trace=fsync,/^rename", DWELL, "run", "identity", "in", "-o", output], check=True)
     synced, named, folders = 0, 0, set()
-    for call in Path("calls").read_text().splitlines():
+    for call in traced("fsync,/^rename", [DWELL, "run", "identity", "in", "-o", output]):
         if "rename" in call and "/new/out/" in call:
             named += 1
             assert named <= synced

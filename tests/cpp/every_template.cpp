@@ -50,4 +50,5 @@ void use_every_template(const dwell::Context& context, const dwell::Kernel& kern
   feed.acquire<Pixel>().submit();
   feed.read(pixels);
   buffer.upload(feed.borrow<Pixel>());
+  pipeline.process(shape, feed.borrow_bytes(), dwell::Samples(shape.type, rows[0], sizeof rows));
 }

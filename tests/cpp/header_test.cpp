@@ -269,6 +269,28 @@ TEST_F(Header, TheElementTypeIsTheSampleType) {
   EXPECT_REFUSED(Buffer::wrap(context_, integers.data(), floats.shape()), DWELL_ERROR_TYPE, "i32");
 }
 
+TEST_F(Header, BytesMayBringTheirTypeAtRunTime) {
+  std::array<uint8_t, 4> bytes{1, 0, 0, 1};
+  const Samples samples(Type::kU16, bytes.data(), bytes.size());
+  const Buffer buffer(context_, shape_of<uint16_t>(2));
+  buffer.upload(samples);
+  EXPECT_THAT(buffer.to_vector<uint16_t>(), ElementsAre(1, 256));
+  EXPECT_REFUSED(buffer.download(Samples(Type::kI16, bytes.data(), 4)), DWELL_ERROR_TYPE, "i16");
+
+  const Pipeline mirror(context_, "flip(horizontal)");
+  mirror.process(buffer.shape(), samples, samples);
+  EXPECT_THAT(bytes, ElementsAre(0, 1, 1, 0));
+  EXPECT_REFUSED(mirror.process(shape_of<float>(1), samples, samples), DWELL_ERROR_TYPE, "u16");
+
+  const Feed feed(mirror, buffer.shape());
+  Slot<std::byte> slot = feed.acquire_bytes();
+  std::ranges::copy(std::as_bytes(std::span(bytes)), slot.begin());
+  slot.submit();
+  ASSERT_TRUE(feed.pop());
+  buffer.upload(feed.borrow_bytes());
+  EXPECT_THAT(buffer.to_vector<uint16_t>(), ElementsAre(1, 256));
+}
+
 TEST_F(Header, CopiesAView) {
   const Buffer corner(context_, shape_of<int32_t>(2, 2));
   counting<int32_t>(4, 3).view(2, 1, 2, 2).copy_to(corner);
