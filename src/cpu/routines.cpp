@@ -84,10 +84,9 @@ InstructionSet best_instruction_set(const std::string& cap) {
     int64_t target;
     Routine (*find)(const RoutineKey&);
   };
-  const std::array<Candidate, 5> candidates{{{"avx3", HWY_AVX3, HWY_CHOOSE_AVX3(find_routine)},
+  const std::array<Candidate, 4> candidates{{{"avx3", HWY_AVX3, HWY_CHOOSE_AVX3(find_routine)},
                                              {"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(find_routine)},
                                              {"sse4", HWY_SSE4, HWY_CHOOSE_SSE4(find_routine)},
-                                             {"ssse3", HWY_SSSE3, nullptr},
                                              {"baseline", ~int64_t{0}, HWY_STATIC_DISPATCH(find_routine)}}};
   bool allowed = cap.empty();
   for (const Candidate& candidate : candidates) {
@@ -96,7 +95,7 @@ InstructionSet best_instruction_set(const std::string& cap) {
       return {candidate.name, candidate.find};
     }
   }
-  fail(DWELL_ERROR_ARGUMENT, "DWELL_CPU_TARGET is '{}', but must be avx3, avx2, sse4, ssse3 or baseline", cap);
+  fail(DWELL_ERROR_ARGUMENT, "DWELL_CPU_TARGET is '{}', but must be avx3, avx2, sse4 or baseline", cap);
 }
 
 }  // namespace dwell::cpu

@@ -82,7 +82,7 @@ struct InstructionSet {
   Routine (*find)(const RoutineKey&);
 };
 
-// The best that the processor has, up to `cap`: avx3, avx2, sse4, ssse3, baseline, or empty for no cap.
+// The best that the processor has, up to `cap`: avx3, avx2, sse4, baseline, or empty for no cap.
 InstructionSet best_instruction_set(const std::string& cap);
 
 }  // namespace dwell::cpu

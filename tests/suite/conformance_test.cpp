@@ -45,7 +45,7 @@ std::vector<std::string> with_each_border(const Case& item) {
 // Each instruction set has code of its own. On a machine that lacks one, the next below it runs again.
 void expect_on_every_cpu_target(const Trial& trial) {
   if (shared_context().is_gpu()) return;
-  for (const char* target : {"avx3", "avx2", "sse4", "ssse3", "baseline"}) {
+  for (const char* target : {"avx3", "avx2", "sse4", "baseline"}) {
     EXPECT_TRUE(trial.packed(shared_context("cpu", {{"DWELL_CPU_TARGET", target}, {"DWELL_THREADS", "1"}})))
         << "with DWELL_CPU_TARGET=" << target;
   }

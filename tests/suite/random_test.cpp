@@ -31,7 +31,7 @@ TEST_P(RandomPipelines, AgreeEverywhere) {
     EXPECT_TRUE(trial.packed(shared_context(device(), {{"DWELL_STRIPS", "0"}}))) << "without strips";
   }
   EXPECT_TRUE(trial.packed(shared_context("cpu", {{"DWELL_THREADS", "5"}}))) << "on five CPU threads";
-  const char* target = Random(seed).pick({"sse4", "ssse3", "baseline"});
+  const char* target = Random(seed).pick({"sse4", "baseline"});
   EXPECT_TRUE(trial.packed(shared_context("cpu", {{"DWELL_CPU_TARGET", target}}))) << "on the CPU's " << target;
 
   const Shape tiny{shape.type, 1 + seed % 5, 1 + seed % 3, shape.channels};
