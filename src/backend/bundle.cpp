@@ -1,5 +1,6 @@
 #include "backend/bundle.h"
 
+#include "base/cuda_version.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -119,6 +120,6 @@ std::string Bundle::target_names() const {
   return join(names, " ");
 }
 
-std::string Bundle::compiler_name() const { return fmt::format("NVRTC {}.{}", compiler / 1000, compiler % 1000 / 10); }
+std::string Bundle::compiler_name() const { return "NVRTC " + cuda_version_text(static_cast<int>(compiler)); }
 
 }  // namespace dwell::backend

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/cuda_version.h"
 #include "base/error.h"
 #include "base/shared_instance.h"
 #include "cuda/generator.h"
@@ -36,9 +37,8 @@ struct Gpu : Hardware {
     std::array<char, 256> name{};
     driver.call(driver.device_name, name.data(), static_cast<int>(name.size()) - 1, handle);
     description = {fmt::format("cuda:{}", ordinal), name.data(),
-                   fmt::format("{} MiB, compute capability {}.{}, {} multiprocessors, driver for CUDA {}.{}",
-                               memory >> 20, capability / 10, capability % 10, multiprocessors, driver.version / 1000,
-                               driver.version % 1000 / 10),
+                   fmt::format("{} MiB, compute capability {}.{}, {} multiprocessors, driver for CUDA {}", memory >> 20,
+                               capability / 10, capability % 10, multiprocessors, cuda_version_text(driver.version)),
                    ""};
   }
 

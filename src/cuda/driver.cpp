@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 
+#include "base/cuda_version.h"
 #include "base/error.h"
 
 namespace dwell::cuda {
@@ -76,8 +77,8 @@ int Driver::start() const {
   call(get_version, &found);
   if (found < kOldestDriver) {
     fail(DWELL_ERROR_NO_DEVICE,
-         "the NVIDIA driver is too old: it has CUDA {}.{}, and dwell needs 12.0; install version 525 or newer",
-         found / 1000, found % 1000 / 10);
+         "the NVIDIA driver is too old: it has CUDA {}, and dwell needs 12.0; install version 525 or newer",
+         cuda_version_text(found));
   }
   return found;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/cuda_version.h"
 #include "base/error.h"
 #include "cuda/codegen/kernel_source.h"
 #include "cuda/geometry.h"
@@ -141,12 +142,11 @@ std::string Generator::why_not_bundled() const {
         "release's `dwell compile`",
         bundle_->inputs, bundle_->release);
   }
-  const std::string driver = fmt::format("{}.{}", gpu_.driver_version / 1000, gpu_.driver_version % 1000 / 10);
   return fmt::format(
       "the bundle has code for {} from {}, none of which suits compute capability {}.{} with a driver for CUDA {}; "
       "compile it for sm_{}, with NVRTC {} or older",
-      bundle_->target_names(), bundle_->compiler_name(), gpu_.capability / 10, gpu_.capability % 10, driver,
-      gpu_.capability, gpu_.driver_version / 1000);
+      bundle_->target_names(), bundle_->compiler_name(), gpu_.capability / 10, gpu_.capability % 10,
+      cuda_version_text(gpu_.driver_version), gpu_.capability, gpu_.driver_version / 1000);
 }
 
 }  // namespace dwell::cuda

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/cuda_version.h"
+
 namespace dwell::cuda {
 
 void require_function_queries(const Driver& driver, std::string_view what, std::string_view otherwise) {
@@ -9,9 +11,9 @@ void require_function_queries(const Driver& driver, std::string_view what, std::
       driver.kernel_function && driver.module_function_count && driver.module_functions)
     return;
   fail(DWELL_ERROR_DRIVER,
-       "the driver has CUDA {}.{}, and cannot tell the name and parameters of {}; install version 550 (CUDA 12.4) or "
+       "the driver has CUDA {}, and cannot tell the name and parameters of {}; install version 550 (CUDA 12.4) or "
        "newer, or {}",
-       driver.version / 1000, driver.version % 1000 / 10, what, otherwise);
+       cuda_version_text(driver.version), what, otherwise);
 }
 
 std::string symbol_of(const PrimaryContext& context, FunctionHandle function) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/cuda_version.h"
+
 namespace dwell::cuda {
 namespace {
 
@@ -37,8 +39,8 @@ ModuleHandle ImageModules::load(const std::string& bytes, const CompiledImage& i
     result = context_.attempt(&Driver::module_load, &module, bytes.c_str());
   if (const char* remedy = image_remedy(result)) {
     const Driver& driver = context_.driver();
-    fail(DWELL_ERROR_COMPILE, "the driver, which has CUDA {}.{}, refuses the image ({}) with {}; {}",
-         driver.version / 1000, driver.version % 1000 / 10, image.contents(), driver.explain(result), remedy);
+    fail(DWELL_ERROR_COMPILE, "the driver, which has CUDA {}, refuses the image ({}) with {}; {}",
+         cuda_version_text(driver.version), image.contents(), driver.explain(result), remedy);
   }
   context_.check(result, context_.driver().module_load.name);
   return modules_.try_emplace(key, context_, module).first->second.get();
