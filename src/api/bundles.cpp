@@ -6,6 +6,7 @@
 #include "api/barrier.h"
 #include "api/handles.h"
 #include "backend/bundle.h"
+#include "base/platform/durable_files.h"
 #include "base/platform/paths.h"
 #include "base/text.h"
 #include "cuda/ahead.h"
@@ -41,7 +42,7 @@ Bundle bundle_in_memory(const void* host, int64_t host_bytes) {
   return Bundle::decode({static_cast<const char*>(host), static_cast<size_t>(not_negative(host_bytes, "host_bytes"))});
 }
 
-// A bundle that is already there stays until the new one is whole.
+// A bundle that is already there stays until the new one is whole, and on the disk.
 void write_bundle(const Bundle& bundle, std::string_view path) {
   fs::path file = platform::to_path(path);
   std::error_code error;
@@ -51,13 +52,9 @@ void write_bundle(const Bundle& bundle, std::string_view path) {
     file = platform::resolved(file);
   }
   const fs::path unfinished = fs::path(file) += fmt::format(".{:08x}.tmp", std::random_device()());
-  errno = 0;
-  std::ofstream out(unfinished, std::ios::binary);
-  out << bundle.encode();
-  out.close();
-  error.assign(errno, std::generic_category());
-  if (out) fs::rename(unfinished, file, error);
-  if (out && !error) return;
+  error = platform::write_durably(unfinished, bundle.encode());
+  if (!error) error = platform::rename_durably(unfinished, file);
+  if (!error) return;
   const std::string reason = error.message();
   fs::remove(unfinished, error);
   fail(DWELL_ERROR_ARGUMENT, "cannot write the bundle {}: {}", path, reason);

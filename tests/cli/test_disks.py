@@ -1,4 +1,4 @@
-"""What `dwell run` asks of a file system, and what it finds out about one before the work."""
+"""What the command asks of a file system, and what it finds out about one before the work."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import DWELL, PATIENCE, assert_same, dwell, noise, refused, traced, with_empty_disk
+from command import DWELL, PATIENCE, assert_same, dwell, launcher, noise, refused, traced, with_empty_disk
 
 STACK = noise(3, 5, 6)
 LONG = "n" * 300
@@ -35,6 +35,32 @@ def test_data_reaches_the_disk_before_its_name_and_then_the_folders_do(output, c
             else:
                 synced += 1
     assert folders == {".", "new", "new/out"}
+
+
+def compiling(output):
+    if launcher() is None:
+        pytest.skip("there is no NVRTC, real or fake")
+    return [*launcher(), DWELL, "compile", "flip(vertical)", "--input", "u8", "--arch", "90", "-o", output]
+
+
+@pytest.mark.parametrize(("output", "folder"), [("a.dwellc", "."), ("in/a.dwellc", "in"), ("link.dwellc", "in")])
+def test_a_bundle_reaches_the_disk_before_its_name_and_then_its_folder_does(output, folder):
+    Path("in/a.dwellc").write_bytes(b"old")
+    os.symlink("in/a.dwellc", "link.dwellc")
+    calls = [call for call in traced("fsync,/^rename", compiling(output)) if "a.dwellc" in call or "fsync" in call]
+    assert len(calls) == 3
+    assert re.search(r"fsync\(\d+<.*a\.dwellc\.\w+\.tmp>", calls[0])
+    assert "rename" in calls[1]
+    assert re.search(r"fsync\(\d+<(.*)>", calls[2])[1] == os.path.realpath(folder)
+
+
+def test_a_bundle_that_does_not_fit_leaves_the_old_one():
+    Path("disk").mkdir()
+    script = 'echo old > disk/a.dwellc; "$@"; ls disk; cat disk/a.dwellc'
+    line = [*with_empty_disk("disk", "4k", script), *compiling("disk/a.dwellc")]
+    done = subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE)
+    assert "No space left" in done.stderr
+    assert done.stdout == "a.dwellc\nold\n"
 
 
 def refused_before_the_work(output, reason, prefix=()):

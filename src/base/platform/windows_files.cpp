@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "base/platform.h"
+#include "base/platform/durable_files.h"
 #include "base/platform/private_files.h"
 
 namespace dwell::platform {
@@ -81,6 +82,16 @@ SystemHandle open_file(const std::filesystem::path& path, DWORD access, SECURITY
   return {file == INVALID_HANDLE_VALUE ? nullptr : file, CloseHandle};
 }
 
+bool write_all(const SystemHandle& file, std::string_view bytes) {
+  DWORD written = 0;
+  return file && WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &written, nullptr) != 0 &&
+         written == bytes.size();
+}
+
+std::error_code error_unless(bool succeeded) {
+  return {succeeded ? 0 : static_cast<int>(std::max<DWORD>(GetLastError(), 1)), std::system_category()};
+}
+
 }  // namespace
 
 std::optional<std::string> read_private_file(const std::filesystem::path& path, uintmax_t most_bytes) {
@@ -100,10 +111,16 @@ bool write_private_file(const std::filesystem::path& path, std::string_view byte
   const LocalMemory descriptor = Account().sole_access();
   if (!descriptor) return false;
   SECURITY_ATTRIBUTES security{sizeof security, descriptor.get(), FALSE};
-  const SystemHandle file = open_file(path, GENERIC_WRITE, &security, CREATE_NEW);
-  DWORD written = 0;
-  return file && WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &written, nullptr) != 0 &&
-         written == bytes.size();
+  return write_all(open_file(path, GENERIC_WRITE, &security, CREATE_NEW), bytes);
+}
+
+std::error_code write_durably(const std::filesystem::path& path, std::string_view bytes) {
+  const SystemHandle file = open_file(path, GENERIC_WRITE, nullptr, CREATE_NEW);
+  return error_unless(write_all(file, bytes) && FlushFileBuffers(file.get()) != 0);
+}
+
+std::error_code rename_durably(const std::filesystem::path& from, const std::filesystem::path& to) {
+  return error_unless(MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0);
 }
 
 }  // namespace dwell::platform
