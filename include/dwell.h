@@ -27,7 +27,7 @@ typedef int32_t dwell_status;
 #define DWELL_ERROR_HANDLE 7002      /* a zero, released, foreign or wrong-kind handle */
 #define DWELL_ERROR_TYPE 7003        /* host memory or a buffer has the wrong sample type */
 #define DWELL_ERROR_SIZE 7004        /* a byte count or stride does not fit what it has to hold */
-#define DWELL_ERROR_SHAPE 7005       /* a wrong width, height or channel count */
+#define DWELL_ERROR_SHAPE 7005       /* wrong axes, or a wrong extent */
 #define DWELL_ERROR_PIPELINE 7006    /* pipeline text is wrong, or does not suit its input */
 #define DWELL_ERROR_UNSET 7007       /* a $value, an @input, a kernel or its argument is missing */
 #define DWELL_ERROR_MEMORY 7008      /* out of device or host memory, or over the pool's cap */
@@ -324,6 +324,71 @@ DWELL_API dwell_status dwell_feed_borrow(dwell_feed feed, const char* output, ui
 
 /* Names: frames_pushed, frames_popped, frames_dropped, and frames_held (pushed, and neither of those). */
 DWELL_API dwell_status dwell_feed_counter(dwell_feed feed, const char* name, int64_t* out);
+
+/* ---- Arrays with axes -------------------------------------------------------------------------
+ * These are the long forms of the calls above. `axes` has a letter for each axis: t (frames), z, y, x and c (channels),
+ * in any order, and x among them. `extents`, `starts` and `strides` have a number for each letter, and `rank` is how
+ * many that is. Strides are in bytes. Null strides mean packed, with the last axis innermost, and then the byte count
+ * must be exact. Wherever two arrays must agree, an axis of length 1 is as good as none. */
+
+#define DWELL_MAX_AXES 5
+
+/* Packed in the order of `axes`. It reads as zeros. */
+DWELL_API dwell_status dwell_buffer_create_array(dwell_context context, int32_t type, const char* axes,
+                                                 const int64_t* extents, int32_t rank, dwell_buffer* out);
+
+/* A part of `parent` along `axes`, which need not hold x, and all of it along the others. It has its parent's axes. */
+DWELL_API dwell_status dwell_buffer_view_array(dwell_buffer parent, const char* axes, const int64_t* starts,
+                                               const int64_t* extents, int32_t rank, dwell_buffer* out);
+
+DWELL_API dwell_status dwell_buffer_wrap_array(dwell_context context, uint64_t address, int32_t type, const char* axes,
+                                               const int64_t* extents, const int64_t* strides, int32_t rank,
+                                               dwell_buffer* out);
+
+/* Outs may be null. out_extents and out_strides have room for `room` numbers; DWELL_MAX_AXES is always enough, and one
+ * byte more for out_axes. A buffer of the short form has the axes "yxc". */
+DWELL_API dwell_status dwell_buffer_shape_array(dwell_buffer buffer, int32_t* out_type, char* out_axes,
+                                                int64_t out_axes_bytes, int64_t* out_extents, int64_t* out_strides,
+                                                int32_t room);
+
+/* The host's array has the buffer's type and extents, in any order. */
+DWELL_API dwell_status dwell_upload_array(dwell_buffer buffer, int32_t host_type, const char* axes,
+                                          const int64_t* extents, const int64_t* strides, int32_t rank,
+                                          const void* host, int64_t host_bytes);
+DWELL_API dwell_status dwell_download_array(dwell_buffer buffer, int32_t host_type, const char* axes,
+                                            const int64_t* extents, const int64_t* strides, int32_t rank, void* host,
+                                            int64_t host_bytes);
+
+/* For a packed input, and a packed result that has `dst_axes`. If that is null or "", the result has the input's axes
+ * in their order, as the named outputs do, and any more that it needs: c at the end, and the others in the order tzyx.
+ * Outs are as for dwell_buffer_shape_array. */
+DWELL_API dwell_status dwell_pipeline_prepare_array(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                                    const int64_t* extents, int32_t rank, const char* dst_axes,
+                                                    const char* output, int32_t* out_type, char* out_axes,
+                                                    int64_t out_axes_bytes, int64_t* out_extents, int32_t room);
+
+DWELL_API dwell_status dwell_pipeline_explain_array(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                                    const int64_t* extents, int32_t rank, const char* dst_axes,
+                                                    int32_t with_source, char* text, int64_t text_bytes,
+                                                    int64_t* out_bytes);
+
+DWELL_API dwell_status dwell_process_array(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                           const int64_t* extents, const int64_t* strides, int32_t rank,
+                                           const void* src, int64_t src_bytes, int32_t dst_type, const char* dst_axes,
+                                           const int64_t* dst_extents, const int64_t* dst_strides, int32_t dst_rank,
+                                           void* dst, int64_t dst_bytes);
+
+/* Each push is one such array. Slots and borrowed outputs are packed, with the axes that dwell_pipeline_prepare_array
+ * tells. */
+DWELL_API dwell_status dwell_feed_create_array(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                               const int64_t* extents, int32_t rank, const char* dst_axes,
+                                               int32_t depth, dwell_feed* out);
+DWELL_API dwell_status dwell_feed_push_array(dwell_feed feed, int32_t host_type, const char* axes,
+                                             const int64_t* extents, const int64_t* strides, int32_t rank,
+                                             const void* host, int64_t host_bytes, int64_t tag, int32_t timeout_ms);
+DWELL_API dwell_status dwell_feed_read_array(dwell_feed feed, const char* output, int32_t host_type, const char* axes,
+                                             const int64_t* extents, const int64_t* strides, int32_t rank, void* host,
+                                             int64_t host_bytes);
 
 /* ---- Lists of objects -------------------------------------------------------------------------
  * A table of objects is an image with limit= rows. A list has all the objects, however many. */

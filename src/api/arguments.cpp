@@ -1,12 +1,18 @@
 #include "api/arguments.h"
 
 #include "base/text.h"
-#include "ops/lowering.h"
 #include "runtime/pinned.h"
 #include "runtime/user/signature.h"
 
 namespace dwell::api {
 namespace {
+
+int64_t checked_side(int64_t side, std::string_view name) {
+  if (side < 1 || side > kMaxSide) fail(DWELL_ERROR_SHAPE, "{} is {}, but must be from 1 to {}", name, side, kMaxSide);
+  return side;
+}
+
+}  // namespace
 
 SampleType checked_type(int32_t type, std::string_view name) {
   if (type < DWELL_U8 || type > DWELL_F64) {
@@ -15,13 +21,6 @@ SampleType checked_type(int32_t type, std::string_view name) {
   }
   return static_cast<SampleType>(type);
 }
-
-int64_t checked_side(int64_t side, std::string_view name) {
-  if (side < 1 || side > kMaxSide) fail(DWELL_ERROR_SHAPE, "{} is {}, but must be from 1 to {}", name, side, kMaxSide);
-  return side;
-}
-
-}  // namespace
 
 std::string_view required_text(const char* text, std::string_view name) {
   if (text == nullptr) fail(DWELL_ERROR_ARGUMENT, "{} is null; pass a terminated string", name);
@@ -37,28 +36,36 @@ Shape checked_shape(int32_t type, int64_t width, int64_t height, int32_t channel
   const Shape shape{{checked_type(type, "type"), channels},
                     {checked_side(width, "width"), checked_side(height, "height")}};
   if (channels < 1 || channels > kMaxChannels) {
-    fail(DWELL_ERROR_SHAPE, "channels is {}, but must be from 1 to {}", channels, kMaxChannels);
+    fail(DWELL_ERROR_SHAPE, "channels is {}, but must be from 1 to {}; an array with axes can have more", channels,
+         kMaxChannels);
   }
-  if (width * height > ops::kMaxImagePixels)
-    fail(DWELL_ERROR_MEMORY, "an image of {} is larger than any memory", to_string(shape));
+  if (!shape.is_countable()) fail(DWELL_ERROR_MEMORY, "an image of {} is larger than any memory", to_string(shape));
   return shape;
 }
 
+void require_type(SampleType given, std::string_view name, SampleType wanted) {
+  if (given == wanted) return;
+  fail(DWELL_ERROR_TYPE, "{0} is {1}, but the image is {2}; samples are never converted, so pass {2} or use convert",
+       name, info(given).name, info(wanted).name);
+}
+
 backend::View HostMemory::holding(const Shape& shape) const {
-  const TypeInfo& wanted = info(shape.format.type);
-  const TypeInfo& given = info(checked_type(type, fmt::format("{}_type", name)));
-  if (given.type != wanted.type && !(given.integer && runtime::is_whole_pixel(given.bytes, shape.format))) {
-    fail(DWELL_ERROR_TYPE, "{}_type is {}, but the image is {}; samples are never converted, so pass {} or use convert",
-         name, given.name, wanted.name, wanted.name);
+  if (type != static_cast<int32_t>(shape.format.type)) {
+    const std::string argument = fmt::format("{}_type", name);
+    const TypeInfo& given = info(checked_type(type, argument));
+    const bool interleaved = backend::View::packed(0, shape).layout() == Layout::kPixels;
+    if (!given.integer || !interleaved || !runtime::is_whole_pixel(given.bytes, shape.format))
+      require_type(given.type, argument, shape.format.type);
   }
   if (start == nullptr) fail(DWELL_ERROR_ARGUMENT, "{} is null; pass the address of the first row", name);
   const int64_t row = shape.row_bytes();
   if (stride == 0) {
-    if (bytes == shape.bytes()) return backend::View::of_host(start, row, shape);
+    if (bytes == shape.bytes()) return backend::View::packed(reinterpret_cast<uintptr_t>(start), shape);
     fail(DWELL_ERROR_SIZE,
          "{0}_bytes is {1}, but {2} is exactly {3} bytes; for padded rows or a larger array, give {0}_stride", name,
          bytes, to_string(shape), shape.bytes());
   }
+  require_image(shape, fmt::format("{}_stride", name));
   if (stride < row) {
     fail(DWELL_ERROR_SIZE, "{}_stride is {}, but a row of {} has {} bytes; strides count bytes, and 0 means packed",
          name, stride, to_string(shape), row);
@@ -76,7 +83,14 @@ backend::View HostMemory::receiving(const Shape& shape) const {
   return view;
 }
 
+void require_image(const Shape& shape, std::string_view user) {
+  if (backend::View::packed(0, shape).is_image()) return;
+  fail(DWELL_ERROR_SHAPE, "{} is for one image of interleaved pixels, but this is {}; call the function's _array form",
+       user, to_string(shape));
+}
+
 void ShapeOuts::write(const Shape& shape) const {
+  require_image(shape, "this form of the call");
   if (type != nullptr) *type = static_cast<int32_t>(shape.format.type);
   if (width != nullptr) *width = shape.size.width;
   if (height != nullptr) *height = shape.size.height;

@@ -30,6 +30,13 @@ T entry_at(std::vector<T> list, int32_t index) {
   return std::move(list[index]);
 }
 
+SampleType checked_type(int32_t type, std::string_view name);
+
+void require_type(SampleType given, std::string_view name, SampleType wanted);
+
+// Refuses what only the long form of a call can describe. `user` is the short form's part.
+void require_image(const Shape& shape, std::string_view user);
+
 Shape checked_shape(int32_t type, int64_t width, int64_t height, int32_t channels);
 
 // The caller's memory, as the arguments `name`, name_type, name_bytes and name_stride give it.

@@ -1,4 +1,5 @@
 #include "api/arguments.h"
+#include "api/array_arguments.h"
 #include "api/barrier.h"
 #include "api/handles.h"
 #include "runtime/feed.h"
@@ -9,7 +10,12 @@ using runtime::Feed;
 
 namespace {
 
-constexpr int32_t kDeepest = 1024;
+int32_t checked_depth(int32_t depth) {
+  constexpr int32_t kDeepest = 1024;
+  if (depth < 1 || depth > kDeepest)
+    fail(DWELL_ERROR_ARGUMENT, "depth is {}, but must be from 1 to {}", depth, kDeepest);
+  return depth;
+}
 
 Feed::Timeout checked_timeout(int32_t milliseconds) {
   if (milliseconds < -1)
@@ -29,9 +35,17 @@ dwell_status dwell_feed_create(dwell_pipeline pipeline, int32_t type, int64_t wi
     const auto found = find<runtime::Pipeline>(pipeline, "pipeline");
     dwell_feed& handle = required(out, "out");
     const Shape input = checked_shape(type, width, height, channels);
-    if (depth < 1 || depth > kDeepest)
-      fail(DWELL_ERROR_ARGUMENT, "depth is {}, but must be from 1 to {}", depth, kDeepest);
-    handle = add_handle(std::make_shared<Feed>(found, input, depth), pipeline);
+    handle = add_handle(std::make_shared<Feed>(found, input, runtime::ResultAxes{}, checked_depth(depth)), pipeline);
+  });
+}
+
+dwell_status dwell_feed_create_array(dwell_pipeline pipeline, int32_t type, const char* axes, const int64_t* extents,
+                                     int32_t rank, const char* dst_axes, int32_t depth, dwell_feed* out) {
+  return guarded(__func__, [&] {
+    const auto found = find<runtime::Pipeline>(pipeline, "pipeline");
+    dwell_feed& handle = required(out, "out");
+    const Shape input = ArrayArguments{type, axes, extents, nullptr, rank}.shape();
+    handle = add_handle(std::make_shared<Feed>(found, input, result_axes(dst_axes), checked_depth(depth)), pipeline);
   });
 }
 
@@ -52,6 +66,16 @@ dwell_status dwell_feed_push(dwell_feed feed, int32_t host_type, const void* hos
     const auto found = find<Feed>(feed, "feed");
     const backend::View view = HostMemory{"host", host_type, host, host_bytes, host_stride}.holding(found->input());
     found->push(view, tag, checked_timeout(timeout_ms));
+  });
+}
+
+dwell_status dwell_feed_push_array(dwell_feed feed, int32_t host_type, const char* axes, const int64_t* extents,
+                                   const int64_t* strides, int32_t rank, const void* host, int64_t host_bytes,
+                                   int64_t tag, int32_t timeout_ms) {
+  return guarded(__func__, [&] {
+    const auto found = find<Feed>(feed, "feed");
+    const ArrayArguments array{host_type, axes, extents, strides, rank};
+    found->push(array.on_host("host", host, host_bytes, found->input()), tag, checked_timeout(timeout_ms));
   });
 }
 
@@ -89,6 +113,17 @@ dwell_status dwell_feed_read(dwell_feed feed, const char* output, int32_t host_t
     const auto found = find<Feed>(feed, "feed");
     const size_t index = output_index(*found, output);
     found->read(index, HostMemory{"host", host_type, host, host_bytes, host_stride}.receiving(found->output(index)));
+  });
+}
+
+dwell_status dwell_feed_read_array(dwell_feed feed, const char* output, int32_t host_type, const char* axes,
+                                   const int64_t* extents, const int64_t* strides, int32_t rank, void* host,
+                                   int64_t host_bytes) {
+  return guarded(__func__, [&] {
+    const auto found = find<Feed>(feed, "feed");
+    const size_t index = output_index(*found, output);
+    const ArrayArguments array{host_type, axes, extents, strides, rank};
+    found->read(index, array.receiving("host", host, host_bytes, found->output(index)));
   });
 }
 

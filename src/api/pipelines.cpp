@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/arguments.h"
+#include "api/array_arguments.h"
 #include "api/barrier.h"
 #include "api/handles.h"
 #include "lang/parser.h"
@@ -21,6 +22,19 @@ std::string lines(const std::vector<T>& entries) {
   std::string text;
   for (const T& entry : entries) text += fmt::format("{}\n", entry);
   return text;
+}
+
+// Plans for a packed input and a packed result, and gives that result.
+backend::View arrange_packed(runtime::Run& run, const Shape& input, const runtime::ResultAxes& axes) {
+  const backend::View result = backend::View::packed(0, axes.of(run.output_shape(0)));
+  run.arrange(backend::View::packed(0, input), std::span(&result, 1));
+  return result;
+}
+
+std::string explain(Pipeline& pipeline, const Shape& input, const runtime::ResultAxes& axes, int32_t with_source) {
+  runtime::Run run(pipeline, input);
+  arrange_packed(run, input, axes);
+  return run.explain(with_source != 0);
 }
 
 }  // namespace
@@ -114,8 +128,25 @@ dwell_status dwell_pipeline_prepare(dwell_pipeline pipeline, int32_t type, int64
     const Shape input = checked_shape(type, width, height, channels);
     const size_t index = found->output_index(output == nullptr ? "" : output);
     runtime::Run run(*found, input);
+    arrange_packed(run, input, {});
     run.warm_up(1);
     ShapeOuts{out_type, out_width, out_height, out_channels}.write(run.output_shape(index));
+  });
+}
+
+dwell_status dwell_pipeline_prepare_array(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                          const int64_t* extents, int32_t rank, const char* dst_axes,
+                                          const char* output, int32_t* out_type, char* out_axes, int64_t out_axes_bytes,
+                                          int64_t* out_extents, int32_t room) {
+  return guarded(__func__, [&] {
+    const auto found = find<Pipeline>(pipeline, "pipeline");
+    const Shape input = ArrayArguments{type, axes, extents, nullptr, rank}.shape();
+    const size_t index = found->output_index(output == nullptr ? "" : output);
+    runtime::Run run(*found, input);
+    const backend::View result = arrange_packed(run, input, result_axes(dst_axes));
+    run.warm_up(1);
+    ArrayOuts{out_type, out_axes, out_axes_bytes, out_extents, nullptr, room}.write(
+        index == 0 ? result : backend::View::packed(0, run.output_shape(index)));
   });
 }
 
@@ -125,7 +156,17 @@ dwell_status dwell_pipeline_explain(dwell_pipeline pipeline, int32_t type, int64
   return guarded(__func__, [&] {
     const auto found = find<Pipeline>(pipeline, "pipeline");
     TextOut{text, text_bytes, out_bytes}.write(
-        runtime::Run(*found, checked_shape(type, width, height, channels)).explain(with_source != 0));
+        explain(*found, checked_shape(type, width, height, channels), {}, with_source));
+  });
+}
+
+dwell_status dwell_pipeline_explain_array(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                          const int64_t* extents, int32_t rank, const char* dst_axes,
+                                          int32_t with_source, char* text, int64_t text_bytes, int64_t* out_bytes) {
+  return guarded(__func__, [&] {
+    const auto found = find<Pipeline>(pipeline, "pipeline");
+    const Shape input = ArrayArguments{type, axes, extents, nullptr, rank}.shape();
+    TextOut{text, text_bytes, out_bytes}.write(explain(*found, input, result_axes(dst_axes), with_source));
   });
 }
 
@@ -149,5 +190,18 @@ dwell_status dwell_process(dwell_pipeline pipeline, int32_t type, int64_t width,
         [&](const Shape& result) {
           return HostMemory{"dst", dst_type, dst, dst_bytes, dst_stride}.receiving(result);
         });
+  });
+}
+
+dwell_status dwell_process_array(dwell_pipeline pipeline, int32_t type, const char* axes, const int64_t* extents,
+                                 const int64_t* strides, int32_t rank, const void* src, int64_t src_bytes,
+                                 int32_t dst_type, const char* dst_axes, const int64_t* dst_extents,
+                                 const int64_t* dst_strides, int32_t dst_rank, void* dst, int64_t dst_bytes) {
+  return guarded(__func__, [&] {
+    const auto found = find<Pipeline>(pipeline, "pipeline");
+    found->context()->await_backlog();
+    const ArrayArguments target{dst_type, dst_axes, dst_extents, dst_strides, dst_rank, "dst_"};
+    runtime::process(*found, ArrayArguments{type, axes, extents, strides, rank}.on_host("src", src, src_bytes),
+                     [&](const Shape& result) { return target.receiving("dst", dst, dst_bytes, result); });
   });
 }

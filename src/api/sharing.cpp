@@ -1,5 +1,6 @@
 // Memory and order that are shared with other CUDA code.
 #include "api/arguments.h"
+#include "api/array_arguments.h"
 #include "api/barrier.h"
 #include "api/handles.h"
 #include "runtime/buffer.h"
@@ -45,7 +46,7 @@ dwell_status dwell_buffer_address(dwell_buffer buffer, uint64_t* out_address, in
     found->context().interop("a device pointer");
     found->expose();
     address = found->view().address;
-    if (out_stride != nullptr) *out_stride = found->view().stride;
+    if (out_stride != nullptr) *out_stride = found->view().strides.y;
   });
 }
 
@@ -56,6 +57,22 @@ dwell_status dwell_buffer_wrap(dwell_context context, uint64_t address, int32_t 
     dwell_buffer& handle = required(out, "out");
     backend::Interop& interop = owner->interop("a device pointer");
     const backend::View view = checked_view(address, checked_shape(type, width, height, channels), stride);
+    interop.require_device_memory(view);
+    handle = add_handle(std::make_shared<Buffer>(owner, view), context);
+  });
+}
+
+dwell_status dwell_buffer_wrap_array(dwell_context context, uint64_t address, int32_t type, const char* axes,
+                                     const int64_t* extents, const int64_t* strides, int32_t rank, dwell_buffer* out) {
+  return guarded(__func__, [&] {
+    const auto owner = find<Context>(context, "context");
+    dwell_buffer& handle = required(out, "out");
+    backend::Interop& interop = owner->interop("a device pointer");
+    const backend::View view = ArrayArguments{type, axes, extents, strides, rank}.at(address);
+    if (const TypeInfo& sample = info(view.shape.format.type); view.address_bits() % sample.bytes != 0) {
+      fail(DWELL_ERROR_ARGUMENT, "address is 0x{:x}, but for {} it and all strides must be multiples of {}", address,
+           sample.name, sample.bytes);
+    }
     interop.require_device_memory(view);
     handle = add_handle(std::make_shared<Buffer>(owner, view), context);
   });

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "backend/view.h"
+#include "backend/launch.h"
 #include "plan/plan.h"
 
 namespace dwell::backend {
@@ -68,22 +68,11 @@ class Procedure : public Polymorphic {
   [[nodiscard]] virtual std::vector<std::string> sources() const { return {}; }
 };
 
-struct Launch {
-  Size size;    // of the whole image, whose edges the borders lie at
-  Rect region;  // the part of the outputs to compute
-  std::span<const View> inputs;
-  std::span<const View> outputs;  // apart from the inputs, unless a pass without reach has the very same view
-  std::span<const double> uniforms;
-  std::string_view name{};  // for messages
-  bool reads_host = false;  // an input is pinned host memory
-  uint64_t workspace = 0;   // for a procedure: aligned to 64 bytes, and holding whatever was left there
-  uint64_t report = 0;      // for a procedure with a check: a u32 in pinned memory, which it writes only on a fault
-};
-
 // Work that happens in order. Any thread may call it, but only one at a time may launch.
 class Queue : public Polymorphic {
  public:
-  // Both may use the host's memory until the queue has got past them. It must not be pinned only in part.
+  // Copies take views of matching shapes, in any order. One that is no Transfer::is_rows() is slow on a GPU.
+  // These two may use the host's memory until the queue has got past them. It must not be pinned only in part.
   virtual void upload(const View& host, const View& device, std::atomic<int64_t>& counter) = 0;
   virtual void download(const View& device, const View& host, std::atomic<int64_t>& counter) = 0;
 

@@ -10,7 +10,7 @@
 namespace dwell::backend {
 
 inline sampling::Raster raster_of(const View& view) {
-  return {reinterpret_cast<unsigned char*>(view.address), view.stride, static_cast<int>(view.shape.size.width),
+  return {reinterpret_cast<unsigned char*>(view.address), view.strides.y, static_cast<int>(view.shape.size.width),
           static_cast<int>(view.shape.size.height)};
 }
 

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/axes.h"
 #include "dwell.h"
 
 namespace dwell {
@@ -67,7 +68,13 @@ decltype(auto) with_type(SampleType type, Function&& function) {
 // `numbers`, which `type` must hold, as they would lie in memory.
 std::vector<std::byte> as_samples(std::span<const double> numbers, SampleType type);
 
+// A pixel has this many channels at most. An array with more is worked on as planes.
 constexpr int kMaxChannels = 4;
+constexpr int kMaxPlanes = 1024;
+
+// In all slices and planes. With this bound, no product of a size and a stride overflows, even for pixels 32 times as
+// large.
+constexpr int64_t kMaxPixels = int64_t{1} << 52;
 
 // Leaves room in an int32 for a coordinate plus any halo.
 constexpr int64_t kMaxSide = 2'000'000'000;
@@ -122,18 +129,48 @@ struct PixelFormat {
   auto operator<=>(const PixelFormat&) const = default;
 };
 
+// An array's type, extents and axes. It has a length of 1 along any that it lacks.
 struct Shape {
   PixelFormat format;
   Size size;
+  int64_t depth = 1;
+  int64_t frames = 1;
+  Axes axes{};
 
+  static Shape of(SampleType type, const PerAxis& extents, const Axes& axes) {
+    return {{type, static_cast<int>(extents.c)}, {extents.x, extents.y}, extents.z, extents.t, axes};
+  }
+
+  [[nodiscard]] PerAxis extents() const { return {frames, depth, size.height, size.width, format.channels}; }
   [[nodiscard]] int64_t row_bytes() const { return size.width * format.bytes(); }
-  [[nodiscard]] int64_t bytes() const { return row_bytes() * size.height; }
+  [[nodiscard]] int64_t bytes() const { return row_bytes() * size.height * depth * frames; }
+  [[nodiscard]] double samples() const;
+  [[nodiscard]] bool is_countable() const;  // see kMaxPixels
+  [[nodiscard]] bool is_slice() const { return depth == 1 && frames == 1; }
+
+  // Whatever the order of their axes.
+  [[nodiscard]] bool matches(const Shape& other) const {
+    return format == other.format && size == other.size && depth == other.depth && frames == other.frames;
+  }
+
+  // With `order`, and any other axis along which it is longer than 1.
+  [[nodiscard]] Shape in_order(const Axes& order) const;
 
   auto operator<=>(const Shape&) const = default;
 };
 
+// How an array's channels lie, which decides how a pipeline reaches them.
+enum class Layout {
+  kPixels,  // rows of whole pixels, of at most kMaxChannels
+  kPlanes,  // each of several channels has rows of its own
+  kOther,   // rows have gaps or lie across memory, or pixels have more channels
+};
+
+// The one that a pipeline keeps its own images in.
+constexpr Layout usual_layout(int channels) { return channels > kMaxChannels ? Layout::kPlanes : Layout::kPixels; }
+
 std::string to_string(Size size);           // 640x480
 std::string to_string(PixelFormat format);  // 3-channel u8
-std::string to_string(const Shape& shape);  // 640x480x3 u8
+std::string to_string(const Shape& shape);  // 640x480x3 u8, or in the order of its axes: zyx 30x480x640 u8
 
 }  // namespace dwell

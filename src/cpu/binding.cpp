@@ -20,11 +20,16 @@ double sample_of(const backend::View& image, int64_t x, int64_t y, int channel) 
   });
 }
 
-double evaluate_uniform(const ir::Node& node, std::span<const double> earlier, const backend::Launch& launch) {
+double evaluate_uniform(const ir::Node& node, std::span<const double> earlier, const backend::Launch& launch,
+                        const backend::Slice& at) {
   switch (node.op) {
     case Op::kConstant: return node.constant();
     case Op::kUniform: return ir::round_to(node.precision, launch.uniforms[node.index]);
     case Op::kElement: return sample_of(launch.inputs[node.index], node.window.x, node.window.y, node.channel);
+    case Op::kHasSlice: return at.z + node.place.dz >= 0 && at.z + node.place.dz < launch.stack.depth ? 1 : 0;
+    case Op::kFrame: return ir::round_to(node.precision, static_cast<double>(at.t));
+    case Op::kZ: return static_cast<double>(at.z);
+    case Op::kDepth: return static_cast<double>(launch.stack.depth);
     case Op::kWidth: return static_cast<double>(launch.size.width);
     case Op::kHeight: return static_cast<double>(launch.size.height);
     case Op::kTable: {
@@ -66,10 +71,11 @@ std::vector<std::byte> byte_entries(const backend::View& table, int channel) {
 
 }  // namespace
 
-Binding::Binding(const Compiled& compiled, const backend::Launch& launch) : calls(compiled.routines.size()) {
+Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const backend::Slice& at)
+    : calls(compiled.routines.size()) {
   values.reserve(compiled.nodes.size());
   for (const ir::Node& node : compiled.nodes)
-    values.push_back(node.varying ? 0 : evaluate_uniform(node, values, launch));
+    values.push_back(node.varying ? 0 : evaluate_uniform(node, values, launch, at));
   const auto number = [&](const Weight& weight) { return weight.factor * value(weight.node.value_or(kOne)); };
   for (size_t i = 0; i < calls.size(); ++i) {
     const Instruction& instruction = compiled.program.instructions[i];

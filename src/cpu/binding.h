@@ -13,6 +13,8 @@ struct Compiled final : backend::Kernel {
   ir::Nodes nodes;
   Program program;
   std::vector<Routine> routines;  // for each instruction
+  std::vector<ir::Place> places;  // for each input
+  bool scans = false;             // see plan::Pass
 };
 
 // One instruction, ready to call.
@@ -27,7 +29,7 @@ struct Call {
 };
 
 struct Binding {
-  Binding(const Compiled& compiled, const backend::Launch& launch);
+  Binding(const Compiled& compiled, const backend::Launch& launch, const backend::Slice& at);
 
   [[nodiscard]] double value(ir::NodeId uniform) const {
     return uniform < 0 ? (uniform == kOne ? 1 : 0) : values[uniform];

@@ -89,6 +89,9 @@ class Device final : public backend::Device, public backend::Generator {
     auto compiled = std::make_unique<Compiled>();
     compiled->nodes = pass.nodes;
     compiled->program = program_for(pass);
+    for (int input = 0; std::cmp_less(input, pass.inputs.size()); ++input)
+      compiled->places.push_back(pass.place_of(input));
+    compiled->scans = pass.is_scan();
     for (const Instruction& instruction : compiled->program.instructions)
       compiled->routines.push_back(set_.find(instruction.key));
     return compiled;

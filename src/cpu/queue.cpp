@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backend/transfer.h"
 #include "base/shared_instance.h"
 
 namespace dwell::cpu {
@@ -15,11 +16,55 @@ constexpr int64_t kRowsPerHaloRow = 24;  // a band computes its halo again
 
 void copy_rows(const View& from, const View& to) {
   if (from == to) return;  // the two sides of a feed's slot
-  if (from.contiguous() && to.contiguous()) {
-    std::memcpy(to.row(0), from.row(0), from.shape.bytes());
-    return;
+  backend::Transfer(from, to).copy_on_host();
+}
+
+// A launch's region, cut into tiles for threads that share `slices` such regions.
+class Tiling {
+ public:
+  Tiling(const Program& program, const Rect& region, int64_t slices, int64_t threads)
+      : region_(region),
+        left_(region.x0 & -kColumnStep),
+        strips_(divide_up<int64_t>(region.x1 - left_, program.strip_width)),
+        columns_(round_up<int64_t>(divide_up(region.x1 - left_, strips_), kOverrun)) {
+    const int64_t even_bands = divide_up(threads == 1 ? 1 : kTasksPerThread * threads, strips_ * slices);
+    const int64_t thrifty_bands = region.height() / std::max<int64_t>(kRowsPerHaloRow * program.halo_y, 1);
+    rows_ =
+        divide_up(region.height(), std::max(std::min(even_bands, thrifty_bands), divide_up(threads, strips_ * slices)));
   }
-  for (int64_t y = 0; y < from.shape.size.height; ++y) std::memcpy(to.row(y), from.row(y), from.shape.row_bytes());
+
+  [[nodiscard]] int64_t count() const { return strips_ * divide_up(region_.height(), rows_); }
+
+  // It may be empty.
+  [[nodiscard]] Rect operator[](int64_t index) const {
+    const int64_t x = left_ + index % strips_ * columns_;
+    const int64_t y = region_.y0 + index / strips_ * rows_;
+    return region_.intersection({x, y, x + columns_, y + rows_});
+  }
+
+ private:
+  Rect region_;
+  int64_t left_;
+  int64_t strips_;
+  int64_t columns_;
+  int64_t rows_ = 0;
+};
+
+// One tile of the slice `at`, and in a scan of the frames after it too.
+void run_in_stack(const Compiled& compiled, const backend::Launch& whole, backend::Slice at, const Rect& tile,
+                  Workspace& workspace) {
+  backend::SliceLaunch launch(whole);
+  do {
+    launch.move_to(at);
+    for (size_t input = 0; input < compiled.places.size(); ++input) {
+      const ir::Place& place = compiled.places[input];
+      const int z = fold(static_cast<int>(at.z) + place.dz, static_cast<int>(whole.stack.depth), place.border);
+      launch.move_image(input, {place.recalled ? std::min<int64_t>(at.t, 1) : at.t, z, at.c});
+    }
+    const Binding binding(compiled, launch, at);
+    workspace.reserve(compiled.program, binding);
+    Interpreter(compiled.program, binding, launch, workspace, tile).run();
+  } while (compiled.scans && ++at.t < whole.stack.frames && !interrupt::requested(tile.width() * tile.height()));
 }
 
 }  // namespace
@@ -50,34 +95,36 @@ void Queue::clear(uint64_t address, int64_t bytes) {
 void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch) {
   const auto& compiled = static_cast<const Compiled&>(kernel);
   const Program& program = compiled.program;
-  const Binding binding(compiled, launch);
+  const Binding binding(compiled, launch, {});
   const Rect& region = launch.region;
 
   int64_t operands = 0;
   for (const Call& call : binding.calls) operands += call.line.count + 1;
-  const double work = static_cast<double>(region.width() * region.height()) * static_cast<double>(operands);
+  const double work =
+      static_cast<double>(region.width() * region.height() * launch.stack.count()) * static_cast<double>(operands);
   const int64_t threads = team().threads_for(work);
-
-  const int64_t left = region.x0 & -kColumnStep;
-  const int64_t strips = divide_up<int64_t>(region.x1 - left, program.strip_width);
-  const int64_t columns = round_up<int64_t>(divide_up(region.x1 - left, strips), kOverrun);
-  const int64_t even_bands = divide_up(threads == 1 ? 1 : kTasksPerThread * threads, strips);
-  const int64_t thrifty_bands = region.height() / std::max<int64_t>(kRowsPerHaloRow * program.halo_y, 1);
-  const int64_t rows =
-      divide_up(region.height(), std::max(std::min(even_bands, thrifty_bands), divide_up(threads, strips)));
+  const int64_t slices = launch.stack.count() / (compiled.scans ? launch.stack.frames : 1);
+  const Tiling tiles(program, region, slices, threads);
 
   for (int64_t i = 0; i < threads; ++i) workspaces_[i].reserve(program, binding);
-  team().run(strips * divide_up(region.height(), rows), work, [&](int64_t task, int worker) {
-    const int64_t x = left + task % strips * columns;
-    const int64_t y = region.y0 + task / strips * rows;
-    const Rect tile = region.intersection({x, y, x + columns, y + rows});
-    if (!tile.empty()) Interpreter(program, binding, launch, workspaces_[worker], tile).run();
+  std::atomic<bool> out_of_memory{false};
+  team().run(tiles.count() * slices, work, [&](int64_t task, int worker) {
+    const Rect tile = tiles[task % tiles.count()];
+    if (tile.empty()) return;
+    if (launch.stack.count() == 1) return Interpreter(program, binding, launch, workspaces_[worker], tile).run();
+    try {
+      run_in_stack(compiled, launch, launch.slice(task / tiles.count()), tile, workspaces_[worker]);
+    } catch (const std::bad_alloc&) {
+      out_of_memory = true;
+    }
   });
+  if (out_of_memory) throw std::bad_alloc();
   ++counters_.launches;
 }
 
 void Queue::perform(const backend::Procedure& procedure, const backend::Launch& launch) {
-  static_cast<const Procedure&>(procedure).run(team(), launch);
+  for_each_slice(launch,
+                 [&](const backend::Launch& one) { static_cast<const Procedure&>(procedure).run(team(), one); });
   ++counters_.launches;
 }
 

@@ -70,6 +70,7 @@ std::unique_ptr<backend::Kernel> Generator::compile(const plan::Pass& pass) {
   const Function function = load(kernel_source(pass, kernel->design));
   kernel->function = function.handle;
   kernel->starts_early = function.starts_early;
+  kernel->scans = pass.is_scan();
   kernel->uniforms = uniform_precisions(pass);
   kernel->shared_bytes = shared_bytes(kernel->design);
   int blocks = 0;

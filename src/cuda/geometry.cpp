@@ -81,10 +81,11 @@ int64_t band_rows(const StripPlan& strips, int64_t rows, int64_t across, int64_t
 }
 
 // Gives the blocks that they take.
-int64_t place_strips(const StripPlan& strips, const Rect& inner, int resident_blocks, device::Layout& layout) {
+int64_t place_strips(const StripPlan& strips, const Rect& inner, int64_t slices, int resident_blocks,
+                     device::Layout& layout) {
   const int64_t across =
       divide_up<int64_t>(inner.width() / strips.pixels, kWarp - strips.left_lanes - strips.right_lanes);
-  const int64_t rows = band_rows(strips, inner.height(), across, int64_t{resident_blocks} * kBlockWarps);
+  const int64_t rows = band_rows(strips, inner.height(), across * slices, int64_t{resident_blocks} * kBlockWarps);
   layout.first_group = static_cast<int>(inner.x0 / strips.pixels);
   layout.end_group = static_cast<int>(inner.x1 / strips.pixels);
   layout.y0 = static_cast<int>(inner.y0);
@@ -128,7 +129,9 @@ int shared_bytes(const Design& design) {
   return static_cast<int>(std::max(design.tiles.shared_bytes(room.cells, room.columns + room.rows), tables));
 }
 
-Geometry share_out(const Design& design, Size size, const Rect& region, int resident_blocks, bool reads_host) {
+Geometry share_out(const Design& design, const backend::Launch& launch, int64_t slices, int resident_blocks) {
+  const Size size = launch.size;
+  const Rect& region = launch.region;
   device::Layout layout{};
   layout.width = static_cast<int>(size.width);
   layout.height = static_cast<int>(size.height);
@@ -142,15 +145,15 @@ Geometry share_out(const Design& design, Size size, const Rect& region, int resi
   // A few pixels a thread share the cost of a tile, unless that would leave the device short of blocks.
   const int64_t tile_pixels =
       kBlockThreads *
-      std::clamp<int64_t>(region.width() * region.height() / (int64_t{resident_blocks} * kBlockThreads), 1, 4);
+      std::clamp<int64_t>(region.width() * region.height() * slices / (int64_t{resident_blocks} * kBlockThreads), 1, 4);
 
   // Across the bus, strips and a narrow rim would each fetch the other's columns, in small requests.
-  const bool by_rows = reads_host && design.tiles.halo_x > 0;
+  const bool by_rows = launch.reads_host && design.tiles.halo_x > 0;
   const Rect inner = design.strips && !by_rows ? interior_of(*design.strips, size, region) : Rect{};
   std::array<Rect, device::kRimParts> parts{region};
   int64_t blocks = 0;
   if (!inner.empty()) {
-    blocks = place_strips(*design.strips, inner, resident_blocks, layout);
+    blocks = place_strips(*design.strips, inner, slices, resident_blocks, layout);
     parts = {Rect{region.x0, region.y0, region.x1, inner.y0}, Rect{region.x0, inner.y1, region.x1, region.y1},
              Rect{region.x0, inner.y0, inner.x0, inner.y1}, Rect{inner.x1, inner.y0, region.x1, inner.y1}};
   }

@@ -1,6 +1,7 @@
 // Shares out one launch's region among strips and tiles, from its size and the device's.
 #pragma once
 
+#include "backend/launch.h"
 #include "cuda/codegen/design.h"
 #include "cuda/device/layout.h"
 
@@ -15,6 +16,24 @@ struct Geometry {
 int shared_bytes(const Design& design);
 
 // `resident_blocks` is how many of the kernel's blocks the device runs at once.
-Geometry share_out(const Design& design, Size size, const Rect& region, int resident_blocks, bool reads_host = false);
+// `slices` of them run side by side.
+Geometry share_out(const Design& design, const backend::Launch& launch, int64_t slices, int resident_blocks);
+
+// Calls `function` with the layout and the grid's y and z of each launch that the slices `side_by_side` of `stack`
+// take. That is one, unless there are more than a grid holds.
+template <class Function>
+void for_each_grid(const Stack& stack, const Stack& side_by_side, const Function& function) {
+  using device::StackLayout;
+  const auto planes = static_cast<unsigned>(stack.planes);
+  const int64_t most_frames = StackLayout::kMostBlocks / planes;
+  for (int64_t t = 0; t < side_by_side.frames; t += most_frames) {
+    for (int64_t z = 0; z < stack.depth; z += StackLayout::kMostBlocks) {
+      function(StackLayout{static_cast<int>(t), static_cast<int>(stack.frames), static_cast<int>(z),
+                           static_cast<int>(stack.depth), planes, divide_up(1U << StackLayout::kInverseBits, planes)},
+               std::min<int64_t>(stack.depth - z, StackLayout::kMostBlocks),
+               std::min(side_by_side.frames - t, most_frames) * planes);
+    }
+  }
+}
 
 }  // namespace dwell::cuda

@@ -108,7 +108,7 @@ void require_device_memory(const PrimaryContext& context, const backend::View& v
   }
   if (found.bytes != 0 && view.end() > found.start + found.bytes) {
     fail(DWELL_ERROR_SIZE, "{} with a stride of {} needs {} bytes, but the allocation has {} from this address",
-         to_string(view.shape), view.stride, view.end() - view.address, found.start + found.bytes - view.address);
+         to_string(view.shape), view.strides.y, view.end() - view.address, found.start + found.bytes - view.address);
   }
 }
 

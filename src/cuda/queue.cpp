@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "backend/transfer.h"
 #include "base/error.h"
 #include "cuda/geometry.h"
 #include "cuda/procedure.h"
@@ -17,7 +18,8 @@ constexpr int64_t kLargestPitch = INT32_MAX;
 
 CopySide side_of(const View& view, CopySide::MemoryType type) {
   const bool host = type == CopySide::kHost;
-  return {0, 0, type, host ? view.row(0) : nullptr, host ? 0 : view.address, nullptr, static_cast<size_t>(view.stride)};
+  return {
+      0, 0, type, host ? view.row(0) : nullptr, host ? 0 : view.address, nullptr, static_cast<size_t>(view.strides.y)};
 }
 
 }  // namespace
@@ -51,11 +53,14 @@ Queue::Queue(const PrimaryContext& context, backend::Counters& counters, Kind ki
     : context_(context), counters_(counters), stream_(context, &Driver::stream_create, kind) {}
 
 void Queue::transfer(const View& from, CopySide::MemoryType source, const View& to, CopySide::MemoryType target) {
+  backend::Transfer(from, to).for_each_rows([&](const View& a, const View& b) { transfer_rows(a, source, b, target); });
+}
+
+void Queue::transfer_rows(const View& from, CopySide::MemoryType source, const View& to, CopySide::MemoryType target) {
   const Size size = from.shape.size;
-  const bool contiguous = from.contiguous() && to.contiguous();
-  if (!contiguous && std::max(from.stride, to.stride) > kLargestPitch) {
-    for (int64_t y = 0; y < size.height; ++y)
-      transfer(from.part({0, y, size.width, y + 1}), source, to.part({0, y, size.width, y + 1}), target);
+  const bool contiguous = size.height == 1;
+  if (!contiguous && std::max(from.strides.y, to.strides.y) > kLargestPitch) {
+    for (int64_t y = 0; y < size.height; ++y) transfer_rows(from.rows({y, y + 1}), source, to.rows({y, y + 1}), target);
     return;
   }
   const auto bytes = static_cast<size_t>(from.shape.bytes());
@@ -99,12 +104,17 @@ void Queue::add_argument(const T& value) {
 
 void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch) {
   const auto& compiled = static_cast<const Kernel&>(kernel);
-  const Geometry geometry =
-      share_out(compiled.design, launch.size, launch.region, compiled.resident_blocks, launch.reads_host);
+  Stack side_by_side = launch.stack;
+  if (compiled.scans) side_by_side.frames = 1;
+  const Geometry geometry = share_out(compiled.design, launch, side_by_side.count(), compiled.resident_blocks);
   arguments_.clear();
   add_argument(geometry.layout);
+  const backend::Slice* step = launch.steps.data();
   for (const std::span<const View> views : {launch.inputs, launch.outputs}) {
-    for (const View& view : views) add_argument(as_argument(view));
+    for (const View& view : views) {
+      add_argument(device::Images{as_argument(view), step->t, step->z, step->c});
+      ++step;
+    }
   }
   for (size_t i = 0; i < launch.uniforms.size(); ++i) {
     if (compiled.uniforms[i] == ir::Precision::kF32) {
@@ -115,14 +125,17 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
   }
   for (const Border border : compiled.design.tiles.borders) add_argument(border);
   arguments_.resize(round_up(arguments_.size(), alignof(device::Image)));
-  launch_packed(compiled.function, launch.name,
-                {{geometry.blocks, 1, 1}, {device::kBlockThreads, 1, 1}, compiled.shared_bytes}, arguments_.data(),
-                arguments_.size(), compiled.starts_early);
+  for_each_grid(launch.stack, side_by_side, [&](const device::StackLayout& stack, int64_t grid_y, int64_t grid_z) {
+    std::memcpy(&arguments_[offsetof(device::Layout, stack)], &stack, sizeof stack);
+    launch_packed(compiled.function, launch.name,
+                  {{geometry.blocks, grid_y, grid_z}, {device::kBlockThreads, 1, 1}, compiled.shared_bytes},
+                  arguments_.data(), arguments_.size(), compiled.starts_early);
+  });
 }
 
 void Queue::perform(const backend::Procedure& procedure, const backend::Launch& launch) {
   const auto& compiled = static_cast<const Procedure&>(procedure);
-  compiled.run({compiled, *this, launch.name}, launch);
+  for_each_slice(launch, [&](const backend::Launch& one) { compiled.run({compiled, *this, launch.name}, one); });
 }
 
 void Queue::launch_packed(FunctionHandle function, std::string_view name, const backend::Grid& grid, void* argument,

@@ -17,11 +17,12 @@ struct Kernel final : backend::Kernel {
   std::vector<ir::Precision> uniforms;
   int shared_bytes = 0;
   int resident_blocks = 0;    // on the whole device
+  bool scans = false;         // see plan::Pass
   bool starts_early = false;  // see follow_earlier_kernel
 };
 
 inline device::Image as_argument(const backend::View& view) {
-  return {reinterpret_cast<unsigned char*>(view.address), view.stride, static_cast<int>(view.shape.size.width),
+  return {reinterpret_cast<unsigned char*>(view.address), view.strides.y, static_cast<int>(view.shape.size.width),
           static_cast<int>(view.shape.size.height)};
 }
 
@@ -72,6 +73,8 @@ class Queue final : public backend::Queue {
  private:
   void transfer(const backend::View& from, CopySide::MemoryType source, const backend::View& to,
                 CopySide::MemoryType target);
+  void transfer_rows(const backend::View& from, CopySide::MemoryType source, const backend::View& to,
+                     CopySide::MemoryType target);
 
   template <class T>
   void add_argument(const T& value);

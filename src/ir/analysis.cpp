@@ -87,6 +87,9 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
   const Precision precision = operation.precision;
   switch (op) {
     case Op::kConstant: return Range::exactly(operation.constant());
+    case Op::kFrame:
+    case Op::kZ:
+    case Op::kDepth:
     case Op::kWidth:
     case Op::kHeight:
     case Op::kX:
@@ -119,6 +122,7 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
     case Op::kFma: return fma_range(precision, a, b, operand(2));
     case Op::kMin: return min_range(a, b);
     case Op::kMax: return negated(min_range(negated(a), negated(b)));
+    case Op::kHasSlice:
     case Op::kLess:
     case Op::kLessEqual:
     case Op::kEqual:

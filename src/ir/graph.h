@@ -1,5 +1,6 @@
 // A whole pipeline for one set of input formats: images, and the stages that compute them. It holds no
-// $value and no input's size, so one graph serves them all, unless an operator's result has a size of its own.
+// $value and no input's width or height, so one graph serves them all, unless an operator's result has a size of its
+// own. It does hold the number of frames and slices.
 #pragma once
 
 #include <functional>
@@ -16,6 +17,7 @@
 #include "ir/primitives/denoise.h"
 #include "ir/primitives/reduce.h"
 #include "ir/primitives/regions.h"
+#include "ir/primitives/reorder.h"
 #include "ir/primitives/resample.h"
 
 namespace dwell::ir {
@@ -29,10 +31,18 @@ struct Part {
 };
 
 struct Image {
-  PixelFormat format;
+  PixelFormat format;      // one channel, if the stack has planes
   ImageId sized_like = 0;  // an input, or an image that is in Graph::sizes
   Range range;
+  Stack stack{};
+
+  // Only an input or an output has another than the usual one. Only stages read and write the planes of a few
+  // channels, and only a Reorder touches kOther.
+  Layout layout = Layout::kPixels;
+
   std::optional<Part> part{};
+
+  [[nodiscard]] int channels() const { return format.channels * static_cast<int>(stack.planes); }
 };
 
 // Numbers that the host computes from the $values. It throws if those are out of range.
@@ -49,8 +59,12 @@ struct Table {
 struct Stage {
   std::string label;
   Nodes nodes;
-  std::vector<NodeId> channels;
+  std::vector<NodeId> channels;  // one for all of the result's planes, or else one for each channel
   ImageId result = 0;
+
+  // Its rows are the slices: where its nodes speak of y they mean z, and each y is worked on alone. It may load
+  // anything, but gathers only from images with one slice.
+  bool along_z = false;
 };
 
 // A stage that a user's kernel computes.
@@ -94,7 +108,7 @@ struct External {
 
 // Work that is no expression over samples, so each back end has code of its own for it.
 struct Primitive {
-  std::variant<Resample, Reduce, Regions, Denoise, Chords, Alarm> method;
+  std::variant<Resample, Reduce, Regions, Denoise, Chords, Alarm, Reorder> method;
   std::vector<ImageId> inputs;
   std::vector<int> uniforms{};
   std::optional<Reach> reach{};  // if a part of the result needs only the same part of the inputs, and this round it
@@ -127,7 +141,8 @@ struct Repeat : RepeatHead {
   Block body;
 };
 
-// An image that lasts from one frame to the next. In the first frame, `before` holds anything.
+// An image that lasts from one frame to the next. In the first frame, `before` holds anything. Only the stages of one
+// operator touch the two, and those have no windows.
 struct State {
   ImageId before = 0;
   ImageId after = 0;  // computed in the graph's block

@@ -20,18 +20,19 @@ std::vector<Tap> taps_of(const Nodes& nodes, const Node& node) {
 
 void Reach::include(const Reach& other) {
   *this = {std::max(left, other.left), std::max(right, other.right), std::max(up, other.up),
-           std::max(down, other.down)};
+           std::max(down, other.down), std::max(front, other.front), std::max(back, other.back)};
 }
 
 Reach Reach::operator+(const Reach& other) const {
-  return {left + other.left, right + other.right, up + other.up, down + other.down};
+  return {left + other.left, right + other.right, up + other.up,
+          down + other.down, front + other.front, back + other.back};
 }
 
 Reach reach_of(const Nodes& nodes) {
   std::vector<Reach> reaches;
   Reach furthest;
   for (const Node& node : nodes) {
-    Reach reach;
+    Reach reach{.front = std::max(-node.place.dz, 0), .back = std::max(node.place.dz, 0)};
     for (const NodeId operand : node.operands) reach.include(reaches[operand]);
     if (node.reads_window()) {
       Reach own;
@@ -54,12 +55,12 @@ StoreSteps store_steps(const Range& operand, SampleType type) {
 
 std::string_view name_of(Op op) {
   constexpr std::array<std::string_view, static_cast<size_t>(Op::kSelect) + 1> kNames{
-      "constant", "uniform",    "element", "width",     "height",     "x",          "y",          "load",
-      "extend",   "shift",      "taps",    "wide_taps", "window_sum", "window_min", "window_max", "median",
-      "gather",   "parity",     "table",   "store",     "narrow",     "negate",     "abs",        "floor",
-      "ceil",     "round",      "sqrt",    "exp",       "log",        "sin",        "cos",        "add",
-      "subtract", "multiply",   "divide",  "mod",       "min",        "max",        "pow",        "atan2",
-      "less",     "less_equal", "equal",   "not_equal", "fma",        "select"};
+      "constant",   "uniform",  "element",   "has_slice", "frame", "z",     "depth",     "width",      "height",
+      "x",          "y",        "load",      "extend",    "shift", "taps",  "wide_taps", "window_sum", "window_min",
+      "window_max", "median",   "gather",    "parity",    "table", "store", "narrow",    "negate",     "abs",
+      "floor",      "ceil",     "round",     "sqrt",      "exp",   "log",   "sin",       "cos",        "add",
+      "subtract",   "multiply", "divide",    "mod",       "min",   "max",   "pow",       "atan2",      "less",
+      "less_equal", "equal",    "not_equal", "fma",       "select"};
   static_assert(kNames.back() == "select");
   return kNames[static_cast<size_t>(op)];
 }
@@ -77,6 +78,7 @@ std::string to_string(const Nodes& nodes) {
       line += constant ? fmt::format(" {:g}", nodes[operand].constant()) : fmt::format(" v{}", operand);
     }
     if (node.reads_image()) line += fmt::format(" in{}[{}]", node.index, node.channel);
+    if (node.place.dz != 0) line += fmt::format(" z{:+}", node.place.dz);
     if (node.op == Op::kUniform) line += fmt::format(" {}", node.index);
     if (node.op == Op::kExtend) line += fmt::format(" {}", kBorders[static_cast<size_t>(node.border)]);
     if (node.op == Op::kStore) line += fmt::format(" {}", info(node.type).name);

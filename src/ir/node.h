@@ -20,10 +20,14 @@ using NodeId = int;
 enum class Precision { kF32, kF64 };
 
 enum class Op {
-  // The same at every position.
+  // The same at every position of a slice.
   kConstant,
-  kUniform,  // number `index`, which the host computes from $values
-  kElement,  // `channel` of the pixel (window.x, window.y) of image `index`
+  kUniform,   // number `index`, which the host computes from $values
+  kElement,   // `channel` of the pixel (window.x, window.y) of image `index`
+  kHasSlice,  // 1 if the volume has the slice `place.dz` away from this one, else 0
+  kFrame,     // which of a batch this is
+  kZ,
+  kDepth,
   kWidth,
   kHeight,
 
@@ -109,6 +113,19 @@ enum class Weights {
   kSparse,  // -0 marks a tap to skip
 };
 
+// Which slice and plane of an image a node reads. Unless it says otherwise, those of the result.
+struct Place {
+  static constexpr int kOwn = -1;
+
+  int dz = 0;
+  Border border = Border::kClamp;  // folds z + dz; never kConstant, for which a stage asks kHasSlice
+  int z = kOwn;
+  int plane = kOwn;       // of an image that has more channels than a pixel
+  bool recalled = false;  // in a pass over a batch: a state, of which frames after the first read the second image
+
+  auto operator<=>(const Place&) const = default;
+};
+
 // What a node computes. Two equal operations are one node.
 struct Operation {
   Op op = Op::kConstant;
@@ -117,6 +134,7 @@ struct Operation {
   uint64_t constant_bits = 0;  // of a double
   int index = 0;
   int channel = 0;
+  Place place{};
   Window window{};
   Border border = Border::kClamp;
   Weights weights = Weights::kPlain;
@@ -163,6 +181,8 @@ struct Reach {
   int64_t right = 0;
   int64_t up = 0;
   int64_t down = 0;
+  int64_t front = 0;  // towards the first slice
+  int64_t back = 0;
 
   // Above a band of rows, and as many below. A border can turn a step up into one down, so both count.
   [[nodiscard]] int64_t rows() const { return up + down; }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <tuple>
+
+#include "ops/stage_builder.h"
 
 namespace dwell::ops {
 namespace {
@@ -14,6 +17,8 @@ constexpr size_t kMaxNodes = 1 << 18;
 constexpr int kMaxStageFunctions = 256;
 constexpr int kMaxStageUniforms = 256;
 constexpr size_t kMaxStageImages = 32;
+constexpr size_t kMaxStageOperands = 79;
+constexpr int kUniformsPerOperand = 6;  // that take as many bytes
 constexpr int64_t kMaxTableEntries = int64_t{1} << 21;
 
 // Each of these is inlined as dozens of instructions.
@@ -25,27 +30,58 @@ bool is_maths_function(const ir::Node& node) {
 
 }  // namespace
 
-Lowering::Lowering(std::span<const Shape> inputs) {
+Lowering::Lowering(std::span<const Shape> inputs, std::span<const Layout> layouts) {
   for (const Shape& shape : inputs) {
     // Inputs of one size name the same image for it, which lets their stages fuse.
     const auto first =
         std::find_if(inputs.begin(), inputs.end(), [&](auto& other) { return other.size == shape.size; });
     const auto id = static_cast<ir::ImageId>(first - inputs.begin());
-    graph_.images.push_back({shape.format, id, ir::Range::of(shape.format.type)});
+    const int planes = shape.format.channels > kMaxChannels ? shape.format.channels : 1;
+    inputs_.push_back(add_image({{shape.format.type, shape.format.channels / planes},
+                                 id,
+                                 ir::Range::of(shape.format.type),
+                                 {shape.frames, shape.depth, planes},
+                                 inputs_.size() < layouts.size() ? layouts[inputs_.size()] : Layout::kPixels}));
+    input_axes_.push_back(shape.axes);
     sizes_[id] = shape.size;
-    origins_.set(static_cast<ir::ImageId>(graph_.images.size()) - 1, {Origin::Source::kFloats});
   }
   graph_.input_count = static_cast<int>(inputs.size());
+  for (ir::ImageId& input : inputs_) {
+    if (image(input).layout == Layout::kOther) input = add_reorder(input, Layout::kPixels);
+    origins_.set(input, {Origin::Source::kFloats});
+  }
+}
+
+Shape Lowering::shape(ir::ImageId id) const {
+  return Shape{{format(id).type, image(id).channels()}, size(id), stack(id).depth, stack(id).frames}.in_order(axes(id));
+}
+
+const Axes& Lowering::axes(ir::ImageId id) const {
+  const auto found = std::ranges::find(inputs_, id);
+  return input_axes_[found == inputs_.end() ? 0 : found - inputs_.begin()];
+}
+
+Stack Lowering::broadcast(const Stack& stack, const Stack& other) const {
+  const auto longer = [&](int64_t a, int64_t b, std::string_view things) {
+    if (a == b || a == 1 || b == 1) return std::max(a, b);
+    lang::throw_at(
+        DWELL_ERROR_SHAPE, at_,
+        fmt::format("the images of {} have {} and {} {}; they must agree, or one must have 1", name_, a, b, things));
+  };
+  return {longer(stack.frames, other.frames, "frames"), longer(stack.depth, other.depth, "slices"),
+          longer(stack.planes, other.planes, "channels")};
 }
 
 ir::ImageId Lowering::resolve(const ImageRef& reference, ir::ImageId own) const {
   if (reference.kind == ImageRef::Kind::kOwn) return own;
-  return reference.kind == ImageRef::Kind::kGraph ? reference.index : named_.at(reference.index);
+  if (reference.kind == ImageRef::Kind::kNamed) return named_.at(reference.index);
+  return reference.index < graph_.input_count ? inputs_[reference.index] : reference.index;
 }
 
-ir::ImageId Lowering::add_image(const ir::Image& image) {
+ir::ImageId Lowering::add_image(ir::Image image) {
   if (graph_.images.size() >= kMaxImages)
     refuse("the pipeline has more than {} stages; use repeat, or split it", kMaxImages);
+  if (image.layout == Layout::kPixels) image.layout = usual_layout(image.channels());
   graph_.images.push_back(image);
   return static_cast<ir::ImageId>(graph_.images.size()) - 1;
 }
@@ -53,7 +89,7 @@ ir::ImageId Lowering::add_image(const ir::Image& image) {
 ir::ImageId Lowering::sized(Size size) {
   if (std::max(size.width, size.height) > kMaxSide)
     refuse("the result would be {}, but a side is at most {}", to_string(size), kMaxSide);
-  if (size.width * size.height > kMaxImagePixels)
+  if (size.width * size.height > kMaxPixels)
     refuse("the result would be {}, which is larger than any memory", to_string(size));
   for (const auto& [id, known] : sizes_) {
     if (known == size) return id;
@@ -65,7 +101,10 @@ ir::ImageId Lowering::sized(Size size) {
 
 ir::ImageId Lowering::add_part(ir::ImageId whole, Size size, ir::HostFunction origin) {
   const ir::ImageId like = sized(size);
-  return add_image({format(whole), like, image(whole).range, ir::Part{whole, add_uniforms(2, std::move(origin))}});
+  ir::Image part = image(whole);
+  part.sized_like = like;
+  part.part = {whole, add_uniforms(2, std::move(origin))};
+  return add_image(part);
 }
 
 int Lowering::frames_uniform() {
@@ -107,7 +146,32 @@ int Lowering::add_uniform(const Number& number) {
   return add_uniforms(1, [number](Values values) { return std::vector{number(values)}; });
 }
 
-ir::ImageId Lowering::add_primitive(ir::Primitive primitive, const ir::Image& result, std::string fault) {
+ir::ImageId Lowering::add_reorder(ir::ImageId image, Layout layout) {
+  ir::Image copy = this->image(image);
+  copy.layout = layout;
+  copy.part.reset();
+  const ir::ImageId id = add_image(copy);
+  block_.emplace_back(ir::Primitive{
+      .method = ir::Reorder{}, .inputs = {image}, .reach = ir::Reach{}, .result = id, .label = "a change of order"});
+  return id;
+}
+
+ir::ImageId Lowering::add_external(ir::External stage, ir::Image result) {
+  for (const ir::ImageId read : stage.reads()) result.stack = broadcast(result.stack, stack(read));
+  if (result.stack.planes > 1)
+    refuse("a kernel takes pixels of at most {} channels, not {}", kMaxChannels, result.stack.planes);
+  stage.result = add_image(result);
+  block_.emplace_back(stage);
+  return stage.result;
+}
+
+ir::ImageId Lowering::add_primitive(ir::Primitive primitive, ir::Image result, std::string fault) {
+  for (ir::ImageId& input : primitive.inputs) {
+    input = in_usual_layout(*this, input);
+    result.stack = broadcast(result.stack, stack(input));
+  }
+  if (result.stack.planes > 1 && result.format.channels > 1)
+    refuse("{} cannot join {} channels with {}", name_, result.format.channels, result.stack.planes);
   const ir::ImageId id = add_image(result);
   primitive.result = id;
   primitive.label = name_;
@@ -155,15 +219,22 @@ void Lowering::refuse_stage(size_t limit, std::string_view what) const {
 void Lowering::add_stage(ir::Stage stage) {
   int uniforms = 0;
   std::set<ir::ImageId> images;
+  std::set<std::tuple<ir::ImageId, ir::Place, int>> operands;
   for (const ir::Node& node : stage.nodes) {
     uniforms += node.op == ir::Op::kUniform ? 1 : 0;
-    if (node.reads_image()) images.insert(node.index);
+    if (!node.reads_image()) continue;
+    images.insert(node.index);
+    operands.emplace(node.index, node.place, image(node.index).layout == Layout::kPlanes ? node.channel : 0);
   }
   if (stage.nodes.size() > kMaxStageNodes) refuse_stage(kMaxStageNodes, "operations");
   if (std::ranges::count_if(stage.nodes, is_maths_function) > kMaxStageFunctions)
     refuse_stage(kMaxStageFunctions, "uses of exp, log, pow, sin, cos, atan2 and %");
   if (uniforms > kMaxStageUniforms) refuse_stage(kMaxStageUniforms, "$ terms");
   if (images.size() > kMaxStageImages) refuse_stage(kMaxStageImages, "images");
+  const size_t written = image(stage.result).layout == Layout::kPlanes ? stage.channels.size() : 1;
+  if (const size_t room = kMaxStageOperands - divide_up(uniforms, kUniformsPerOperand);
+      operands.size() + written > room)
+    refuse_stage(room, "planes and slices to read and write");
   node_count_ += stage.nodes.size();
   if (node_count_ > kMaxNodes) refuse_operations();
   stage.label = name_;

@@ -19,34 +19,45 @@ namespace dwell::ops {
 // f32 holds every position and size of an image whose sides are at most this.
 constexpr int64_t kLongestExactSide = int64_t{1} << 24;
 
-// With this bound, no product of a size and a stride overflows, even for pixels 32 times as large.
-constexpr int64_t kMaxImagePixels = int64_t{1} << 52;
-
 class Lowering {
  public:
-  // The pipeline's input, then the @inputs.
-  explicit Lowering(std::span<const Shape> inputs);
+  // The pipeline's input, then the @inputs. Those past the end of `layouts` have the usual one.
+  Lowering(std::span<const Shape> inputs, std::span<const Layout> layouts);
   Lowering(const Lowering&) = delete;  // origins_ points back here
   Lowering& operator=(const Lowering&) = delete;
 
   [[nodiscard]] const ir::Image& image(ir::ImageId id) const { return graph_.images[id]; }
+
+  // Of an image with more channels than a pixel, this is one plane. A stage or a primitive then runs for each.
   [[nodiscard]] PixelFormat format(ir::ImageId id) const { return image(id).format; }
+  [[nodiscard]] const Stack& stack(ir::ImageId id) const { return image(id).stack; }
+
+  // All of it, in the order of the input's axes. Its size is for checks alone, as below.
+  [[nodiscard]] Shape shape(ir::ImageId id) const;
+
+  // Those that the caller gave an input or an @input, which `resolve` gives; for any other image, the input's.
+  [[nodiscard]] const Axes& axes(ir::ImageId id) const;
 
   // For checks alone, unless the operator has Traits::sees_size. A graph is reused for all sizes that Program::key does
   // not tell apart.
   [[nodiscard]] Size size(ir::ImageId id) const { return sizes_.at(image(id).sized_like); }
 
+  [[nodiscard]] ir::ImageId input() const { return inputs_.front(); }
   [[nodiscard]] ir::ImageId resolve(const ImageRef& reference, ir::ImageId own) const;
   void define(const ImageRef& name, ir::ImageId id) { named_[name.index] = id; }
 
   Origins& origins() { return origins_; }
 
-  ir::ImageId add_image(const ir::Image& image);
+  // It gets the usual layout, unless it has planes or kOther.
+  ir::ImageId add_image(ir::Image image);
 
   // An image with the size of `like`, of which nothing is known but its format.
   [[nodiscard]] ir::Image blank(PixelFormat format, ir::ImageId like) const {
-    return {format, image(like).sized_like, ir::Range::of(format.type)};
+    return {format, image(like).sized_like, ir::Range::of(format.type), stack(like)};
   }
+
+  // `stack`, made as long as `other` along each axis where it has a length of 1. Other lengths must agree.
+  [[nodiscard]] Stack broadcast(const Stack& stack, const Stack& other) const;
 
   // Some image of this size, for others to be sized like. It needs Traits::sees_size.
   ir::ImageId sized(Size size);
@@ -78,8 +89,12 @@ class Lowering {
 
   void add_stage(ir::Stage stage);
 
-  // With a `fault`, the primitive reports to a check that has this message.
-  ir::ImageId add_primitive(ir::Primitive primitive, const ir::Image& result, std::string fault = {});
+  // The result has all the slices of all the inputs. With a `fault`, the primitive reports to a check that has this
+  // message.
+  ir::ImageId add_primitive(ir::Primitive primitive, ir::Image result, std::string fault = {});
+
+  // A copy in `layout`. That or the image's own is kOther.
+  ir::ImageId add_reorder(ir::ImageId image, Layout layout);
 
   // A check that fails if any sample of `flags` is not zero.
   void add_alarm(ir::ImageId flags, ir::ImageId spoils, std::string_view message);
@@ -87,7 +102,8 @@ class Lowering {
   // The primitive in the block under construction that computes `image`, if one does.
   [[nodiscard]] const ir::Primitive* primitive_for(ir::ImageId image) const;
 
-  void add_external(const ir::External& stage) { block_.emplace_back(stage); }
+  // `stage.result` is set here.
+  ir::ImageId add_external(ir::External stage, ir::Image result);
   void add_repeat(ir::Repeat repeat) { block_.emplace_back(std::move(repeat)); }
 
   // Puts another block under construction, and gives back the one that was.
@@ -111,6 +127,8 @@ class Lowering {
   [[noreturn]] void refuse_operations() const;
 
   ir::Graph graph_;
+  std::vector<ir::ImageId> inputs_;  // as stages can read them
+  std::vector<Axes> input_axes_;
   ir::Block block_;
   std::map<ir::ImageId, Size> sizes_;
   std::map<int, ir::ImageId> named_;

@@ -48,6 +48,7 @@ struct Traits {
   bool measures = false;       // its result is 1x1
   bool gives_row = false;      // its result is one row of numbers
   bool keeps_scale = false;    // it moves, picks or averages samples, so full brightness stays what it was
+  bool any_channels = false;   // it is right for an image with more channels than a pixel; see Lowering::format
   std::string_view columns{};  // what the samples in a row of its result are called, parted by tabs
 
   int (*table_rows)(const Arguments&) = nullptr;   // if its result is a table of objects

@@ -125,6 +125,11 @@ class Binder {
     return [name = callee.name, traits = callee.traits, at = item.at, lower = callee.bind(arguments)](
                Lowering& lowering, ImageId input) {
       lowering.enter(name, at);
+      if (const int64_t planes = lowering.stack(input).planes; planes > 1 && !traits.any_channels) {
+        lowering.refuse("{} takes at most {} channels, but its input has {}; choose some with map, as in map(v[0])",
+                        name, kMaxChannels, planes);
+      }
+      if (traits.remembers) input = with_all_slices(lowering, input);
       lowering.origins().enter(name, traits, input);
       const ImageId result = lower(lowering, input);
       lowering.origins().leave(name, traits, input, result);
@@ -162,6 +167,11 @@ class Binder {
 ImageId add_list(Lowering& lowering, ImageId table) {
   const ir::Primitive* measuring = lowering.primitive_for(table);
   if (measuring == nullptr) bug("no primitive gives a table");
+  if (lowering.stack(table) != Stack{}) {
+    fail(DWELL_ERROR_SHAPE,
+         "a list of objects is for one image, but the table is {}; take the table, or run each alone",
+         to_string(lowering.shape(table)));
+  }
   ir::Primitive listing{ir::Regions{ir::Regions::Task::kList}, measuring->inputs};
   return lowering.add_primitive(std::move(listing), lowering.blank({SampleType::kU32, 1}, lowering.sized({1, 1})));
 }
@@ -188,16 +198,29 @@ void Program::check_value(size_t index, double value) const {
   }
 }
 
-ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& listed) const {
-  Lowering lowering(inputs);
-  std::vector<ImageId> outputs{body_(lowering, 0)};
+ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& listed,
+                         std::span<const Layout> layouts) const {
+  for (size_t i = 1; i < inputs.size(); ++i) {
+    if (inputs[i].frames == 1 || inputs[i].frames == inputs[0].frames) continue;
+    fail(DWELL_ERROR_SHAPE, "@{} is {}, but the input is {}; it must have as many frames, or one", names_.inputs[i - 1],
+         to_string(inputs[i]), to_string(inputs[0]));
+  }
+  Lowering lowering(inputs, layouts);
+  std::vector<ImageId> outputs{body_(lowering, lowering.input())};
   for (const ImageRef& output : outputs_) outputs.push_back(lowering.resolve(output, 0));
   lowering.enter("objects", {text_, 0});
   for (const size_t output : listed) outputs[output] = add_list(lowering, outputs[output]);
   lowering.enter("identity", {text_, 0});
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    *output = with_all_slices(lowering, *output);
+    const size_t place = inputs.size() + (output - outputs.begin());
+    const int channels = lowering.image(*output).channels();
+    const Layout wanted = place < layouts.size() ? layouts[place] : Layout::kPixels;
+    const bool unusual = wanted == Layout::kOther || (wanted == Layout::kPlanes && channels > 1);
     const bool taken = std::cmp_less(*output, inputs.size()) || std::find(outputs.begin(), output, *output) != output;
-    if (taken || lowering.image(*output).part) *output = copy_stage(lowering, *output);
+    const Layout layout = unusual ? wanted : usual_layout(channels);
+    if (taken || lowering.image(*output).part || lowering.image(*output).layout != layout)
+      *output = copy_in_layout(lowering, *output, layout);
   }
   return lowering.finish(std::move(outputs));
 }

@@ -26,7 +26,9 @@ class Program {
 
   // `inputs` are the pipeline's input, then the @inputs. The graph must not outlive the program.
   // `listed` are the outputs, with 0 for the result, whose objects are wanted as lists and not as tables.
-  [[nodiscard]] ir::Graph lower(std::span<const Shape> inputs, const std::set<size_t>& listed = {}) const;
+  // `layouts` are those of the inputs and then of the outputs; none means the usual ones.
+  [[nodiscard]] ir::Graph lower(std::span<const Shape> inputs, const std::set<size_t>& listed = {},
+                                std::span<const Layout> layouts = {}) const;
 
   // Inputs with equal keys lower to equal graphs.
   [[nodiscard]] std::vector<Shape> key(std::span<const Shape> inputs) const;

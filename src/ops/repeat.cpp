@@ -31,10 +31,10 @@ std::string advise_on_types(SampleType before, SampleType after) {
 }
 
 ImageId lower_round(Lowering& lowering, const Lower& body, ImageId input, const lang::Position& at) {
-  const ImageId result = body(lowering, input);
-  const Shape before{lowering.format(input), lowering.size(input)};
-  const Shape after{lowering.format(result), lowering.size(result)};
-  if (before != after) {
+  const ImageId result = with_all_slices(lowering, body(lowering, input));
+  const Shape before = lowering.shape(input);
+  const Shape after = lowering.shape(result);
+  if (!before.matches(after)) {
     lang::fail_at(at, "the block of a repeat must keep type and shape, but turns {} into {}{}", to_string(before),
                   to_string(after), advise_on_types(before.format.type, after.format.type));
   }
@@ -69,12 +69,15 @@ Lower bind_repeat(const lang::Item& call, const Number& count, const Number& tot
   if (count.literal() >= 1 && count.literal() <= kMaxWrittenOut && !holds_repeat(call.body)) {
     return [rounds = static_cast<int>(*count.literal()), body = std::move(body), at = call.at](Lowering& lowering,
                                                                                                ImageId image) {
+      lowering.enter("repeat", at);
+      image = with_all_slices(lowering, image);
       for (int round = 0; round < rounds; ++round) image = lower_round(lowering, body, image, at);
       return image;
     };
   }
   return [count, body = std::move(body), at = call.at](Lowering& lowering, ImageId input) {
     lowering.enter("repeat", at);
+    input = in_usual_layout(lowering, with_all_slices(lowering, input));
     if (lowering.image(input).part) input = copy_stage(lowering, input);
     const ir::Image image = lowering.blank(lowering.format(input), input);
     ir::Repeat repeat;

@@ -17,18 +17,32 @@ StageBuilder::StageBuilder(Lowering& lowering, ImageId input, ir::Precision prec
 StageBuilder::StageBuilder(Lowering& lowering, ImageId input, std::optional<SampleType> result)
     : StageBuilder(lowering, input, stage_precision(lowering.format(input).type, result)) {}
 
+void StageBuilder::broadcast_to_read(const ir::Operation& operation) {
+  Stack read = lowering_.stack(operation.index);
+  if (operation.place.z != ir::Place::kOwn) read.depth = 1;
+  if (operation.place.plane != ir::Place::kOwn) read.planes = 1;
+  broadcast(read);
+}
+
 NodeId StageBuilder::read(ir::Operation operation) {
+  broadcast_to_read(operation);
   const ir::Image& image = lowering_.image(operation.index);
   operation.precision = ir::precision_of(image.format.type);
   return nodes_.add(std::move(operation), image.range);
 }
 
-NodeId StageBuilder::load(ImageId image, int channel) {
-  return read({.op = Op::kLoad, .index = image, .channel = channel});
+NodeId StageBuilder::load(ImageId image, int channel, const ir::Place& place) {
+  return read({.op = Op::kLoad, .index = image, .channel = channel, .place = place});
 }
 
-NodeId StageBuilder::element(ImageId image, int x, int y, int channel) {
-  return rounded(read({.op = Op::kElement, .index = image, .channel = channel, .window = {x, y, 1, 1}}));
+NodeId StageBuilder::load_channel(ImageId image, int channel, ir::Place place) {
+  if (lowering_.stack(image).planes > 1) place.plane = std::exchange(channel, 0);
+  return load(image, channel, place);
+}
+
+NodeId StageBuilder::element(ImageId image, int x, int y, int channel, const ir::Place& place) {
+  return rounded(
+      read({.op = Op::kElement, .index = image, .channel = channel, .place = place, .window = {x, y, 1, 1}}));
 }
 
 NodeId StageBuilder::look_up(ImageId table, int channel, NodeId index) {
@@ -95,16 +109,21 @@ NodeId StageBuilder::over(Op op, const ir::Window& window, NodeId extended) {
 }
 
 NodeId StageBuilder::add(ir::Operation operation) {
+  if (operation.reads_image()) broadcast_to_read(operation);
   operation.precision = precision_;
   return nodes_.add(std::move(operation));
 }
 
-ImageId StageBuilder::finish(std::vector<NodeId> channels, SampleType type) {
+ImageId StageBuilder::finish(std::vector<NodeId> channels, SampleType type, Layout layout) {
   for (NodeId& channel : channels) channel = store(channel, type);
-  ir::Image result{
-      {type, static_cast<int>(channels.size())}, lowering_.image(sized_like_).sized_like, range(channels[0])};
+  const auto count = static_cast<int>(channels.size());
+  if (count > 1 && stack_.planes > 1)
+    lowering_.refuse("these images have {} and {} channels; they must agree, or one must have 1", count, stack_.planes);
+  ir::Image result{{type, count}, lowering_.image(sized_like_).sized_like, range(channels[0]), stack_, layout};
+  if (count > kMaxChannels) result.stack.planes = std::exchange(result.format.channels, 1);
   for (const NodeId channel : channels) result.range = hull(result.range, range(channel));
   ir::Stage stage;
+  stage.along_z = along_z_;
   stage.nodes = nodes_.extract(channels);
   stage.channels = std::move(channels);
   stage.result = lowering_.add_image(result);
@@ -122,6 +141,32 @@ ImageId StageBuilder::finish_each(SampleType type, const std::function<NodeId(in
 ImageId copy_stage(Lowering& lowering, ImageId input, std::optional<SampleType> type) {
   StageBuilder stage(lowering, input, type);
   return stage.finish_each(type.value_or(stage.format().type), [&](int channel) { return stage.load(channel); });
+}
+
+ImageId in_usual_layout(Lowering& lowering, ImageId image) {
+  const Layout usual = usual_layout(lowering.image(image).channels());
+  return lowering.image(image).layout == usual ? image : copy_in_layout(lowering, image, usual);
+}
+
+ImageId copy_in_layout(Lowering& lowering, ImageId image, Layout layout) {
+  if (layout == Layout::kOther) return lowering.add_reorder(image, layout);
+  StageBuilder stage(lowering, image, std::nullopt);
+  std::vector<NodeId> channels(stage.format().channels);
+  for (int channel = 0; channel < stage.format().channels; ++channel) channels[channel] = stage.load(channel);
+  const ImageId copy = stage.finish(std::move(channels), stage.format().type, layout);
+  lowering.origins().set(copy, lowering.origins().of(image));
+  return copy;
+}
+
+ImageId with_all_slices(Lowering& lowering, ImageId image) {
+  const Stack own = lowering.stack(image);
+  const Stack all{lowering.stack(0).frames, own.depth > 1 ? own.depth : lowering.stack(0).depth, own.planes};
+  if (own == all) return image;
+  StageBuilder stage(lowering, image, std::nullopt);
+  stage.broadcast(all);
+  const ImageId copy = stage.finish_each(stage.format().type, [&](int channel) { return stage.load(channel); });
+  lowering.origins().set(copy, lowering.origins().of(image));
+  return copy;
 }
 
 }  // namespace dwell::ops

@@ -30,6 +30,16 @@ class StageBuilder {
   // Gives the result the size of another image. Only images of that size can then be loaded.
   void resize_like(ImageId image) { sized_like_ = image; }
 
+  // The result has the channels that `finish` is given, however many planes the input has. Planes can then be read only
+  // by their numbers.
+  void mix_channels() { stack_.planes = 1; }
+
+  // Gives the result the slices of `stack` too. Those of each image that it reads come without asking.
+  void broadcast(const Stack& stack) { stack_ = lowering_.broadcast(stack_, stack); }
+
+  // See ir::Stage.
+  void along_z() { along_z_ = true; }
+
   [[nodiscard]] Size size() const { return lowering_.size(sized_like_); }
   [[nodiscard]] Lowering& lowering() const { return lowering_; }
   [[nodiscard]] PixelFormat format() const { return lowering_.format(input_); }
@@ -38,10 +48,16 @@ class StageBuilder {
   [[nodiscard]] const ir::Range& range(NodeId node) const { return nodes_[node].range; }
 
   NodeId load(int channel) { return load(input_, channel); }
-  NodeId load(ImageId image, int channel);
+  NodeId load(ImageId image, int channel, const ir::Place& place = {});
+
+  // Channel `channel` of all that an image has, also if it has planes.
+  NodeId load_channel(ImageId image, int channel, ir::Place place = {});
+
+  // 1 if there is a slice `dz` away, else 0.
+  NodeId has_slice(int dz) { return add({.op = Op::kHasSlice, .place = {.dz = dz}}); }
 
   // These round to the stage's precision.
-  NodeId element(ImageId image, int x, int y, int channel);
+  NodeId element(ImageId image, int x, int y, int channel, const ir::Place& place = {});
   NodeId look_up(ImageId table, int channel, NodeId index);
   NodeId gather(ImageId image, int channel, NodeId x, NodeId y);
   NodeId constant(double value);
@@ -75,23 +91,32 @@ class StageBuilder {
   NodeId add(ir::Operation operation);
 
   // Stores `channels` as `type`, and adds the stage to the graph.
-  ImageId finish(std::vector<NodeId> channels, SampleType type);
+  ImageId finish(std::vector<NodeId> channels, SampleType type, Layout layout = Layout::kPixels);
 
   // The same, for each of the input's channels.
   ImageId finish_each(SampleType type, const std::function<NodeId(int channel)>& compute);
 
  private:
   NodeId read(ir::Operation operation);
+  void broadcast_to_read(const ir::Operation& operation);
   NodeId rounded(NodeId value) { return store(value, float_type()); }
 
   Lowering& lowering_;
   ImageId input_;
   ImageId sized_like_ = input_;
+  Stack stack_ = lowering_.stack(input_);
+  bool along_z_ = false;
   ir::Precision precision_;
   ir::Builder nodes_;
 };
 
 // A stage that copies `input`, storing it as `type` if one is given.
 ImageId copy_stage(Lowering& lowering, ImageId input, std::optional<SampleType> type = std::nullopt);
+
+ImageId copy_in_layout(Lowering& lowering, ImageId image, Layout layout);
+
+// These give `image` itself where it already is so, and else a copy.
+ImageId in_usual_layout(Lowering& lowering, ImageId image);
+ImageId with_all_slices(Lowering& lowering, ImageId image);  // of the pipeline's input
 
 }  // namespace dwell::ops

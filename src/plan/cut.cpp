@@ -51,6 +51,7 @@ bool is_alarm(const Entry* entry) {
 struct Needed {
   std::vector<const Entry*> entries;
   std::map<ImageId, size_t> last_reader;  // a place in `entries`; past the end for a result
+  std::set<size_t> joined;                // the entries that must share a pass with the one before
 
   Needed(const ir::Graph& graph, const ir::Block& block, const std::vector<ImageId>& results) {
     std::set<ImageId> wanted(results.begin(), results.end());
@@ -67,6 +68,21 @@ struct Needed {
       for (const ImageId image : reads) last_reader[image] = i;
     }
     for (const ImageId result : results) last_reader[result] = entries.size();
+    for (const ir::State& state : graph.states) {
+      if (graph.images[state.after].stack.frames > 1) join_users(graph, state);
+    }
+  }
+
+  // In a batch a state has room for one frame, so one pass must do all with it before the next frame comes.
+  void join_users(const ir::Graph& graph, const ir::State& state) {
+    std::optional<size_t> first;
+    for (size_t i = 0; i < entries.size(); ++i) {
+      std::set<ImageId> used{result_of(*entries[i])};
+      collect_reads(graph, *entries[i], used);
+      if (!used.contains(state.before) && !used.contains(state.after)) continue;
+      first = first.value_or(i);
+      for (size_t later = *first + 1; later <= i; ++later) joined.insert(later);
+    }
   }
 
   // What entries [first, end) must leave in memory.
@@ -94,7 +110,7 @@ class Cutter {
         best[first + 1] = {best[first].cost, first, *external};
       } else if (const auto* primitive = std::get_if<ir::Primitive>(needed.entries[first])) {
         best[first + 1] = {best[first].cost, first, with_formats(*primitive)};
-      } else {
+      } else if (!needed.joined.contains(first)) {
         try_passes_from(first, needed, best);
       }
     }
@@ -134,12 +150,15 @@ class Cutter {
 
   void try_passes_from(size_t first, const Needed& needed, std::vector<Best>& best) const {
     Fuser fuser(graph_);
-    const size_t limit = std::min(needed.entries.size(), first + (fuse_ ? kMaxFusedStages : 1));
+    size_t shortest = first + 1;
+    while (needed.joined.contains(shortest)) ++shortest;
+    const size_t limit = std::clamp(first + (fuse_ ? kMaxFusedStages : 1), shortest, needed.entries.size());
     int misses = 0;
     for (size_t end = first + 1; end <= limit && misses <= kMaxMisses; ++end) {
       const auto* stage = std::get_if<ir::Stage>(needed.entries[end - 1]);
       if (stage == nullptr || !fuser.add(*stage)) return;
-      std::optional<Priced> pass = price(fuser, needed.outputs(first, end), end == first + 1);
+      if (needed.joined.contains(end)) continue;
+      std::optional<Priced> pass = price(fuser, needed.outputs(first, end), end == shortest);
       misses = pass ? 0 : misses + 1;
       if (pass && best[first].cost + pass->cost < best[end].cost) {
         best[end] = {best[first].cost + pass->cost, first, std::move(pass->step)};

@@ -6,7 +6,7 @@
 namespace dwell::plan {
 namespace {
 
-bool is_position(const ir::Node& node) { return node.op >= ir::Op::kWidth && node.op <= ir::Op::kY; }
+bool is_position(const ir::Node& node) { return node.op >= ir::Op::kZ && node.op <= ir::Op::kY; }
 
 class Survey {
  public:
@@ -59,6 +59,7 @@ class Survey {
 Demands demands_of(const ir::Graph& graph) { return Survey(graph).demands; }
 
 bool needs_whole_image(const ir::Graph& graph, const ir::Node& node, ir::ImageId image) {
+  if (node.place.dz != 0 && node.place.border == Border::kWrap) return true;
   if (!node.gathers()) return is_position(node) || (node.op == ir::Op::kExtend && node.border == Border::kWrap);
   const bool is_bound = image > 0 && image < graph.input_count;
   return !is_bound && std::ranges::count(graph.tables, image, &ir::Table::image) == 0;

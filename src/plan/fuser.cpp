@@ -10,7 +10,8 @@ namespace {
 
 using ir::Op;
 
-int place_in(std::vector<int>& list, int value) {
+template <class T>
+int place_in(std::vector<T>& list, const T& value) {
   const auto found = std::find(list.begin(), list.end(), value);
   if (found != list.end()) return static_cast<int>(found - list.begin());
   list.push_back(value);
@@ -32,18 +33,56 @@ bool reads_too_far(const ir::Graph& graph, const ir::Nodes& nodes, const ir::Nod
          !holds(graph.images[source.index].format.type, nodes[extended.operands[1]]);
 }
 
+// Whether a node would give another value if the rows of the image were its slices, or the rows of several frames.
+bool tells_rows_apart(const ir::Graph& graph, const ir::Node& node) {
+  if (node.reads_window() && (node.window.y != 0 || node.window.height > 1)) return true;
+  if (node.gathers()) return graph.images[node.index].stack != Stack{};
+  return node.place.dz != 0 || node.op == Op::kY || node.op == Op::kHeight || node.op == Op::kParity ||
+         node.op == Op::kFrame || node.op == Op::kZ || node.op == Op::kDepth;
+}
+
+bool has_few_planes(const ir::Image& image) { return image.layout == Layout::kPlanes && image.format.channels > 1; }
+
+// In a scan, a thread may read only the state that it wrote itself, and threads do not wait for each other.
+bool breaks_scan(const ir::Node& node) { return node.reads_window() || node.op == Op::kTable; }
+
 }  // namespace
 
+bool Fuser::shares_launch(const ir::Stage& stage) {
+  const ir::Image& result = graph_.images[stage.result];
+  Stack stack = result.stack;
+  if (stage.channels.size() > 1) stack.planes = 1;
+  if (sized_like_ && (sized_like_ != result.sized_like || stack_ != stack)) return false;
+  sized_like_ = result.sized_like;
+  stack_ = stack;
+  along_z_ = along_z_ || stage.along_z;
+  along_y_ = along_y_ || (!stage.along_z && std::ranges::any_of(stage.nodes, [&](const ir::Node& node) {
+               return tells_rows_apart(graph_, node) || (node.reads_image() && is_recalled(node.index));
+             }));
+  return !along_z_ || !along_y_;
+}
+
+// Nothing if the pass does not have that sample at hand.
+std::optional<ir::NodeId> Fuser::computed_value(const ir::Node& read) const {
+  const auto computed = computed_.find(read.index);
+  if (computed == computed_.end() || read.gathers() || read.place.dz != 0 || read.place.z != ir::Place::kOwn)
+    return std::nullopt;
+  if (read.place.plane == ir::Place::kOwn) return computed->second[read.channel];
+  return stack_.planes == 1 ? std::optional(computed->second[read.place.plane]) : std::nullopt;
+}
+
+bool Fuser::is_recalled(ir::ImageId image) const {
+  return graph_.images[image].stack.frames > 1 && std::ranges::count(graph_.states, image, &ir::State::before) > 0;
+}
+
 bool Fuser::add(const ir::Stage& stage) {
-  const ir::ImageId sized_like = graph_.images[stage.result].sized_like;
-  if (sized_like_.value_or(sized_like) != sized_like) return false;
-  sized_like_ = sized_like;
+  if (!shares_launch(stage)) return false;
   std::vector<ir::NodeId> ids;
   for (const ir::Node& node : stage.nodes) {
-    const auto computed = node.reads_image() ? computed_.find(graph_.whole(node.index)) : computed_.end();
-    if (computed != computed_.end()) {
-      if (node.gathers() || computed->first != node.index) return false;
-      ids.push_back(computed->second[node.channel]);
+    if (node.reads_image() && computed_.contains(graph_.whole(node.index))) {
+      const std::optional<ir::NodeId> value = computed_value(node);
+      if (!value) return false;
+      ids.push_back(*value);
       continue;
     }
     ir::Operation operation = static_cast<const ir::Operation&>(node);
@@ -67,19 +106,37 @@ std::optional<PassStep> Fuser::finish(const std::vector<ir::ImageId>& outputs) c
   for (const ir::Node& node : pass.nodes) {
     if (reads_too_far(graph_, pass.nodes, node)) return std::nullopt;
   }
+  step.stack = stack_;
+  step.along_z = along_z_;
+  step.rows_alike = !along_z_ && !along_y_;
   for (ir::Node& node : pass.nodes) {
-    if (node.reads_image()) node.index = place_in(step.inputs, node.index);
     if (node.op == Op::kUniform) node.index = place_in(step.uniforms, node.index);
+    if (!node.reads_image()) continue;
+    if (has_few_planes(graph_.images[node.index])) node.place.plane = std::exchange(node.channel, 0);
+    node.place.recalled = is_recalled(node.index);
+    node.index = place_in(step.inputs, {node.index, node.place, node.gathers()});
   }
-  for (const ir::ImageId input : step.inputs) pass.inputs.push_back(graph_.images[input].format);
+  if (pass.is_scan() && std::ranges::any_of(pass.nodes, breaks_scan)) return std::nullopt;
+  for (const Operand& input : step.inputs) {
+    const PixelFormat format = graph_.images[input.image].format;
+    pass.inputs.push_back({format.type, input.place.plane == ir::Place::kOwn ? format.channels : 1});
+  }
   auto root = roots.begin();
   for (const ir::ImageId output : outputs) {
-    const PixelFormat format = graph_.images[output].format;
-    pass.outputs.push_back({format, {root, root + format.channels}});
-    root += format.channels;
+    const ir::Image& image = graph_.images[output];
+    const auto count = static_cast<int>(computed_.at(output).size());
+    if (image.layout == Layout::kPlanes && count > 1) {
+      for (int plane = 0; plane < count; ++plane) {
+        pass.outputs.push_back({{image.format.type, 1}, {root[plane]}});
+        step.outputs.push_back({output, {.plane = plane}});
+      }
+    } else {
+      pass.outputs.push_back({image.format, {root, root + count}});
+      step.outputs.push_back({output});
+    }
+    root += count;
   }
   pass.uniform_count = static_cast<int>(step.uniforms.size());
-  step.outputs = outputs;
   step.label = join(labels_, " | ");
   return step;
 }

@@ -15,7 +15,7 @@ class Fuser {
  public:
   explicit Fuser(const ir::Graph& graph) : graph_(graph) {}
 
-  // False if the stage needs the whole of an earlier result, or has another size. The fuser is then spent.
+  // False if the stage needs the whole of an earlier result, or has another size or direction. The fuser is then spent.
   bool add(const ir::Stage& stage);
 
   // From now on, `image` means what `computed` means now.
@@ -25,11 +25,18 @@ class Fuser {
   [[nodiscard]] std::optional<PassStep> finish(const std::vector<ir::ImageId>& outputs) const;
 
  private:
+  [[nodiscard]] bool shares_launch(const ir::Stage& stage);
+  [[nodiscard]] std::optional<ir::NodeId> computed_value(const ir::Node& read) const;
+  [[nodiscard]] bool is_recalled(ir::ImageId image) const;
+
   const ir::Graph& graph_;
   ir::Builder nodes_;
   std::map<ir::ImageId, std::vector<ir::NodeId>> computed_;
   std::vector<std::string> labels_;
   std::optional<ir::ImageId> sized_like_;
+  Stack stack_;
+  bool along_z_ = false;
+  bool along_y_ = false;  // a stage tells y from z
 };
 
 }  // namespace dwell::plan

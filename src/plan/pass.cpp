@@ -1,5 +1,7 @@
 #include "plan/pass.h"
 
+#include <algorithm>
+
 namespace dwell::plan {
 
 using ir::Op;
@@ -18,6 +20,15 @@ int Pass::bytes_written() const {
   int bytes = 0;
   for (const Output& output : outputs) bytes += output.format.bytes();
   return bytes;
+}
+
+ir::Place Pass::place_of(int input) const {
+  return std::ranges::find_if(nodes, [&](const ir::Node& node) { return node.reads_image() && node.index == input; })
+      ->place;
+}
+
+bool Pass::is_scan() const {
+  return std::ranges::any_of(nodes, [](const ir::Node& node) { return node.place.recalled; });
 }
 
 std::vector<int> Pass::use_counts() const {

@@ -28,6 +28,13 @@ struct Pass {
   [[nodiscard]] int bytes_read() const;
   [[nodiscard]] int bytes_written() const;
 
+  // The slice of an input that its readers want.
+  [[nodiscard]] ir::Place place_of(int input) const;
+
+  // Whether a frame reads what the one before it wrote at the same position, so that frames must come in order. Such a
+  // pass has no windows and no tables.
+  [[nodiscard]] bool is_scan() const;
+
   // How many readers each node has; an output is one.
   [[nodiscard]] std::vector<int> use_counts() const;
 };

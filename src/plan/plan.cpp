@@ -12,9 +12,18 @@ namespace {
 
 using ir::ImageId;
 
+// The planes of an output come together.
+std::vector<ImageId> images_of(const std::vector<Operand>& operands) {
+  std::vector<ImageId> images;
+  for (const Operand& operand : operands) {
+    if (images.empty() || images.back() != operand.image) images.push_back(operand.image);
+  }
+  return images;
+}
+
 void note_reads(const ir::Graph& graph, const Step& step, int place, std::map<ImageId, int>& last) {
   std::vector<ImageId> reads;
-  if (const auto* pass = std::get_if<PassStep>(&step)) reads = pass->inputs;
+  if (const auto* pass = std::get_if<PassStep>(&step)) reads = images_of(pass->inputs);
   if (const auto* external = std::get_if<ir::External>(&step)) reads = external->reads();
   if (const auto* primitive = std::get_if<PrimitiveStep>(&step)) reads = primitive->inputs;
   if (const auto* loop = std::get_if<Loop>(&step)) {
@@ -34,7 +43,7 @@ std::map<ImageId, int> last_readers(const ir::Graph& graph, const Steps& steps) 
 }
 
 std::vector<ImageId> results_of(const Step& step) {
-  if (const auto* pass = std::get_if<PassStep>(&step)) return pass->outputs;
+  if (const auto* pass = std::get_if<PassStep>(&step)) return images_of(pass->outputs);
   if (const auto* primitive = std::get_if<PrimitiveStep>(&step))
     return primitive->is_alarm() ? std::vector<ImageId>{} : std::vector{primitive->result};
   const Loop* loop = std::get_if<Loop>(&step);
@@ -67,11 +76,13 @@ class Housing {
 
  private:
   int take(ImageId image) {
-    const Temporary wanted{graph_.images[image].format, graph_.images[image].sized_like};
-    const auto found =
-        std::find_if(vacant_.begin(), vacant_.end(), [&](int i) { return plan_.temporaries[i] == wanted; });
+    const ir::Image& wanted = graph_.images[image];
+    const auto found = std::ranges::find_if(vacant_, [&](int i) {
+      const ir::Image& held = graph_.images[plan_.temporaries[i]];
+      return held.format == wanted.format && held.sized_like == wanted.sized_like && held.stack == wanted.stack;
+    });
     if (found == vacant_.end()) {
-      plan_.temporaries.push_back(wanted);
+      plan_.temporaries.push_back(image);
       return static_cast<int>(plan_.temporaries.size()) - 1;
     }
     const int temporary = *found;
@@ -86,7 +97,7 @@ class Housing {
 
 bool is_unbounded(const ir::Graph& graph, const PassStep& step) {
   return std::ranges::any_of(step.pass.nodes, [&](const ir::Node& node) {
-    return needs_whole_image(graph, node, node.reads_image() ? step.inputs[node.index] : 0);
+    return needs_whole_image(graph, node, node.reads_image() ? step.inputs[node.index].image : 0);
   });
 }
 
@@ -112,8 +123,10 @@ std::optional<ir::Reach> reach_of(const ir::Graph& graph, const Steps& steps) {
       const std::optional<ir::Reach> once = reach_of(graph, stride.steps);
       if (!once) return std::nullopt;
       const auto all = [times = left / stride.rounds](int64_t side) { return std::min(side, kMaxSide) * times; };
-      total = total + ir::Reach{all(once->left), all(once->right), all(once->up), all(once->down)};
-      if (std::max({total.left, total.right, total.up, total.down}) > kMaxSide) return std::nullopt;
+      total = total + ir::Reach{all(once->left), all(once->right), all(once->up),
+                                all(once->down), all(once->front), all(once->back)};
+      if (std::max({total.left, total.right, total.up, total.down, total.front, total.back}) > kMaxSide)
+        return std::nullopt;
       left %= stride.rounds;
     }
   }
@@ -138,8 +151,11 @@ bool works_in_place(const ir::Graph& graph, const Step& step, ImageId image) {
   return std::ranges::none_of(pass->pass.nodes, [&](const ir::Node& node) {
     if (node.reads_window()) return true;
     if (!node.reads_image()) return false;
-    const ImageId read = pass->inputs[node.index];
-    return graph.whole(read) == image && (node.gathers() || read != image);
+    const ImageId read = pass->inputs[node.index].image;
+    const bool elsewhere = node.place.dz != 0 || node.place.z != ir::Place::kOwn ||
+                           graph.images[read].stack != pass->stack ||
+                           (node.place.plane != ir::Place::kOwn && pass->stack.planes > 1);
+    return graph.whole(read) == image && (node.gathers() || read != image || elsewhere);
   });
 }
 
@@ -149,6 +165,9 @@ Plan make_plan(const ir::Graph& graph, const CostModel& cost, bool fuse) {
   for_each_step<PassStep>(plan.steps, [&](PassStep& step) {
     step.number = plan.pass_count++;
     step.reach = ir::reach_of(step.pass.nodes);
+    if (!step.along_z) return;
+    std::swap(step.reach.up, step.reach.front);
+    std::swap(step.reach.down, step.reach.back);
   });
   int primitive_count = 0;
   for_each_step<PrimitiveStep>(plan.steps, [&](PrimitiveStep& step) { step.number = primitive_count++; });

@@ -12,10 +12,22 @@
 
 namespace dwell::plan {
 
+// An image as a pass sees it. One with planes may be several of these.
+struct Operand {
+  ir::ImageId image = 0;
+  ir::Place place{};
+  bool gathered = false;  // read anywhere, and not at the result's own position
+
+  bool operator==(const Operand&) const = default;
+};
+
 struct PassStep {
   Pass pass;
-  std::vector<ir::ImageId> inputs;
-  std::vector<ir::ImageId> outputs;
+  std::vector<Operand> inputs;
+  std::vector<Operand> outputs;
+  Stack stack;
+  bool along_z = false;     // see ir::Stage
+  bool rows_alike = false;  // no row depends on its y, its slice or its frame, so all of them may be taken as one image
   std::vector<int> uniforms;  // the graph's, for each of the pass's
   std::string label;
   ir::Reach reach{};
@@ -44,18 +56,11 @@ struct Loop {
   std::array<int, 2> scratch{};  // temporaries that take turns as `next`
 };
 
-struct Temporary {
-  PixelFormat format;
-  ir::ImageId sized_like = 0;
-
-  bool operator==(const Temporary&) const = default;
-};
-
 struct Plan {
   Steps steps;
   int pass_count = 0;
-  std::vector<ir::External> externals;  // all that are among the steps
-  std::vector<Temporary> temporaries;
+  std::vector<ir::External> externals;             // all that are among the steps
+  std::vector<ir::ImageId> temporaries;            // each has the shape of this image
   std::vector<std::pair<ir::ImageId, int>> homes;  // which temporary holds each image between passes
 
   // For each input and output of the graph: the last of `steps` that reads it (or -1), the one that writes it.

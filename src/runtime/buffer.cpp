@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "backend/transfer.h"
 #include "base/error.h"
 #include "base/per_process.h"
 #include "runtime/exchange.h"
@@ -23,21 +24,21 @@ void fetch(Context& context, const View& device, const View& host) {
 
 void copy_within(Context& context, const View& from, const View& to) {
   if (!from.overlaps(to)) return context.queue().copy(from, to);
-  const Scratch between(context.pool(), from.shape);
+  const Scratch between(context.pool(), from.packed_alike(0));
   context.queue().copy(from, between.view);
   context.queue().copy(between.view, to);
 }
 
 void copy_through_host(Context& source, const View& from, Context& target, const View& to) {
-  constexpr int64_t kBandBytes = int64_t{64} << 20;
-  const Size size = from.shape.size;
-  const int64_t rows = std::clamp<int64_t>(kBandBytes / from.shape.row_bytes(), 1, size.height);
-  std::vector<std::byte> band(rows * from.shape.row_bytes());
-  for (int64_t y = 0; y < size.height; y += rows) {
-    const Rect rect{0, y, size.width, std::min(y + rows, size.height)};
-    const View host = View::of_host(band.data(), from.shape.row_bytes(), from.part(rect).shape);
-    fetch(source, from.part(rect), host);
-    send(target, host, to.part(rect));
+  constexpr int64_t kPartBytes = int64_t{64} << 20;
+  const backend::TransferParts parts(from, to, divide_up(from.shape.bytes(), kPartBytes));
+  std::vector<std::byte> bytes;
+  for (int64_t i = 0; i < parts.count(); ++i) {
+    const View part = from.part(parts.region(i));
+    bytes.resize(part.shape.bytes());
+    const View host = part.packed_alike(reinterpret_cast<uintptr_t>(bytes.data()));
+    fetch(source, part, host);
+    send(target, host, to.part(parts.region(i)));
   }
 }
 
@@ -55,31 +56,17 @@ void copy_between(Context& source, const View& from, Context& target, const View
   }
 }
 
-// What is left of `rect` above, below, left and right of `hole`.
-std::vector<Rect> outside(const Rect& rect, const Rect& hole) {
-  const Rect both = rect.intersection(hole);
-  if (both.empty()) return {rect};
-  std::vector<Rect> rest{{rect.x0, rect.y0, rect.x1, both.y0},
-                         {rect.x0, both.y1, rect.x1, rect.y1},
-                         {rect.x0, both.y0, both.x0, both.y1},
-                         {both.x1, both.y0, rect.x1, both.y1}};
-  std::erase_if(rest, [](const Rect& one) { return one.empty(); });
-  return rest;
-}
-
 }  // namespace
 
-Buffer::Buffer(const std::shared_ptr<Context>& context, const Shape& shape) : rect_(Rect::of(shape.size)) {
+Buffer::Buffer(const std::shared_ptr<Context>& context, const Shape& shape) {
   Pool::Block block = context->pool().take(shape.bytes());
-  view_ = {block.address(), shape.row_bytes(), shape};
+  view_ = View::packed(block.address(), shape);
   storage_ = std::make_shared<Storage>(context, std::move(block), shape.bytes());
   set_label("");
 }
 
 Buffer::Buffer(const std::shared_ptr<Context>& context, const View& foreign)
-    : storage_(std::make_shared<Storage>(context, std::nullopt, foreign.shape.bytes())),
-      view_(foreign),
-      rect_(Rect::of(foreign.shape.size)) {}
+    : storage_(std::make_shared<Storage>(context, std::nullopt, foreign.shape.bytes())), view_(foreign) {}
 
 std::string Buffer::description() const {
   return fmt::format("{}{}", to_string(shape()), is_view_ ? ", a view" : (storage_->block ? "" : ", wrapped"));
@@ -121,10 +108,16 @@ void Buffer::require_open() const {
        to_string(shape()));
 }
 
-Buffer Buffer::part(const Rect& rect) const {
+Region Buffer::region() const {
+  Region region{origin_, shape().extents()};
+  for (const Axis axis : kAllAxes) region.end[axis] += origin_[axis];
+  return region;
+}
+
+Buffer Buffer::part(const Region& region) const {
   Buffer result = *this;
-  result.view_ = view_.part(rect);
-  result.rect_ = {rect_.x0 + rect.x0, rect_.y0 + rect.y0, rect_.x0 + rect.x1, rect_.y0 + rect.y1};
+  result.view_ = view_.part(region);
+  for (const Axis axis : kAllAxes) result.origin_[axis] += region.first[axis];
   result.is_view_ = true;
   return result;
 }
@@ -144,13 +137,13 @@ void Buffer::before_writing() const {
 void Buffer::after_writing(const Checks& checks) const {
   storage_->stale = false;
   if (checks.empty() && storage_->checked_parts.empty()) return;
-  std::vector<std::pair<Rect, Checks>> parts;
+  std::vector<std::pair<Region, Checks>> parts;
   for (const auto& [part, earlier] : storage_->checked_parts) {
     if (std::ranges::all_of(earlier, &Check::passed)) continue;
-    for (const Rect& rest : outside(part, rect_)) parts.emplace_back(rest, earlier);
+    for (const Region& rest : part.without(region())) parts.emplace_back(rest, earlier);
   }
   if (!checks.empty() && !is_shared()) {
-    parts.emplace_back(rect_, checks);
+    parts.emplace_back(region(), checks);
     context().check_log().watch(checks);
   }
   const std::lock_guard whole(fork_lock());
@@ -160,7 +153,7 @@ void Buffer::after_writing(const Checks& checks) const {
 Checks Buffer::checks() const {
   Checks all;
   for (const auto& [part, checks] : storage_->checked_parts) {
-    if (!part.intersection(rect_).empty()) all.add(checks);
+    if (part.meets(region())) all.add(checks);
   }
   return all;
 }

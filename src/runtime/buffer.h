@@ -1,4 +1,4 @@
-// An image on the device, or a rectangle of one.
+// An array on the device, or a part of one.
 #pragma once
 
 #include <memory>
@@ -15,7 +15,7 @@ class Buffer {
   // Over memory that stays the caller's.
   Buffer(const std::shared_ptr<Context>& context, const backend::View& foreign);
 
-  [[nodiscard]] Buffer part(const Rect& rect) const;
+  [[nodiscard]] Buffer part(const Region& region) const;
   [[nodiscard]] Context& context() const { return *storage_->context; }
   [[nodiscard]] const backend::View& view() const { return view_; }
   [[nodiscard]] const Shape& shape() const { return view_.shape; }
@@ -62,18 +62,20 @@ class Buffer {
     // Changing these needs the context's order().
     bool stale;  // still holds what its last user left
     bool exposed = false;
-    bool has_unseen_work = false;                        // clearing it, which the caller never asked for
-    std::vector<std::pair<Rect, Checks>> checked_parts;  // they do not overlap
+    bool has_unseen_work = false;                          // clearing it, which the caller never asked for
+    std::vector<std::pair<Region, Checks>> checked_parts;  // they do not overlap
     std::atomic<bool> closed{false};
   };
 
+  [[nodiscard]] Region region() const;
+
   std::shared_ptr<Storage> storage_;
   backend::View view_;
-  Rect rect_;  // within the storage
+  PerAxis origin_;  // within the storage
   bool is_view_ = false;
 };
 
-// The two have one shape.
+// Their shapes match.
 void copy(const Buffer& from, const Buffer& to);
 
 }  // namespace dwell::runtime

@@ -201,7 +201,7 @@ std::vector<ir::Graph> graphs_for(const ops::Program& program, std::string_view 
 std::string describe_inputs(std::span<const Shape> inputs, const ops::Interface& names) {
   std::string text;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const auto& [format, size] = inputs[i];
+    const auto [format, size] = std::pair(inputs[i].format, inputs[i].size);
     text += fmt::format("{}{}x{}:{}", i == 0 ? "" : " " + names.inputs[i - 1] + "=", to_string(size), format.channels,
                         info(format.type).name);
   }

@@ -10,16 +10,25 @@
 namespace dwell::runtime {
 namespace {
 
+constexpr int64_t kRowAlignment = 64;
+
 // Rows start on a boundary that suits the widest loads, unless padding would dwarf them.
 int64_t padded_stride(const Shape& shape) {
-  constexpr int64_t kAlignment = 64;
-  return shape.row_bytes() < kAlignment ? shape.row_bytes() : round_up(shape.row_bytes(), kAlignment);
+  return shape.row_bytes() < kRowAlignment ? shape.row_bytes() : round_up(shape.row_bytes(), kRowAlignment);
 }
 
-int64_t padded_bytes(const Shape& shape) {
-  const int64_t stride = padded_stride(shape);
-  return shape.size.height > kBeyondAnyDevice / stride ? kBeyondAnyDevice
-                                                       : stride * (shape.size.height - 1) + shape.row_bytes();
+// At address 0.
+backend::View laid_out(const Shape& shape, Scratch::Spacing spacing) {
+  if (spacing == Scratch::kPacked) return backend::View::packed(0, shape);
+  const int planes = usual_layout(shape.format.channels) == Layout::kPlanes ? shape.format.channels : 1;
+  const Shape slice{{shape.format.type, shape.format.channels / planes}, shape.size};
+  backend::View view(0, spacing == Scratch::kPadded ? padded_stride(slice) : slice.row_bytes(), slice);
+  const int64_t slice_bytes = round_up(view.strides.y * shape.size.height, kRowAlignment);
+  view.shape = shape;
+  if (planes > 1) view.strides.c = slice_bytes;
+  view.strides.z = slice_bytes * planes;
+  view.strides.t = view.strides.z * shape.depth;
+  return view;
 }
 
 }  // namespace
@@ -69,10 +78,8 @@ void Context::await_backlog() {
 
 Scratch::Scratch(Pool& pool, const backend::View& like)
     : block(pool.take(static_cast<int64_t>(like.end() - like.address))),
-      view{block.address(), like.stride, like.shape} {}
+      view{block.address(), like.strides, like.shape} {}
 
-Scratch::Scratch(Pool& pool, const Shape& shape, Layout layout)
-    : block(pool.take(layout == kPacked ? shape.bytes() : padded_bytes(shape))),
-      view{block.address(), layout == kPacked ? shape.row_bytes() : padded_stride(shape), shape} {}
+Scratch::Scratch(Pool& pool, const Shape& shape, Spacing spacing) : Scratch(pool, laid_out(shape, spacing)) {}
 
 }  // namespace dwell::runtime

@@ -68,12 +68,13 @@ class Context {
 
 // An image on the device that the caller has no handle to.
 struct Scratch {
-  // Padded rows suit kernels, and packed ones the bus.
-  enum Layout { kPadded, kPacked };
+  // The first two have the usual layout, and slices that start on a boundary. Padded rows suit passes, and packed rows
+  // users' kernels. The last is packed in the order of the shape's axes, which suits the bus.
+  enum Spacing { kPadded, kPackedRows, kPacked };
 
-  Scratch(Pool& pool, const Shape& shape, Layout layout = kPadded);
+  Scratch(Pool& pool, const Shape& shape, Spacing spacing = kPadded);
 
-  // With the shape and the stride of `like`.
+  // With the shape and the strides of `like`.
   Scratch(Pool& pool, const backend::View& like);
 
   Pool::Block block;

@@ -2,7 +2,10 @@
 
 #include <chrono>
 #include <thread>
+#include <tuple>
+#include <utility>
 
+#include "backend/transfer.h"
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "base/trace.h"
@@ -37,17 +40,17 @@ HostImage::HostImage(const Context& context, const View& memory, std::string_vie
 Exchange::Exchange(Context& context, const std::optional<Leg>& in, const std::optional<Leg>& out,
                    std::optional<int64_t> halo)
     : context_(context),
-      in_(in),
-      out_(out),
-      height_((out ? out : in)->device.shape.size.height),
+      in_(as_rows(in, reordered_in_)),
+      out_(as_rows(out, reordered_out_)),
+      height_((out ? out_ : in_)->device.shape.size.height),
       halo_(halo.value_or(0)) {
   if (context.device().shares_host_memory()) return;
   Link& link = context.link();
-  const bool stages_up = is_staged(link, in);
-  const bool stages_down = is_staged(link, out);
-  if (halo && in->device.shape.size == out->device.shape.size && (stages_up || in->host.pinned()) &&
-      (stages_down || out->host.pinned()) && !in->host.view.overlaps(out->host.view)) {
-    const int64_t bytes = in->device.shape.bytes() + out->device.shape.bytes();
+  const bool stages_up = is_staged(link, in_);
+  const bool stages_down = is_staged(link, out_);
+  if (halo && in_->device.shape.size == out_->device.shape.size && (stages_up || in_->host.pinned()) &&
+      (stages_down || out_->host.pinned()) && !in_->host.view.overlaps(out_->host.view)) {
+    const int64_t bytes = in_->device.shape.bytes() + out_->device.shape.bytes();
     const int64_t thrifty = height_ / std::max<int64_t>(kRowsPerHaloRow * halo_, 1);
     bands_ = std::clamp<int64_t>(std::min(bytes / link.piece_bytes(), thrifty), 1, kMostBands);
   }
@@ -57,12 +60,44 @@ Exchange::Exchange(Context& context, const std::optional<Leg>& in, const std::op
   const auto events = link.events(2 * kSlots + 1 + bands_);
   handover_ = events[2 * kSlots].get();
   band_computed_ = events.last(bands_);
-  if (stages_up) up_.emplace(context, Staging::Way::kUp, in->host.view, in->device, *queues_->up, events.first(kSlots));
+  if (stages_up)
+    up_.emplace(context, Staging::Way::kUp, in_->host.view, in_->device, *queues_->up, events.first(kSlots));
   if (stages_down)
-    down_.emplace(context, Staging::Way::kDown, out->host.view, out->device, *queues_->down, events.subspan(kSlots));
+    down_.emplace(context, Staging::Way::kDown, out_->host.view, out_->device, *queues_->down, events.subspan(kSlots));
+}
+
+// Images stay as they are, and other arrays become rows of bytes. One that is several such on the device itself stays
+// an array, in pinned memory, which a queue takes as it is.
+std::optional<Exchange::Leg> Exchange::as_rows(std::optional<Leg> leg, std::optional<Reordering>& reordering) {
+  if (!leg || context_.device().shares_host_memory() || (leg->host.view.is_image() && leg->device.is_image()))
+    return leg;
+  View& host = leg->host.view;
+  if (!backend::Transfer(host, leg->device).is_rows()) {
+    Pool::Block block = context_.pinned_pool().take(host.shape.bytes());
+    const View packed = leg->device.packed_alike(block.address());
+    reordering.emplace(Reordering{std::exchange(host, packed), std::move(block), packed});
+    leg->host.pinning = Pinning::kWhole;
+  }
+  if (const backend::Transfer transfer(host, leg->device); transfer.is_rows())
+    transfer.for_each_rows(
+        [&](const View& from, const View& to) { std::tie(host, leg->device) = std::pair(from, to); });
+  return leg;
 }
 
 void Exchange::run(const Compute& compute) {
+  Link& link = context_.link();
+  if (const std::optional<Reordering>& in = reordered_in_) {
+    copy_on_host(in->given, in->packed, kStoresForBus, link.workers(), link.threads());
+    context_.count_staging(in->given);
+  }
+  cross(compute);
+  if (const std::optional<Reordering>& out = reordered_out_) {
+    copy_on_host(out->packed, out->given, stores_for_caller(out->given.shape.bytes()), link.workers(), link.threads());
+    context_.count_staging(out->given);
+  }
+}
+
+void Exchange::cross(const Compute& compute) {
   try {
     queues_ == nullptr ? run_in_turn(compute) : run_overlapped(compute);
   } catch (...) {

@@ -1,4 +1,4 @@
-// One image up to the device, work on it, and one image down, with the three overlapping in bands of rows.
+// One array up to the device, work on it, and one array down. For images the three overlap, in bands of rows.
 #pragma once
 
 #include <atomic>
@@ -37,7 +37,7 @@ class Exchange {
   using Compute = std::function<void(std::optional<Rows>)>;
 
   // Takes all the memory that it needs, and adds no work. `halo` is how many rows round a band its
-  // work reads; without one there is a single band.
+  // work reads, and is only for images; without one there is a single band.
   Exchange(Context& context, const std::optional<Leg>& in, const std::optional<Leg>& out,
            std::optional<int64_t> halo = std::nullopt);
 
@@ -45,6 +45,16 @@ class Exchange {
   void run(const Compute& compute = [](std::optional<Rows>) {});
 
  private:
+  // The caller's memory, where it is in another order than the device's. It is then copied whole, on the host.
+  struct Reordering {
+    backend::View given;
+    Pool::Block block;
+    backend::View packed;
+  };
+
+  std::optional<Leg> as_rows(std::optional<Leg> leg, std::optional<Reordering>& reordering);
+  void cross(const Compute& compute);
+
   [[nodiscard]] Rows band(int64_t index) const { return {height_ * index / bands_, height_ * (index + 1) / bands_}; }
   [[nodiscard]] int64_t rows_needed(int64_t index) const;
 
@@ -57,6 +67,8 @@ class Exchange {
   void start_band(const Compute& compute);
 
   Context& context_;
+  std::optional<Reordering> reordered_in_;
+  std::optional<Reordering> reordered_out_;
   std::optional<Leg> in_;
   std::optional<Leg> out_;
   int64_t height_;

@@ -9,6 +9,12 @@ namespace dwell::runtime {
 
 using backend::View;
 
+namespace {
+
+bool has_usual_layout(const ir::Image& image) { return image.layout == usual_layout(image.channels()); }
+
+}  // namespace
+
 Executor::Executor(Context& context, const Variant& variant, std::span<const View> inputs,
                    std::span<const std::optional<View>> outputs,
                    std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history)
@@ -16,32 +22,44 @@ Executor::Executor(Context& context, const Variant& variant, std::span<const Vie
   shapes_.reserve(inputs.size());
   for (const View& input : inputs) shapes_.push_back(input.shape);
   std::copy(inputs.begin(), inputs.end(), views_.begin());
-  for (const plan::Temporary& temporary : variant.plan().temporaries) {
-    scratch({temporary.format, variant.shape(temporary.sized_like, shapes_).size});
-  }
+  for (const ir::ImageId like : variant.plan().temporaries) scratch(variant.shape(like, shapes_));
   for (const auto& [image, temporary] : variant.plan().homes) views_[image] = scratch_[temporary].view;
   if (const int64_t bytes = variant.workspace_bytes(shapes_); bytes > 0) workspace_.emplace(context.pool().take(bytes));
   const std::vector<ir::State>& states = variant.graph().states;
   for (size_t i = 0; i < states.size(); ++i) {
-    views_[states[i].before] = history.before(i);
-    views_[states[i].after] = history.after(i);
+    // In a batch, all frames write the second image, and all but the first read it: see ir::Place::recalled.
+    View& before = views_[states[i].before] = history.before(i);
+    const View& after = views_[states[i].after] = history.after(i);
+    before.shape.frames = 2;
+    before.strides.t = static_cast<int64_t>(after.address - before.address);
   }
   for (ir::ImageId input = 0; input < variant.graph().input_count; ++input) {
-    if (usable(views_[input])) continue;
+    if (usable(input, views_[input])) continue;
     repacked_.emplace_back(input, views_[input]);
     views_[input] = scratch(shapes_[input]);
   }
   for (size_t i = 0; i < outputs.size(); ++i) {
     const ir::ImageId image = variant.graph().outputs[i];
-    const bool direct = outputs[i] && usable(*outputs[i]) && !overwrites_input(i, *outputs[i]);
-    views_[image] = direct ? *outputs[i] : scratch(variant.shape(image, shapes_));
+    const bool direct = outputs[i] && usable(image, *outputs[i]) && !overwrites_input(i, *outputs[i]);
+    if (direct) {
+      views_[image] = *outputs[i];
+    } else if (has_usual_layout(variant.graph().images[image])) {
+      views_[image] = scratch(variant.shape(image, shapes_));
+    } else {
+      views_[image] = scratch_.emplace_back(context.pool(), outputs[i]->packed_alike(0)).view;
+    }
     if (outputs[i] && !direct) deferred_.emplace_back(image, *outputs[i]);
   }
 }
 
-bool Executor::usable(const View& view) const {
+bool Executor::usable(ir::ImageId image, const View& view) const {
   constexpr uint64_t kWidestVector = 32;
-  return variant_.plan().externals.empty() || (view.contiguous() && view.address % kWidestVector == 0);
+  if (variant_.plan().externals.empty() || variant_.graph().images[image].layout != Layout::kPixels) return true;
+  View starts = view;
+  starts.shape.size = {1, 1};
+  starts.shape.format.channels = 1;
+  return (view.shape.size.height == 1 || view.strides.y == view.shape.row_bytes()) &&
+         starts.address_bits() % kWidestVector == 0;
 }
 
 bool Executor::overwrites_input(size_t output, const View& view) const {
@@ -85,36 +103,54 @@ View Executor::view_of(ir::ImageId image) const {
   const auto x = static_cast<int64_t>(uniforms_[about.part->origin_uniform]);
   const auto y = static_cast<int64_t>(uniforms_[about.part->origin_uniform + 1]);
   const Size size = variant_.shape(image, shapes_).size;
-  return view_of(about.part->of).part({x, y, x + size.width, y + size.height});
+  return view_of(about.part->of).part(Rect{x, y, x + size.width, y + size.height});
 }
 
-backend::Launch Executor::launch_for(std::span<const ir::ImageId> inputs, std::span<const ir::ImageId> outputs,
-                                     std::span<const int> uniforms, const ir::Reach& reach, std::string_view name) {
-  launch_views_.clear();
-  for (const ir::ImageId image : inputs) launch_views_.push_back(view_of(image));
-  for (const ir::ImageId image : outputs) launch_views_.push_back(views_[image]);
+backend::Launch Executor::launch_for(size_t outputs, const Stack& stack, std::span<const int> uniforms,
+                                     const ir::Reach& reach, std::string_view name) {
   launch_uniforms_.clear();
   for (const int uniform : uniforms) launch_uniforms_.push_back(uniforms_[uniform]);
-  const std::span<const View> views = launch_views_;
+  const std::span<const View> views = operands_.views();
   const Size size = views.back().shape.size;
   Rect region = Rect::of(size);
   if (band_) {
     band_ = {band_->first + reach.rows(), band_->end - reach.rows()};
-    if (size == views_.front().shape.size) region = region.intersection({0, band_->first, size.width, band_->end});
+    if (size == views.front().shape.size) region = region.intersection({0, band_->first, size.width, band_->end});
   }
-  return {size, region, views.first(inputs.size()), views.last(outputs.size()), launch_uniforms_, name};
+  return {.size = size,
+          .region = region,
+          .inputs = views.first(views.size() - outputs),
+          .outputs = views.last(outputs),
+          .uniforms = launch_uniforms_,
+          .name = name,
+          .stack = stack,
+          .steps = operands_.steps()};
 }
 
 void Executor::run(const plan::PassStep& step) {
-  backend::Launch launch = launch_for(step.inputs, step.outputs, step.uniforms, step.reach, step.label);
+  operands_.clear();
+  for (const auto* list : {&step.inputs, &step.outputs}) {
+    for (const plan::Operand& operand : *list) operands_.add(view_of(operand.image), operand.place);
+  }
+  Stack stack = step.stack;
+  if (step.along_z) stack = operands_.turn_to_z(step);
+  if (step.rows_alike && !variant_.is_plain()) stack = operands_.join_rows(step);
+  backend::Launch launch = launch_for(step.outputs.size(), stack, step.uniforms, step.reach, step.label);
   launch.reads_host = source_on_host_ && step.number == 0;
   const Trace trace(step.label.c_str());
   context_.queue().launch(variant_.kernel(step), launch);
 }
 
 void Executor::run(const plan::PrimitiveStep& step) {
-  backend::Launch launch =
-      launch_for(step.inputs, {&step.result, 1}, step.uniforms, step.reach.value_or(ir::Reach{}), step.label);
+  const bool reorders = std::holds_alternative<ir::Reorder>(step.method);
+  const auto add = [&](ir::ImageId image) {
+    reorders ? operands_.add_whole(view_of(image)) : operands_.add(view_of(image));
+  };
+  operands_.clear();
+  std::ranges::for_each(step.inputs, add);
+  add(step.result);
+  backend::Launch launch = launch_for(1, reorders ? Stack{} : variant_.graph().images[step.result].stack, step.uniforms,
+                                      step.reach.value_or(ir::Reach{}), step.label);
   if (workspace_) launch.workspace = workspace_->address();
   if (step.check) launch.report = checks_[*step.check]->address();
   const Trace trace(step.label.c_str());
@@ -127,13 +163,20 @@ void Executor::run(const plan::PrimitiveStep& step) {
 }
 
 void Executor::run(const ir::External& step) {
-  const View& result = views_[step.result];
-  if (step.fill == ir::External::Fill::kZero) context_.queue().clear(result.address, result.shape.bytes());
-  if (step.fill == ir::External::Fill::kInput) context_.queue().copy(views_[step.input], result);
-  const KernelCode& code = *kernels_[step.kernel];
-  StageCall call(
-      code, step, [&](ir::ImageId image) { return views_[image]; }, uniforms_);
-  call.launch();
+  const Stack& stack = variant_.graph().images[step.result].stack;
+  for (int64_t number = 0; number < stack.count(); ++number) {
+    if (number > 0) pacer_.before_step(context_.device(), context_.queue());
+    const auto slice_of = [&](ir::ImageId image) {
+      const View& all = views_[image];
+      return View(all.address + number / stack.depth % all.shape.frames * all.strides.t +
+                      number % stack.depth % all.shape.depth * all.strides.z,
+                  all.shape.row_bytes(), {all.shape.format, all.shape.size});
+    };
+    const View result = slice_of(step.result);
+    if (step.fill == ir::External::Fill::kZero) context_.queue().clear(result.address, result.shape.bytes());
+    if (step.fill == ir::External::Fill::kInput) context_.queue().copy(slice_of(step.input), result);
+    StageCall(*kernels_[step.kernel], step, slice_of, uniforms_).launch();
+  }
 }
 
 void Executor::run(const plan::Loop& loop) {

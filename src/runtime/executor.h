@@ -9,6 +9,7 @@
 
 #include "runtime/history.h"
 #include "runtime/host_numbers.h"
+#include "runtime/launch_operands.h"
 #include "runtime/object_list.h"
 #include "runtime/pacing.h"
 #include "runtime/user/code.h"
@@ -30,8 +31,8 @@ class Executor {
            std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history);
 
   // Users' kernels take packed rows.
-  static Scratch::Layout layout_for(const plan::Plan& plan) {
-    return plan.externals.empty() ? Scratch::kPadded : Scratch::kPacked;
+  static Scratch::Spacing spacing_for(const plan::Plan& plan) {
+    return plan.externals.empty() ? Scratch::kPadded : Scratch::kPackedRows;
   }
 
   // It needs the context's order(), and the tables uploaded. `checks` has one for each of the graph's.
@@ -41,16 +42,16 @@ class Executor {
 
  private:
   [[nodiscard]] bool overwrites_input(size_t output, const backend::View& view) const;
-  [[nodiscard]] bool usable(const backend::View& view) const;
+  [[nodiscard]] bool usable(ir::ImageId image, const backend::View& view) const;
   backend::View scratch(const Shape& shape) {
-    return scratch_.emplace_back(context_.pool(), shape, layout_for(variant_.plan())).view;
+    return scratch_.emplace_back(context_.pool(), shape, spacing_for(variant_.plan())).view;
   }
 
   [[nodiscard]] backend::View view_of(ir::ImageId image) const;
 
-  // It is valid until the next one.
-  backend::Launch launch_for(std::span<const ir::ImageId> inputs, std::span<const ir::ImageId> outputs,
-                             std::span<const int> uniforms, const ir::Reach& reach, std::string_view name);
+  // Of the operands that were added. It is valid until the next one.
+  backend::Launch launch_for(size_t outputs, const Stack& stack, std::span<const int> uniforms, const ir::Reach& reach,
+                             std::string_view name);
 
   void run(const plan::Steps& steps);
   void run(const plan::PrimitiveStep& step);
@@ -72,7 +73,7 @@ class Executor {
   std::span<const double> uniforms_;
   std::span<const std::shared_ptr<Check>> checks_;
   ObjectLists lists_;
-  std::vector<backend::View> launch_views_;
+  LaunchOperands operands_;
   std::vector<double> launch_uniforms_;
   Pacer pacer_;
 };

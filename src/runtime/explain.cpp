@@ -44,8 +44,8 @@ class Explainer {
 
  private:
   void describe(const plan::PassStep& step, const std::string& indent, double times) {
-    const Size size = variant_.shape(step.outputs.front(), inputs_).size;
-    const double pixels = static_cast<double>(size.width) * static_cast<double>(size.height);
+    const Size size = variant_.shape(step.outputs.front().image, inputs_).size;
+    const double pixels = static_cast<double>(size.width) * static_cast<double>(size.height * step.stack.count());
     const double read = pixels * step.pass.bytes_read();
     const double written = pixels * step.pass.bytes_written();
     text_ += fmt::format("{0}pass {1}: {2}\n{0}  reads {3}, writes {4}\n{0}  {5}\n", indent, step.number + 1,
@@ -65,6 +65,10 @@ class Explainer {
     bytes_ += times * (read + written);
   }
 
+  [[nodiscard]] double slices_of(ir::ImageId image) const {
+    return static_cast<double>(variant_.graph().images[image].stack.count());
+  }
+
   [[nodiscard]] double bytes_of(const std::vector<ir::ImageId>& images) const {
     double bytes = 0;
     for (const ir::ImageId image : images) bytes += static_cast<double>(variant_.shape(image, inputs_).bytes());
@@ -77,7 +81,7 @@ class Explainer {
     const int fills = step.fill == ir::External::Fill::kNone ? 0 : 1;
     text_ += fmt::format("{0}your kernel {1}\n{0}  reads {2}, writes {3}{4}\n", indent, names_.kernels[step.kernel],
                          megabytes(read), megabytes(written), fills > 0 ? ", which are filled first" : "");
-    launches_ += times * (1 + fills);
+    launches_ += times * (1 + fills) * slices_of(step.result);
     bytes_ += times * (read + written * (1 + fills));
   }
 

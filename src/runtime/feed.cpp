@@ -30,7 +30,7 @@ void require_room(const backend::Device& device, const Shape& input, std::span<c
 
 }  // namespace
 
-Feed::Feed(std::shared_ptr<Pipeline> pipeline, const Shape& input, int depth)
+Feed::Feed(std::shared_ptr<Pipeline> pipeline, const Shape& input, const ResultAxes& result, int depth)
     : pipeline_(std::move(pipeline)),
       context_(*pipeline_->context()),
       input_(input),
@@ -42,8 +42,10 @@ Feed::Feed(std::shared_ptr<Pipeline> pipeline, const Shape& input, int depth)
       wanted_(pipeline_->names().outputs.size() + 1) {
   Run run(*pipeline_, input_);
   for (size_t i = 0; i < wanted_.size(); ++i) outputs_.push_back(run.output_shape(i));
+  outputs_.front() = result.of(outputs_.front());
   require_room(context_.device(), input_, outputs_, depth_);
   while (frames_.size() <= depth_) frames_.push_back({FeedSlot(context_, queues_, input_, outputs_)});
+  arrange(run);
   run.warm_up(outputs_.size());
   queues_.up->follow(context_.queue(), *handover_);  // earlier work may still be using the slots' blocks
 }
@@ -161,14 +163,20 @@ Feed::Frame& Feed::lent_frame(uint64_t address) {
        address);
 }
 
+// All slots are laid out alike.
+void Feed::arrange(Run& run) const {
+  run.arrange(frames_.front().slot.device_input(), frames_.front().slot.device_outputs());
+}
+
 void Feed::check(Run& run) const {
   for (size_t i = 0; i < outputs_.size(); ++i) {
     const Shape now = run.output_shape(i);
-    if (now == outputs_[i]) continue;
+    if (now.matches(outputs_[i])) continue;
     fail(now.format.type != outputs_[i].format.type ? DWELL_ERROR_TYPE : DWELL_ERROR_SHAPE,
          "with its present bindings the pipeline gives {}, but the feed was created for {}; create a new feed",
          to_string(now), to_string(outputs_[i]));
   }
+  arrange(run);
   run.check();
 }
 

@@ -26,7 +26,7 @@ class Feed {
     int64_t dropped = 0;
   };
 
-  Feed(std::shared_ptr<Pipeline> pipeline, const Shape& input, int depth);
+  Feed(std::shared_ptr<Pipeline> pipeline, const Shape& input, const ResultAxes& result, int depth);
   ~Feed();
   Feed(const Feed&) = delete;
   Feed& operator=(const Feed&) = delete;
@@ -79,6 +79,7 @@ class Feed {
     return timeout ? Clock::now() + *timeout : Clock::time_point::max();
   }
 
+  void arrange(Run& run) const;
   void check(Run& run) const;
   void start(Run& run, Frame& frame);
   void start_waiting(size_t count);

@@ -1,5 +1,6 @@
 #include "runtime/feed_slot.h"
 
+#include "backend/transfer.h"
 #include "base/trace.h"
 
 namespace dwell::runtime {
@@ -47,7 +48,7 @@ void FeedSlot::reset() {
 
 void FeedSlot::fill(const HostImage& source) {
   const View& host = source.view;
-  if (source.pinned()) {
+  if (source.pinned() && backend::Transfer(host, input_.host).is_rows()) {
     const Trace trace("upload");
     copy_and_wait(*queues_.up, *input_.crossed,
                   [&] { queues_.up->upload(host, input_.device.view, context_.device().counters.bytes_uploaded); });
@@ -94,7 +95,7 @@ const View& FeedSlot::host_output(size_t output) {
 void FeedSlot::read(size_t output, const HostImage& target) {
   const View& host = target.view;
   Image& image = outputs_[output];
-  if (target.pinned()) {
+  if (target.pinned() && backend::Transfer(image.host, host).is_rows()) {
     const Trace trace("download");
     copy_and_wait(*queues_.down, *image.crossed, [&] {
       queues_.down->download(image.device.view, host, context_.device().counters.bytes_downloaded);

@@ -11,7 +11,7 @@ void History::check(std::span<const Shape> shapes) const {
     throw Error(DWELL_ERROR_TYPE, "the pipeline remembers frames of another type than this one", kReset);
   for (size_t i = 0; frames_ > 0 && i < shapes.size(); ++i) {
     const Shape held = before(i).shape;
-    if (held == shapes[i]) continue;
+    if (held.matches(shapes[i])) continue;
     throw Error(held.format.type != shapes[i].format.type ? DWELL_ERROR_TYPE : DWELL_ERROR_SHAPE,
                 fmt::format("the pipeline remembers {} from earlier frames, but this frame gives {}", to_string(held),
                             to_string(shapes[i])),
@@ -35,10 +35,11 @@ void History::reserve(Pool& pool, std::span<const Shape> shapes) {
   homes_ = std::move(homes);
 }
 
-void History::advance(std::vector<Checks> checks) {
+void History::advance(int64_t frames, std::vector<Checks> checks) {
   const std::lock_guard lock(fork_lock());
   checks_ = std::move(checks);
-  ++frames_;
+  frames_ += frames;
+  turn_ ^= 1;
 }
 
 void History::move_to(Context& heir) {

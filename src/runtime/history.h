@@ -1,5 +1,5 @@
-// What a pipeline remembers of earlier frames. Each image has two homes: a frame reads one and writes the other, so a
-// frame that fails leaves them as they were.
+// What a pipeline remembers of earlier frames. Each image has two homes: a run reads one and writes the other, so a
+// run that fails leaves them as they were.
 #pragma once
 
 #include <optional>
@@ -23,8 +23,8 @@ class History {
   [[nodiscard]] const backend::View& before(size_t image) const { return homes_[latest(image)]; }
   [[nodiscard]] const backend::View& after(size_t image) const { return homes_[latest(image) ^ 1]; }
 
-  // Ends a frame. `checks` has each image's.
-  void advance(std::vector<Checks> checks);
+  // Ends a run. `checks` has each image's.
+  void advance(int64_t frames, std::vector<Checks> checks);
 
   // In a forked child, once there is a frame. See api/inheritance.h.
   void move_to(Context& heir);
@@ -33,12 +33,13 @@ class History {
   [[nodiscard]] std::span<const Checks> checks() const { return checks_; }
 
  private:
-  [[nodiscard]] size_t latest(size_t image) const { return 2 * image + frames_ % 2; }
+  [[nodiscard]] size_t latest(size_t image) const { return 2 * image + turn_; }
 
   std::vector<std::optional<Pool::Block>> blocks_;
   std::vector<backend::View> homes_;
   std::vector<Checks> checks_;
   int64_t frames_ = 0;
+  size_t turn_ = 0;
 };
 
 }  // namespace dwell::runtime

@@ -42,7 +42,7 @@ void HostNumbers::upload(Context& context) {
   context.queue().complete([&] {
     for (const Table& table : tables_) {
       if (table.sent) continue;
-      context.queue().upload(backend::View::of_host(table.samples.data(), table.view.stride, table.view.shape),
+      context.queue().upload(backend::View::of_host(table.samples.data(), table.view.strides.y, table.view.shape),
                              table.view, context.device().counters.table_bytes_uploaded);
     }
   });

@@ -21,7 +21,7 @@ Shape table_shape(int64_t rows) { return {{SampleType::kF64, 1}, {kColumns, rows
 
 void download_to(Context& context, const View& device, void* host) {
   context.queue().complete([&] {
-    context.queue().download(device, View::of_host(host, device.stride, device.shape),
+    context.queue().download(device, View::of_host(host, device.strides.y, device.shape),
                              context.device().counters.bytes_downloaded);
   });
 }

@@ -1,7 +1,6 @@
 #include "runtime/pieces.h"
 
-#include <cstring>
-
+#include "backend/transfer.h"
 #include "base/platform.h"
 
 namespace dwell::runtime {
@@ -23,23 +22,21 @@ Rect Pieces::operator[](int64_t index) const {
 
 void copy_piece(const View& from, const View& to, Stores stores) {
   constexpr int64_t kShortRow = 1024;
-  const bool contiguous = from.contiguous() && to.contiguous();
-  const int64_t bytes = contiguous ? from.shape.bytes() : from.shape.row_bytes();
-  for (int64_t y = 0; y < (contiguous ? 1 : from.shape.size.height); ++y) {
-    if (stores == Stores::kPastCache && bytes > kShortRow) {
-      platform::copy_past_cache(to.row(y), from.row(y), bytes);
-    } else {
-      std::memcpy(to.row(y), from.row(y), bytes);
-    }
-  }
+  const backend::Transfer transfer(from, to);
+  if (stores == Stores::kCached || transfer.row_bytes() <= kShortRow) return transfer.copy_on_host();
+  transfer.for_each_rows([](const View& source, const View& target) {
+    for (int64_t y = 0; y < source.shape.size.height; ++y)
+      platform::copy_past_cache(target.row(y), source.row(y), source.shape.row_bytes());
+  });
 }
 
 void copy_on_host(const View& from, const View& to, Stores stores, Workers& workers, int threads) {
   constexpr int64_t kPieceBytes = 256 << 10;
   constexpr int64_t kPiecesPerThread = 2;  // fewer do not repay waking it
-  const Pieces pieces(from.shape, kPieceBytes);
-  workers.run(pieces.count(), static_cast<int>(std::min<int64_t>(threads, pieces.count() / kPiecesPerThread)),
-              [&](int64_t i, int /*worker*/) { copy_piece(from.part(pieces[i]), to.part(pieces[i]), stores); });
+  const backend::TransferParts parts(from, to, from.shape.bytes() / kPieceBytes);
+  workers.run(
+      parts.count(), static_cast<int>(std::min<int64_t>(threads, parts.count() / kPiecesPerThread)),
+      [&](int64_t i, int /*worker*/) { copy_piece(from.part(parts.region(i)), to.part(parts.region(i)), stores); });
 }
 
 }  // namespace dwell::runtime

@@ -36,7 +36,7 @@ constexpr Stores kStoresForBus = Stores::kPastCache;
 // For the caller's memory, which is better left in the cache if it fits there.
 constexpr Stores stores_for_caller(int64_t bytes) { return bytes > (1 << 20) ? Stores::kPastCache : Stores::kCached; }
 
-// Both views are in host memory.
+// Both views are in host memory. They may have any axes, in any order.
 void copy_piece(const backend::View& from, const backend::View& to, Stores stores);
 void copy_on_host(const backend::View& from, const backend::View& to, Stores stores, Workers& workers, int threads);
 

@@ -132,8 +132,9 @@ std::shared_ptr<const ObjectList> Pipeline::objects(size_t output) const {
 
 void Pipeline::reset_state() { change(settings_.history, std::make_shared<History>()); }
 
-Pipeline::Instance& Pipeline::instance_for(std::span<const Shape> inputs, const std::set<size_t>& listed) {
-  const Variants::Key key{variants_->program().key(inputs), listed};
+Pipeline::Instance& Pipeline::instance_for(std::span<const Shape> inputs, const std::set<size_t>& listed,
+                                           std::vector<Layout> layouts) {
+  const Variants::Key key{variants_->program().key(inputs), listed, std::move(layouts)};
   if (const auto found = instances_.find(key); found != instances_.end()) return found->second;
   std::shared_ptr<Variant> variant = variants_->get(key, inputs, *context_);
   if (instances_.size() >= Variants::kKept) instances_.clear();

@@ -79,7 +79,8 @@ class Pipeline {
   T change(T& setting, std::type_identity_t<T> value);
 
   // It needs mutex_.
-  Instance& instance_for(std::span<const Shape> inputs, const std::set<size_t>& listed);
+  Instance& instance_for(std::span<const Shape> inputs, const std::set<size_t>& listed,
+                         std::vector<Layout> layouts = {});
 
   std::shared_ptr<Context> context_;  // first, so that it goes last
   std::shared_ptr<Variants> variants_;

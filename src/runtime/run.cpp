@@ -28,10 +28,18 @@ std::vector<Shape> input_shapes(const Shape& input, const Settings& settings, co
 [[noreturn]] void refuse_output(const Shape& given, const Shape& wanted, std::string_view what) {
   fail(given.format.type != wanted.format.type ? DWELL_ERROR_TYPE : DWELL_ERROR_SHAPE,
        "{} is {}, but the pipeline gives {}; dwell_pipeline_prepare tells what to create", what, to_string(given),
-       to_string(wanted));
+       to_string(wanted.in_order(given.axes)));
 }
 
 }  // namespace
+
+Shape ResultAxes::of(const Shape& result) const {
+  if (!axes) return result;
+  const Shape wanted = result.in_order(*axes);
+  if (wanted.axes == *axes) return wanted;
+  fail(DWELL_ERROR_SHAPE, "the result is {}, so its axes cannot be '{}'; name each that is longer than 1",
+       to_string(result), axes->letters());
+}
 
 Run::Run(Pipeline& pipeline, const Shape& input, const Settings* settings)
     : lock_(pipeline.mutex_),
@@ -40,7 +48,27 @@ Run::Run(Pipeline& pipeline, const Shape& input, const Settings* settings)
       names_(pipeline.names()),
       settings_(settings != nullptr ? *settings : pipeline.settings_),
       inputs_(input_shapes(input, settings_, names_)),
-      instance_(pipeline.instance_for(inputs_, settings_.listed)) {}
+      instance_(&pipeline.instance_for(inputs_, settings_.listed)) {
+  variant().require_countable(inputs_);
+}
+
+void Run::arrange(const View& source, std::span<const View> outputs) {
+  const auto for_each_view = [&](const auto& function) {
+    function(&source);
+    for (const std::optional<Buffer>& input : settings_.inputs) function(&input->view());
+    for (const View& output : outputs) function(&output);
+    for (const std::optional<Buffer>& output : std::span(settings_.outputs).subspan(outputs.size() - 1))
+      function(output ? &output->view() : nullptr);
+  };
+  bool usual = true;
+  for_each_view([&](const View* view) {
+    usual = usual && (view == nullptr || view->layout() == usual_layout(view->shape.format.channels));
+  });
+  if (usual) return;
+  std::vector<Layout> layouts;
+  for_each_view([&](const View* view) { layouts.push_back(view != nullptr ? view->layout() : Layout::kPixels); });
+  instance_ = &pipeline_.instance_for(inputs_, settings_.listed, std::move(layouts));
+}
 
 Shape Run::output_shape(size_t index) const { return variant().shape(variant().graph().outputs[index], inputs_); }
 
@@ -48,7 +76,7 @@ bool Run::reads_source_once() const {
   constexpr int64_t kShortStretch = 128;
   const plan::Plan& plan = variant().plan();
   const auto* first = std::get_if<plan::PassStep>(&plan.steps.front());
-  return plan.last_read.front() <= 0 && first != nullptr && first->reach.rows() == 0 &&
+  return variant().is_plain() && plan.last_read.front() <= 0 && first != nullptr && first->reach.rows() == 0 &&
          std::ranges::count(first->pass.nodes, ir::Op::kGather, &ir::Node::op) == 0 &&
          first->reach.left + first->reach.right <= kShortStretch;
 }
@@ -59,7 +87,7 @@ std::string Run::explain(bool with_source) const {
 
 void Run::compile() {
   try {
-    making_room(context_.pool(), [&] { instance_.variant->compile(); });
+    making_room(context_.pool(), [&] { instance_->variant->compile(); });
   } catch (const Error& error) {
     if (error.status() != DWELL_ERROR_NO_DEVICE) throw;
     fail(error.status(), "the GPU has no code for the input {}: {}", describe_inputs(inputs_, names_), error.what());
@@ -70,20 +98,18 @@ void Run::warm_up(size_t placed) {
   check_bound_kernels({});
   variant().require_room();
   compile();
-  const Scratch::Layout layout = Executor::layout_for(variant().plan());
+  const Scratch::Spacing spacing = Executor::spacing_for(variant().plan());
   std::vector<Scratch> warm;
-  for (const plan::Temporary& temporary : variant().plan().temporaries) {
-    warm.emplace_back(context_.pool(), Shape{temporary.format, variant().shape(temporary.sized_like, inputs_).size},
-                      layout);
-  }
+  for (const ir::ImageId like : variant().plan().temporaries)
+    warm.emplace_back(context_.pool(), variant().shape(like, inputs_), spacing);
   for (size_t i = placed; i <= settings_.outputs.size(); ++i) {
-    if (!settings_.outputs[i - 1]) warm.emplace_back(context_.pool(), output_shape(i), layout);
+    if (!settings_.outputs[i - 1]) warm.emplace_back(context_.pool(), output_shape(i), spacing);
   }
   History history;
   history.reserve(context_.pool(), variant().state_shapes(inputs_));
   const int64_t workspace_bytes = variant().workspace_bytes(inputs_);
   const auto workspace = workspace_bytes > 0 ? std::optional(context_.pool().take(workspace_bytes)) : std::nullopt;
-  instance_.numbers.reserve(variant().graph(), context_.pool());
+  instance_->numbers.reserve(variant().graph(), context_.pool());
   if (variant().graph().checks.empty()) return;
   const std::lock_guard order(context_.order());
   context_.check_log().reserve();
@@ -94,7 +120,7 @@ void Run::check_named_outputs(const Buffer* result) const {
     const std::optional<Buffer>& output = settings_.outputs[i];
     if (!output) continue;
     const std::string& name = names_.outputs[i];
-    if (output->shape() != output_shape(i + 1))
+    if (!output->shape().matches(output_shape(i + 1)))
       refuse_output(output->shape(), output_shape(i + 1), "the buffer bound to " + name);
     const auto refuse_overlap = [&](const Buffer& other, std::string_view other_name) {
       if (!output->view().overlaps(other.view())) return;
@@ -109,7 +135,7 @@ void Run::check_named_outputs(const Buffer* result) const {
 
 void Run::check_bound_kernels(std::span<const double> uniforms) const {
   const auto anywhere = [&](ir::ImageId image) {
-    const Shape shape = variant().shape(image, inputs_);
+    const Shape shape{variant().graph().images[image].format, variant().shape(image, inputs_).size};
     return View{0, shape.row_bytes(), shape};
   };
   for (const ir::External& stage : variant().plan().externals) {
@@ -120,7 +146,8 @@ void Run::check_bound_kernels(std::span<const double> uniforms) const {
 }
 
 void Run::check(const Buffer* result) {
-  if (result != nullptr && result->shape() != output_shape(0)) refuse_output(result->shape(), output_shape(0), "dst");
+  if (result != nullptr && !result->shape().matches(output_shape(0)))
+    refuse_output(result->shape(), output_shape(0), "dst");
   check_named_outputs(result);
   for (const auto* buffers : {&settings_.inputs, &settings_.outputs}) {
     for (const std::optional<Buffer>& buffer : *buffers) {
@@ -135,13 +162,13 @@ void Run::check(const Buffer* result) {
     values.push_back(*settings_.values[i]);
   }
   variant().require_room();
-  instance_.numbers.evaluate(variant().graph(), values);
+  instance_->numbers.evaluate(variant().graph(), values);
   for (size_t i = 0; i < settings_.kernels.size(); ++i) {
     if (settings_.kernels[i]) continue;
     fail(DWELL_ERROR_UNSET, "the kernel {0} is not bound; call dwell_pipeline_bind_kernel with the name \"{0}\"",
          names_.kernels[i]);
   }
-  check_bound_kernels(instance_.numbers.uniforms());
+  check_bound_kernels(instance_->numbers.uniforms());
   if (!variant().graph().states.empty()) {
     const std::lock_guard order(context_.order());
     settings_.history->check(variant().state_shapes(inputs_));
@@ -161,6 +188,7 @@ void Run::place(const View& source, std::span<const View> outputs) {
 }
 
 std::optional<int64_t> Run::halo() const {
+  if (!variant().is_plain() || inputs_.front().axes.has(Axis::kZ)) return std::nullopt;
   for (const std::optional<Buffer>& output : settings_.outputs) {
     for (const std::optional<Buffer>& input : settings_.inputs) {
       if (output && output->view().overlaps(input->view())) return std::nullopt;
@@ -172,7 +200,7 @@ std::optional<int64_t> Run::halo() const {
 
 void Run::begin(const Checks& source) {
   checks_ = context_.check_log().open(variant().graph().checks);
-  instance_.numbers.reserve(variant().graph(), context_.pool());
+  instance_->numbers.reserve(variant().graph(), context_.pool());
   const auto inherit = [&](ir::ImageId image, const Checks& checks) {
     if (!checks.empty()) inherited_[image] = checks;
   };
@@ -187,9 +215,9 @@ void Run::begin(const Checks& source) {
   for (const std::optional<Buffer>& output : settings_.outputs) {
     if (output) output->before_writing();
   }
-  instance_.numbers.upload(context_);
+  instance_->numbers.upload(context_);
   if (const std::optional<int> frames = variant().graph().frames_uniform)
-    instance_.numbers.overwrite(*frames, static_cast<double>(settings_.history->frames()));
+    instance_->numbers.overwrite(*frames, static_cast<double>(settings_.history->frames()));
 }
 
 void Run::end() {
@@ -199,7 +227,7 @@ void Run::end() {
   std::vector<Checks> remembered;
   for (size_t i = variant().graph().outputs.size(); i < variant().plan().checks.size(); ++i)
     remembered.push_back(checks(i));
-  settings_.history->advance(std::move(remembered));
+  settings_.history->advance(inputs_.front().frames, std::move(remembered));
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {
     const std::optional<Buffer>& output = settings_.outputs[i];
     if (!output) continue;
@@ -231,6 +259,7 @@ void run(Pipeline& pipeline, const Buffer& source, const Buffer& target) {
   pipeline.check_context(source, "src");
   pipeline.check_context(target, "dst");
   Run one(pipeline, source.shape());
+  one.arrange(source.view(), std::span(&target.view(), 1));
   one.check(&target);
   const std::lock_guard order(pipeline.context()->order());
   one.place(source.view(), std::span(&target.view(), 1));

@@ -12,6 +12,14 @@
 
 namespace dwell::runtime {
 
+// The order that the caller wants a result in; none means the input's.
+struct ResultAxes {
+  std::optional<Axes> axes;
+
+  // Refuses an order that leaves out an axis of the result.
+  [[nodiscard]] Shape of(const Shape& result) const;
+};
+
 // It holds the pipeline's lock.
 class Run {
  public:
@@ -22,6 +30,10 @@ class Run {
 
   // Of the result, then of the named outputs.
   [[nodiscard]] Shape output_shape(size_t index) const;
+
+  // Plans for the way that the samples lie, of which only the strides count. `outputs` are as for `place`. Without this
+  // call, all of them must have the usual layout.
+  void arrange(const backend::View& source, std::span<const backend::View> outputs);
 
   // Whether one pass alone reads the source, and only short stretches of one row at a time.
   [[nodiscard]] bool reads_source_once() const;
@@ -47,7 +59,7 @@ class Run {
   void begin(const Checks& source = {});
 
   // Once for the whole image, or once for each band.
-  void compute(const Executor::Share& share = {}) { executor_->run(instance_.numbers, checks_, share); }
+  void compute(const Executor::Share& share = {}) { executor_->run(instance_->numbers, checks_, share); }
 
   void end();
 
@@ -60,7 +72,7 @@ class Run {
   void hand_over();
 
  private:
-  [[nodiscard]] const Variant& variant() const { return *instance_.variant; }
+  [[nodiscard]] const Variant& variant() const { return *instance_->variant; }
   void compile();
   void check_named_outputs(const Buffer* result) const;
   void check_bound_kernels(std::span<const double> uniforms) const;
@@ -71,7 +83,7 @@ class Run {
   const ops::Interface& names_;
   const Settings& settings_;
   std::vector<Shape> inputs_;
-  Pipeline::Instance& instance_;
+  Pipeline::Instance* instance_;
   std::span<const backend::View> outputs_;
   std::optional<Executor> executor_;
   std::map<ir::ImageId, Checks> inherited_;     // of those inputs and states that have any

@@ -8,20 +8,24 @@
 namespace dwell::runtime {
 
 Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context,
-                 const std::set<size_t>& listed, backend::Generator* bundled)
+                 const std::set<size_t>& listed, std::span<const Layout> layouts, backend::Generator* bundled)
     : generator_(bundled != nullptr ? *bundled : context.device().generator()),
-      graph_(program.lower(inputs, listed)),
+      graph_(program.lower(inputs, listed, layouts)),
       plan_(plan::make_plan(
           graph_, [&](const plan::Pass& pass) { return generator_.cost(pass); },
           bundled != nullptr || context.fuses())) {
   plan::for_each_step<plan::PrimitiveStep>(
       plan_.steps, [&](const plan::PrimitiveStep& step) { procedures_.push_back(generator_.choose(step)); });
-  const auto add = [&](PixelFormat format, ir::ImageId like) {
-    if (like >= graph_.input_count) fixed_bytes_ += static_cast<double>(Shape{format, graph_.sizes.at(like)}.bytes());
+  plain_ = std::ranges::all_of(
+      graph_.images, [](const ir::Image& image) { return image.stack == Stack{} && image.layout == Layout::kPixels; });
+  const auto add = [&](ir::ImageId image) {
+    const Shape fixed = shape(image, inputs);
+    if (graph_.images[image].sized_like >= graph_.input_count)
+      fixed_bytes_ += fixed.samples() * info(fixed.format.type).bytes;
   };
-  for (const plan::Temporary& temporary : plan_.temporaries) add(temporary.format, temporary.sized_like);
-  for (const ir::Table& table : graph_.tables) add(graph_.images[table.image].format, table.image);
-  for (const ir::ImageId output : graph_.outputs) add(graph_.images[output].format, graph_.images[output].sized_like);
+  std::ranges::for_each(plan_.temporaries, add);
+  std::ranges::for_each(graph_.tables, add, &ir::Table::image);
+  std::ranges::for_each(graph_.outputs, add);
   std::set<int> remembered;
   for (const std::vector<int>& checks : std::span(plan_.checks).subspan(graph_.outputs.size()))
     remembered.insert(checks.begin(), checks.end());
@@ -29,6 +33,14 @@ Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, con
     graph_.checks[check].message +=
         ". The pipeline remembers that frame, so later results that use it fail too, until its state is reset";
   device_bytes_ = context.device().total_memory();
+}
+
+void Variant::require_countable(std::span<const Shape> inputs) const {
+  for (ir::ImageId image = 0; !plain_ && std::cmp_less(image, graph_.images.size()); ++image) {
+    const Shape one = shape(image, inputs);
+    if (one.is_countable()) continue;
+    fail(DWELL_ERROR_MEMORY, "the pipeline would make an array of {}, which is larger than any memory", to_string(one));
+  }
 }
 
 void Variant::require_room() const {
@@ -42,13 +54,17 @@ void Variant::require_room() const {
 Shape Variant::shape(ir::ImageId image, std::span<const Shape> inputs) const {
   const ir::Image& about = graph_.images[image];
   const ir::ImageId like = about.sized_like;
-  return {about.format, like < graph_.input_count ? inputs[like].size : graph_.sizes.at(like)};
+  const Shape shape{{about.format.type, about.channels()},
+                    like < graph_.input_count ? inputs[like].size : graph_.sizes.at(like),
+                    about.stack.depth,
+                    about.stack.frames};
+  return shape.in_order(inputs.front().axes);
 }
 
 std::vector<Shape> Variant::state_shapes(std::span<const Shape> inputs) const {
   std::vector<Shape> shapes;
   shapes.reserve(graph_.states.size());
-  for (const ir::State& state : graph_.states) shapes.push_back(shape(state.before, inputs));
+  for (const ir::State& state : graph_.states) shapes.emplace_back(shape(state.before, inputs)).frames = 1;
   return shapes;
 }
 
@@ -74,7 +90,7 @@ void Variant::compile() {
 std::shared_ptr<Variant> Variants::get(const Key& key, std::span<const Shape> inputs, const Context& context) {
   const std::lock_guard lock(mutex_);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
-  auto variant = std::make_shared<Variant>(program_, inputs, context, key.second, bundled_.get());
+  auto variant = std::make_shared<Variant>(program_, inputs, context, key.listed, key.layouts, bundled_.get());
   if (known_.size() >= kKept) known_.clear();
   return known_[key] = std::move(variant);
 }

@@ -18,18 +18,25 @@ class Variant {
  public:
   // `bundled` takes the place of the device's own generator, and must outlive this.
   Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context,
-          const std::set<size_t>& listed = {}, backend::Generator* bundled = nullptr);
+          const std::set<size_t>& listed = {}, std::span<const Layout> layouts = {},
+          backend::Generator* bundled = nullptr);
 
   [[nodiscard]] const backend::Generator& generator() const { return generator_; }
   [[nodiscard]] const ir::Graph& graph() const { return graph_; }
   [[nodiscard]] const plan::Plan& plan() const { return plan_; }
 
-  // The shape that an image has for these inputs.
+  // Whether each image is one slice of whole pixels.
+  [[nodiscard]] bool is_plain() const { return plain_; }
+
+  // The shape that an image has for these inputs, in the order of the first.
   [[nodiscard]] Shape shape(ir::ImageId image, std::span<const Shape> inputs) const;
 
   // The shapes of the graph's states, and the most that one of the procedures wants.
   [[nodiscard]] std::vector<Shape> state_shapes(std::span<const Shape> inputs) const;
   [[nodiscard]] int64_t workspace_bytes(std::span<const Shape> inputs) const;
+
+  // Broadcasting can make an array of more samples than its inputs have.
+  void require_countable(std::span<const Shape> inputs) const;
 
   // Refuses sizes in the text that the device could never hold, before tables are computed for them.
   void require_room() const;
@@ -45,6 +52,7 @@ class Variant {
   backend::Generator& generator_;
   ir::Graph graph_;
   plan::Plan plan_;
+  bool plain_ = true;
   double fixed_bytes_ = 0;  // of what is not sized like an input; the sum can pass any integer
   int64_t device_bytes_ = 0;
   std::mutex mutex_;
@@ -55,7 +63,14 @@ class Variant {
 
 class Variants {
  public:
-  using Key = std::pair<std::vector<Shape>, std::set<size_t>>;  // see ops::Program::key, and the listed outputs
+  // See ops::Program::key and lower.
+  struct Key {
+    std::vector<Shape> shapes;
+    std::set<size_t> listed;
+    std::vector<Layout> layouts;
+
+    auto operator<=>(const Key&) const = default;
+  };
 
   // More than this many, and the list starts afresh. The device still has their kernels.
   static constexpr size_t kKept = 256;

@@ -103,7 +103,7 @@ TEST(Geometry, CoversEveryPixelWhateverTheReachAndSize) {
         EXPECT_LE(cuda::shared_bytes(design), cuda::kMostSharedBytes);
         for (size_t i = 0; i + 1 < kSides.size() * kSides.size(); ++i) {
           const Size size{kSides[i % kSides.size()], kSides[i / kSides.size()]};
-          EXPECT_EQ(pixels_covered(design, cuda::share_out(design, size, Rect::of(size), 528)),
+          EXPECT_EQ(pixels_covered(design, cuda::share_out(design, {size, Rect::of(size), {}, {}, {}}, 1, 528)),
                     size.width * size.height)
               << "v(" << dx << ", " << dy << ") on " << to_string(size);
         }

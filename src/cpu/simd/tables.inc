@@ -40,7 +40,7 @@ void gather_by(const Line& line) {
   const Sample* samples = reinterpret_cast<const Sample*>(image.row(0)) + line.channel;
   const auto last_column = static_cast<int32_t>(image.shape.size.width - 1);
   const auto last_row = static_cast<int32_t>(image.shape.size.height - 1);
-  const auto pitch = static_cast<Offset>(image.stride / sizeof(Sample));
+  const auto pitch = static_cast<Offset>(image.strides.y / sizeof(Sample));
   const Offset channels = image.shape.format.channels;
   for (int first = 0, length = line.length; first < length; first += kOverrun) {
     const Index* columns = operand<Index>(line, 0) + first;

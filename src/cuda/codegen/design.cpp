@@ -34,7 +34,7 @@ constexpr double kMostWork = 1500;
 constexpr double kMostRowWork = 700;
 constexpr double kMostLoopWork = 2400;
 constexpr size_t kMostImages = 48;
-constexpr int kMostUniforms = 256;
+constexpr size_t kMostArgumentBytes = 4096;
 constexpr size_t kMostSharedTables = 32;
 
 double overlapped(double arithmetic, const plan::Pass& pass, double slowness = 1) {
@@ -245,8 +245,11 @@ bool within_limits(const plan::Pass& pass, const TilePlan& tiles) {
   const int64_t rows = kSmallestTile + 2 * tiles.halo_y;
   double work = 0;
   for (const Node& node : pass.nodes) work += node.looped() ? 50 : plan::work_of(pass.nodes, node);
+  const size_t images = pass.inputs.size() + pass.outputs.size();
+  const size_t argument_bytes = sizeof(device::Layout) + images * sizeof(device::Images) +
+                                (pass.uniform_count + tiles.borders.size()) * sizeof(double);
   return work <= kMostWork && tiles.shared_bytes(columns * rows, columns + rows) <= kMostSharedBytes &&
-         pass.inputs.size() + pass.outputs.size() <= kMostImages && pass.uniform_count <= kMostUniforms;
+         images <= kMostImages && argument_bytes <= kMostArgumentBytes;
 }
 
 }  // namespace

@@ -12,9 +12,9 @@ namespace {
 void write_arguments(Writer& out, const plan::Pass& pass, const Design& design) {
   out.open("struct Arguments");
   out.line("Layout layout;");
-  for (size_t i = 0; i < pass.inputs.size(); ++i) out.line("Image in{};  // {}", i, to_string(pass.inputs[i]));
+  for (size_t i = 0; i < pass.inputs.size(); ++i) out.line("Images in{};  // {}", i, to_string(pass.inputs[i]));
   for (size_t i = 0; i < pass.outputs.size(); ++i)
-    out.line("Image out{};  // {}", i, to_string(pass.outputs[i].format));
+    out.line("Images out{};  // {}", i, to_string(pass.outputs[i].format));
   const std::vector<ir::Precision> uniforms = uniform_precisions(pass);
   for (size_t i = 0; i < uniforms.size(); ++i) out.line("{} uniform{};", real_type(uniforms[i]), i);
   for (size_t i = 0; i < design.tiles.borders.size(); ++i) out.line("Border border{};", i);
@@ -34,6 +34,7 @@ std::vector<ir::Precision> uniform_precisions(const plan::Pass& pass) {
 
 std::string kernel_source(const plan::Pass& pass, const Design& design) {
   Writer out;
+  out.line("#include \"cuda/device/stack.cuh\"");
   if (design.strips) out.line("#include \"cuda/device/strip.cuh\"");
   const bool median = design.runs && design.runs->kind == RunPlan::Kind::kMedian;
   out.line("#include \"cuda/device/{}.cuh\"\n\nnamespace dwell::device {{\n",
@@ -46,9 +47,12 @@ std::string kernel_source(const plan::Pass& pass, const Design& design) {
   out.open("extern \"C\" __global__ void __launch_bounds__({}) {}(const Arguments arguments)", device::kBlockThreads,
            kKernelName);
   out.line("dwell::device::follow_earlier_kernel();");
+  out.line("dwell::device::Slice slice(arguments.layout.stack);");
+  std::string body = fmt::format("{}(arguments, slice);", design.runs ? "runs" : "rim");
   if (design.strips)
-    out.line("if (blockIdx.x < unsigned(arguments.layout.rim[0].first_block)) return strips(arguments);");
-  out.line("{}(arguments);", design.runs ? "runs" : "rim");
+    body = "blockIdx.x < unsigned(arguments.layout.rim[0].first_block) ? strips(arguments, slice) : " + body;
+  if (pass.is_scan()) body = "for (; slice.t < unsigned(arguments.layout.stack.frames); ++slice.t) " + body;
+  out.line("{}", body);
   out.close();
   return out.text();
 }

@@ -22,7 +22,8 @@ class RunWriter {
         type_(real_type(first_.precision)) {}
 
   std::string run() {
-    out_.open("DWELL_INLINE void runs(const Arguments& a)");
+    out_.open("DWELL_INLINE void runs(const Arguments& a, const Slice& slice)");
+    write_images(out_, pass_);
     write_uniforms(out_, pass_);
     const ir::Window& window = first_.window;
     out_.line("using Own = Window<{}, {}, {}, {}, {}>;", window.x, window.y, window.width, window.height, has_fill());

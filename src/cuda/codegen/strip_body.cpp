@@ -42,7 +42,8 @@ class StripWriter {
     write_step();
 
     Writer out;
-    out.open("DWELL_INLINE void strips(const Arguments& a)");
+    out.open("DWELL_INLINE void strips(const Arguments& a, const Slice& slice)");
+    write_images(out, pass_);
     write_preamble(out);
     out.append(state_.text());
     const std::string first = plus("strip.y0", -static_cast<int>(plan_.schedule.reach.up));
@@ -58,7 +59,7 @@ class StripWriter {
     out.append(step_.text());
     out.close();
     for (size_t slot = 0; slot < pass_.outputs.size(); ++slot)
-      out.line("strip.write(out{0}, a.out{0}, {1});", slot, plus("t", -output_lag()));
+      out.line("strip.write(out{0}, result{0}, {1});", slot, plus("t", -output_lag()));
     out.close();
     out.close();
     return out.text();
@@ -204,7 +205,7 @@ class StripWriter {
     std::string rows = fmt::format("in{}_lag{}", input, lag);
     if (defined_.insert(rows).second) {
       reads_.line("{} {}[{}];", pixels_type(pass_.inputs[input]), rows, plan_.batch_rows);
-      reads_.line("strip.read({}, a.in{}, {});", rows, input, plus("t", -lag));
+      reads_.line("strip.read({}, source{}, {});", rows, input, plus("t", -lag));
     }
     return rows;
   }

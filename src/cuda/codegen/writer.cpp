@@ -1,6 +1,8 @@
 #include "cuda/codegen/writer.h"
 
+#include <array>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -14,7 +16,7 @@ using ir::Op;
 using ir::Precision;
 
 std::string channel_of(PixelFormat format, int channel, std::string_view image, int slot) {
-  return fmt::format("Channel<{}, {}, {}>{{a.{}{}}}", info(format.type).name, format.channels, channel, image, slot);
+  return fmt::format("Channel<{}, {}, {}>{{{}{}}}", info(format.type).name, format.channels, channel, image, slot);
 }
 
 std::string scalar_expression(const plan::Pass& pass, const Node& node) {
@@ -27,6 +29,10 @@ std::string scalar_expression(const plan::Pass& pass, const Node& node) {
   for (const NodeId operand : node.operands) operands.push_back(scalar(nodes, operand, node.precision));
   switch (node.op) {
     case Op::kUniform: return fmt::format("a.uniform{}", node.index);
+    case Op::kHasSlice: return fmt::format("{}(slice.has({}))", type, node.place.dz);
+    case Op::kFrame: return fmt::format("{}(slice.t)", type);
+    case Op::kZ: return fmt::format("{}(slice.z)", type);
+    case Op::kDepth: return fmt::format("{}(slice.depth)", type);
     case Op::kWidth: return fmt::format("{}(a.layout.width)", type);
     case Op::kHeight: return fmt::format("{}(a.layout.height)", type);
     case Op::kX: return fmt::format("{}(x)", type);
@@ -70,11 +76,11 @@ std::string plus(std::string_view name, int offset) {
 }
 
 std::string input_channel(const plan::Pass& pass, int slot, int channel) {
-  return channel_of(pass.inputs[slot], channel, "in", slot);
+  return channel_of(pass.inputs[slot], channel, "source", slot);
 }
 
 std::string output_channel(const plan::Pass& pass, int slot, int channel) {
-  return channel_of(pass.outputs[slot].format, channel, "out", slot);
+  return channel_of(pass.outputs[slot].format, channel, "result", slot);
 }
 
 std::string arithmetic(const ir::Nodes& nodes, const Node& node, std::span<const std::string> operands) {
@@ -113,6 +119,17 @@ std::string scalar(const ir::Nodes& nodes, NodeId id, Precision precision) {
 void write_scalar(Writer& out, const plan::Pass& pass, NodeId id) {
   const Node& node = pass.nodes[id];
   out.line("const {} v{} = {};", real_type(node.precision), id, scalar_expression(pass, node));
+}
+
+void write_images(Writer& out, const plan::Pass& pass) {
+  constexpr std::array kBorders{"kClamp", "kMirror", "kSymmetric", "kWrap"};
+  for (int slot = 0; std::cmp_less(slot, pass.inputs.size()); ++slot) {
+    const ir::Place place = pass.place_of(slot);
+    out.line("const Image source{0} = slice.{1}(a.in{0}{2});", slot, place.recalled ? "recalled" : "of",
+             place.dz == 0 ? "" : fmt::format(", {}, Border::{}", place.dz, kBorders[static_cast<int>(place.border)]));
+  }
+  for (size_t slot = 0; slot < pass.outputs.size(); ++slot)
+    out.line("const Image result{0} = slice.of(a.out{0});", slot);
 }
 
 void write_uniforms(Writer& out, const plan::Pass& pass) {

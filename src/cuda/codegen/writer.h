@@ -63,6 +63,9 @@ std::string scalar(const ir::Nodes& nodes, ir::NodeId id, ir::Precision precisio
 // Defines a node that reads no window as one number. x and y are in scope if it varies.
 void write_scalar(Writer& out, const plan::Pass& pass, ir::NodeId id);
 
+// Defines source0, result0 and so on: the images of the block's slice.
+void write_images(Writer& out, const plan::Pass& pass);
+
 // Defines the nodes that do not vary.
 void write_uniforms(Writer& out, const plan::Pass& pass);
 

@@ -25,6 +25,23 @@ struct Image {
   int height;
 };
 
+// The same image of each slice of a stack.
+struct Images {
+  Image first;
+  long long t, z, c;  // bytes from one to the next
+};
+
+// A grid's y counts slices. Its z counts frames and their planes, or only planes where a kernel loops over frames.
+struct StackLayout {
+  static constexpr int kMostBlocks = 65535;  // along either
+  static constexpr int kInverseBits = 26;    // make the quotient exact for that many blocks and 1024 planes
+
+  int first_frame, frames;  // the first of this launch, and all
+  int first_z, depth;
+  unsigned planes;
+  unsigned inverse_planes;  // rounded up
+};
+
 // A rectangle of the output, cut into tiles.
 struct TileGrid {
   int x0, y0, x1, y1;
@@ -37,6 +54,7 @@ struct TileGrid {
 // short, so they fill the gaps that strips leave. A group is the pixels of one lane in one row.
 struct Layout {
   int width, height;  // of the whole image
+  StackLayout stack;
 
   TileGrid rim[kRimParts];
 

@@ -85,7 +85,8 @@ class Folding final : public Procedure {
 
 device::Sequence as_sequence(const backend::View& view) {
   const Size size = view.shape.size;
-  const bool whole_rows = view.stride % device::kVectorBytes == 0 && view.shape.row_bytes() % device::kVectorBytes == 0;
+  const bool whole_rows =
+      view.strides.y % device::kVectorBytes == 0 && view.shape.row_bytes() % device::kVectorBytes == 0;
   return {as_argument(view), static_cast<unsigned>(size.width * size.height), view.contiguous(),
           view.address % device::kVectorBytes == 0 && (view.contiguous() || whole_rows)};
 }

@@ -12,7 +12,7 @@ constexpr int kPlainSharedBytes = 48 << 10;
 inline device::TiledWindow tiled_window(const backend::Launch& launch, Size tile, Border border, double fill) {
   const auto narrow = [](int64_t number) { return static_cast<int>(number); };
   const auto image = [&](const backend::View& view) {
-    return device::Image{reinterpret_cast<unsigned char*>(view.address), view.stride, narrow(view.shape.size.width),
+    return device::Image{reinterpret_cast<unsigned char*>(view.address), view.strides.y, narrow(view.shape.size.width),
                          narrow(view.shape.size.height)};
   };
   const Rect& region = launch.region;

@@ -34,7 +34,7 @@ Lower bind_threshold(const Arguments& arguments) {
 
 std::vector<Operator> convert_operators() {
   return {
-      {"identity", "A copy.", {}, bind_identity},
+      {"identity", "A copy.", {}, bind_identity, {.any_channels = true}},
       {"convert",
        "v * scale + offset, stored as another type. It never rescales by itself.",
        {{"type", Use::kRequired, kTypeChoices, "", "The result's type."},

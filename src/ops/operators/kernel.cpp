@@ -66,14 +66,15 @@ Lower bind_kernel(const Arguments& arguments) {
                                                                                          ImageId input) {
     const PixelFormat own = lowering.format(input);
     const ir::Image result = lowering.blank({type.value_or(own.type), channels > 0 ? channels : own.channels}, input);
-    const auto packed = [&](ImageId image) { return lowering.image(image).part ? copy_stage(lowering, image) : image; };
+    const auto packed = [&](ImageId image) {
+      return lowering.image(image).part ? copy_stage(lowering, image) : in_usual_layout(lowering, image);
+    };
     if (form.fill == ir::External::Fill::kInput && result.format != lowering.format(input)) {
       lowering.refuse("fill=input needs a result like the input, which is {}, not {}",
                       to_string(lowering.format(input)), to_string(result.format));
     }
     ir::External stage = form;
     stage.input = packed(input);
-    stage.result = lowering.add_image(result);
     for (const Term& term : terms) {
       if (term.kind == Term::Kind::kSample) {
         stage.arguments.push_back({true, packed(lowering.resolve(term.image, input))});
@@ -81,8 +82,7 @@ Lower bind_kernel(const Arguments& arguments) {
         stage.arguments.push_back({false, lowering.add_uniform(term.number)});
       }
     }
-    lowering.add_external(stage);
-    return stage.result;
+    return lowering.add_external(stage, result);
   };
 }
 

@@ -10,7 +10,9 @@ namespace {
 using Use = Parameter::Use;
 
 NodeId earlier_frames(StageBuilder& stage) {
-  return stage.add({.op = Op::kUniform, .index = stage.lowering().frames_uniform()});
+  const NodeId before = stage.add({.op = Op::kUniform, .index = stage.lowering().frames_uniform()});
+  if (stage.lowering().stack(0).frames == 1) return before;
+  return stage.apply(Op::kAdd, {before, stage.add({.op = Op::kFrame})});
 }
 
 // `later`, unless this is the first frame, in which a recalled image holds anything.

@@ -29,8 +29,8 @@ void KernelCode::set_variable(const std::string& name, const void* host, int64_t
          "scope, and not static",
          name, kernel_->name);
   }
-  if (bytes != variable->stride)
-    fail(DWELL_ERROR_SIZE, "host_bytes is {}, but '{}' has {}", bytes, name, variable->stride);
+  if (bytes != variable->strides.y)
+    fail(DWELL_ERROR_SIZE, "host_bytes is {}, but '{}' has {}", bytes, name, variable->strides.y);
   const HostImage source(*context_, backend::View::of_host(host, bytes, variable->shape), "host");
   const std::lock_guard order(context_->order());
   Exchange(*context_, {{source, *variable}}, std::nullopt).run();

@@ -36,16 +36,16 @@ void Kernel::set_buffer(int64_t index, const Buffer& buffer, std::optional<Strid
     const KernelParameter taker(code_->kernel(), stride->index, "stride_index");
     if (!taker.is_integer()) fail(DWELL_ERROR_TYPE, "{} cannot take a stride, which is an integer", taker.title());
     const int64_t unit = stride->in_bytes ? 1 : pointer.type().bytes;
-    if (unit == 0 || view.stride % unit != 0) {
+    if (unit == 0 || view.strides.y % unit != 0) {
       fail(DWELL_ERROR_ARGUMENT, "the stride of {} bytes is no whole number of the elements of {}; pass it in bytes",
-           view.stride, pointer.title());
+           view.strides.y, pointer.title());
     }
-    step = taker.number(view.stride / unit);
+    step = taker.number(view.strides.y / unit);
   } else if (!view.contiguous()) {
     fail(DWELL_ERROR_ARGUMENT,
          "buffer is a view with a stride of {} bytes for rows of {}, which {} would read as packed; use "
          "dwell_kernel_set_strided if the kernel takes a stride, or copy the view to a buffer",
-         view.stride, view.shape.row_bytes(), pointer.title());
+         view.strides.y, view.shape.row_bytes(), pointer.title());
   }
   const std::lock_guard lock(mutex_);
   arguments_[index] = {std::move(address), buffer, stride ? stride->index : -1, step};
@@ -78,7 +78,7 @@ void Kernel::check_arguments() const {
     fail(DWELL_ERROR_ARGUMENT,
          "{} has a stride of {} bytes, but argument {} has since been given another; buffers that share a stride "
          "argument need equal strides",
-         parameter(index).title(), argument.buffer->view().stride, argument.stride_index);
+         parameter(index).title(), argument.buffer->view().strides.y, argument.stride_index);
   }
 }
 

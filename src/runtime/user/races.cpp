@@ -17,7 +17,7 @@ constexpr std::array<std::array<uint32_t, 3>, 2> kSplits{
     {{1U << 31, 1U << 31, 1U << 31}, {0x9E3779B9, 0x6A09E667, 0xBB67AE85}}};
 
 View on_host(const std::vector<std::byte>& bytes, const View& like) {
-  return View::of_host(bytes.data(), like.shape.row_bytes(), like.shape);
+  return View::packed(reinterpret_cast<uintptr_t>(bytes.data()), like.shape);
 }
 
 std::vector<std::byte> fetched(backend::Queue& queue, const View& view) {

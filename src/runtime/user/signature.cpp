@@ -126,7 +126,7 @@ ArgumentBytes KernelParameter::pointer_to(const backend::View& view) const {
          "{} is {}, which does not fit a buffer of {}; samples are never converted, so change one of them{}", title(),
          type_name(type_), to_string(view.shape), is_inferred ? ", or " + how_to_declare(kernel_) : "");
   }
-  if ((view.address | (view.contiguous() ? 0 : view.stride)) % type_.alignment != 0) {
+  if ((view.address | (view.contiguous() ? 0 : view.strides.y)) % type_.alignment != 0) {
     fail(DWELL_ERROR_ARGUMENT,
          "{} is {}, which must be aligned to {} bytes, but the view's start or stride is not; copy it to a buffer",
          title(), type_name(type_), type_.alignment);

@@ -64,9 +64,8 @@ void check_limits(const Function& kernel, const warp::Launch& launch) {
           "a block has more threads than its kernel allows");
   require(std::cmp_less_equal(launch.shared_bytes, kernel.most_dynamic_shared_bytes),
           "a launch asks for more shared memory than 48 KB, or than cuFuncSetAttribute has allowed");
-  require(kernel.is_users ||
-              (std::cmp_equal(threads.x, kernel.most_threads) && launch.blocks.y == 1 && launch.blocks.z == 1),
-          "a generated kernel is not given a row of blocks, each a row of as many threads as its launch bounds say");
+  require(kernel.is_users || std::cmp_equal(threads.x, kernel.most_threads),
+          "a generated kernel is not given blocks that are a row of as many threads as its launch bounds say");
 }
 
 void require_runnable(const Function& kernel, const Module& module) {

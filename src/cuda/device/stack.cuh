@@ -1,0 +1,40 @@
+// Which slice of a batch or a volume a block works on.
+#pragma once
+
+#include "base/border.h"
+#include "cuda/device/intrinsics.cuh"
+#include "cuda/device/layout.h"
+
+namespace dwell::device {
+
+struct Slice {
+  unsigned t, z, c;
+  int depth;
+
+  DWELL_INLINE explicit Slice(const StackLayout& stack) : z(stack.first_z + blockIdx.y), depth(stack.depth) {
+    const auto frame = static_cast<unsigned>(static_cast<unsigned long long>(blockIdx.z) * stack.inverse_planes >>
+                                             StackLayout::kInverseBits);
+    t = stack.first_frame + frame;
+    c = blockIdx.z - frame * stack.planes;
+  }
+
+  DWELL_INLINE Image of(const Images& images) const { return at(images, t, z); }
+
+  DWELL_INLINE Image of(const Images& images, int dz, Border border) const {
+    return at(images, t, fold(static_cast<int>(z) + dz, depth, border));
+  }
+
+  // The first frame finds a state where the last run left it, and the others where this one writes it.
+  DWELL_INLINE Image recalled(const Images& state) const { return at(state, t == 0 ? 0 : 1, z); }
+
+  DWELL_INLINE bool has(int dz) const { return z + dz < static_cast<unsigned>(depth); }
+
+ private:
+  DWELL_INLINE Image at(const Images& images, unsigned frame, unsigned slice) const {
+    Image image = images.first;
+    image.data += frame * images.t + slice * images.z + c * images.c;
+    return image;
+  }
+};
+
+}  // namespace dwell::device

@@ -1,0 +1,9 @@
+// Copies an array between Layout::kOther and one that passes can work on. Its launch is not a stack: it has one view of
+// each whole array.
+#pragma once
+
+namespace dwell::ir {
+
+struct Reorder {};
+
+}  // namespace dwell::ir
