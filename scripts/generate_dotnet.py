@@ -24,6 +24,7 @@ class Enum:
 ENUMS = (
     Enum("Status", "What a native call returned", r"DWELL_(?:ERROR_|(?=OK$|TIMEOUT$|END$))(\w+)", r".*\.status"),
     Enum("SampleType", "The type of one sample", r"DWELL_([UIF]\d+)", r".*[._]type"),
+    Enum("OutputKind", "What an output of a pipeline holds", r"DWELL_OUTPUT_(\w+)", r".*_output_kind\.out_kind"),
     Enum("FullFeedPolicy", "What a push does when the feed is full", r"DWELL_FULL_(\w+)", r".*when_full\.policy"),
     Enum("StrideUnit", "What a kernel's stride argument counts", r"DWELL_STRIDE_(\w+)", r".*\.stride_unit"),
     Enum("CudaHandleKind", "What the handle of a __global__ function is", r"DWELL_CUDA_(\w+)", r".*_wrap\.kind"),

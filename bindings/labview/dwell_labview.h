@@ -42,6 +42,7 @@
  *   DWELL_OUTPUT_TABLE = 4
  *   DWELL_FULL_WAIT = 0
  *   DWELL_FULL_DROP_OLDEST = 1
+ *   DWELL_MAX_AXES = 5
  *   DWELL_CUDA_FUNCTION = 1
  *   DWELL_CUDA_KERNEL = 2
  *   DWELL_STRIDE_BYTES = 1
@@ -322,6 +323,303 @@ int dwell_lv_feed_read_image(unsigned __int64 feed, const char* output, int type
 int dwell_lv_feed_borrow(unsigned __int64 feed, const char* output, unsigned __int64* out_address, __int64* out_bytes,
       char* message, int message_bytes);
 int dwell_lv_feed_counter(unsigned __int64 feed, const char* name, __int64* out, char* message, int message_bytes);
+int dwell_lv_buffer_create_array(unsigned __int64 context, int type, const char* axes, const __int64 extents[],
+      int rank, unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_buffer_view_array(unsigned __int64 parent, const char* axes, const __int64 starts[],
+      const __int64 extents[], int rank, unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_buffer_wrap_array(unsigned __int64 context, unsigned __int64 address, int type, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, unsigned __int64* out,
+      char* message, int message_bytes);
+int dwell_lv_buffer_shape_array(unsigned __int64 buffer, int* out_type, char* out_axes, __int64 out_axes_bytes,
+      __int64 out_extents[], __int64 out_strides[], int room, char* message, int message_bytes);
+int dwell_lv_upload_array_u8(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char host[], __int64 host_count,
+      char* message, int message_bytes);
+int dwell_lv_upload_array_u16(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short host[], __int64 host_count,
+      char* message, int message_bytes);
+int dwell_lv_upload_array_i16(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_upload_array_i32(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_upload_array_u32(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int host[], __int64 host_count,
+      char* message, int message_bytes);
+int dwell_lv_upload_array_f32(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_upload_array_f64(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_u8(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, unsigned char host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_u16(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, unsigned short host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_i16(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, short host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_i32(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, int host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_u32(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, unsigned int host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_f32(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, float host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_f64(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, double host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_pipeline_prepare_array(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      int rank, const char* dst_axes, const char* output, int* out_type, char* out_axes, __int64 out_axes_bytes,
+      __int64 out_extents[], int room, char* message, int message_bytes);
+int dwell_lv_pipeline_explain_array(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      int rank, const char* dst_axes, int with_source, char* text, __int64 text_bytes, __int64* out_bytes,
+      char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, float dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, float dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, short dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, int dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, unsigned int dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, float dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, double dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, short dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, int dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, unsigned int dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, float dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, double dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, float dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, short dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, int dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, unsigned int dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, float dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, double dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, short dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, int dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, unsigned int dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, float dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, double dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_feed_create_array(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[], int rank,
+      const char* dst_axes, int depth, unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_feed_push_array_u8(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const unsigned char host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_array_u16(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const unsigned short host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_array_i16(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const short host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_array_i32(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const int host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_array_u32(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const unsigned int host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_array_f32(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const float host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_array_f64(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const double host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_read_array_u8(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, unsigned char host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_array_u16(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, unsigned short host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_array_i16(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, short host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_array_i32(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, int host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_array_u32(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, unsigned int host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_array_f32(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, float host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_array_f64(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, double host[], __int64 host_count, char* message,
+      int message_bytes);
 int dwell_lv_pipeline_list_objects(unsigned __int64 pipeline, const char* output, char* message, int message_bytes);
 int dwell_lv_objects_read_u8(unsigned __int64 pipeline_or_feed, const char* output, unsigned char host[],
       __int64 host_count, __int64* out_count, char* message, int message_bytes);

@@ -1,85 +1,12 @@
-"""Calls the kit with nothing to go by but its flat header, as the import wizard's VIs would."""
+"""The short forms, IMAQ images and messages."""
 
-import ctypes
-import os
 import re
-from pathlib import Path
 
-import header
 import numpy as np
 import pytest
+from kit import DTYPES, ROOT, Failure, call, code, each_sample, nodes_under, refusal
 
-ROOT = Path(__file__).resolve().parents[2]
-FLAT = header.read(ROOT / "bindings/labview/dwell_labview.h")
-CONSTANTS = {name[6:]: int(value) for name, value in header.read().constants.items()}
-LIBRARY = ctypes.CDLL(os.environ["DWELL_LABVIEW"])
-NUMBERS = {
-    "unsigned char": ctypes.c_uint8,
-    "unsigned short": ctypes.c_uint16,
-    "short": ctypes.c_int16,
-    "unsigned int": ctypes.c_uint32,
-    "int": ctypes.c_int32,
-    "unsigned __int64": ctypes.c_uint64,
-    "__int64": ctypes.c_int64,
-    "float": ctypes.c_float,
-    "double": ctypes.c_double,
-}
-DTYPES = {"u8": "u1", "u16": "u2", "i16": "i2", "i32": "i4", "u32": "u4", "f32": "f4", "f64": "f8"}
 WIDTH, HEIGHT, PADDING = 5, 3, 111
-
-each_sample = pytest.mark.parametrize("sample", DTYPES)
-
-
-class Failure(Exception):
-    pass
-
-
-def call(name, *inputs, message_bytes=512):
-    """Takes the inputs in order, without the counts of arrays. Gives the outs, or the only one."""
-    inputs, arguments, outs = iter(inputs), [], []
-    message = ctypes.create_string_buffer(b"?" * 600)
-    for parameter in FLAT.functions[f"dwell_lv_{name}"].parameters[:-2]:
-        number = NUMBERS.get(parameter.type.removeprefix("const ").rstrip("*[]"))
-        if parameter.type.endswith("[]"):
-            array = next(inputs)
-            array, count = array if isinstance(array, tuple) else (array, array.size)
-            assert array.dtype == number
-            arguments.append(array.ctypes.data_as(ctypes.POINTER(number)))
-        elif parameter.name.endswith("_count"):
-            arguments.append(number(count))
-        elif parameter.type == "const char*":
-            arguments.append(next(inputs).encode())
-        elif parameter.type.endswith("*"):
-            value = number()
-            arguments.append(ctypes.byref(value))
-            outs += [value] if parameter.name != "instance" else []
-        else:
-            arguments.append(number(next(inputs)))
-    assert next(inputs, None) is None
-    status = LIBRARY[f"dwell_lv_{name}"](*arguments, message, message_bytes)
-    assert set(message.raw[max(message_bytes, 0) : -1]) == {ord("?")}
-    if status != 0:
-        raise Failure(status, message.value.decode())
-    assert message.value == b""
-    return outs[0].value if len(outs) == 1 else [out.value for out in outs]
-
-
-def refusal(status, *arguments, **options):
-    with pytest.raises(Failure) as failure:
-        call(*arguments, **options)
-    assert failure.value.args[0] == CONSTANTS[status]
-    return failure.value.args[1]
-
-
-@pytest.fixture
-def context():
-    handle = call("open", "cpu")
-    yield handle
-    call("release", handle)
-
-
-def code(sample):
-    return CONSTANTS[sample.upper()]
 
 
 def ramp(sample, channels=1):
@@ -100,11 +27,6 @@ def image(sample, memory):
 def feed_of(context, sample, channels=1):
     pipeline = call("pipeline_create", context, f"map(v + 1, type={sample})")
     return call("feed_create", pipeline, code(sample), WIDTH, HEIGHT, channels, 1)
-
-
-def nodes_under(heading):
-    section = (ROOT / "docs/labview.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    return re.findall(r"^\| \d+ \| `(?:dwell_lv_)?(\w+)`", section, re.MULTILINE)
 
 
 def test_the_guides_vi_for_your_own_dll_is_the_example():
@@ -229,9 +151,9 @@ def test_an_array_of_another_type_is_refused(context):
         (0, 0, "ERROR_ARGUMENT", "not IMAQ's image type"),
         (0, 99, "ERROR_ARGUMENT", "no sample type"),
         (0, code("i16"), "ERROR_TYPE", "i16"),
-        (1, WIDTH + 1, "ERROR_SHAPE", "is 6x3x1, but must be 5x3x1"),
-        (2, 0, "ERROR_SHAPE", "is 5x0x1, but must be 5x3x1"),
-        (3, 4, "ERROR_SHAPE", "is 5x3x4, but must be 5x3x1"),
+        (1, WIDTH + 1, "ERROR_SHAPE", "is yxc 3x6x1 u16, but must be yxc 3x5x1"),
+        (2, 0, "ERROR_SHAPE", "is 5x0x1, but needs pixels"),
+        (3, 4, "ERROR_SHAPE", "is yxc 3x5x4 u16, but must be yxc 3x5x1"),
         (4, 0, "ERROR_ARGUMENT", "is null"),
         (5, 0, "ERROR_SIZE", "line width of 0"),
         (5, WIDTH - 1, "ERROR_SIZE", "line width of 4"),
@@ -250,11 +172,14 @@ def test_a_wrong_image_is_refused_and_left_alone(context, field, value, status, 
     assert (memory == padded(ramp("u16"))).all()
 
 
-def test_a_feed_refuses_an_image_that_is_empty_or_too_small(context):
+def test_a_feed_refuses_an_image_of_another_size(context):
     feed = feed_of(context, "u8")
     assert "set its size" in refusal("ERROR_SHAPE", "feed_push_image", feed, code("u8"), 0, 0, 1, 0, 0, 0, 0)
-    small = padded(ramp("u8")[:-1])
-    refusal("ERROR_SIZE", "feed_push_image", feed, *image("u8", small), 0, 0)
+    call("feed_push_u8", feed, ramp("u8"), 0, 0)
+    call("feed_pop", feed, -1)
+    for other in (padded(ramp("u8")[:-1]), padded(np.zeros((HEIGHT + 1, WIDTH + 1, 1), "u1"))):
+        refusal("ERROR_SHAPE", "feed_push_image", feed, *image("u8", other), 0, 0)
+        refusal("ERROR_SHAPE", "feed_read_image", feed, "", *image("u8", other))
 
 
 def test_timeouts_are_kept(context):

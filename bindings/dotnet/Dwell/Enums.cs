@@ -19,7 +19,7 @@ public enum Status
     /// <summary>DWELL_ERROR_SIZE: a byte count or stride does not fit what it has to hold.</summary>
     Size = 7004,
 
-    /// <summary>DWELL_ERROR_SHAPE: a wrong width, height or channel count.</summary>
+    /// <summary>DWELL_ERROR_SHAPE: wrong axes, or a wrong extent.</summary>
     Shape = 7005,
 
     /// <summary>DWELL_ERROR_PIPELINE: pipeline text is wrong, or does not suit its input.</summary>
@@ -97,6 +97,22 @@ public enum SampleType
 
     /// <summary>DWELL_F64.</summary>
     F64 = 7,
+}
+
+/// <summary>What an output of a pipeline holds.</summary>
+public enum OutputKind
+{
+    /// <summary>DWELL_OUTPUT_IMAGE.</summary>
+    Image = 1,
+
+    /// <summary>DWELL_OUTPUT_NUMBER: 1x1, with a number in each channel, as from mean.</summary>
+    Number = 2,
+
+    /// <summary>DWELL_OUTPUT_ROW: one row, as from histogram.</summary>
+    Row = 3,
+
+    /// <summary>DWELL_OUTPUT_TABLE: a row for each object.</summary>
+    Table = 4,
 }
 
 /// <summary>What a push does when the feed is full.</summary>

@@ -26,14 +26,19 @@ public abstract class Feed : ContextObject
     private volatile bool _isCompleted;
     private volatile FeedFrame? _popped;
 
-    private protected Feed(Pipeline pipeline, Shape input, int depth)
-        : this(pipeline, input, depth, OutputsOf(Require.NotNull(pipeline, nameof(pipeline)), input)) { }
+    private protected Feed(Pipeline pipeline, Shape input, string? resultAxes, int depth)
+        : this(pipeline, input, resultAxes, depth, OutputsOf(pipeline, input, resultAxes)) { }
 
-    private Feed(Pipeline pipeline, Shape input, int depth, Dictionary<string, Shape> outputs) : base(
+    private Feed(
+        Pipeline pipeline, Shape input, string? resultAxes, int depth, Dictionary<string, Shape> outputs) : base(
         pipeline.Context,
         pipeline.Context.Create(
-            (out ulong feed) => Native.dwell_feed_create(
-                pipeline.Handle, input.Type, input.Width, input.Height, input.Channels, depth, out feed),
+            (out ulong feed) => input.IsShortForm
+                ? Native.dwell_feed_create(
+                    pipeline.Handle, input.Type, input.Width, input.Height, input.Channels, depth, out feed)
+                : Native.dwell_feed_create_array(
+                    pipeline.Handle, input.Type, input.Axes, input.NativeExtents, input.Rank, resultAxes, depth,
+                    out feed),
             // Each slot has every image on the device, and again pinned.
             2 * (depth + 1L) * (input.Bytes + outputs.Values.Sum(shape => shape.Bytes)))) =>
         (Pipeline, InputShape, _outputs) = (pipeline, input, outputs);
@@ -134,8 +139,9 @@ public abstract class Feed : ContextObject
         return true;
     }
 
-    private static Dictionary<string, Shape> OutputsOf(Pipeline pipeline, Shape input) =>
-        pipeline.OutputNames.Prepend("").ToDictionary(name => name, name => pipeline.Prepare(input, name));
+    private static Dictionary<string, Shape> OutputsOf(Pipeline pipeline, Shape input, string? resultAxes) =>
+        Require.NotNull(pipeline, nameof(pipeline)).OutputNames.Prepend("")
+            .ToDictionary(name => name, name => pipeline.Prepare(input, name, resultAxes));
 
     private bool Pop(int timeout, out FeedFrame? frame)
     {

@@ -36,8 +36,24 @@ public sealed unsafe class FeedFrame
     /// <summary>Copies an output to an array that is indexed [y, x * channels + channel].</summary>
     public void Read<T>(T[,] destination, string? output = null) where T : unmanaged
     {
-        fixed (T* first = Require.Fitting(destination, _feed.GetOutputShape(output), nameof(destination)))
+        fixed (T* first = Arrays.Fitting(destination, _feed.GetOutputShape(output), nameof(destination)))
             Read<T>(HostMemory.Of(first, destination.LongLength), output);
+    }
+
+    /// <summary>Copies an output to an array of any rank, with its extents.</summary>
+    public void Read(HostArray destination, string? output = null)
+    {
+        using LentArray host = HostArray.Lend(destination, () => _feed.GetOutputShape(output), nameof(destination));
+        _feed.Check(() => Native.dwell_feed_read_array(
+            FeedHandle, output, host.Type, host.Axes, host.Extents, host.Strides, host.Rank, host.Pointer, host.Bytes));
+    }
+
+    /// <summary>Copies an output to a new array with a dimension for each axis. Cast it, as to float[,,].</summary>
+    public Array ToArrayND(string? output = null)
+    {
+        Array array = _feed.GetOutputShape(output).NewArrayND();
+        Read(array, output);
+        return array;
     }
 
     /// <summary>Copies an output to a new array of packed rows.</summary>
@@ -80,7 +96,7 @@ public sealed unsafe class FeedFrame
     public ReadOnlySpan<T> Borrow<T>(string? output = null) where T : unmanaged
     {
         Shape shape = _feed.GetOutputShape(output);
-        if (shape.Takes<T>()) return Borrow(output).AsSpan<T>();
+        if (shape.Takes(Sample.Of(typeof(T)))) return Borrow(output).AsSpan<T>();
         throw new SampleTypeException($"the output is {shape.Type}, but was borrowed as {Shape.TypeOf<T>()}");
     }
 #endif

@@ -17,7 +17,16 @@ public sealed unsafe class Feed<T> : Feed where T : unmanaged
 {
     /// <summary>Creates a feed of up to <paramref name="depth"/> frames. Every @input must be bound.</summary>
     public Feed(Pipeline pipeline, int width, int height, int channels = 1, int depth = 4)
-        : base(pipeline, Shape.Of<T>(width, height, channels), depth) { }
+        : base(pipeline, Shape.Of<T>(width, height, channels), null, depth) { }
+
+    /// <summary>Creates a feed of arrays, such as batches or volumes. Every @input must be bound.</summary>
+    /// <param name="pipeline">What to run.</param>
+    /// <param name="axes">The axes of each array that is pushed, and the order of a slot.</param>
+    /// <param name="extents">One for each axis.</param>
+    /// <param name="resultAxes">The order of the result, or null for the input's.</param>
+    /// <param name="depth">How many arrays it holds.</param>
+    public Feed(Pipeline pipeline, string axes, int[] extents, string? resultAxes = null, int depth = 4)
+        : base(pipeline, Shape.Of<T>(axes, extents), resultAxes, depth) { }
 
     /// <summary>Pushes a frame, and waits for room if need be.</summary>
     public void Push(HostMemory frame, long tag = 0) => Enqueue(frame, tag, Forever);
@@ -28,12 +37,12 @@ public sealed unsafe class Feed<T> : Feed where T : unmanaged
     /// <inheritdoc cref="Push(HostMemory, long)"/>
     public void Push(T[,] frame, long tag = 0) => Enqueue(frame, tag, Forever);
 
+    /// <inheritdoc cref="Push(HostMemory, long)"/>
+    public void Push(HostArray frame, long tag = 0) => Enqueue(frame, tag, Forever);
+
     /// <summary>Pushes a frame whose elements may be whole pixels, as uint is of four bytes.</summary>
-    public void PushPixels<TPixel>(TPixel[] frame, long tag = 0) where TPixel : unmanaged
-    {
-        fixed (TPixel* first = Require.Elements(frame, InputShape, nameof(frame)))
-            Enqueue(HostMemory.Of(first, frame.LongLength), tag, Forever);
-    }
+    public void PushPixels<TPixel>(TPixel[] frame, long tag = 0) where TPixel : unmanaged =>
+        Push((HostArray)Require.NotNull(frame, nameof(frame)), tag);
 
     /// <summary>Pushes a frame, or gives false if there is no room in time.</summary>
     public bool TryPush(HostMemory frame, TimeSpan timeout, long tag = 0) =>
@@ -47,6 +56,10 @@ public sealed unsafe class Feed<T> : Feed where T : unmanaged
     public bool TryPush(T[,] frame, TimeSpan timeout, long tag = 0) =>
         Enqueue(frame, tag, Require.Milliseconds(timeout));
 
+    /// <inheritdoc cref="TryPush(HostMemory, TimeSpan, long)"/>
+    public bool TryPush(HostArray frame, TimeSpan timeout, long tag = 0) =>
+        Enqueue(frame, tag, Require.Milliseconds(timeout));
+
     /// <summary>Pushes a frame when there is room.</summary>
     public Task PushAsync(HostMemory frame, long tag = 0, CancellationToken cancellationToken = default) =>
         EnqueueAsync(timeout => Enqueue(frame, tag, timeout), cancellationToken);
@@ -57,6 +70,10 @@ public sealed unsafe class Feed<T> : Feed where T : unmanaged
 
     /// <inheritdoc cref="PushAsync(HostMemory, long, CancellationToken)"/>
     public Task PushAsync(T[,] frame, long tag = 0, CancellationToken cancellationToken = default) =>
+        EnqueueAsync(timeout => Enqueue(frame, tag, timeout), cancellationToken);
+
+    /// <inheritdoc cref="PushAsync(HostMemory, long, CancellationToken)"/>
+    public Task PushAsync(HostArray frame, long tag = 0, CancellationToken cancellationToken = default) =>
         EnqueueAsync(timeout => Enqueue(frame, tag, timeout), cancellationToken);
 
 #if NET
@@ -97,6 +114,14 @@ public sealed unsafe class Feed<T> : Feed where T : unmanaged
     private bool Enqueue(HostMemory frame, long tag, int timeout) => InTime(Calls.Try(() =>
         Native.dwell_feed_push(Handle, InputShape.Type, frame.Pointer, frame.Bytes, frame.Stride, tag, timeout)));
 
+    private bool Enqueue(HostArray frame, long tag, int timeout)
+    {
+        using LentArray host = HostArray.Lend(frame, () => InputShape, nameof(frame));
+        return InTime(Calls.Try(() => Native.dwell_feed_push_array(
+            Handle, host.Type, host.Axes, host.Extents, host.Strides, host.Rank, host.Pointer, host.Bytes, tag,
+            timeout)));
+    }
+
     private bool Enqueue(T[] frame, long tag, int timeout)
     {
         fixed (T* first = Require.NotNull(frame, nameof(frame)))
@@ -105,7 +130,7 @@ public sealed unsafe class Feed<T> : Feed where T : unmanaged
 
     private bool Enqueue(T[,] frame, long tag, int timeout)
     {
-        fixed (T* first = Require.Fitting(frame, InputShape, nameof(frame)))
+        fixed (T* first = Arrays.Fitting(frame, InputShape, nameof(frame)))
             return Enqueue(HostMemory.Of(first, frame.LongLength), tag, timeout);
     }
 

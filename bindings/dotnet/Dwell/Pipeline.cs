@@ -7,7 +7,7 @@ namespace Dwell;
 
 /// <summary>Text in the pipeline language, with its $values, its bindings and the frames it remembers.</summary>
 /// <remarks>Names come without their $ or @. Calls take turns; <see cref="Clone"/> serves another thread.</remarks>
-public sealed unsafe class Pipeline : ContextObject
+public sealed partial class Pipeline : ContextObject
 {
     // Reclaiming a buffer over wrapped memory would end its bindings.
     private readonly Dictionary<string, DeviceBuffer> _bound;
@@ -51,6 +51,15 @@ public sealed unsafe class Pipeline : ContextObject
             context,
             context.Create((out ulong id) => Native.dwell_pipeline_load_bytes(context.Handle, start, bytes, out id)),
             []));
+    }
+
+    /// <summary>Whether an output is an image, a number, a row or a table, whatever the input.</summary>
+    /// <param name="output">A named output, or null for the result.</param>
+    public OutputKind GetOutputKind(string? output = null)
+    {
+        OutputKind kind = default;
+        Check(() => Native.dwell_pipeline_output_kind(Handle, output, out kind));
+        return kind;
     }
 
     /// <summary>The names of the samples in a row of a measurement or a table. An image has none.</summary>
@@ -105,27 +114,40 @@ public sealed unsafe class Pipeline : ContextObject
     public void ResetState() => Check(() => Native.dwell_pipeline_reset_state(Handle));
 
     /// <summary>Compiles and reserves for this input, ahead of the first frame. Every @input must be bound.</summary>
-    /// <returns>The shape of <paramref name="output"/>, or of the result if that is null.</returns>
-    public Shape Prepare(Shape input, string? output = null)
+    /// <param name="input">Its shape.</param>
+    /// <param name="output">The named output whose shape to tell, or null for the result.</param>
+    /// <param name="resultAxes">The order of the result, or null for the input's.</param>
+    public Shape Prepare(Shape input, string? output = null, string? resultAxes = null)
     {
-        Shape shape = default;
-        Check(() =>
+        SampleType type = default;
+        if (input.IsShortForm && resultAxes is null)
         {
-            Status status = Native.dwell_pipeline_prepare(
+            (long width, long height, int channels) = (0, 0, 0);
+            Check(() => Native.dwell_pipeline_prepare(
                 Handle, input.Type, input.Width, input.Height, input.Channels, output,
-                out SampleType type, out long width, out long height, out int channels);
-            shape = new Shape(type, (int)width, (int)height, channels);
-            return status;
-        });
-        return shape;
+                out type, out width, out height, out channels));
+            return new Shape(type, (int)width, (int)height, channels);
+        }
+        var letters = new byte[Native.DWELL_MAX_AXES + 1];
+        var extents = new long[Native.DWELL_MAX_AXES];
+        Check(() => Native.dwell_pipeline_prepare_array(
+            Handle, input.Type, input.Axes, input.NativeExtents, input.Rank, resultAxes, output,
+            out type, letters, letters.Length, extents, extents.Length));
+        string axes = Calls.Decode(letters);
+        return new Shape(type, axes, [.. extents.Take(axes.Length).Select(extent => (int)extent)]);
     }
 
     /// <summary>Describes, for people, the passes that this input would run as. The wording may change.</summary>
-    public string Explain(Shape input, bool withSource = false) => Calls.Text(
-        (byte[]? text, long room, out long bytes) => Native.dwell_pipeline_explain(
-            Handle, input.Type, input.Width, input.Height, input.Channels, withSource ? 1 : 0, text, room, out bytes));
+    public string Explain(Shape input, bool withSource = false, string? resultAxes = null) => Calls.Text(
+        (byte[]? text, long room, out long bytes) => input.IsShortForm && resultAxes is null
+            ? Native.dwell_pipeline_explain(
+                Handle, input.Type, input.Width, input.Height, input.Channels, withSource ? 1 : 0,
+                text, room, out bytes)
+            : Native.dwell_pipeline_explain_array(
+                Handle, input.Type, input.Axes, input.NativeExtents, input.Rank, resultAxes, withSource ? 1 : 0,
+                text, room, out bytes));
 
-    /// <summary>Runs on the device. The destination has the result's shape, and may overlap the source.</summary>
+    /// <summary>Runs on the device. The destination has the result's extents, and may overlap the source.</summary>
     public void Run(DeviceBuffer source, DeviceBuffer destination)
     {
         Require.NotNull(source, nameof(source));
@@ -133,101 +155,8 @@ public sealed unsafe class Pipeline : ContextObject
         Check(() => Native.dwell_run(Handle, source.Handle, destination.Handle));
     }
 
-    /// <summary>Runs from host memory to host memory, which may overlap.</summary>
-    /// <typeparam name="TIn">The source's sample.</typeparam>
-    /// <typeparam name="TOut">The result's sample. Nothing is converted to it.</typeparam>
-    public void Process<TIn, TOut>(HostMemory source, HostMemory destination, int width, int height, int channels = 1)
-        where TIn : unmanaged where TOut : unmanaged =>
-        Check(() => Native.dwell_process(
-            Handle, Shape.TypeOf<TIn>(), width, height, channels, source.Pointer, source.Bytes, source.Stride,
-            Shape.TypeOf<TOut>(), destination.Pointer, destination.Bytes, destination.Stride));
-
-    /// <summary>Runs from one array of packed rows to another, or to the same.</summary>
-    public void Process<TIn, TOut>(TIn[] source, TOut[] destination, int width, int height, int channels = 1)
-        where TIn : unmanaged where TOut : unmanaged
-    {
-        fixed (TIn* from = Require.NotNull(source, nameof(source)))
-        fixed (TOut* to = Require.NotNull(destination, nameof(destination)))
-        {
-            Process<TIn, TOut>(
-                HostMemory.Of(from, source.LongLength), HostMemory.Of(to, destination.LongLength),
-                width, height, channels);
-        }
-    }
-
-    /// <summary>Runs between packed rows whose elements may be whole pixels, as uint is of four bytes.</summary>
-    public void Process<TIn, TOut>(Shape input, TIn[] source, TOut[] destination)
-        where TIn : unmanaged where TOut : unmanaged
-    {
-        fixed (TIn* first = Require.Elements(source, input, nameof(source)))
-        fixed (TOut* result = Require.NotNull(destination, nameof(destination)))
-        {
-            var from = HostMemory.Of(first, source.LongLength);
-            var to = HostMemory.Of(result, destination.LongLength);
-            Check(() => Native.dwell_process(
-                Handle, input.Type, input.Width, input.Height, input.Channels, from.Pointer, from.Bytes, 0,
-                Shape.TypeOf<TOut>(), to.Pointer, to.Bytes, 0));
-        }
-    }
-
-    /// <summary>Runs between arrays that are indexed [y, x * channels + channel].</summary>
-    public void Process<TIn, TOut>(TIn[,] source, TOut[,] destination, int channels = 1)
-        where TIn : unmanaged where TOut : unmanaged
-    {
-        Shape input = Require.ShapeOf(source, channels, nameof(source));
-        Process(source, input, Require.Fitting(destination, Prepare(input), nameof(destination)));
-    }
-
-#if NET
-    /// <summary>Runs between spans. A stride is in bytes, and 0 means packed rows.</summary>
-    public void Process<TIn, TOut>(
-        ReadOnlySpan<TIn> source, Span<TOut> destination, int width, int height, int channels = 1,
-        long sourceStride = 0, long destinationStride = 0)
-        where TIn : unmanaged where TOut : unmanaged
-    {
-        fixed (TIn* from = source)
-        fixed (TOut* to = destination)
-        {
-            Process<TIn, TOut>(
-                HostMemory.Of(from, source.Length, sourceStride),
-                HostMemory.Of(to, destination.Length, destinationStride),
-                width, height, channels);
-        }
-    }
-#endif
-
-    /// <summary>Runs on an array of packed rows, and gives the result in a new one.</summary>
-    public TOut[] Process<TIn, TOut>(TIn[] source, int width, int height, int channels = 1)
-        where TIn : unmanaged where TOut : unmanaged
-    {
-        TOut[] result = Prepare(Shape.Of<TIn>(width, height, channels)).NewArray<TOut>();
-        Process(source, result, width, height, channels);
-        return result;
-    }
-
-    /// <summary>Runs on an array that is indexed [y, x * channels + channel], and gives a new one.</summary>
-    public TOut[,] Process<TIn, TOut>(TIn[,] source, int channels = 1) where TIn : unmanaged where TOut : unmanaged
-    {
-        Shape input = Require.ShapeOf(source, channels, nameof(source));
-        TOut[,] result = Prepare(input).NewArray2D<TOut>();
-        Process(source, input, result);
-        return result;
-    }
-
     internal static DwellArgumentException NoSuchOutput(string? output, IEnumerable<string> names) =>
         new($"output is '{output}', but must be null for the result, or one of [{string.Join(", ", names)}]");
-
-    private void Process<TIn, TOut>(TIn[,] source, Shape input, TOut[,] destination)
-        where TIn : unmanaged where TOut : unmanaged
-    {
-        fixed (TIn* from = source)
-        fixed (TOut* to = destination)
-        {
-            Process<TIn, TOut>(
-                HostMemory.Of(from, source.LongLength), HostMemory.Of(to, destination.LongLength),
-                input.Width, input.Height, input.Channels);
-        }
-    }
 
     private string[] Info(string key) => Calls.Lines(Calls.Text(
         (byte[]? text, long room, out long bytes) => Native.dwell_pipeline_info(Handle, key, text, room, out bytes)));

@@ -110,6 +110,7 @@ internal static class PipelineTests
         Shape input = Shape.Of<ushort>(5, 4);
         Equal(Shape.Of<byte>(5, 4), pipeline.Prepare(input));
         Equal(Shape.Of<float>(1, 1, 2), pipeline.Prepare(input, "at"));
+        Equal((OutputKind.Image, OutputKind.Number), (pipeline.GetOutputKind(), pipeline.GetOutputKind("at")));
         Items<string>([], pipeline.GetColumns());
         Items(["x", "y"], pipeline.GetColumns("at"));
         Throws<DwellArgumentException>(() => pipeline.GetColumns("et"), "'et'", "[at]");

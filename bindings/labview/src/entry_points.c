@@ -749,6 +749,855 @@ int32_t dwell_lv_feed_counter(uint64_t feed, const char* name, int64_t* out, cha
   return kit_reply(dwell_feed_counter(feed, name, out), message, message_bytes);
 }
 
+int32_t dwell_lv_buffer_create_array(uint64_t context, int32_t type, const char* axes, const int64_t extents[],
+      int32_t rank, uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_buffer_create_array(context, type, axes, extents, rank, out), message, message_bytes);
+}
+
+int32_t dwell_lv_buffer_view_array(uint64_t parent, const char* axes, const int64_t starts[], const int64_t extents[],
+      int32_t rank, uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_buffer_view_array(parent, axes, starts, extents, rank, out), message, message_bytes);
+}
+
+int32_t dwell_lv_buffer_wrap_array(uint64_t context, uint64_t address, int32_t type, const char* axes,
+      const int64_t extents[], const int64_t strides[], int32_t strides_count, int32_t rank, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_buffer_wrap_array(context, address, type, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, out), message, message_bytes);
+}
+
+int32_t dwell_lv_buffer_shape_array(uint64_t buffer, int32_t* out_type, char* out_axes, int64_t out_axes_bytes,
+      int64_t out_extents[], int64_t out_strides[], int32_t room, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_buffer_shape_array(buffer, out_type, out_axes, out_axes_bytes, out_extents, out_strides, room),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_upload_array_u8(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const uint8_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_U8, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_upload_array_u16(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const uint16_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_U16, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_upload_array_i16(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const int16_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_I16, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_upload_array_i32(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const int32_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_I32, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_upload_array_u32(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const uint32_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_U32, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_upload_array_f32(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const float host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_F32, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_upload_array_f64(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const double host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_F64, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_u8(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, uint8_t host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_U8, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_u16(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, uint16_t host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_U16, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_i16(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, int16_t host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_I16, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_i32(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, int32_t host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_I32, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_u32(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, uint32_t host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_U32, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_f32(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, float host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_F32, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_f64(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, double host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_F64, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_pipeline_prepare_array(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      int32_t rank, const char* dst_axes, const char* output, int32_t* out_type, char* out_axes, int64_t out_axes_bytes,
+      int64_t out_extents[], int32_t room, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_prepare_array(pipeline, type, axes, extents, rank, dst_axes, output, out_type,
+      out_axes, out_axes_bytes, out_extents, room), message, message_bytes);
+}
+
+int32_t dwell_lv_pipeline_explain_array(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      int32_t rank, const char* dst_axes, int32_t with_source, char* text, int64_t text_bytes, int64_t* out_bytes,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_explain_array(pipeline, type, axes, extents, rank, dst_axes, with_source, text,
+      text_bytes, out_bytes), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u8_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u8_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u8_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u8_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u8_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u8_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u8_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i16_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i16_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i16_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i16_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i16_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i16_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i16_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u32_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u32_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u32_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u32_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u32_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u32_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u32_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f64_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f64_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f64_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f64_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f64_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f64_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f64_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_create_array(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      int32_t rank, const char* dst_axes, int32_t depth, uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_feed_create_array(pipeline, type, axes, extents, rank, dst_axes, depth, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_feed_push_array_u8(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_U8, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
+int32_t dwell_lv_feed_push_array_u16(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_U16, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
+int32_t dwell_lv_feed_push_array_i16(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_I16, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
+int32_t dwell_lv_feed_push_array_i32(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_I32, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
+int32_t dwell_lv_feed_push_array_u32(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_U32, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
+int32_t dwell_lv_feed_push_array_f32(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float host[], int64_t host_count, int64_t tag,
+      int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_F32, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
+int32_t dwell_lv_feed_push_array_f64(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_F64, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_u8(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, uint8_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_U8, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_u16(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, uint16_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_U16, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_i16(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, int16_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_I16, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_i32(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, int32_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_I32, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_u32(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, uint32_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_U32, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_f32(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, float host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_F32, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_f64(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, double host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_F64, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
 int32_t dwell_lv_pipeline_list_objects(uint64_t pipeline, const char* output, char* message, int32_t message_bytes) {
   return kit_reply(dwell_pipeline_list_objects(pipeline, output), message, message_bytes);
 }

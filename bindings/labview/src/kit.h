@@ -31,9 +31,13 @@ dwell_status kit_process(dwell_pipeline pipeline, int32_t element_type, int64_t 
                          const void* src, int64_t src_bytes, int64_t src_stride, int32_t dst_type, void* dst,
                          int64_t dst_bytes, int64_t dst_stride, char* message, int32_t message_bytes);
 
-/* dwell_feed_push, which the node's Abort callback can end. */
+/* The pushes, which the node's Abort callback can end. */
 dwell_status kit_feed_push(uint64_t* instance, dwell_feed feed, int32_t host_type, const void* host, int64_t host_bytes,
                            int64_t host_stride, int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes);
+dwell_status kit_feed_push_array(uint64_t* instance, dwell_feed feed, int32_t host_type, const char* axes,
+                                 const int64_t* extents, const int64_t* strides, int32_t rank, const void* host,
+                                 int64_t host_bytes, int64_t tag, int32_t timeout_ms, char* message,
+                                 int32_t message_bytes);
 
 /* Whether the node's VI was aborted since this was last asked. `instance` may be null. */
 int kit_take_abort(uint64_t* instance);

@@ -47,6 +47,19 @@ dwell_status kit_feed_push(uint64_t* instance, dwell_feed feed, int32_t host_typ
   return reply(&wait, "dwell_feed_push", status, message, message_bytes);
 }
 
+dwell_status kit_feed_push_array(uint64_t* instance, dwell_feed feed, int32_t host_type, const char* axes,
+                                 const int64_t* extents, const int64_t* strides, int32_t rank, const void* host,
+                                 int64_t host_bytes, int64_t tag, int32_t timeout_ms, char* message,
+                                 int32_t message_bytes) {
+  Wait wait = {instance, timeout_ms, 0, 0};
+  dwell_status status;
+  do {
+    status =
+        dwell_feed_push_array(feed, host_type, axes, extents, strides, rank, host, host_bytes, tag, next_step(&wait));
+  } while (goes_on(&wait, status));
+  return reply(&wait, "dwell_feed_push_array", status, message, message_bytes);
+}
+
 int32_t dwell_lv_feed_acquire(uint64_t* instance, uint64_t feed, int32_t timeout_ms, uint64_t* out_address,
                               int64_t* out_bytes, char* message, int32_t message_bytes) {
   Wait wait = {instance, timeout_ms, 0, 0};

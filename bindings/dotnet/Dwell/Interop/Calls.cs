@@ -74,5 +74,5 @@ internal static class Calls
         return (text[text.Length - 1] == '\n' ? text.Remove(text.Length - 1) : text).Split('\n');
     }
 
-    private static string Decode(byte[] text) => Encoding.UTF8.GetString(text, 0, Array.IndexOf(text, (byte)0));
+    public static string Decode(byte[] text) => Encoding.UTF8.GetString(text, 0, Array.IndexOf(text, (byte)0));
 }

@@ -10,13 +10,7 @@ namespace Dwell.Interop;
 // The library makes a release during a call safe by itself.
 internal static class Native
 {
-    public const int DWELL_OUTPUT_IMAGE = 1;
-
-    public const int DWELL_OUTPUT_NUMBER = 2;
-
-    public const int DWELL_OUTPUT_ROW = 3;
-
-    public const int DWELL_OUTPUT_TABLE = 4;
+    public const int DWELL_MAX_AXES = 5;
 
     [DllImport("dwell")]
     public static extern Status dwell_version(
@@ -132,7 +126,7 @@ internal static class Native
 
     [DllImport("dwell")]
     public static extern Status dwell_pipeline_output_kind(
-        ulong pipeline, [MarshalAs(LPUTF8Str)] string? output, out int outKind);
+        ulong pipeline, [MarshalAs(LPUTF8Str)] string? output, out OutputKind outKind);
 
     [DllImport("dwell")]
     public static extern Status dwell_pipeline_set(
@@ -244,6 +238,67 @@ internal static class Native
     [DllImport("dwell")]
     public static extern Status dwell_feed_counter(
         ulong feed, [MarshalAs(LPUTF8Str)] string? name, out long result);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_buffer_create_array(
+        ulong context, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, int rank,
+        out ulong result);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_buffer_view_array(
+        ulong parent, [MarshalAs(LPUTF8Str)] string? axes, long[]? starts, long[]? extents, int rank, out ulong result);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_buffer_wrap_array(
+        ulong context, ulong address, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents,
+        long[]? strides, int rank, out ulong result);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_buffer_shape_array(
+        ulong buffer, out SampleType outType, [Out] byte[]? outAxes, long outAxesBytes, [Out] long[]? outExtents,
+        [Out] long[]? outStrides, int room);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_upload_array(
+        ulong buffer, SampleType hostType, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, long[]? strides,
+        int rank, IntPtr host, long hostBytes);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_download_array(
+        ulong buffer, SampleType hostType, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, long[]? strides,
+        int rank, IntPtr host, long hostBytes);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_pipeline_prepare_array(
+        ulong pipeline, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, int rank,
+        [MarshalAs(LPUTF8Str)] string? dstAxes, [MarshalAs(LPUTF8Str)] string? output, out SampleType outType,
+        [Out] byte[]? outAxes, long outAxesBytes, [Out] long[]? outExtents, int room);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_pipeline_explain_array(
+        ulong pipeline, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, int rank,
+        [MarshalAs(LPUTF8Str)] string? dstAxes, int withSource, [Out] byte[]? text, long textBytes, out long outBytes);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_process_array(
+        ulong pipeline, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, long[]? strides,
+        int rank, IntPtr src, long srcBytes, SampleType dstType, [MarshalAs(LPUTF8Str)] string? dstAxes,
+        long[]? dstExtents, long[]? dstStrides, int dstRank, IntPtr dst, long dstBytes);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_feed_create_array(
+        ulong pipeline, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, int rank,
+        [MarshalAs(LPUTF8Str)] string? dstAxes, int depth, out ulong result);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_feed_push_array(
+        ulong feed, SampleType hostType, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, long[]? strides,
+        int rank, IntPtr host, long hostBytes, long tag, int timeoutMs);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_feed_read_array(
+        ulong feed, [MarshalAs(LPUTF8Str)] string? output, SampleType hostType, [MarshalAs(LPUTF8Str)] string? axes,
+        long[]? extents, long[]? strides, int rank, IntPtr host, long hostBytes);
 
     [DllImport("dwell")]
     public static extern Status dwell_pipeline_list_objects(

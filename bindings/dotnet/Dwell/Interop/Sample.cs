@@ -37,7 +37,6 @@ internal abstract class Sample(SampleType type, Type element, int bytes, bool is
     private sealed unsafe class Typed<T>(SampleType type, bool isInteger) : Sample(type, typeof(T), sizeof(T), isInteger)
         where T : unmanaged
     {
-        public override DeviceBuffer NewBuffer(Context context, Shape shape) =>
-            new DeviceBuffer<T>(context, shape.Width, shape.Height, shape.Channels);
+        public override DeviceBuffer NewBuffer(Context context, Shape shape) => new DeviceBuffer<T>(context, shape);
     }
 }
