@@ -16,6 +16,8 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -186,12 +188,61 @@ constexpr Shape shape_of(int64_t width, int64_t height = 1, int32_t elements_per
   return {kSample.type, width, height, kLanes * elements_per_pixel};
 }
 
+inline std::string to_string(Type type) {
+  constexpr std::array<const char*, 8> kNames{{"?", "u8", "u16", "i16", "i32", "u32", "f32", "f64"}};
+  const auto code = static_cast<size_t>(type);
+  return kNames[code < kNames.size() ? code : 0];
+}
+
 // As in "640x480x3 u8".
 inline std::string to_string(const Shape& shape) {
-  constexpr std::array<const char*, 8> kNames{{"?", "u8", "u16", "i16", "i32", "u32", "f32", "f64"}};
-  const auto type = static_cast<size_t>(shape.type);
   return std::to_string(shape.width) + "x" + std::to_string(shape.height) + "x" + std::to_string(shape.channels) + " " +
-         kNames[type < kNames.size() ? type : 0];
+         to_string(shape.type);
+}
+
+// A number for each letter of some axes.
+using PerAxis = std::vector<int64_t>;
+
+// The long form of a Shape. `axes` has letters of "tzyxc"; in a packed array the last is innermost.
+struct ArrayShape {
+  Type type = Type::kU8;
+  std::string axes;
+  PerAxis extents;
+
+  // 1 for an axis that it lacks.
+  int64_t extent(char axis) const noexcept {
+    const size_t place = axes.find(axis);
+    return place < extents.size() ? extents[place] : 1;
+  }
+  int64_t samples() const noexcept {
+    int64_t product = 1;
+    for (const int64_t one : extents) product *= one;
+    return product;
+  }
+  int64_t bytes() const noexcept { return Shape{type, samples()}.bytes(); }
+
+  friend bool operator==(const ArrayShape& a, const ArrayShape& b) noexcept {
+    return a.type == b.type && a.axes == b.axes && a.extents == b.extents;
+  }
+  friend bool operator!=(const ArrayShape& a, const ArrayShape& b) noexcept { return !(a == b); }
+};
+
+// array_of<uint16_t>("zyx", {30, 480, 640})
+template <class T>
+ArrayShape array_of(std::string axes, PerAxis extents) {
+  static_assert(shape_of<T>(1).channels == 1, "dwell: an array has a sample type; give its channels as the axis c");
+  return {shape_of<T>(1).type, std::move(axes), std::move(extents)};
+}
+
+inline ArrayShape array_of(const Shape& image) {
+  return {image.type, "yxc", {image.height, image.width, image.channels}};
+}
+
+// As in "zyx 30x480x640 u16".
+inline std::string to_string(const ArrayShape& shape) {
+  std::string extents;
+  for (const int64_t one : shape.extents) extents.append(extents.empty() ? "" : "x").append(std::to_string(one));
+  return shape.axes + " " + extents + " " + to_string(shape.type);
 }
 
 // ---- Host memory
@@ -295,16 +346,69 @@ inline bool fits(const Shape& element, const Shape& image) {
                                         element.pixel_bytes() == image.pixel_bytes());
 }
 
-inline void require_fit(const char* function, const Shape& element, const Shape& image) {
-  if (fits(element, image)) return;
+// Of an array, only the innermost axes count.
+inline bool fits(const Shape& element, const ArrayShape& array) {
+  Shape row{array.type, 1, 1, 1};
+  size_t rank = array.axes.size();
+  if (rank > 0 && array.axes[rank - 1] == 'c') row.channels = static_cast<int32_t>(array.extent(array.axes[--rank]));
+  if (rank > 0) row.width = array.extent(array.axes[rank - 1]);
+  return fits(element, row);
+}
+
+// The short form, if the array is one image of whole pixels.
+inline std::optional<Shape> image_of(const ArrayShape& array) {
+  size_t last = 0;
+  for (const char axis : array.axes) {
+    if (array.extent(axis) == 1) continue;
+    last = std::string_view("yxc").find(axis, last);
+    if (last == std::string_view::npos) return std::nullopt;
+  }
+  return Shape{array.type, array.extent('x'), array.extent('y'), static_cast<int32_t>(array.extent('c'))};
+}
+
+inline std::string describe(const Shape& image) { return "an image of " + to_string(image); }
+inline std::string describe(const ArrayShape& array) {
+  const std::optional<Shape> image = array.axes == "yxc" ? image_of(array) : std::nullopt;
+  return image ? describe(*image) : "an array of " + to_string(array);
+}
+
+template <class AnyShape>
+void require_fit(const char* function, const Shape& element, const AnyShape& shape) {
+  if (fits(element, shape)) return;
   throw Error(DWELL_ERROR_TYPE, std::string(function) + ": an element is " + to_string(element) +
-                                    ", which does not fit an image of " + to_string(image) +
+                                    ", which does not fit " + describe(shape) +
                                     "; samples are never converted, so change one of them");
 }
 
-template <class T>
-void require_fit([[maybe_unused]] const char* function, [[maybe_unused]] const Shape& image) {
-  if constexpr (!std::is_void_v<T>) require_fit(function, shape_of<T>(1), image);
+template <class T, class AnyShape>
+void require_fit([[maybe_unused]] const char* function, [[maybe_unused]] const AnyShape& shape) {
+  if constexpr (!std::is_void_v<T>) require_fit(function, shape_of<T>(1), shape);
+}
+
+inline int32_t rank(const PerAxis& numbers) { return static_cast<int32_t>(numbers.size()); }
+
+// dwell.h has one rank for all the lists of a call.
+inline const int64_t* as_long_as(const PerAxis& extents, const PerAxis& others, const char* function,
+                                 const char* name) {
+  if (others.size() == extents.size()) return others.data();
+  throw Error(DWELL_ERROR_SHAPE, std::string(function) + ": there are " + std::to_string(extents.size()) +
+                                     " extents, but " + std::to_string(others.size()) + " " + name +
+                                     "; give one of each for every axis");
+}
+
+inline const int64_t* strides_or_null(const ArrayShape& shape, const PerAxis& strides, const char* function) {
+  return strides.empty() ? nullptr : as_long_as(shape.extents, strides, function, "strides");
+}
+
+// `call` gets the outs for a type, axes and their room, and extents.
+template <class Call>
+ArrayShape get_array_shape(Call call) {
+  int32_t type = 0;
+  std::array<char, DWELL_MAX_AXES + 1> axes{};
+  std::array<int64_t, DWELL_MAX_AXES> extents{};
+  check(call(&type, axes.data(), static_cast<int64_t>(axes.size()), extents.data()));
+  const std::string letters = axes.data();
+  return {static_cast<Type>(type), letters, PerAxis(extents.data(), extents.data() + letters.size())};
 }
 
 // Calls a function whose last argument is its result.
@@ -398,6 +502,66 @@ class Owner {
 using base::Owner;
 
 }  // namespace detail
+
+// A range with axes, which may come in any order. Without strides it is packed. It does not own the memory.
+template <class Void>
+class HostArray {
+ public:
+  template <class Range>
+  HostArray(Range&& range, ArrayShape shape, PerAxis strides = {})
+      : shape_(std::move(shape)),
+        strides_(std::move(strides)),
+        start_(std::data(range)),
+        bytes_(detail::source(range).bytes) {
+    const Shape element = detail::element_of(range);
+    if (element.type != shape_.type) detail::require_fit("dwell::HostArray", element, shape_);
+    detail::strides_or_null(shape_, strides_, "dwell::HostArray");
+  }
+
+  // The range's element gives the type.
+  template <class Range>
+  HostArray(Range&& range, std::string axes, PerAxis extents, PerAxis strides = {})
+      : HostArray(range, ArrayShape{detail::element_of(range).type, std::move(axes), std::move(extents)},
+                  std::move(strides)) {}
+
+  const ArrayShape& shape() const noexcept { return shape_; }
+
+  // The arguments that dwell.h takes for it: type, axes, extents, strides, rank, start and bytes.
+  auto arguments() const noexcept {
+    return std::make_tuple(detail::code(shape_.type), shape_.axes.c_str(), shape_.extents.data(),
+                           strides_.empty() ? nullptr : strides_.data(), detail::rank(shape_.extents), start_, bytes_);
+  }
+
+ private:
+  ArrayShape shape_;
+  PerAxis strides_;
+  Void* start_;
+  int64_t bytes_;
+};
+
+namespace detail {
+
+template <class Range>
+using VoidOf = std::conditional_t<std::is_const_v<ElementOf<Range>>, const void, void>;
+
+template <class Void>
+auto target_arguments(const HostArray<Void>& array) {
+  static_assert(!std::is_const_v<Void>, "dwell: this call writes to the array, so it cannot be const");
+  return array.arguments();
+}
+
+// Calls a function with the elements of some tuples.
+template <class Function, class... Tuples>
+dwell_status call_with(Function function, const Tuples&... arguments) {
+  return std::apply(function, std::tuple_cat(arguments...));
+}
+
+}  // namespace detail
+
+template <class Range>
+HostArray(Range&&, ArrayShape, PerAxis = {}) -> HostArray<detail::VoidOf<Range>>;
+template <class Range>
+HostArray(Range&&, std::string, PerAxis, PerAxis = {}) -> HostArray<detail::VoidOf<Range>>;
 
 // ---- The library
 
@@ -510,12 +674,21 @@ struct StridedPointer {
   int64_t stride_bytes = 0;
 };
 
+template <class T>
+struct ArrayPointer {
+  T* data = nullptr;
+  PerAxis strides_bytes;
+};
+
 class Buffer : public detail::Owner {
  public:
   Buffer() = default;
   Buffer(const Context& context, const Shape& image)
       : Owner(detail::get<dwell_buffer>(dwell_buffer_create, context.handle(), detail::code(image.type), image.width,
                                         image.height, image.channels)) {}
+  Buffer(const Context& context, const ArrayShape& array)
+      : Owner(detail::get<dwell_buffer>(dwell_buffer_create_array, context.handle(), detail::code(array.type),
+                                        array.axes.c_str(), array.extents.data(), detail::rank(array.extents))) {}
 
   static Buffer adopt(dwell_buffer owned) noexcept { return {detail::Adopt{}, owned}; }
 
@@ -528,17 +701,49 @@ class Buffer : public detail::Owner {
                                            reinterpret_cast<uintptr_t>(device_pointer), detail::code(image.type),
                                            image.width, image.height, image.channels, stride));
   }
+  template <class T>
+  static Buffer wrap(const Context& context, T* device_pointer, const ArrayShape& array, const PerAxis& strides = {}) {
+    static_assert(!std::is_const_v<T>, "dwell: a buffer can be written to, so its memory cannot be const");
+    detail::require_fit<T>("dwell::Buffer::wrap", array);
+    return adopt(detail::get<dwell_buffer>(
+        dwell_buffer_wrap_array, context.handle(), reinterpret_cast<uintptr_t>(device_pointer),
+        detail::code(array.type), array.axes.c_str(), array.extents.data(),
+        detail::strides_or_null(array, strides, "dwell::Buffer::wrap"), detail::rank(array.extents)));
+  }
 
   Buffer view(int64_t x, int64_t y, int64_t width, int64_t height) const {
     return adopt(detail::get<dwell_buffer>(dwell_buffer_view, handle(), x, y, width, height));
   }
 
+  // A part along `axes`, and the whole along the others: view("z", {10}, {5}).
+  Buffer view(const std::string& axes, const PerAxis& starts, const PerAxis& extents) const {
+    return adopt(detail::get<dwell_buffer>(dwell_buffer_view_array, handle(), axes.c_str(),
+                                           detail::as_long_as(extents, starts, "dwell::Buffer::view", "starts"),
+                                           extents.data(), detail::rank(extents)));
+  }
+
+  // Of one image of whole pixels.
   Shape shape() const { return detail::get_shape(dwell_buffer_shape, handle()); }
+
+  // Of any buffer.
+  ArrayShape array_shape() const {
+    return detail::get_array_shape(
+        [&](auto... outs) { return dwell_buffer_shape_array(handle(), outs..., nullptr, DWELL_MAX_AXES); });
+  }
+  PerAxis strides() const {
+    PerAxis all(array_shape().axes.size());
+    check(dwell_buffer_shape_array(handle(), nullptr, nullptr, 0, nullptr, all.data(), detail::rank(all)));
+    return all;
+  }
 
   template <class Range>
   void upload(const Range& range, int64_t stride = 0) const {
     const auto host = detail::source(range);
     check(dwell_upload(handle(), host.type, host.start, host.bytes, stride));
+  }
+  template <class Void>
+  void upload(const HostArray<Void>& array) const {
+    check(detail::call_with(dwell_upload_array, std::tuple(handle()), array.arguments()));
   }
 
   template <class Range>
@@ -546,52 +751,72 @@ class Buffer : public detail::Owner {
     const auto host = detail::target(range);
     check(dwell_download(handle(), host.type, host.start, host.bytes, stride));
   }
+  template <class Void>
+  void download(HostArray<Void> array) const {
+    check(detail::call_with(dwell_download_array, std::tuple(handle()), detail::target_arguments(array)));
+  }
 
   template <class T>
   std::vector<T> to_vector() const {
-    const Shape image = shape();
-    detail::require_fit<T>("dwell::Buffer::to_vector", image);
-    std::vector<T> all(static_cast<size_t>(image.bytes()) / sizeof(T));
-    check(dwell_download(handle(), detail::code(image.type), all.data(), image.bytes(), 0));
+    const ArrayShape array = array_shape();
+    detail::require_fit<T>("dwell::Buffer::to_vector", array);
+    std::vector<T> all(static_cast<size_t>(array.bytes()) / sizeof(T));
+    check(dwell_download(handle(), detail::code(array.type), all.data(), array.bytes(), 0));
     return all;
   }
 
   void copy_to(const Buffer& dst) const { check(dwell_copy(handle(), dst.handle())); }
 
-  // The device pointer, for <<<>>>. T fits the shape, or is void. The rows must be packed.
+  // The device pointer, for <<<>>>. T fits the shape, or is void. The buffer must be packed, in the order of its axes.
   template <class T>
   T* data() const {
-    const Shape image = shape();
-    const StridedPointer<T> found = locate<T>("dwell::Buffer::data", image);
-    if (image.height == 1 || found.stride_bytes == image.row_bytes()) return found.data;
-    throw Error(DWELL_ERROR_ARGUMENT,
-                "dwell::Buffer::data: the buffer has a stride of " + std::to_string(found.stride_bytes) +
-                    " bytes for rows of " + std::to_string(image.row_bytes()) +
-                    ", which a bare pointer would read as packed; use strided_data, or copy it to a buffer");
+    const ArrayShape array = array_shape();
+    detail::require_fit<T>("dwell::Buffer::data", array);
+    T* const start = address<T>("dwell::Buffer::data", 0);
+    const PerAxis found = strides();
+    int64_t packed = Shape{array.type, 1}.bytes();
+    for (size_t i = found.size(); i-- > 0; packed *= array.extents[i]) {
+      if (array.extents[i] == 1 || found[i] == packed) continue;
+      throw Error(DWELL_ERROR_ARGUMENT, "dwell::Buffer::data: the buffer has a stride of " + std::to_string(found[i]) +
+                                            " bytes along " + array.axes[i] + ", which a bare pointer would read as " +
+                                            std::to_string(packed) +
+                                            "; use strided_data or array_data, or copy it to a buffer");
+    }
+    return start;
   }
 
-  // The same for any view.
+  // The same for any view of an image.
   template <class T>
   StridedPointer<T> strided_data() const {
-    return locate<T>("dwell::Buffer::strided_data", shape());
+    const Shape image = shape();
+    detail::require_fit<T>("dwell::Buffer::strided_data", image);
+    uint64_t start = 0;
+    int64_t stride = 0;
+    check(dwell_buffer_address(handle(), &start, &stride));
+    return {address<T>("dwell::Buffer::strided_data", image.height == 1 ? 0 : stride), stride};
+  }
+
+  // The same for any view at all. T is the sample type, or void.
+  template <class T>
+  ArrayPointer<T> array_data() const {
+    detail::require_fit<T>("dwell::Buffer::array_data", Shape{array_shape().type, 1});
+    return {address<T>("dwell::Buffer::array_data", 0), strides()};
   }
 
  private:
   Buffer(detail::Adopt, dwell_buffer owned) noexcept : Owner(owned) {}
 
   template <class T>
-  StridedPointer<T> locate(const char* function, const Shape& image) const {
+  T* address(const char* function, int64_t stride) const {
     constexpr size_t kAlignment = alignof(std::conditional_t<std::is_void_v<T>, char, T>);
-    detail::require_fit<T>(function, image);
-    uint64_t address = 0;
-    int64_t stride = 0;
-    check(dwell_buffer_address(handle(), &address, &stride));
-    if ((address | static_cast<uint64_t>(image.height == 1 ? 0 : stride)) % kAlignment != 0) {
+    uint64_t start = 0;
+    check(dwell_buffer_address(handle(), &start, nullptr));
+    if ((start | static_cast<uint64_t>(stride)) % kAlignment != 0) {
       throw Error(DWELL_ERROR_ARGUMENT, std::string(function) + ": an element must be aligned to " +
                                             std::to_string(kAlignment) +
                                             " bytes, but the buffer's start or stride is not; copy it to a new buffer");
     }
-    return {detail::pointer<T>(address), stride};
+    return detail::pointer<T>(start);
   }
 };
 
@@ -959,9 +1184,22 @@ class Pipeline : public detail::Owner {
                              input.channels, output.c_str());
   }
 
+  // The result has `dst_axes`, or with "" the input's order, as the named outputs do.
+  ArrayShape prepare(const ArrayShape& input, const std::string& output = "", const std::string& dst_axes = "") const {
+    return detail::get_array_shape([&](auto... outs) {
+      return dwell_pipeline_prepare_array(handle(), detail::code(input.type), input.axes.c_str(), input.extents.data(),
+                                          detail::rank(input.extents), dst_axes.c_str(), output.c_str(), outs...,
+                                          DWELL_MAX_AXES);
+    });
+  }
+
   std::string explain(const Shape& input, bool with_source = false) const {
     return detail::get_text(dwell_pipeline_explain, handle(), detail::code(input.type), input.width, input.height,
                             input.channels, with_source ? 1 : 0);
+  }
+  std::string explain(const ArrayShape& input, bool with_source = false, const std::string& dst_axes = "") const {
+    return detail::get_text(dwell_pipeline_explain_array, handle(), detail::code(input.type), input.axes.c_str(),
+                            input.extents.data(), detail::rank(input.extents), dst_axes.c_str(), with_source ? 1 : 0);
   }
 
   void run(const Buffer& src, const Buffer& dst) const { check(dwell_run(handle(), src.handle(), dst.handle())); }
@@ -976,6 +1214,10 @@ class Pipeline : public detail::Owner {
       detail::require_fit("dwell::Pipeline::process", detail::element_of(src), input);
     check(dwell_process(handle(), detail::code(input.type), input.width, input.height, input.channels, from.start,
                         from.bytes, src_stride, to.type, to.start, to.bytes, dst_stride));
+  }
+  template <class Source, class Target>
+  void process(const HostArray<Source>& src, const HostArray<Target>& dst) const {
+    check(detail::call_with(dwell_process_array, std::tuple(handle()), src.arguments(), detail::target_arguments(dst)));
   }
 
  private:
@@ -1082,13 +1324,29 @@ class Feed : public detail::Owner {
   Feed(const Pipeline& pipeline, const Shape& input, int32_t depth = 4)
       : Owner(detail::get<dwell_feed>(dwell_feed_create, pipeline.handle(), detail::code(input.type), input.width,
                                       input.height, input.channels, depth)),
-        input_(input) {
-    outputs_.emplace_back("", pipeline.prepare(input));
-    for (const std::string& name : pipeline.output_names()) outputs_.emplace_back(name, pipeline.prepare(input, name));
+        input_(array_of(input)) {
+    outputs_.emplace_back("", array_of(pipeline.prepare(input)));
+    for (const std::string& name : pipeline.output_names())
+      outputs_.emplace_back(name, array_of(pipeline.prepare(input, name)));
   }
 
-  Shape input_shape() const noexcept { return input_; }
-  Shape output_shape(const std::string& output = "") const {
+  // Each push is one such array. See Pipeline::prepare for `dst_axes`.
+  Feed(const Pipeline& pipeline, const ArrayShape& input, int32_t depth = 4, const std::string& dst_axes = "")
+      : Owner(detail::get<dwell_feed>(dwell_feed_create_array, pipeline.handle(), detail::code(input.type),
+                                      input.axes.c_str(), input.extents.data(), detail::rank(input.extents),
+                                      dst_axes.c_str(), depth)),
+        input_(input) {
+    outputs_.emplace_back("", pipeline.prepare(input, "", dst_axes));
+    for (const std::string& name : pipeline.output_names())
+      outputs_.emplace_back(name, pipeline.prepare(input, name, dst_axes));
+  }
+
+  // Of one image of whole pixels.
+  Shape input_shape() const { return as_image("input", input_); }
+  Shape output_shape(const std::string& output = "") const { return as_image("output", output_array_shape(output)); }
+
+  const ArrayShape& input_array_shape() const noexcept { return input_; }
+  const ArrayShape& output_array_shape(const std::string& output = "") const {
     for (const auto& [name, shape] : outputs_) {
       if (name == output) return shape;
     }
@@ -1107,6 +1365,11 @@ class Feed : public detail::Owner {
     const auto host = detail::source(range);
     return detail::outcome_of(
         dwell_feed_push(handle(), host.type, host.start, host.bytes, stride, tag, detail::milliseconds(timeout)));
+  }
+  template <class Void>
+  Outcome push(const HostArray<Void>& array, int64_t tag = 0, std::chrono::milliseconds timeout = kForever) const {
+    return detail::outcome_of(detail::call_with(dwell_feed_push_array, std::tuple(handle()), array.arguments(),
+                                                std::tuple(tag, detail::milliseconds(timeout))));
   }
 
   template <class T>
@@ -1133,6 +1396,11 @@ class Feed : public detail::Owner {
     const auto host = detail::target(range);
     check(dwell_feed_read(handle(), output.c_str(), host.type, host.start, host.bytes, stride));
   }
+  template <class Void>
+  void read(HostArray<Void> array, const std::string& output = "") const {
+    check(detail::call_with(dwell_feed_read_array, std::tuple(handle(), output.c_str()),
+                            detail::target_arguments(array)));
+  }
 
   // See Pipeline::list_objects.
   std::vector<Object> objects(const std::string& output = "") const { return detail::objects_of(handle(), output); }
@@ -1141,7 +1409,7 @@ class Feed : public detail::Owner {
   template <class T>
   Span<const T> borrow(const std::string& output = "") const {
     const Samples<const std::byte> all = borrow_bytes(output);
-    detail::require_fit<T>("dwell::Feed::borrow", output_shape(output));
+    detail::require_fit<T>("dwell::Feed::borrow", output_array_shape(output));
     return {reinterpret_cast<const T*>(all.data()), all.size() / sizeof(T)};
   }
 
@@ -1149,7 +1417,7 @@ class Feed : public detail::Owner {
     uint64_t address = 0;
     int64_t bytes = 0;
     check(dwell_feed_borrow(handle(), output.c_str(), &address, &bytes));
-    return {output_shape(output).type, detail::pointer<const std::byte>(address), static_cast<size_t>(bytes)};
+    return {output_array_shape(output).type, detail::pointer<const std::byte>(address), static_cast<size_t>(bytes)};
   }
 
  private:
@@ -1161,8 +1429,14 @@ class Feed : public detail::Owner {
     return Slot<T>(handle(), detail::outcome_of(status), detail::span<T>(address, bytes));
   }
 
-  Shape input_;
-  std::vector<std::pair<std::string, Shape>> outputs_;
+  static Shape as_image(const char* function, const ArrayShape& array) {
+    if (const std::optional<Shape> image = detail::image_of(array)) return *image;
+    throw Error(DWELL_ERROR_SHAPE, std::string("dwell::Feed::") + function + "_shape: " + to_string(array) +
+                                       " is no single image of whole pixels; use " + function + "_array_shape");
+  }
+
+  ArrayShape input_ = array_of(Shape());
+  std::vector<std::pair<std::string, ArrayShape>> outputs_;
 };
 
 // ---- Timers

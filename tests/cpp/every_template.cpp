@@ -22,6 +22,25 @@ template class dwell::Span<float>;
 template class dwell::Pinned<float>;
 template class dwell::Slot<Pixel>;
 
+void use_every_array_template(const dwell::Context& context, const dwell::Pipeline& pipeline) {
+  const dwell::ArrayShape shape = dwell::array_of<uint8_t>("tyxc", {2, 1, 2, 4});
+  std::vector<Pixel> pixels(4);
+  const uint8_t constant[16] = {};
+  const dwell::HostArray source(constant, "ctyx", {4, 2, 1, 2}, {4, 2, 2, 1});
+  dwell::HostArray target(pixels, shape);
+  const dwell::Buffer buffer(context, {dwell::Type::kU8, "tyxc", {2, 1, 2, 4}});
+  buffer.upload(source);
+  buffer.upload(target);
+  buffer.download(target);
+  buffer.download(dwell::HostArray(dwell::Span<Pixel>(pixels), shape));
+  dwell::Buffer::wrap(context, buffer.array_data<uint8_t>().data, shape, buffer.strides());
+  dwell::Buffer::wrap(context, buffer.data<Pixel>(), {dwell::Type::kU8, 2, 2, 4});
+  pipeline.process(source, target);
+  const dwell::Feed feed(pipeline, shape);
+  feed.push(source, 1, std::chrono::seconds(1));
+  feed.read(target);
+}
+
 void use_every_template(const dwell::Context& context, const dwell::Kernel& kernel, const dwell::Pipeline& pipeline) {
   const dwell::Shape shape = dwell::shape_of<Pixel>(2, 2);
   std::vector<Pixel> pixels(4);

@@ -457,6 +457,92 @@ TEST_F(Header, AFullFeedCanDrop) {
   EXPECT_EQ(feed.counter("frames_dropped"), 3);
 }
 
+TEST_F(Header, AnArrayComesAndGoesInAnyOrder) {
+  const ArrayShape shape = array_of<int16_t>("zyx", {2, 1, 3});
+  EXPECT_EQ(to_string(shape), "zyx 2x1x3 i16");
+  EXPECT_EQ(std::tuple(shape.extent('z'), shape.extent('t'), shape.bytes()), std::tuple(2, 1, 12));
+  const Buffer volume(context_, shape);
+  EXPECT_EQ(volume.array_shape(), shape);
+  EXPECT_EQ(volume.strides().front(), 6);
+  EXPECT_EQ(counting<float>(3, 2).array_shape(), array_of(shape_of<float>(3, 2)));
+
+  const std::vector<int16_t> columns{1, 4, 2, 5, 3, 6};
+  volume.upload(HostArray(columns, "xz", {3, 2}));
+  EXPECT_THAT(volume.to_vector<int16_t>(), ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_THAT(volume.view("xz", {1, 1}, {2, 1}).to_vector<int16_t>(), ElementsAre(5, 6));
+  std::vector<int16_t> padded(8);
+  volume.download(HostArray(padded, shape, {8, 8, 2}));
+  EXPECT_THAT(padded, ElementsAre(1, 2, 3, 0, 4, 5, 6, 0));
+  volume.upload(columns);
+  EXPECT_EQ(volume.to_vector<int16_t>(), columns);
+}
+
+TEST_F(Header, AWrongArrayIsRefusedInItsOwnOrder) {
+  const Buffer volume(context_, array_of<float>("zyx", {2, 1, 3}));
+  std::vector<float> host(6);
+  EXPECT_REFUSED(Buffer(context_, array_of<float>("zyx", {2, 3})), DWELL_ERROR_SHAPE, "rank is 2");
+  EXPECT_REFUSED(Buffer(context_, ArrayShape()), DWELL_ERROR_SHAPE, "letters");
+  EXPECT_REFUSED(volume.shape(), DWELL_ERROR_SHAPE, "zyx 2x1x3");
+  EXPECT_REFUSED(volume.view("zx", {0}, {1, 1}), DWELL_ERROR_SHAPE, "2 extents, but 1 starts");
+  EXPECT_REFUSED(volume.upload(HostArray(host, "xz", {2, 3})), DWELL_ERROR_SHAPE, "xz 3x2");
+  EXPECT_REFUSED(HostArray(host, "zx", {2, 3}, {12}), DWELL_ERROR_SHAPE, "2 extents, but 1 strides");
+  EXPECT_REFUSED(HostArray(host, array_of<int32_t>("zx", {2, 3})), DWELL_ERROR_TYPE, "zx 2x3 i32");
+  EXPECT_REFUSED(volume.to_vector<Float2>(), DWELL_ERROR_TYPE, "zyx 2x1x3 f32");
+  EXPECT_REFUSED(Buffer(context_, array_of<uint8_t>("cyx", {4, 1, 1})).to_vector<uint32_t>(), DWELL_ERROR_TYPE, "cyx");
+}
+
+TEST_F(Header, ProcessesABatchIntoPlanes) {
+  const Pipeline pipeline(context_, "output level = maximum; map(v + 1, type=u8)");
+  const std::vector<uint32_t> pixels{0x04030201, 0x08070605};
+  const HostArray batch(pixels, array_of<uint8_t>("txc", {1, 2, 4}));
+  const ArrayShape planes = pipeline.prepare(batch.shape(), "", "cx");
+  EXPECT_EQ(planes, array_of<uint8_t>("cx", {4, 2}));
+  EXPECT_EQ(pipeline.prepare(batch.shape(), "level", "cx"), array_of<uint8_t>("txc", {1, 1, 4}));
+  EXPECT_THAT(pipeline.explain(batch.shape(), false, "cx"), HasSubstr("txc 1x2x4"));
+  std::vector<uint8_t> result(8);
+  pipeline.process(batch, HostArray(result, planes));
+  EXPECT_THAT(result, ElementsAre(2, 6, 3, 7, 4, 8, 5, 9));
+}
+
+TEST_F(Header, AFeedTakesArrays) {
+  const ArrayShape batch = array_of<float>("tyx", {2, 1, 2});
+  const Feed feed(Pipeline(context_, "output level = maximum; map(v + 1)"), batch, 2, "xt");
+  EXPECT_EQ(feed.input_array_shape(), batch);
+  EXPECT_EQ(feed.output_array_shape(), array_of<float>("xt", {2, 2}));
+  EXPECT_REFUSED(feed.input_shape(), DWELL_ERROR_SHAPE, "input_array_shape");
+  EXPECT_REFUSED(feed.output_shape("level"), DWELL_ERROR_SHAPE, "tyx 2x1x1 f32");
+
+  std::vector<float> host{1, 2, 3, 4};
+  EXPECT_EQ(feed.push(HostArray(host, "xt", {2, 2}), 7), Outcome::kOk);
+  Slot<float> slot = feed.acquire<float>();
+  std::ranges::copy(host, slot.begin());
+  slot.submit();
+  EXPECT_EQ(feed.push(HostArray(host, batch), 0, 0ms), Outcome::kTimeout);
+  EXPECT_EQ(feed.pop().tag, 7);
+  feed.read(HostArray(host, batch));
+  EXPECT_THAT(host, ElementsAre(2, 4, 3, 5));
+  ASSERT_TRUE(feed.pop());
+  EXPECT_THAT(std::span<const float>(feed.borrow<float>()), ElementsAre(2, 4, 3, 5));
+  EXPECT_THAT(std::span<const float>(feed.borrow<float>("level")), ElementsAre(2, 4));
+}
+
+TEST_F(HeaderOnGpu, SharesAnArraysMemory) {
+  const Buffer image = counting<float>(3, 2);
+  auto* const start = image.data<float>();
+  const Buffer volume = Buffer::wrap(context_, start, array_of<float>("zx", {2, 3}));
+  EXPECT_EQ(volume.view("z", {1}, {1}).data<float>(), start + 3);
+  const Buffer part = volume.view("x", {1}, {2});
+  EXPECT_REFUSED(part.data<float>(), DWELL_ERROR_ARGUMENT, "12 bytes along z");
+  EXPECT_REFUSED(part.array_data<Float2>(), DWELL_ERROR_TYPE, "f32");
+  const auto [data, strides] = part.array_data<float>();
+  EXPECT_EQ(data, start + 1);
+  EXPECT_THAT(strides, ElementsAre(12, 4));
+
+  const Buffer turned = Buffer::wrap(context_, start, array_of<float>("xz", {3, 2}), {4, 12});
+  EXPECT_THAT(turned.to_vector<float>(), ElementsAre(0, 3, 1, 4, 2, 5));
+  EXPECT_REFUSED(turned.data<void>(), DWELL_ERROR_ARGUMENT, "array_data");
+}
+
 TEST_F(HeaderOnGpu, GivesDevicePointersOfAnyTypeThatFits) {
   const Buffer image = counting<uint8_t>(8, 4, 4);
   auto* const start = image.data<uint8_t>();

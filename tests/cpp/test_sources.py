@@ -50,6 +50,8 @@ def test_mistakes_that_a_compiler_can_see_are_named():
     mistakes = {
         "buffer.upload(std::vector<int64_t>(1))": "no sample or pixel type",
         "buffer.download(constant)": "cannot be const",
+        'buffer.download(dwell::HostArray(constant, "x", {1}))': "writes to the array",
+        'dwell::array_of<int[2]>("x", {1})': "as the axis c",
         "kernel.set(constant.data())": "pass a dwell::Buffer",
     }
     source = (
@@ -62,13 +64,17 @@ def test_mistakes_that_a_compiler_can_see_are_named():
         assert re.search(f"error: static.assert.*{message}", errors)
 
 
-def test_the_example_prints_what_follows_it(tmp_path):
+@pytest.mark.parametrize(
+    ("source", "printed"),
+    zip(blocks_of("cpp.md", "cpp"), blocks_of("cpp.md", "text"), strict=True),
+    ids=["images", "arrays"],
+)
+def test_each_example_prints_what_follows_it(source, printed, tmp_path):
     program = tmp_path / "example"
     command = [os.environ["CXX"], "-std=c++17", "-Wall", "-Werror", INCLUDE, "-xc++", "-", "-xnone"]
     linking = [LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}", "-o", program]
-    (source,) = blocks_of("cpp.md", "cpp")
     subprocess.run([*command, *linking], input=source, text=True, check=True)
-    assert [subprocess.check_output([program], text=True)] == blocks_of("cpp.md", "text")
+    assert subprocess.check_output([program], text=True) == printed
 
 
 def test_the_porting_guide_quotes_its_program():
