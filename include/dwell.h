@@ -430,19 +430,23 @@ DWELL_API dwell_status dwell_kernel_wrap(dwell_context context, uint64_t functio
 /* A kernel with the same arguments, for another thread. It compiles nothing. */
 DWELL_API dwell_status dwell_kernel_clone(dwell_kernel kernel, dwell_kernel* out);
 
-/* Keys: "name", "signature", "log" (the compiler's warnings), and "digest" (a hash of all that its code
- * was made from, headers included; it is empty for a wrapped function). */
+/* Keys: "name", "signature", "parameters" (a line for each, with its type), "log" (the compiler's warnings), and
+ * "digest" (a hash of all that its code was made from, headers included; it is empty for a wrapped function). */
 DWELL_API dwell_status dwell_kernel_info(dwell_kernel kernel, const char* key, char* text, int64_t text_bytes,
                                          int64_t* out_bytes);
 
-/* For a pointer. The buffer's rows must be packed. The kernel keeps its memory alive. */
+/* For a pointer. The buffer must be packed, in the order of its axes. The kernel keeps its memory alive. */
 DWELL_API dwell_status dwell_kernel_set_buffer(dwell_kernel kernel, int32_t index, dwell_buffer buffer);
 
 #define DWELL_STRIDE_BYTES 1
 #define DWELL_STRIDE_ELEMENTS 2 /* of the pointer's type */
 
-/* For a kernel that takes a stride: sets the pointer to any buffer or view, and argument stride_index to
- * its stride. */
+/* For a kernel that takes strides: sets the pointer to a buffer or view, and for each of the `rank` letters of
+ * `axes` the argument in stride_indices to that axis's stride. Each other axis must be packed: its stride is that of
+ * the buffer's next axis times the extent of that one. The short form is for "y". */
+DWELL_API dwell_status dwell_kernel_set_strided_array(dwell_kernel kernel, int32_t index, dwell_buffer buffer,
+                                                      const char* axes, const int64_t* stride_indices, int32_t rank,
+                                                      int32_t stride_unit);
 DWELL_API dwell_status dwell_kernel_set_strided(dwell_kernel kernel, int32_t index, dwell_buffer buffer,
                                                 int32_t stride_index, int32_t stride_unit);
 

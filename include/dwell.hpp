@@ -1014,6 +1014,13 @@ class Kernel : public detail::Owner {
     check(dwell_kernel_set_strided(handle(), index, buffer.handle(), stride_index, static_cast<int32_t>(unit)));
   }
 
+  // For a kernel that takes a stride along each of `axes`.
+  void set_strided(int32_t index, const Buffer& buffer, const std::string& axes, const PerAxis& stride_indices,
+                   StrideUnit unit) const {
+    check(dwell_kernel_set_strided_array(handle(), index, buffer.handle(), axes.c_str(), stride_indices.data(),
+                                         detail::rank(stride_indices), static_cast<int32_t>(unit)));
+  }
+
   // From a plain value, or a contiguous range of them.
   template <class T>
   void set_variable(const std::string& variable, const T& value) const {

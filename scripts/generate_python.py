@@ -60,7 +60,8 @@ def adapter(header: Header, function: Function) -> Adapter:
         elif gives_axes and name == "room":
             argument = "DWELL_MAX_AXES"
         elif name.endswith("rank"):
-            argument = f"{name.replace('rank', 'extents')}.count()"
+            counted = "stride_indices" if "stride_indices" in made.ins else name.replace("rank", "extents")
+            argument = f"{counted}.count()"
         elif kind == "const int64_t*":
             made.ins[name] = "Numbers"
             argument = f"{name}.data()"

@@ -658,6 +658,8 @@ int dwell_lv_kernel_info(unsigned __int64 kernel, const char* key, char* text, _
       char* message, int message_bytes);
 int dwell_lv_kernel_set_buffer(unsigned __int64 kernel, int index, unsigned __int64 buffer, char* message,
       int message_bytes);
+int dwell_lv_kernel_set_strided_array(unsigned __int64 kernel, int index, unsigned __int64 buffer, const char* axes,
+      const __int64 stride_indices[], int rank, int stride_unit, char* message, int message_bytes);
 int dwell_lv_kernel_set_strided(unsigned __int64 kernel, int index, unsigned __int64 buffer, int stride_index,
       int stride_unit, char* message, int message_bytes);
 int dwell_lv_kernel_set_null(unsigned __int64 kernel, int index, char* message, int message_bytes);

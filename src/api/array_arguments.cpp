@@ -9,20 +9,6 @@
 namespace dwell::api {
 namespace {
 
-Axes checked_letters(const char* text, std::string_view prefix) {
-  const std::string_view given = required_text(text, fmt::format("{}axes", prefix));
-  const std::string letters = lower_case(given);
-  const auto refuse = [&](std::string_view why) {
-    fail(DWELL_ERROR_SHAPE, "{}axes is '{}', but {}", prefix, leading(given, 16), why);
-  };
-  if (letters.empty() || letters.find_first_not_of("tzyxc") != std::string::npos)
-    refuse("must be letters of t (frames), z, y, x and c (channels), as in zyx or tcyx");
-  for (const char one : letters) {
-    if (letters.find(one) != letters.rfind(one)) refuse(fmt::format("may name {} only once", one));
-  }
-  return Axes(letters);
-}
-
 Axes checked_axes(const char* text, std::string_view prefix) {
   const Axes axes = checked_letters(text, prefix);
   if (axes.has(Axis::kX)) return axes;
@@ -65,6 +51,20 @@ void require_apart(const backend::View& view, std::string_view prefix) {
 }
 
 }  // namespace
+
+Axes checked_letters(const char* text, std::string_view prefix) {
+  const std::string_view given = required_text(text, fmt::format("{}axes", prefix));
+  const std::string letters = lower_case(given);
+  const auto refuse = [&](std::string_view why) {
+    fail(DWELL_ERROR_SHAPE, "{}axes is '{}', but {}", prefix, leading(given, 16), why);
+  };
+  if (letters.empty() || letters.find_first_not_of("tzyxc") != std::string::npos)
+    refuse("must be letters of t (frames), z, y, x and c (channels), as in zyx or tcyx");
+  for (const char one : letters) {
+    if (letters.find(one) != letters.rfind(one)) refuse(fmt::format("may name {} only once", one));
+  }
+  return Axes(letters);
+}
 
 runtime::ResultAxes result_axes(const char* dst_axes) {
   if (dst_axes == nullptr || *dst_axes == 0) return {};
@@ -129,7 +129,7 @@ backend::View ArrayArguments::receiving(std::string_view name, const void* start
 
 Region checked_region(const Shape& whole, const char* axes, const int64_t* starts, const int64_t* extents,
                       int32_t rank) {
-  const Axes order = checked_letters(axes, "");
+  const Axes order = checked_letters(axes);
   Region region{per_axis(order, starts, rank, {}, "", "starts"),
                 per_axis(order, extents, rank, whole.extents(), "", "extents")};
   for (const Axis axis : order) {

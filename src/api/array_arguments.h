@@ -10,6 +10,9 @@
 
 namespace dwell::api {
 
+// They need not hold x.
+Axes checked_letters(const char* text, std::string_view prefix = {});
+
 // Null and "" are none.
 runtime::ResultAxes result_axes(const char* dst_axes);
 

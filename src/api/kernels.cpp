@@ -1,6 +1,8 @@
 #include "api/arguments.h"
+#include "api/array_arguments.h"
 #include "api/barrier.h"
 #include "api/handles.h"
+#include "base/text.h"
 #include "runtime/user/kernel.h"
 
 using namespace dwell;
@@ -19,6 +21,13 @@ void add_kernel(dwell_context context, dwell_kernel* out, const runtime::KernelC
   const auto owner = find<runtime::Context>(context, "context");
   dwell_kernel& handle = required(out, "out");
   handle = add_handle(std::make_shared<Kernel>(std::make_shared<runtime::KernelCode>(owner, make)), context);
+}
+
+bool counts_bytes(int32_t stride_unit) {
+  if (stride_unit == DWELL_STRIDE_BYTES || stride_unit == DWELL_STRIDE_ELEMENTS)
+    return stride_unit == DWELL_STRIDE_BYTES;
+  fail(DWELL_ERROR_ARGUMENT, "stride_unit is {}, but must be DWELL_STRIDE_BYTES ({}) or DWELL_STRIDE_ELEMENTS ({})",
+       stride_unit, DWELL_STRIDE_BYTES, DWELL_STRIDE_ELEMENTS);
 }
 
 }  // namespace
@@ -74,6 +83,7 @@ dwell_status dwell_kernel_info(dwell_kernel kernel, const char* key, char* text,
     const backend::UserKernel& about = found->code()->kernel();
     TextOut{text, text_bytes, out_bytes}.write(key, {{"name", about.name},
                                                      {"signature", runtime::signature_of(about)},
+                                                     {"parameters", join(runtime::parameter_types(about), "\n")},
                                                      {"log", about.log},
                                                      {"digest", about.digest}});
   });
@@ -82,7 +92,7 @@ dwell_status dwell_kernel_info(dwell_kernel kernel, const char* key, char* text,
 dwell_status dwell_kernel_set_buffer(dwell_kernel kernel, int32_t index, dwell_buffer buffer) {
   return guarded(__func__, [&] {
     const auto found = find<Kernel>(kernel, "kernel");
-    found->set_buffer(index, *find<Buffer>(buffer, "buffer"), std::nullopt);
+    found->set_buffer(index, *find<Buffer>(buffer, "buffer"));
   });
 }
 
@@ -90,12 +100,23 @@ dwell_status dwell_kernel_set_strided(dwell_kernel kernel, int32_t index, dwell_
                                       int32_t stride_unit) {
   return guarded(__func__, [&] {
     const auto found = find<Kernel>(kernel, "kernel");
-    if (stride_unit != DWELL_STRIDE_BYTES && stride_unit != DWELL_STRIDE_ELEMENTS) {
-      fail(DWELL_ERROR_ARGUMENT, "stride_unit is {}, but must be DWELL_STRIDE_BYTES ({}) or DWELL_STRIDE_ELEMENTS ({})",
-           stride_unit, DWELL_STRIDE_BYTES, DWELL_STRIDE_ELEMENTS);
+    found->set_buffer(index, *find<Buffer>(buffer, "buffer"), {{Axis::kY, stride_index, counts_bytes(stride_unit)}});
+  });
+}
+
+dwell_status dwell_kernel_set_strided_array(dwell_kernel kernel, int32_t index, dwell_buffer buffer, const char* axes,
+                                            const int64_t* stride_indices, int32_t rank, int32_t stride_unit) {
+  return guarded(__func__, [&] {
+    const auto found = find<Kernel>(kernel, "kernel");
+    const Axes named = checked_letters(axes);
+    if (rank != named.rank()) {
+      fail(DWELL_ERROR_SHAPE, "axes is '{}', but rank is {}; there is one index for each letter", named.letters(),
+           rank);
     }
-    found->set_buffer(index, *find<Buffer>(buffer, "buffer"),
-                      Kernel::Stride{stride_index, stride_unit == DWELL_STRIDE_BYTES});
+    if (stride_indices == nullptr) fail(DWELL_ERROR_ARGUMENT, "stride_indices is null; pass an index for each axis");
+    std::vector<Kernel::Stride> strides;
+    for (const Axis axis : named) strides.push_back({axis, stride_indices[strides.size()], counts_bytes(stride_unit)});
+    found->set_buffer(index, *find<Buffer>(buffer, "buffer"), strides);
   });
 }
 

@@ -61,7 +61,7 @@ public abstract class DeviceBuffer : ContextObject
         return address;
     }
 
-    /// <summary>Copies to a buffer of the same extents, in any order. It may overlap, or be in another context.</summary>
+    /// <summary>Copies to a buffer of the same extents, in any order or context. They may overlap.</summary>
     public void CopyTo(DeviceBuffer destination)
     {
         Require.NotNull(destination, nameof(destination));

@@ -17,7 +17,6 @@ public sealed unsafe class Kernel : ContextObject
     // Reclaiming a buffer over wrapped memory would end its use as an argument. This is the lock too, so that no other
     // thread comes between a launch and its arguments.
     private readonly Dictionary<int, DeviceBuffer> _buffers;
-    private readonly int _parameterCount;
 
     /// <summary>Compiles a __global__ function.</summary>
     /// <param name="context">A context on a GPU.</param>
@@ -37,8 +36,7 @@ public sealed unsafe class Kernel : ContextObject
     {
         _buffers = buffers;
         Signature = Info("signature");
-        int list = Signature.LastIndexOf('(') + 1;
-        _parameterCount = Signature[list] == ')' ? 0 : 1 + Signature.Skip(list).Count(letter => letter == ',');
+        ParameterTypes = Calls.Lines(Info("parameters"));
     }
 
     /// <summary>The function's name.</summary>
@@ -46,6 +44,9 @@ public sealed unsafe class Kernel : ContextObject
 
     /// <summary>The name, with the types of the parameters.</summary>
     public string Signature { get; }
+
+    /// <summary>The type of each parameter, such as "const float*".</summary>
+    public IReadOnlyList<string> ParameterTypes { get; }
 
     /// <summary>The compiler's warnings.</summary>
     public string Log => Info("log");
@@ -128,22 +129,30 @@ public sealed unsafe class Kernel : ContextObject
         }
     }
 
-    /// <summary>Sets a pointer to any buffer or view, and another argument to its stride.</summary>
+    /// <summary>Sets a pointer to a buffer or view, and another argument to its stride along y.</summary>
     public void SetStrided(int index, DeviceBuffer buffer, int strideIndex, StrideUnit unit) => Set(
         index,
         Require.NotNull(buffer, nameof(buffer)),
         () => Native.dwell_kernel_set_strided(Handle, index, buffer.Handle, strideIndex, unit));
+
+    /// <summary>The same, with an argument for the stride along each of some axes. The others must be packed.</summary>
+    public void SetStrided(int index, DeviceBuffer buffer, string axes, int[] strideIndices, StrideUnit unit)
+    {
+        Require.OneForEachAxis(axes, strideIndices, nameof(strideIndices));
+        Set(index, Require.NotNull(buffer, nameof(buffer)), () => Native.dwell_kernel_set_strided_array(
+            Handle, index, buffer.Handle, axes, Shape.Widened(strideIndices), strideIndices.Length, unit));
+    }
 
     /// <summary>Sets every argument. If one is refused, those before it stay set.</summary>
     public void SetAll(params object?[]? arguments)
     {
         arguments ??= [null]; // C# takes a lone null for the whole array
         int given = arguments.Sum(CountOf);
-        if (given != _parameterCount)
+        if (given != ParameterTypes.Count)
         {
             throw new DwellArgumentException(
-                $"{Signature} takes {_parameterCount} argument(s), but was given {given}; give them all, or change " +
-                "one with Set");
+                $"{Signature} takes {ParameterTypes.Count} argument(s), but was given {given}; give them all, or " +
+                "change one with Set");
         }
         lock (_buffers)
         {

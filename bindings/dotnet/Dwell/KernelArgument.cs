@@ -1,4 +1,6 @@
 using System;
+using System.Linq;
+using Dwell.Interop;
 
 namespace Dwell;
 
@@ -27,9 +29,14 @@ public sealed class KernelArgument
 
     internal int Count { get; }
 
-    /// <summary>Stands for two arguments: a pointer to any buffer or view, and then its stride.</summary>
+    /// <summary>Stands for two arguments: a pointer to a buffer or view, and then its stride along y.</summary>
     public static KernelArgument WithStride(DeviceBuffer buffer, StrideUnit unit) =>
         new(2, (kernel, index) => kernel.SetStrided(index, buffer, index + 1, unit));
+
+    /// <summary>Stands for a pointer to a buffer or view, and then its stride along each of some axes.</summary>
+    public static KernelArgument WithStrides(DeviceBuffer buffer, string axes, StrideUnit unit) => new(
+        1 + Require.NotNull(axes, nameof(axes)).Length,
+        (kernel, index) => kernel.SetStrided(index, buffer, axes, [.. Enumerable.Range(index + 1, axes.Length)], unit));
 
     /// <summary>A struct, or a vector such as float4, by value. Only its size is checked.</summary>
     public static KernelArgument Struct<T>(T value) where T : unmanaged =>

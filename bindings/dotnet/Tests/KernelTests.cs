@@ -50,6 +50,24 @@ internal static class KernelTests
     }
 
     [Test(Needs.Gpu)]
+    public static void AViewOfAVolumeGetsAStrideForEachAxis(Context context)
+    {
+        using var kernel = new Kernel(context, """
+            __global__ void mark(int* data, int slice, int row) {
+              const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+              const int z = blockIdx.z * blockDim.z + threadIdx.z;
+              data[z * slice + y * row + x] = 1 + z;
+            }
+            """, "mark");
+        Items(["int*", "int", "int"], kernel.ParameterTypes);
+        using var volume = new DeviceBuffer<int>(context, "zyx", 2, 3, 2);
+        using DeviceBuffer<int> part = volume.View("yx", [1, 1], [2, 1]);
+        kernel.Launch(new Dim3(1, 2, 2), KernelArgument.WithStrides(part, "zy", StrideUnit.Elements));
+        Items([0, 0, 0, 1, 0, 1, 0, 0, 0, 2, 0, 2], volume.ToArray());
+        Throws<DwellArgumentException>(() => kernel.SetStrided(0, part, 2, StrideUnit.Elements), "along z");
+    }
+
+    [Test(Needs.Gpu)]
     public static void AKernelIsAStage(Context context)
     {
         using var pipeline = new Pipeline(context, "kernel(negate)");

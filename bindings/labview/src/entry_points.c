@@ -1710,6 +1710,12 @@ int32_t dwell_lv_kernel_set_buffer(uint64_t kernel, int32_t index, uint64_t buff
   return kit_reply(dwell_kernel_set_buffer(kernel, index, buffer), message, message_bytes);
 }
 
+int32_t dwell_lv_kernel_set_strided_array(uint64_t kernel, int32_t index, uint64_t buffer, const char* axes,
+      const int64_t stride_indices[], int32_t rank, int32_t stride_unit, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_set_strided_array(kernel, index, buffer, axes, stride_indices, rank, stride_unit),
+      message, message_bytes);
+}
+
 int32_t dwell_lv_kernel_set_strided(uint64_t kernel, int32_t index, uint64_t buffer, int32_t stride_index,
       int32_t stride_unit, char* message, int32_t message_bytes) {
   return kit_reply(dwell_kernel_set_strided(kernel, index, buffer, stride_index, stride_unit), message, message_bytes);

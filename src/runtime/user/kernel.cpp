@@ -1,13 +1,36 @@
 #include "runtime/user/kernel.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/error.h"
 #include "runtime/user/grid.h"
 
 namespace dwell::runtime {
+namespace {
 
 using backend::View;
+
+// A kernel works out each stride that it is not given from the next axis in, as CUDA does for pitched memory.
+void require_others_packed(const KernelParameter& pointer, const View& view, const std::vector<Kernel::Stride>& given) {
+  const PerAxis extents = view.shape.extents();
+  int64_t expected = info(view.shape.format.type).bytes;
+  for (int place = view.shape.axes.rank(); place-- > 0;) {
+    const Axis axis = view.shape.axes[place];
+    if (std::ranges::find(given, axis, &Kernel::Stride::axis) != given.end()) {
+      expected = view.strides[axis];
+    } else if (extents[axis] > 1 && view.strides[axis] != expected) {
+      fail(DWELL_ERROR_ARGUMENT,
+           "buffer is a view of {} with a stride of {} bytes along {}, which {} would take for {}; use "
+           "dwell_kernel_set_strided{} if the kernel takes that stride, or copy the view to a buffer",
+           to_string(view.shape), view.strides[axis], letter(axis), pointer.title(), expected,
+           axis == Axis::kY && given.empty() ? "" : "_array");
+    }
+    expected *= extents[axis];
+  }
+}
+
+}  // namespace
 
 Kernel::Kernel(std::shared_ptr<const KernelCode> code)
     : code_(std::move(code)), arguments_(code_->kernel().parameters.size()) {}
@@ -24,32 +47,36 @@ void Kernel::set(int64_t index, ArgumentBytes value) {
   arguments_[index] = {std::move(value)};
 }
 
-void Kernel::set_buffer(int64_t index, const Buffer& buffer, std::optional<Stride> stride) {
+Kernel::SetStride Kernel::stride_for(const KernelParameter& pointer, const View& view, Stride stride) const {
+  const KernelParameter taker(code_->kernel(), stride.index, "stride_index");
+  if (!taker.is_integer()) fail(DWELL_ERROR_TYPE, "{} cannot take a stride, which is an integer", taker.title());
+  // An axis that the buffer lacks is outermost, and 1 long.
+  const int64_t bytes =
+      view.shape.axes.has(stride.axis) ? view.strides[stride.axis] : static_cast<int64_t>(view.end() - view.address);
+  const int64_t unit = stride.in_bytes ? 1 : pointer.type().bytes;
+  if (unit == 0 || bytes % unit != 0) {
+    fail(DWELL_ERROR_ARGUMENT,
+         "the stride of {} bytes along {} is no whole number of the elements of {}; pass it in bytes", bytes,
+         letter(stride.axis), pointer.title());
+  }
+  return {stride.index, bytes, taker.number(bytes / unit)};
+}
+
+void Kernel::set_buffer(int64_t index, const Buffer& buffer, const std::vector<Stride>& strides) {
   if (&buffer.context() != &code_->context()) {
     fail(DWELL_ERROR_ARGUMENT, "buffer belongs to another context than the kernel; bring it over with dwell_copy");
   }
   const KernelParameter pointer = parameter(index);
-  const View& view = buffer.view();
-  ArgumentBytes address = pointer.pointer_to(view);
-  ArgumentBytes step;
-  if (stride) {
-    const KernelParameter taker(code_->kernel(), stride->index, "stride_index");
-    if (!taker.is_integer()) fail(DWELL_ERROR_TYPE, "{} cannot take a stride, which is an integer", taker.title());
-    const int64_t unit = stride->in_bytes ? 1 : pointer.type().bytes;
-    if (unit == 0 || view.strides.y % unit != 0) {
-      fail(DWELL_ERROR_ARGUMENT, "the stride of {} bytes is no whole number of the elements of {}; pass it in bytes",
-           view.strides.y, pointer.title());
-    }
-    step = taker.number(view.strides.y / unit);
-  } else if (!view.contiguous()) {
-    fail(DWELL_ERROR_ARGUMENT,
-         "buffer is a view with a stride of {} bytes for rows of {}, which {} would read as packed; use "
-         "dwell_kernel_set_strided if the kernel takes a stride, or copy the view to a buffer",
-         view.strides.y, view.shape.row_bytes(), pointer.title());
+  Argument argument{pointer.pointer_to(buffer.view()), buffer};
+  for (const Stride& stride : strides) {
+    if (std::ranges::count(strides, stride.index, &Stride::index) > 1)
+      fail(DWELL_ERROR_ARGUMENT, "stride_indices has {} twice; each axis needs an argument of its own", stride.index);
+    argument.strides.push_back(stride_for(pointer, buffer.view(), stride));
   }
+  require_others_packed(pointer, buffer.view(), strides);
   const std::lock_guard lock(mutex_);
-  arguments_[index] = {std::move(address), buffer, stride ? stride->index : -1, step};
-  if (stride) arguments_[stride->index] = {std::move(step)};
+  for (const SetStride& stride : argument.strides) arguments_[stride.index] = {stride.value};
+  arguments_[index] = std::move(argument);
 }
 
 // Whether the kernel can write to what it reads through a const pointer. Two that it can both write are refused.
@@ -74,11 +101,13 @@ void Kernel::check_arguments() const {
     const Argument& argument = arguments_[index];
     if (argument.value.empty())
       fail(DWELL_ERROR_UNSET, "{} is not set; every argument must be, before a launch", parameter(index).title());
-    if (argument.stride_index < 0 || arguments_[argument.stride_index].value == argument.stride) continue;
-    fail(DWELL_ERROR_ARGUMENT,
-         "{} has a stride of {} bytes, but argument {} has since been given another; buffers that share a stride "
-         "argument need equal strides",
-         parameter(index).title(), argument.buffer->view().strides.y, argument.stride_index);
+    for (const SetStride& stride : argument.strides) {
+      if (arguments_[stride.index].value == stride.value) continue;
+      fail(DWELL_ERROR_ARGUMENT,
+           "{} has a stride of {} bytes, but argument {} has since been given another; buffers that share a stride "
+           "argument need equal strides",
+           parameter(index).title(), stride.bytes, stride.index);
+    }
   }
 }
 

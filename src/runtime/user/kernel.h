@@ -13,7 +13,9 @@ namespace dwell::runtime {
 
 class Kernel {
  public:
+  // An argument that takes a buffer's stride along an axis.
   struct Stride {
+    Axis axis;
     int64_t index;
     bool in_bytes;  // or else in the pointer's elements
   };
@@ -28,20 +30,26 @@ class Kernel {
 
   // `value` comes from parameter(index).
   void set(int64_t index, ArgumentBytes value);
-  void set_buffer(int64_t index, const Buffer& buffer, std::optional<Stride> stride);
+  void set_buffer(int64_t index, const Buffer& buffer, const std::vector<Stride>& strides = {});
 
   void launch(const backend::Extent& extent);
   void launch_grid(const backend::Grid& grid);
 
  private:
+  struct SetStride {
+    int64_t index;
+    int64_t bytes;
+    ArgumentBytes value;  // what that argument has to hold
+  };
+
   struct Argument {
     ArgumentBytes value;  // empty until it is set
     std::optional<Buffer> buffer{};
-    int64_t stride_index = -1;
-    ArgumentBytes stride{};  // what that argument has to hold
+    std::vector<SetStride> strides{};
   };
 
   [[nodiscard]] std::vector<Argument> arguments() const;
+  [[nodiscard]] SetStride stride_for(const KernelParameter& pointer, const backend::View& view, Stride stride) const;
 
   // These need mutex_.
   void check_arguments() const;

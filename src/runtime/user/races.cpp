@@ -27,6 +27,17 @@ std::vector<std::byte> fetched(backend::Queue& queue, const View& view) {
   return bytes;
 }
 
+// "x = 3, y = 4, z = 1", for a byte of a packed array. The short form's channel is left out.
+std::string position_of(int64_t byte, const Shape& shape) {
+  const PerAxis strides = View::packed(0, shape).strides;
+  std::vector<std::string> parts;
+  for (const Axis axis : {Axis::kX, Axis::kY, Axis::kZ, Axis::kT, Axis::kC}) {
+    if (!shape.axes.has(axis) || (axis == Axis::kC && !shape.axes.named())) continue;
+    parts.push_back(fmt::format("{} = {}", letter(axis), byte / strides[axis] % shape.extents()[axis]));
+  }
+  return join(parts, ", ");
+}
+
 // Device memory that the kernel may write, and copies of it on the host.
 class Watched {
  public:
@@ -43,9 +54,8 @@ class Watched {
     std::vector<std::byte> now = fetched(queue_, view_);
     if (first_.empty()) first_ = now;
     if (now == first_) return std::nullopt;
-    const int64_t pixel = (std::ranges::mismatch(now, first_).in1 - now.begin()) / view_.shape.format.bytes();
-    return fmt::format("{} differs, first at x = {}, y = {}", name_, pixel % view_.shape.size.width,
-                       pixel / view_.shape.size.width);
+    return fmt::format("{} differs, first at {}", name_,
+                       position_of(std::ranges::mismatch(now, first_).in1 - now.begin(), view_.shape));
   }
 
   void restore() const {

@@ -1,5 +1,6 @@
 #include "runtime/user/signature.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -53,17 +54,43 @@ bool same_samples(const Parameter& type, const TypeInfo& sample) {
          (type.kind == Kind::kSigned) == (sample.lowest < 0);
 }
 
-bool fits(const Parameter& type, const Shape& shape) {
-  const PixelFormat& format = shape.format;
+// How many pixels lie side by side in each run of them, or 0 if the channels of a pixel do not.
+int64_t adjacent_pixels(const backend::View& view) {
+  const Shape& shape = view.shape;
+  const PerAxis extents = shape.extents();
+  bool has_channels = shape.format.channels == 1;
+  for (int place = shape.axes.rank(); place-- > 0;) {
+    const Axis axis = shape.axes[place];
+    if (axis == Axis::kC) {
+      has_channels = has_channels || view.strides.c == info(shape.format.type).bytes;
+    } else if (extents[axis] > 1 || (axis == Axis::kX && has_channels)) {
+      if (!has_channels) return 0;
+      return view.strides[axis] == shape.format.bytes() ? extents[axis] : 1;
+    }
+  }
+  return has_channels ? 1 : 0;
+}
+
+// `run` is from adjacent_pixels.
+bool fits(const Parameter& type, const PixelFormat& format, int64_t run) {
   const TypeInfo& sample = info(format.type);
   if (type.bytes == 0) return true;
   if (type.kind == Kind::kPointer) return false;
-  if (type.kind == Kind::kStruct) return type.bytes % format.bytes() == 0 && shape.row_bytes() % type.bytes == 0;
-  if (type.lanes > 1) {
+  if (type.kind != Kind::kStruct && type.lanes <= 1 && same_samples(type, sample)) return true;
+  if (run == 0) return false;
+  if (type.kind == Kind::kStruct) return type.bytes % format.bytes() == 0 && run * format.bytes() % type.bytes == 0;
+  if (type.lanes > 1)
     return same_samples(type, sample) &&
-           (format.channels == type.lanes || (format.channels == 1 && shape.size.width % type.lanes == 0));
-  }
-  return (type.kind != Kind::kFloat && is_whole_pixel(type.bytes, format)) || same_samples(type, sample);
+           (format.channels == type.lanes || (format.channels == 1 && run % type.lanes == 0));
+  return type.kind != Kind::kFloat && is_whole_pixel(type.bytes, format);
+}
+
+// A shorter stride is a step within an element.
+bool is_aligned(const Parameter& type, const backend::View& view) {
+  const PerAxis extents = view.shape.extents();
+  return view.address % type.alignment == 0 && std::ranges::all_of(kAllAxes, [&](Axis axis) {
+           return extents[axis] == 1 || view.strides[axis] < type.bytes || view.strides[axis] % type.alignment == 0;
+         });
 }
 
 template <class T>
@@ -89,11 +116,15 @@ std::string how_to_declare(const backend::UserKernel& kernel) {
   return fmt::format("name the kernel by its declaration, as in \"{}(const float* in, int count)\"", kernel.name);
 }
 
-std::string signature_of(const backend::UserKernel& kernel) {
+std::vector<std::string> parameter_types(const backend::UserKernel& kernel) {
   std::vector<std::string> names;
   names.reserve(kernel.parameters.size());
   for (const Parameter& parameter : kernel.parameters) names.push_back(type_name(parameter));
-  return fmt::format("{}({})", kernel.name, join(names, ", "));
+  return names;
+}
+
+std::string signature_of(const backend::UserKernel& kernel) {
+  return fmt::format("{}({})", kernel.name, join(parameter_types(kernel), ", "));
 }
 
 KernelParameter::KernelParameter(const backend::UserKernel& kernel, int64_t index, std::string_view name)
@@ -120,13 +151,19 @@ void KernelParameter::require_pointer(bool wanted, std::string_view given) const
 ArgumentBytes KernelParameter::pointer_to(const backend::View& view) const {
   require_type("a buffer");
   require_pointer(true, "a buffer");
-  if (!fits(type_, view.shape)) {
+  if (!fits(type_, view.shape.format, adjacent_pixels(view))) {
+    if (fits(type_, view.shape.format, view.shape.size.width)) {
+      fail(DWELL_ERROR_TYPE,
+           "{} is {}, which holds several samples, but those of this buffer of {} do not lie side by side; take a "
+           "pointer to one sample, or copy it to a buffer whose last axes are x and c",
+           title(), type_name(type_), to_string(view.shape));
+    }
     const bool is_inferred = type_.kind == Kind::kInteger || type_.kind == Kind::kUnknown;
     fail(DWELL_ERROR_TYPE,
          "{} is {}, which does not fit a buffer of {}; samples are never converted, so change one of them{}", title(),
          type_name(type_), to_string(view.shape), is_inferred ? ", or " + how_to_declare(kernel_) : "");
   }
-  if ((view.address | (view.contiguous() ? 0 : view.strides.y)) % type_.alignment != 0) {
+  if (!is_aligned(type_, view)) {
     fail(DWELL_ERROR_ARGUMENT,
          "{} is {}, which must be aligned to {} bytes, but the view's start or stride is not; copy it to a buffer",
          title(), type_name(type_), type_.alignment);

@@ -10,6 +10,9 @@
 
 namespace dwell::runtime {
 
+// "const float*", "float*", "int"
+std::vector<std::string> parameter_types(const backend::UserKernel& kernel);
+
 // "add(const float*, float*, int)"
 std::string signature_of(const backend::UserKernel& kernel);
 

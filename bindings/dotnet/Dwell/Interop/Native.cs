@@ -336,6 +336,11 @@ internal static class Native
         ulong kernel, int index, ulong buffer);
 
     [DllImport("dwell")]
+    public static extern Status dwell_kernel_set_strided_array(
+        ulong kernel, int index, ulong buffer, [MarshalAs(LPUTF8Str)] string? axes, long[]? strideIndices, int rank,
+        StrideUnit strideUnit);
+
+    [DllImport("dwell")]
     public static extern Status dwell_kernel_set_strided(
         ulong kernel, int index, ulong buffer, int strideIndex, StrideUnit strideUnit);
 

@@ -34,8 +34,8 @@ internal abstract class Sample(SampleType type, Type element, int bytes, bool is
 
     public abstract DeviceBuffer NewBuffer(Context context, Shape shape);
 
-    private sealed unsafe class Typed<T>(SampleType type, bool isInteger) : Sample(type, typeof(T), sizeof(T), isInteger)
-        where T : unmanaged
+    private sealed unsafe class Typed<T>(SampleType type, bool isInteger)
+        : Sample(type, typeof(T), sizeof(T), isInteger) where T : unmanaged
     {
         public override DeviceBuffer NewBuffer(Context context, Shape shape) => new DeviceBuffer<T>(context, shape);
     }
