@@ -28,14 +28,19 @@ double evaluate_uniform(const ir::Node& node, std::span<const double> earlier, c
     case Op::kElement: return sample_of(launch.inputs[node.index], node.window.x, node.window.y, node.channel);
     case Op::kHasSlice: return at.z + node.place.dz >= 0 && at.z + node.place.dz < launch.stack.depth ? 1 : 0;
     case Op::kFrame: return ir::round_to(node.precision, static_cast<double>(at.t));
+    case Op::kPlane: return static_cast<double>(at.c);
     case Op::kZ: return static_cast<double>(at.z);
     case Op::kDepth: return static_cast<double>(launch.stack.depth);
     case Op::kWidth: return static_cast<double>(launch.size.width);
     case Op::kHeight: return static_cast<double>(launch.size.height);
-    case Op::kTable: {
-      const backend::View& table = launch.inputs[node.index];
-      const auto index = static_cast<int64_t>(ir::stored(SampleType::kU32, earlier[node.operands[0]]));
-      return sample_of(table, std::min(index, table.shape.size.width - 1), 0, node.channel);
+    case Op::kTable:
+    case Op::kGather: {
+      const backend::View& image = launch.inputs[node.index];
+      const auto place = [&](size_t axis, int64_t side) {
+        const double position = axis < node.operands.size() ? earlier[node.operands[axis]] : 0;
+        return std::min(static_cast<int64_t>(ir::stored(SampleType::kU32, position)), side - 1);
+      };
+      return sample_of(image, place(0, image.shape.size.width), place(1, image.shape.size.height), node.channel);
     }
     default: break;
   }
@@ -44,14 +49,14 @@ double evaluate_uniform(const ir::Node& node, std::span<const double> earlier, c
   return ir::evaluate(node, operands);
 }
 
-// The first weights of a wide sum come from an image, which may mark some of them as skipped.
+// The weights of a wide window come from an image, which may mark some of them as skipped.
 std::vector<double> take_wide_weights(const backend::View& image, std::vector<double> weights, Call& call) {
   const Size size = image.shape.size;
   const int64_t count = size.width * size.height;
   std::vector<double> kept;
   for (int64_t i = 0; std::cmp_less(i, weights.size()); ++i) {
-    if (i < count) {
-      const int64_t place = call.instruction->order == ir::Weights::kReversed ? count - 1 - i : i;
+    if (const int64_t tap = i - call.instruction->first_tap; tap >= 0 && tap < count) {
+      const int64_t place = call.instruction->order == ir::Weights::kReversed ? count - 1 - tap : tap;
       weights[i] = sample_of(image, place % size.width, place / size.width, 0);
       if (call.instruction->order == ir::Weights::kSparse && weights[i] == 0 && std::signbit(weights[i])) continue;
     }
@@ -99,6 +104,7 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
       call.line.finish.scales = instruction.scale.has_value();
       call.line.finish.scale = number(instruction.scale.value_or(Weight{}));
     }
+    if (instruction.key.family == Family::kMedian) call.line.window = instruction.operands.front().columns;
     call.line.channel = instruction.channel;
     call.line.count = static_cast<int>(call.operands.size());
     line_count += call.operands.size() + 1;

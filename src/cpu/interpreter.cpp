@@ -15,7 +15,7 @@ int align_down(int column) { return column & -kColumnStep; }
 // For one sample. A median counts its whole window for each bit.
 int64_t operations_of(const Call& call) {
   const int64_t count = call.line.count;
-  return call.instruction->key.family == Family::kMedian ? 8 * count * count : count + 1;
+  return call.instruction->key.family == Family::kMedian ? 8 * count * call.line.window : count + 1;
 }
 
 }  // namespace

@@ -81,6 +81,7 @@ struct Instruction {
   int channel = 0;
   Displacement from{};
   ir::Weights order = ir::Weights::kPlain;
+  int first_tap = 0;  // the operand that takes `image`'s first weight
   std::vector<Weight> weights{};
   std::optional<Weight> scale{};
   Finish finish{};

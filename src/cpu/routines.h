@@ -31,7 +31,7 @@ struct Line {
   int length = 0;  // samples
   int x = 0;       // of the first sample, and even
   int y = 0;
-  int window = 0;                 // of kRowSum, in samples
+  int window = 0;                 // of kRowSum and kMedian: the samples along a row
   const void* weights = nullptr;  // of a sum: one for each of `in`, in their type
   Finish finish;
   // If a sum's lines are consecutive rows: where every other row from `first_y` on leaves most of the next one's sum.
@@ -51,7 +51,7 @@ enum class Family {
   kRowSum,      // exact sums of `window` samples from in[0] on; out[1] is scratch
   kColumnSum,   // adds in[0] to out[1]; given in[1], copies that to out[0] and takes in[1] off; `in` is of type `other`
   kExtreme,     // `op` is kMin or kMax, of all of `in`
-  kMedian,      // of count x count samples, which fit `other`; `in` has each row's first
+  kMedian,      // of `count` rows of samples, which fit `other`; `in` has each row's first
   kChoose,      // in[0] `op` in[1] ? in[2] : in[3]
   kParity,      // in[2 * (y & 1) + (x & 1)]
   kTable,       // an entry of type `lane` at an index of type `other`

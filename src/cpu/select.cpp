@@ -128,11 +128,13 @@ class Selector {
 
   // Each sample of a node's window, in reading order.
   std::vector<Operand> samples(const Node& node, SampleType lane, int columns = 1) {
-    Operand sample = extended(node.operands[0], lane, node.window.reach_x() > 0);
-    sample.columns = columns;
     std::vector<Operand> all;
-    for (sample.dy = node.window.y; sample.dy <= node.window.last_y(); ++sample.dy) {
-      for (sample.dx = node.window.x; sample.dx <= node.window.last_x(); sample.dx += columns) all.push_back(sample);
+    for (const NodeId source : node.extended()) {
+      Operand sample = extended(source, lane, node.window.reach_x() > 0);
+      sample.columns = columns;
+      for (sample.dy = node.window.y; sample.dy <= node.window.last_y(); ++sample.dy) {
+        for (sample.dx = node.window.x; sample.dx <= node.window.last_x(); sample.dx += columns) all.push_back(sample);
+      }
     }
     return all;
   }
@@ -170,6 +172,11 @@ class Selector {
   }
 
   void add_window_terms(const Node& window, Instruction& instruction) {
+    if (const std::optional<NodeId> start = window.start()) {
+      instruction.operands.push_back(operand(*start, instruction.key.lane));
+      instruction.weights.emplace_back();
+      instruction.first_tap = 1;
+    }
     const std::vector<Operand> all = samples(window, instruction.key.lane);
     for (size_t i = 0; i < all.size(); ++i) {
       Weight weight;
@@ -253,8 +260,9 @@ class Selector {
 
   // A lane has to hold the count of the window's samples too.
   PlaneId median(const Node& node, SampleType otherwise) {
-    const SampleType held = narrow_lane(nodes_[node.operands[0]].range).value_or(otherwise);
-    const SampleType lane = held == SampleType::kU8 && node.window.area() > UINT8_MAX ? SampleType::kI16 : held;
+    const SampleType held = narrow_lane(node.range).value_or(otherwise);
+    const SampleType lane =
+        held == SampleType::kU8 && node.window.area() * std::ssize(node.operands) > UINT8_MAX ? SampleType::kI16 : held;
     return emit({.key = {.family = Family::kMedian, .lane = lane, .other = held},
                  .operands = samples(node, lane, node.window.width)});
   }

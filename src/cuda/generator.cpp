@@ -71,6 +71,7 @@ std::unique_ptr<backend::Kernel> Generator::compile(const plan::Pass& pass) {
   kernel->function = function.handle;
   kernel->starts_early = function.starts_early;
   kernel->scans = pass.is_scan();
+  kernel->shifts = pass.shifts();
   kernel->uniforms = uniform_precisions(pass);
   kernel->shared_bytes = shared_bytes(kernel->design);
   int blocks = 0;

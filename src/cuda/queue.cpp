@@ -124,6 +124,8 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
     }
   }
   for (const Border border : compiled.design.tiles.borders) add_argument(border);
+  for (const ir::Place& shift : compiled.shifts)
+    add_argument(device::SliceShift{static_cast<int16_t>(shift.dz), static_cast<int16_t>(shift.border)});
   arguments_.resize(round_up(arguments_.size(), alignof(device::Image)));
   for_each_grid(launch.stack, side_by_side, [&](const device::StackLayout& stack, int64_t grid_y, int64_t grid_z) {
     std::memcpy(&arguments_[offsetof(device::Layout, stack)], &stack, sizeof stack);

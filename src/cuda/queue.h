@@ -15,6 +15,7 @@ struct Kernel final : backend::Kernel {
   FunctionHandle function = nullptr;
   Design design;
   std::vector<ir::Precision> uniforms;
+  std::vector<ir::Place> shifts;
   int shared_bytes = 0;
   int resident_blocks = 0;    // on the whole device
   bool scans = false;         // see plan::Pass

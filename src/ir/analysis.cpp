@@ -87,6 +87,7 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
   const Precision precision = operation.precision;
   switch (op) {
     case Op::kConstant: return Range::exactly(operation.constant());
+    case Op::kPlane: return {0, kMaxPlanes - 1, 1, false};
     case Op::kFrame:
     case Op::kZ:
     case Op::kDepth:
@@ -97,7 +98,10 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
     case Op::kShift:
     case Op::kWindowMin:
     case Op::kWindowMax: return a;
-    case Op::kMedian: return a.nan ? Range{} : a;
+    case Op::kMedian: {
+      const Range samples = hull_of(nodes, operation.operands);
+      return samples.nan ? Range{} : samples;
+    }
     case Op::kExtend:
     case Op::kParity: return hull_of(nodes, operation.operands);
     case Op::kSelect: return hull(b, operand(2));

@@ -24,7 +24,7 @@ NodeId Builder::add(Operation operation, const Range& known) {
   Node node{std::move(operation), known, false};
   if (!is_source(node.op)) node.range = infer_range(nodes_, node);
   if (!node.reads_image() && exact_in(kSingle, nodes_, node)) node.precision = Precision::kF32;
-  node.varying = (node.op >= Op::kX && node.op <= Op::kParity) ||
+  node.varying = (node.op >= Op::kX && node.op <= Op::kParity && node.op != Op::kGather) ||
                  std::any_of(node.operands.begin(), node.operands.end(), [&](NodeId id) { return nodes_[id].varying; });
   const auto [entry, added] = ids_.try_emplace(node, static_cast<NodeId>(nodes_.size()));
   if (added) nodes_.push_back(std::move(node));

@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,6 +26,7 @@ enum class Op {
   kUniform,   // number `index`, which the host computes from $values
   kElement,   // `channel` of the pixel (window.x, window.y) of image `index`
   kHasSlice,  // 1 if the volume has the slice `place.dz` away from this one, else 0
+  kPlane,     // which channel this is, of more than a pixel has
   kFrame,     // which of a batch this is
   kZ,
   kDepth,
@@ -41,11 +43,12 @@ enum class Op {
   // Readers of a `window` of operands[0], which is a kExtend.
   kShift,     // the window's one sample
   kTaps,      // ordered sum with the weights operands[1...]; a constant zero is skipped
-  kWideTaps,  // the same with the weights in image `index`, in reading order; see `weights`
+  kWideTaps,  // the same with the weights in image `index`, in reading order (see `weights`); it continues any
+              // operands[1]
   kWindowSum,
   kWindowMin,
   kWindowMax,
-  kMedian,
+  kMedian,  // of the window of each operand, all of which are a kExtend
 
   // `channel` of image `index`, which may have any size, at column operands[0] and row operands[1]. Those are whole
   // numbers, and are clamped to the image; NaN counts as 0.
@@ -91,6 +94,8 @@ struct Window {
   int width = 1;
   int height = 1;
 
+  static constexpr int kMostWrittenOut = 128;  // samples
+
   [[nodiscard]] int last_x() const { return x + width - 1; }
   [[nodiscard]] int last_y() const { return y + height - 1; }
   [[nodiscard]] int reach_x() const { return std::max(-x, last_x()); }
@@ -101,7 +106,7 @@ struct Window {
   [[nodiscard]] Window column() const { return {0, y, 1, height}; }
 
   // Too large to write out tap by tap, or to keep in registers or a tile: back ends loop over it.
-  [[nodiscard]] bool wide() const { return area() > 128 || reach_x() > 32 || reach_y() > 32; }
+  [[nodiscard]] bool wide() const { return area() > kMostWrittenOut || reach_x() > 32 || reach_y() > 32; }
 
   auto operator<=>(const Window&) const = default;
 };
@@ -145,6 +150,17 @@ struct Operation {
   [[nodiscard]] bool looped() const {
     return op == Op::kMedian || op == Op::kWideTaps || (reads_window() && window.wide());
   }
+
+  // The operands of which a window is read.
+  [[nodiscard]] std::span<const NodeId> extended() const {
+    return std::span(operands).first(op == Op::kMedian ? operands.size() : (reads_window() ? 1 : 0));
+  }
+
+  // The sum that a kWideTaps continues.
+  [[nodiscard]] std::optional<NodeId> start() const {
+    return op == Op::kWideTaps && operands.size() > 1 ? std::optional(operands[1]) : std::nullopt;
+  }
+
   [[nodiscard]] bool arithmetic() const { return op >= Op::kStore; }
 
   // Whether `index` is an image, and whether it is read at other places than the reader's own.

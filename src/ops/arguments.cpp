@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "base/text.h"
@@ -28,14 +29,6 @@ std::vector<std::string> choices_of(const Parameter& parameter) {
 
 }  // namespace
 
-ir::Window Anchor::window(Size size) const {
-  const auto width = static_cast<int>(size.width);
-  const auto height = static_cast<int>(size.height);
-  const auto [x, y] = place.value_or(std::pair{width / 2, height / 2});
-  if (x >= width || y >= height) fail_at(at, "the anchor [{}, {}] lies outside the {} window", x, y, to_string(size));
-  return {-x, -y, width, height};
-}
-
 Arguments::Arguments(const Operator& callee, const lang::Item& call, Scope& scope)
     : callee_(callee), at_(call.at), scope_(scope), given_(callee.parameters.size()) {
   const std::vector<Parameter>& parameters = callee.parameters;
@@ -52,6 +45,7 @@ Arguments::Arguments(const Operator& callee, const lang::Item& call, Scope& scop
     const size_t index = named ? named_index(argument) : i;
     if (given_[index] != nullptr) fail_at(argument.at, "{} is given twice", title(parameters[index].name));
     given_[index] = &argument.value;
+    if (parameters[index].name == "z") scope.name_z();
     scope.count_terms(written_out_terms(argument.value), argument.at);
   }
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -206,18 +200,24 @@ BorderRule Arguments::border() const {
 }
 
 Anchor Arguments::anchor() const {
-  if (!given("anchor")) return {std::nullopt, at_};
+  if (!given("anchor")) return {{}, at_};
   const Term list = term("anchor");
-  if (list.kind != Term::Kind::kList || list.operands.size() != 2)
-    fail_at(list.at, "{} must be [ax, ay]", title("anchor"));
-  return {std::pair{whole_number(list.operands[0], "the anchor's x", 0, kMaxWindow - 1),
-                    whole_number(list.operands[1], "the anchor's y", 0, kMaxWindow - 1)},
-          list.at};
+  const size_t count = list.operands.size();
+  if (list.kind != Term::Kind::kList || count < 2 || count > 3)
+    fail_at(list.at, "{} must be [ax, ay] or [ax, ay, az]", title("anchor"));
+  if (count == 3) scope_.name_z();
+  Anchor anchor{{}, list.at};
+  for (size_t i = 0; i < count; ++i)
+    anchor.place.push_back(whole_number(list.operands[i], fmt::format("the anchor's {}", "xyz"[i]), 0, kMaxWindow - 1));
+  return anchor;
 }
 
-ir::Window Arguments::rectangle() const {
-  const int width = whole("w", 1, kMaxWindow);
-  return anchor().window({width, given("h") ? whole("h", 1, kMaxWindow) : width});
+Rectangle Arguments::rectangle() const {
+  Sides sides{.width = whole("w", 1, kMaxWindow), .depth = whole("z", 1, kMaxWindow)};
+  if (given("h")) sides.height = whole("h", 1, kMaxWindow);
+  const Rectangle asked{sides, anchor()};
+  std::ignore = asked.anchor.window(sides);
+  return asked;
 }
 
 }  // namespace dwell::ops

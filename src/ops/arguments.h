@@ -11,20 +11,13 @@
 #include "ops/coefficients.h"
 #include "ops/operator.h"
 #include "ops/term.h"
+#include "ops/window.h"
 
 namespace dwell::ops {
 
 struct BorderRule {
   Border border = Border::kClamp;
   Number value{};
-};
-
-// What anchor= asks for; it can be checked only once the window's size is known.
-struct Anchor {
-  std::optional<std::pair<int, int>> place;
-  lang::Position at;
-
-  [[nodiscard]] ir::Window window(Size size) const;
 };
 
 class Arguments {
@@ -74,7 +67,7 @@ class Arguments {
   [[nodiscard]] std::optional<SampleType> type() const;
   [[nodiscard]] BorderRule border() const;
   [[nodiscard]] Anchor anchor() const;
-  [[nodiscard]] ir::Window rectangle() const;  // from w, h and anchor
+  [[nodiscard]] Rectangle rectangle() const;  // from w, h, z and anchor
 
  private:
   [[nodiscard]] size_t index_of(std::string_view name) const;

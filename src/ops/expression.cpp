@@ -11,9 +11,9 @@ void check_lists(const Term& term, bool inside_list) {
   const bool list = term.kind == Term::Kind::kList;
   if (list && inside_list)
     lang::fail_at(term.at, "a list gives the result's channels, so it cannot stand inside another");
-  if (list && term.operands.size() > kMaxChannels) {
+  if (list && term.operands.size() > kMaxPlanes) {
     lang::fail_at(term.at, "this list has {} elements, but an image has at most {} channels", term.operands.size(),
-                  kMaxChannels);
+                  kMaxPlanes);
   }
   for (const Term& operand : term.operands) check_lists(operand, inside_list || list);
 }
@@ -29,7 +29,7 @@ ir::Precision precision_for(const Term& term, const Lowering& lowering, ImageId 
 int width_of(const Term& term, const Lowering& lowering, ImageId input) {
   if (term.kind == Term::Kind::kList) return static_cast<int>(term.operands.size());
   if (term.kind == Term::Kind::kSample)
-    return term.channel ? 1 : lowering.format(lowering.resolve(term.image, input)).channels;
+    return term.channel ? 1 : lowering.image(lowering.resolve(term.image, input)).channels();
   int widest = 0;
   for (const Term& operand : term.operands) {
     const int width = width_of(operand, lowering, input);
@@ -42,17 +42,26 @@ int width_of(const Term& term, const Lowering& lowering, ImageId input) {
   return widest;
 }
 
+// Whether one stage can serve all channels: no list in it has an expression of its own for each.
+bool treats_channels_alike(const Term& term) {
+  if (term.kind == Term::Kind::kList && term.operands.size() > 1) return term.constant();
+  return std::ranges::all_of(term.operands, treats_channels_alike);
+}
+
 class Evaluator {
  public:
+  static constexpr int kEach = ir::Place::kOwn;  // as a channel: the plane that the stage is run for
+
   Evaluator(StageBuilder& stage, ImageId input, BorderRule rule)
       : stage_(stage), input_(input), rule_(std::move(rule)) {}
 
   NodeId lower(const Term& term, int channel) {
     switch (term.kind) {
       case Term::Kind::kNumber: return number(term.number);
-      case Term::Kind::kChannel: return stage_.constant(channel);
+      case Term::Kind::kChannel: return channel == kEach ? stage_.apply(Op::kPlane, {}) : stage_.constant(channel);
       case Term::Kind::kList:
-        return term.operands.size() == 1 ? lower(term.operands[0], 0) : lower(term.operands[channel], channel);
+        if (term.operands.size() == 1) return lower(term.operands[0], 0);
+        return channel == kEach ? entry_of(term) : lower(term.operands[channel], channel);
       case Term::Kind::kSample: return sample(term, channel);
       case Term::Kind::kApply: break;
     }
@@ -73,15 +82,18 @@ class Evaluator {
     return entry->second;
   }
 
-  NodeId fill_of(SampleType type) {
-    const auto [entry, added] = fills_.try_emplace(type, 0);
-    if (added) entry->second = stage_.fill(rule_, type);
-    return entry->second;
+  NodeId entry_of(const Term& list) {
+    std::vector<Number> numbers;
+    for (const Term& item : list.operands) numbers.push_back(item.number);
+    const Size size{std::ssize(numbers), 1};
+    return stage_.look_up(stage_.table(Coefficients::of(std::move(numbers), size, list.at)), 0,
+                          stage_.apply(Op::kPlane, {}));
   }
 
   void check_exact(const Term& coordinate) const {
     const Size size = stage_.lowering().size(input_);
-    const int64_t side = coordinate.op == Op::kX || coordinate.op == Op::kWidth ? size.width : size.height;
+    int64_t side = coordinate.op == Op::kX || coordinate.op == Op::kWidth ? size.width : size.height;
+    if (coordinate.op == Op::kZ || coordinate.op == Op::kDepth) side = stage_.lowering().stack(input_).depth;
     if (side <= kLongestExactSide || stage_.precision() == ir::Precision::kF64) return;
     lang::fail_at(coordinate.at, "f32 cannot hold every position along a side of {} exactly; add type=f64", side);
   }
@@ -89,22 +101,28 @@ class Evaluator {
   NodeId sample(const Term& term, int channel) {
     const Lowering& lowering = stage_.lowering();
     const ImageId image = lowering.resolve(term.image, input_);
-    const PixelFormat format = lowering.format(image);
-    const int wanted = term.channel.value_or(format.channels == 1 ? 0 : channel);
-    if (wanted >= format.channels) {
-      lang::fail_at(term.at, "there is no channel {}: this image has {} (counted from 0)", wanted, format.channels);
-    }
+    const int count = lowering.image(image).channels();
+    const int wanted = term.channel.value_or(count == 1 ? 0 : channel);
+    if (wanted >= count)
+      lang::fail_at(term.at, "there is no channel {}: this image has {} (counted from 0)", wanted, count);
+    if (term.dy != 0) require_rows(lowering, input_, fmt::format("an offset dy of {}", term.dy));
     const bool same_size = lowering.size(image) == lowering.size(input_);
     if (!same_size && lowering.size(image) != Size{1, 1}) {
       lang::throw_at(DWELL_ERROR_SHAPE, term.at,
                      fmt::format("this image is {}, but must be {} like the stage's input, or 1x1",
                                  to_string(lowering.size(image)), to_string(lowering.size(input_))));
     }
-    const NodeId fill = term.dx == 0 && term.dy == 0 ? stage_.constant(0) : fill_of(format.type);
-    if (same_size) return stage_.shift(stage_.extend(stage_.load(image, wanted), rule_.border, fill), term.dx, term.dy);
-    const NodeId everywhere = stage_.element(image, 0, 0, wanted);
-    if (rule_.border != Border::kConstant) return everywhere;
-    return if_inside(Op::kX, Op::kWidth, term.dx, if_inside(Op::kY, Op::kHeight, term.dy, everywhere, fill), fill);
+    const bool is_moved = term.dx != 0 || term.dy != 0 || term.dz != 0;
+    const NodeId fill = is_moved ? stage_.fill(rule_, lowering.format(image).type) : stage_.constant(0);
+    const NodeId value = stage_.in_slice(term.dz, rule_.border, fill, [&](ir::Place place) {
+      const bool has_planes = count > kMaxChannels;
+      if (has_planes) place.plane = wanted;
+      const int in_pixel = has_planes ? 0 : wanted;
+      return same_size ? stage_.load(image, in_pixel, place) : stage_.element(image, 0, 0, in_pixel, place);
+    });
+    if (same_size) return stage_.shift(stage_.extend(value, rule_.border, fill), term.dx, term.dy);
+    if (rule_.border != Border::kConstant) return value;
+    return if_inside(Op::kX, Op::kWidth, term.dx, if_inside(Op::kY, Op::kHeight, term.dy, value, fill), fill);
   }
 
   // `value` where the position plus `offset` lies inside the image, else `fill`.
@@ -123,7 +141,6 @@ class Evaluator {
   ImageId input_;
   BorderRule rule_;
   std::map<const Number*, NodeId> numbers_;
-  std::map<SampleType, NodeId> fills_;
 };
 
 }  // namespace
@@ -135,9 +152,16 @@ Lower bind_expression(Expression expression) {
     StageBuilder stage(lowering, input,
                        std::max(stage_precision(format.type, own.type), precision_for(own.term, lowering, input)));
     const int width = width_of(own.term, lowering, input);
-    std::vector<NodeId> channels(width == 0 ? format.channels : width);
+    const int count = width == 0 ? lowering.image(input).channels() : width;
     Evaluator evaluator(stage, input, own.rule);
-    for (size_t c = 0; c < channels.size(); ++c) channels[c] = evaluator.lower(own.term, static_cast<int>(c));
+    std::vector<NodeId> channels;
+    stage.mix_channels();
+    if (count > kMaxChannels && treats_channels_alike(own.term)) {
+      stage.broadcast({.planes = count});
+      channels.push_back(evaluator.lower(own.term, Evaluator::kEach));
+    } else {
+      for (int channel = 0; channel < count; ++channel) channels.push_back(evaluator.lower(own.term, channel));
+    }
     return stage.finish(std::move(channels), own.type.value_or(own.fallback.value_or(stage.float_type())));
   };
 }

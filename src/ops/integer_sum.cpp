@@ -5,12 +5,11 @@
 namespace dwell::ops {
 
 void require_exact_sum(const Lowering& lowering, SampleType type, int64_t area) {
-  // f64 holds a sum of this many 32-bit samples exactly, and rounds its quotient to the right integer.
-  constexpr int64_t kMaxAreaOf32Bits = int64_t{1} << 20;
-  if (const TypeInfo& from = info(type); from.bytes == 4 && area > kMaxAreaOf32Bits) {
-    lowering.refuse("a window on {} holds at most {} samples, not {}; convert to f64 first", from.name,
-                    kMaxAreaOf32Bits, area);
-  }
+  // f64 holds a sum of this many samples exactly, and rounds its quotient to the right integer.
+  const TypeInfo& from = info(type);
+  const int64_t most = int64_t{1} << (from.bytes == 4 ? 20 : 36);
+  if (area <= most) return;
+  lowering.refuse("a window on {} holds at most {} samples, not {}; convert to f64 first", from.name, most, area);
 }
 
 bool sum_fits_i32(SampleType type, int64_t area) {

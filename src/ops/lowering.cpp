@@ -48,7 +48,7 @@ Lowering::Lowering(std::span<const Shape> inputs, std::span<const Layout> layout
   graph_.input_count = static_cast<int>(inputs.size());
   for (ir::ImageId& input : inputs_) {
     if (image(input).layout == Layout::kOther) input = add_reorder(input, Layout::kPixels);
-    origins_.set(input, {Origin::Source::kFloats});
+    origins_.set(input, {.source = Origin::Source::kFloats, .signal = !axes(input).has(Axis::kY)});
   }
 }
 
@@ -218,10 +218,12 @@ void Lowering::refuse_stage(size_t limit, std::string_view what) const {
 
 void Lowering::add_stage(ir::Stage stage) {
   int uniforms = 0;
+  std::set<int> shifts;  // two take the bytes of a uniform
   std::set<ir::ImageId> images;
   std::set<std::tuple<ir::ImageId, ir::Place, int>> operands;
   for (const ir::Node& node : stage.nodes) {
     uniforms += node.op == ir::Op::kUniform ? 1 : 0;
+    if (node.place.dz != 0) shifts.insert(node.place.dz);
     if (!node.reads_image()) continue;
     images.insert(node.index);
     operands.emplace(node.index, node.place, image(node.index).layout == Layout::kPlanes ? node.channel : 0);
@@ -232,7 +234,8 @@ void Lowering::add_stage(ir::Stage stage) {
   if (uniforms > kMaxStageUniforms) refuse_stage(kMaxStageUniforms, "$ terms");
   if (images.size() > kMaxStageImages) refuse_stage(kMaxStageImages, "images");
   const size_t written = image(stage.result).layout == Layout::kPlanes ? stage.channels.size() : 1;
-  if (const size_t room = kMaxStageOperands - divide_up(uniforms, kUniformsPerOperand);
+  if (const size_t room =
+          kMaxStageOperands - divide_up(2 * uniforms + static_cast<int>(shifts.size()), 2 * kUniformsPerOperand);
       operands.size() + written > room)
     refuse_stage(room, "planes and slices to read and write");
   node_count_ += stage.nodes.size();

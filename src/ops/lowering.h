@@ -47,6 +47,7 @@ class Lowering {
   void define(const ImageRef& name, ir::ImageId id) { named_[name.index] = id; }
 
   Origins& origins() { return origins_; }
+  [[nodiscard]] bool is_signal(ir::ImageId id) const { return origins_.of(id).signal; }
 
   // It gets the usual layout, unless it has planes or kOther.
   ir::ImageId add_image(ir::Image image);

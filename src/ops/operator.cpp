@@ -31,13 +31,15 @@ std::vector<Parameter> with_border(std::vector<Parameter> own) {
 }
 
 std::vector<Parameter> with_window(std::vector<Parameter> own) {
-  own.push_back({"anchor", Use::kNamed, "[ax, ay]", "the middle", "The place in the window that lies on the result."});
+  own.push_back({"anchor", Use::kNamed, "[ax, ay] or [ax, ay, az]", "the middle",
+                 "The place in the window that lies on the result."});
   return with_border(std::move(own));
 }
 
 std::vector<Parameter> rectangle_parameters() {
   return with_window({{"w", Use::kRequired, "whole number", "", "The window's width."},
-                      {"h", Use::kOptional, "whole number", "w", "The window's height."}});
+                      {"h", Use::kOptional, "whole number", "w", "The window's height."},
+                      {"z", Use::kNamed, "whole number", "1", "The window's depth, in slices."}});
 }
 
 }  // namespace dwell::ops

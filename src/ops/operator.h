@@ -45,6 +45,7 @@ struct Traits {
   bool sees_size = false;
   bool remembers = false;      // earlier frames
   bool needs_image = false;    // it relates pixels to each other, so a measurement is a mistake for its input
+  bool needs_rows = false;     // it makes no sense on a signal
   bool measures = false;       // its result is 1x1
   bool gives_row = false;      // its result is one row of numbers
   bool keeps_scale = false;    // it moves, picks or averages samples, so full brightness stays what it was
@@ -62,9 +63,11 @@ struct Traits {
   }
 };
 
-constexpr Traits kWindow{.needs_image = true};
-constexpr Traits kSmoothing{.needs_image = true, .keeps_scale = true};
-constexpr Traits kResampling{.sees_size = true, .keeps_scale = true};
+constexpr Traits kWindow{.needs_image = true, .any_channels = true};
+constexpr Traits kSmoothing{.needs_image = true, .keeps_scale = true, .any_channels = true};
+constexpr Traits kSmoothingPixels{.needs_image = true, .needs_rows = true, .keeps_scale = true};
+constexpr Traits kResampling{.sees_size = true, .keeps_scale = true, .any_channels = true};
+constexpr Traits kPointwise{.any_channels = true};
 
 struct Operator {
   std::string_view name;
@@ -91,7 +94,7 @@ std::vector<Parameter> with_border(std::vector<Parameter> own);
 // `own`, then anchor=, border=, value= and type=.
 std::vector<Parameter> with_window(std::vector<Parameter> own);
 
-// w and h, then those of a window.
+// w, h and z=, then those of a window.
 std::vector<Parameter> rectangle_parameters();
 
 constexpr std::string_view kTypeChoices = "u8|u16|i16|i32|u32|f32|f64";

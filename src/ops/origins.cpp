@@ -62,7 +62,7 @@ Origin Origins::of(ir::ImageId image) const {
   const auto found = known_.find(image);
   const ir::Image& about = lowering_.image(image);
   Origin origin = found != known_.end() ? found->second : Origin{Source::kNone, about.range};
-  if (info(about.format.type).integer) return {Source::kLevels, about.range, origin.measurement};
+  if (info(about.format.type).integer) return {Source::kLevels, about.range, origin.measurement, origin.signal};
   return origin;
 }
 
@@ -113,6 +113,7 @@ void Origins::leave(std::string_view name, const Traits& traits, ir::ImageId inp
   Origin after = traits.keeps_scale ? before : of(result);
   if (!known_.contains(result)) after.source = before.source;
   after.measurement = traits.measures ? name : (lowering_.size(result) == Size{1, 1} ? before.measurement : "");
+  after.signal = before.signal && lowering_.size(result).height == 1;
   set(result, after);
 }
 
@@ -135,7 +136,7 @@ void Origins::leave(const ir::RepeatHead& loop, int mark) {
   }
   set(loop.result,
       {floats && next.has_white_of_one() ? Source::kFloats : Source::kLevels, bounded ? first.range : ir::Range{},
-       first.measurement.empty() ? next.measurement : first.measurement});
+       first.measurement.empty() ? next.measurement : first.measurement, first.signal});
 }
 
 }  // namespace dwell::ops

@@ -1,5 +1,5 @@
 // Where each image's samples come from. A type does not tell what full brightness is, nor a size whether an image is a
-// measurement. This decides only what is refused, so its ranges may be nominal: no arithmetic relies on them.
+// measurement or a signal. Its ranges decide only what is refused, so they may be nominal.
 #pragma once
 
 #include <map>
@@ -22,6 +22,7 @@ struct Origin {
   Source source = Source::kNone;
   ir::Range range{};               // but for rounding, and overshoot at edges
   std::string_view measurement{};  // the operator whose 1x1 result this is made from
+  bool signal = false;             // it is one row, of an array that came in with no y axis
 
   [[nodiscard]] bool has_white_of_one() const;
 };

@@ -122,13 +122,19 @@ class Binder {
     heading_.table_rows = callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0;
     if (callee.traits.turn != nullptr) heading_.turn = heading_.turn.then(callee.traits.turn(arguments));
     heading_.orientations |= 1 << heading_.turn.exif();
-    return [name = callee.name, traits = callee.traits, at = item.at, lower = callee.bind(arguments)](
-               Lowering& lowering, ImageId input) {
+    Lower lower = callee.bind(arguments);
+    const bool names_z = scope_.take_names_z();
+    Traits traits = callee.traits;
+    traits.needs_image = traits.needs_image && !names_z;  // the measurements of slices are a profile along z
+    return [name = callee.name, traits, names_z, at = item.at, lower = std::move(lower)](Lowering& lowering,
+                                                                                         ImageId input) {
       lowering.enter(name, at);
       if (const int64_t planes = lowering.stack(input).planes; planes > 1 && !traits.any_channels) {
         lowering.refuse("{} takes at most {} channels, but its input has {}; choose some with map, as in map(v[0])",
                         name, kMaxChannels, planes);
       }
+      if (traits.needs_rows) require_rows(lowering, input, name);
+      if (names_z) input = with_depth(lowering, input);
       if (traits.remembers) input = with_all_slices(lowering, input);
       lowering.origins().enter(name, traits, input);
       const ImageId result = lower(lowering, input);

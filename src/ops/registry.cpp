@@ -7,6 +7,7 @@ namespace dwell::ops {
 // Each is defined in the file of its name in operators/.
 std::vector<Operator> box_operators();
 std::vector<Operator> color_operators();
+std::vector<Operator> color_matrix_operators();
 std::vector<Operator> convert_operators();
 std::vector<Operator> demosaic_operators();
 std::vector<Operator> denoise_operators();
@@ -25,9 +26,9 @@ std::vector<Operator> tone_operators();
 std::vector<Operator> operators() {
   std::vector<Operator> all;
   for (const auto family :
-       {box_operators, color_operators, convert_operators, demosaic_operators, denoise_operators, filter_operators,
-        geometry_operators, kernel_operators, map_operators, measure_operators, median_operators, morphology_operators,
-        regions_operators, sensor_operators, time_operators, tone_operators}) {
+       {box_operators, color_operators, color_matrix_operators, convert_operators, demosaic_operators,
+        denoise_operators, filter_operators, geometry_operators, kernel_operators, map_operators, measure_operators,
+        median_operators, morphology_operators, regions_operators, sensor_operators, time_operators, tone_operators}) {
     for (Operator& one : family()) all.push_back(std::move(one));
   }
   std::sort(all.begin(), all.end(), [](const Operator& a, const Operator& b) { return a.name < b.name; });

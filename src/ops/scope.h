@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "lang/source.h"
@@ -48,6 +49,10 @@ class Scope {
 
   void read_c() { names_.reads_c = true; }
 
+  // The second tells whether the first was called since it was last asked.
+  void name_z() { names_z_ = true; }
+  [[nodiscard]] bool take_names_z() { return std::exchange(names_z_, false); }
+
   // `checked` throws when it is evaluated for a wrong $value. If it depends on only one, setting that tries it. With
   // several, a pipeline could not get from one right choice to another.
   void check_when_set(const Number& checked);
@@ -78,6 +83,7 @@ class Scope {
   std::vector<Definition> visible_;
   int defined_ = 0;
   double terms_ = 0;
+  bool names_z_ = false;
   Interface names_;
   ValueChecks value_checks_;
 };

@@ -1,6 +1,7 @@
 #include "ops/stage_builder.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "ir/evaluate.h"
@@ -38,6 +39,41 @@ NodeId StageBuilder::load(ImageId image, int channel, const ir::Place& place) {
 NodeId StageBuilder::load_channel(ImageId image, int channel, ir::Place place) {
   if (lowering_.stack(image).planes > 1) place.plane = std::exchange(channel, 0);
   return load(image, channel, place);
+}
+
+NodeId StageBuilder::in_slice(int dz, Border border, NodeId fill, const std::function<NodeId(const ir::Place&)>& read) {
+  if (dz == 0) return read({});
+  if (border != Border::kConstant) return read({.dz = dz, .border = border});
+  return apply(Op::kSelect, {add({.op = Op::kHasSlice, .place = {.dz = dz}}), read({.dz = dz}), fill});
+}
+
+NodeId StageBuilder::slice(int channel, int dz, const BorderRule& rule) {
+  return in_slice(dz, rule.border, fill(rule, format().type),
+                  [&](const ir::Place& place) { return load(input_, channel, place); });
+}
+
+std::vector<NodeId> StageBuilder::slices(int channel, const Cuboid& window, const BorderRule& rule) {
+  std::vector<NodeId> all;
+  for (int dz = window.z; dz <= window.last_z(); ++dz) all.push_back(slice(channel, dz, rule));
+  return all;
+}
+
+NodeId StageBuilder::over_depth(Op op, int channel, const Cuboid& window, const BorderRule& rule) {
+  if (!window.is_shallow()) {
+    along_z();
+    return over(op, window.pillar(), extended(channel, rule));
+  }
+  const Op pairwise = op == Op::kWindowSum ? Op::kAdd : (op == Op::kWindowMin ? Op::kMin : Op::kMax);
+  const std::vector<NodeId> all = slices(channel, window, rule);
+  return std::accumulate(all.begin() + 1, all.end(), all.front(), [&](NodeId a, NodeId b) {
+    return apply(pairwise, {a, b});
+  });
+}
+
+NodeId StageBuilder::fill(const BorderRule& rule, SampleType type) {
+  const auto [entry, added] = fills_.try_emplace(type, 0);
+  if (added) entry->second = store(number(checked_fill(lowering_, rule, type)), type);
+  return entry->second;
 }
 
 NodeId StageBuilder::element(ImageId image, int x, int y, int channel, const ir::Place& place) {
@@ -83,6 +119,15 @@ std::vector<NodeId> StageBuilder::numbers(const Coefficients& coefficients) {
   return result;
 }
 
+ImageId StageBuilder::table(const Coefficients& coefficients) {
+  const auto samples = [compute = coefficients.compute, precision = precision_](Values values) {
+    std::vector<double> entries = compute(values);
+    for (double& entry : entries) entry = ir::round_to(precision, entry);
+    return entries;
+  };
+  return lowering_.add_table({float_type(), 1}, std::ssize(coefficients.literals), coefficients.literal(), samples);
+}
+
 NodeId StageBuilder::weighted_sum(std::span<const NodeId> weights, std::span<const NodeId> values) {
   std::optional<NodeId> sum;
   for (size_t i = 0; i < weights.size(); ++i) {
@@ -102,10 +147,10 @@ NodeId StageBuilder::extend(NodeId source, Border border, NodeId fill) {
   return nodes_.add(std::move(extension));
 }
 
-NodeId StageBuilder::over(Op op, const ir::Window& window, NodeId extended) {
+NodeId StageBuilder::over(Op op, const ir::Window& window, std::vector<NodeId> extended) {
   // Picking samples needs no more precision than they have.
-  const ir::Precision precision = op == Op::kWindowSum ? precision_ : nodes_[extended].precision;
-  return nodes_.add({.op = op, .precision = precision, .operands = {extended}, .window = window});
+  const ir::Precision precision = op == Op::kWindowSum ? precision_ : nodes_[extended.front()].precision;
+  return nodes_.add({.op = op, .precision = precision, .operands = std::move(extended), .window = window});
 }
 
 NodeId StageBuilder::add(ir::Operation operation) {
@@ -141,6 +186,11 @@ ImageId StageBuilder::finish_each(SampleType type, const std::function<NodeId(in
 ImageId copy_stage(Lowering& lowering, ImageId input, std::optional<SampleType> type) {
   StageBuilder stage(lowering, input, type);
   return stage.finish_each(type.value_or(stage.format().type), [&](int channel) { return stage.load(channel); });
+}
+
+ImageId shifted_along_z(Lowering& lowering, ImageId input, ir::Precision precision, int dz, const BorderRule& rule) {
+  StageBuilder stage(lowering, input, precision);
+  return stage.finish_each(stage.format().type, [&](int channel) { return stage.slice(channel, dz, rule); });
 }
 
 ImageId in_usual_layout(Lowering& lowering, ImageId image) {

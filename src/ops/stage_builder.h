@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -53,8 +54,17 @@ class StageBuilder {
   // Channel `channel` of all that an image has, also if it has planes.
   NodeId load_channel(ImageId image, int channel, ir::Place place = {});
 
-  // 1 if there is a slice `dz` away, else 0.
-  NodeId has_slice(int dz) { return add({.op = Op::kHasSlice, .place = {.dz = dz}}); }
+  // What `read` gives for the place `dz` slices away, past the ends by `border`. `fill` counts only for a constant one.
+  NodeId in_slice(int dz, Border border, NodeId fill, const std::function<NodeId(const ir::Place&)>& read);
+
+  // The input's channel, `dz` slices away.
+  NodeId slice(int channel, int dz, const BorderRule& rule);
+
+  // The same for each slice of a window.
+  std::vector<NodeId> slices(int channel, const Cuboid& window, const BorderRule& rule);
+
+  // The sum, minimum or maximum of the input's channel along a window's depth. The stage can have no other window.
+  NodeId over_depth(Op op, int channel, const Cuboid& window, const BorderRule& rule);
 
   // These round to the stage's precision.
   NodeId element(ImageId image, int x, int y, int channel, const ir::Place& place = {});
@@ -64,6 +74,9 @@ class StageBuilder {
   NodeId uniform(double value);  // for a number that depends on a size, which must stay out of the kernel
   NodeId number(const Number& value);
   std::vector<NodeId> numbers(const Coefficients& coefficients);  // in reading order
+
+  // The same as an image of one row. They must not be bound.
+  ImageId table(const Coefficients& coefficients);
 
   NodeId apply(Op op, std::vector<NodeId> operands) { return nodes_.apply(op, precision_, std::move(operands)); }
   // In another precision than the stage's. The operands must be exact there.
@@ -75,10 +88,8 @@ class StageBuilder {
   // The first product, then an fma for each further one. Weights that are a literal zero are skipped.
   NodeId weighted_sum(std::span<const NodeId> weights, std::span<const NodeId> values);
 
-  // A border's value as an image of `type` would hold it.
-  NodeId fill(const BorderRule& rule, SampleType type) {
-    return store(number(checked_fill(lowering_, rule, type)), type);
-  }
+  // A border's value as an image of `type` would hold it. A stage has one rule.
+  NodeId fill(const BorderRule& rule, SampleType type);
   NodeId extend(NodeId source, Border border, NodeId fill);  // `fill` counts only for a constant border
 
   // The input's channel, continued past its edge.
@@ -87,7 +98,8 @@ class StageBuilder {
   }
 
   NodeId shift(NodeId extended, int dx, int dy) { return over(Op::kShift, {dx, dy, 1, 1}, extended); }
-  NodeId over(Op op, const ir::Window& window, NodeId extended);
+  NodeId over(Op op, const ir::Window& window, NodeId extended) { return over(op, window, std::vector{extended}); }
+  NodeId over(Op op, const ir::Window& window, std::vector<NodeId> extended);  // several only for a median
   NodeId add(ir::Operation operation);
 
   // Stores `channels` as `type`, and adds the stage to the graph.
@@ -108,10 +120,15 @@ class StageBuilder {
   bool along_z_ = false;
   ir::Precision precision_;
   ir::Builder nodes_;
+  std::map<SampleType, NodeId> fills_;
 };
 
 // A stage that copies `input`, storing it as `type` if one is given.
 ImageId copy_stage(Lowering& lowering, ImageId input, std::optional<SampleType> type = std::nullopt);
+
+// A copy of `input`, each slice of which is the one `dz` away. A looped window reads only loads, so with a constant
+// border it needs this.
+ImageId shifted_along_z(Lowering& lowering, ImageId input, ir::Precision precision, int dz, const BorderRule& rule);
 
 ImageId copy_in_layout(Lowering& lowering, ImageId image, Layout layout);
 

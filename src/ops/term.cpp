@@ -56,11 +56,13 @@ constexpr std::array<Function, 11> kOperators{{
     {"?", Op::kSelect, 3},
 }};
 
-constexpr std::array<Function, 4> kCoordinates{{
+constexpr std::array<Function, 6> kCoordinates{{
     {"x", Op::kX, 0},
     {"y", Op::kY, 0},
     {"width", Op::kWidth, 0},
     {"height", Op::kHeight, 0},
+    {"z", Op::kZ, 0},
+    {"depth", Op::kDepth, 0},
 }};
 
 constexpr size_t kMaxMinMaxArguments = 256;
@@ -170,11 +172,13 @@ Term resolve_word(const Expr& expr, Scope& scope) {
     scope.read_c();
     return {.kind = Term::Kind::kChannel, .at = expr.at};
   }
-  for (const Function& coordinate : kCoordinates) {
-    if (coordinate.name == expr.text) return {.kind = Term::Kind::kApply, .at = expr.at, .op = coordinate.op};
-  }
   if (const std::optional<ImageRef> image = scope.find(expr.text)) {
     return {.kind = Term::Kind::kSample, .at = expr.at, .image = *image};
+  }
+  for (const Function& coordinate : kCoordinates) {
+    if (coordinate.name != expr.text) continue;
+    if (coordinate.op == Op::kZ || coordinate.op == Op::kDepth) scope.name_z();
+    return {.kind = Term::Kind::kApply, .at = expr.at, .op = coordinate.op};
   }
   if (find_function(expr.text) != nullptr) fail_at(expr.at, "'{0}' is a function; write {0}(...)", expr.text);
   if (std::ranges::count(operators(), lower_case(expr.text), &Operator::name) > 0) {
@@ -209,12 +213,18 @@ Term resolve_call(const Expr& expr, Scope& scope) {
     fail_at(expr.at, "only a function or an image takes brackets, as in v(dx, dy)[k]; is a '*' missing?");
   }
   const auto is_literal = [&](const Expr& argument) { return resolve(argument, scope).constant(); };
-  if (function != nullptr && (arguments.size() != 2 || !std::ranges::all_of(arguments, is_literal)))
+  const bool are_offsets = arguments.size() == 2 || arguments.size() == 3;
+  if (function != nullptr && (!are_offsets || !std::ranges::all_of(arguments, is_literal)))
     fail_at(expr.at, "'{}' names an image here, which hides the function; give the image another name", callee.text);
-  if (arguments.size() != 2)
-    fail_at(expr.at, "a neighbour takes two offsets, as in v(dx, dy), not {}", arguments.size());
+  if (!are_offsets)
+    fail_at(expr.at, "a neighbour takes two or three offsets, as in v(dx, dy) or v(dx, dy, dz), not {}",
+            arguments.size());
   sample.dx = whole_number(resolve(arguments[0], scope), "the offset dx", -kMaxWindow, kMaxWindow);
   sample.dy = whole_number(resolve(arguments[1], scope), "the offset dy", -kMaxWindow, kMaxWindow);
+  if (arguments.size() == 3) {
+    sample.dz = whole_number(resolve(arguments[2], scope), "the offset dz", -kMaxWindow, kMaxWindow);
+    scope.name_z();
+  }
   return sample;
 }
 
@@ -222,7 +232,7 @@ Term resolve_index(const Expr& expr, Scope& scope) {
   Term sample = resolve(expr.operands[0], scope);
   if (sample.kind != Term::Kind::kSample || sample.channel)
     fail_at(expr.at, "only an image takes a channel, as in v[0]");
-  sample.channel = whole_number(resolve(expr.operands[1], scope), "the channel", 0, kMaxChannels - 1);
+  sample.channel = whole_number(resolve(expr.operands[1], scope), "the channel", 0, kMaxPlanes - 1);
   return sample;
 }
 

@@ -32,10 +32,11 @@ struct Term {
   ImageRef image{};
   int dx = 0;
   int dy = 0;
+  int dz = 0;
   std::optional<int> channel{};
 
   [[nodiscard]] bool constant() const;
-  [[nodiscard]] bool is_image() const { return kind == Kind::kSample && dx == 0 && dy == 0 && !channel; }
+  [[nodiscard]] bool is_image() const { return kind == Kind::kSample && dx == 0 && dy == 0 && dz == 0 && !channel; }
 };
 
 // The parts of a term. `applied` folds nothing.

@@ -25,12 +25,13 @@ bool holds(SampleType type, const ir::Node& value) {
 // Whether a node reads far from its own position in something that exists only near it. A conversion that
 // changes no sample leaves a bare load behind, whose type need not hold the converted image's border.
 bool reads_too_far(const ir::Graph& graph, const ir::Nodes& nodes, const ir::Node& node) {
-  if (!node.reads_window()) return false;
-  const ir::Node& extended = nodes[node.operands[0]];
-  const ir::Node& source = nodes[extended.operands[0]];
-  if (source.op != Op::kLoad) return extended.border == Border::kWrap || node.looped();
-  return node.looped() && extended.border == Border::kConstant &&
-         !holds(graph.images[source.index].format.type, nodes[extended.operands[1]]);
+  return std::ranges::any_of(node.extended(), [&](ir::NodeId id) {
+    const ir::Node& extended = nodes[id];
+    const ir::Node& source = nodes[extended.operands[0]];
+    if (source.op != Op::kLoad) return extended.border == Border::kWrap || node.looped();
+    return node.looped() && extended.border == Border::kConstant &&
+           !holds(graph.images[source.index].format.type, nodes[extended.operands[1]]);
+  });
 }
 
 // Whether a node would give another value if the rows of the image were its slices, or the rows of several frames.
@@ -38,7 +39,7 @@ bool tells_rows_apart(const ir::Graph& graph, const ir::Node& node) {
   if (node.reads_window() && (node.window.y != 0 || node.window.height > 1)) return true;
   if (node.gathers()) return graph.images[node.index].stack != Stack{};
   return node.place.dz != 0 || node.op == Op::kY || node.op == Op::kHeight || node.op == Op::kParity ||
-         node.op == Op::kFrame || node.op == Op::kZ || node.op == Op::kDepth;
+         node.op == Op::kPlane || node.op == Op::kFrame || node.op == Op::kZ || node.op == Op::kDepth;
 }
 
 bool has_few_planes(const ir::Image& image) { return image.layout == Layout::kPlanes && image.format.channels > 1; }
@@ -63,12 +64,37 @@ bool Fuser::shares_launch(const ir::Stage& stage) {
 }
 
 // Nothing if the pass does not have that sample at hand.
-std::optional<ir::NodeId> Fuser::computed_value(const ir::Node& read) const {
+std::optional<ir::NodeId> Fuser::computed_value(const ir::Node& read) {
   const auto computed = computed_.find(read.index);
-  if (computed == computed_.end() || read.gathers() || read.place.dz != 0 || read.place.z != ir::Place::kOwn)
+  const bool picks_plane = read.place.plane != ir::Place::kOwn;
+  if (computed == computed_.end() || read.gathers() || read.place.z != ir::Place::kOwn ||
+      (picks_plane && stack_.planes > 1))
     return std::nullopt;
-  if (read.place.plane == ir::Place::kOwn) return computed->second[read.channel];
-  return stack_.planes == 1 ? std::optional(computed->second[read.place.plane]) : std::nullopt;
+  const ir::NodeId value = computed->second[picks_plane ? read.place.plane : read.channel];
+  return read.place.dz == 0 ? value : in_another_slice(value, read.place);
+}
+
+// Computes `value` again, from the slice that `place` names. Nothing if it depends on z in any other way than through
+// the samples of its own slice, or is too much work to repeat.
+std::optional<ir::NodeId> Fuser::in_another_slice(ir::NodeId value, const ir::Place& place) {
+  constexpr size_t kMostRepeatedNodes = 64;
+  std::vector roots{value};
+  const ir::Nodes needed = nodes_.extract(roots);
+  const auto is_tied_to_slice = [&](const ir::Node& node) {
+    return node.place.dz != 0 || node.op == Op::kZ || (node.reads_image() && is_recalled(node.index));
+  };
+  if (needed.size() > kMostRepeatedNodes || std::ranges::any_of(needed, is_tied_to_slice)) return std::nullopt;
+  std::vector<ir::NodeId> ids;
+  for (const ir::Node& node : needed) {
+    ir::Operation operation = static_cast<const ir::Operation&>(node);
+    for (ir::NodeId& operand : operation.operands) operand = ids[operand];
+    if (node.reads_image() && node.place.z == ir::Place::kOwn && graph_.images[node.index].stack.depth > 1) {
+      operation.place.dz = place.dz;
+      operation.place.border = place.border;
+    }
+    ids.push_back(nodes_.add(std::move(operation), node.range));
+  }
+  return ids[roots.front()];
 }
 
 bool Fuser::is_recalled(ir::ImageId image) const {

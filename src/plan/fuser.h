@@ -26,7 +26,8 @@ class Fuser {
 
  private:
   [[nodiscard]] bool shares_launch(const ir::Stage& stage);
-  [[nodiscard]] std::optional<ir::NodeId> computed_value(const ir::Node& read) const;
+  [[nodiscard]] std::optional<ir::NodeId> computed_value(const ir::Node& read);
+  [[nodiscard]] std::optional<ir::NodeId> in_another_slice(ir::NodeId value, const ir::Place& place);
   [[nodiscard]] bool is_recalled(ir::ImageId image) const;
 
   const ir::Graph& graph_;

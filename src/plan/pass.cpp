@@ -9,7 +9,7 @@ using ir::Op;
 int Pass::bytes_read() const {
   std::vector<bool> loaded(inputs.size());
   for (const ir::Node& node : nodes) {
-    if (node.op == Op::kLoad || node.op == Op::kGather) loaded[node.index] = true;
+    if (node.op == Op::kLoad || (node.op == Op::kGather && node.varying)) loaded[node.index] = true;
   }
   int bytes = 0;
   for (size_t i = 0; i < inputs.size(); ++i) bytes += loaded[i] ? inputs[i].bytes() : 0;
@@ -25,6 +25,15 @@ int Pass::bytes_written() const {
 ir::Place Pass::place_of(int input) const {
   return std::ranges::find_if(nodes, [&](const ir::Node& node) { return node.reads_image() && node.index == input; })
       ->place;
+}
+
+std::vector<ir::Place> Pass::shifts() const {
+  std::vector<ir::Place> all;
+  for (const ir::Node& node : nodes) {
+    const ir::Place shift{node.place.dz, node.place.border};
+    if (shift.dz != 0 && std::ranges::count(all, shift) == 0) all.push_back(shift);
+  }
+  return all;
 }
 
 bool Pass::is_scan() const {
@@ -54,7 +63,7 @@ double work_of(const ir::Nodes& nodes, const ir::Node& node) {
     case Op::kWindowSum:
     case Op::kWindowMin:
     case Op::kWindowMax: return area - 1;
-    case Op::kMedian: return 16 * area;
+    case Op::kMedian: return 16 * area * static_cast<double>(node.operands.size());
     case Op::kLoad:
     case Op::kStore: return 2;
     case Op::kTable: return 4;

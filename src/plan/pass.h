@@ -31,6 +31,9 @@ struct Pass {
   // The slice of an input that its readers want.
   [[nodiscard]] ir::Place place_of(int input) const;
 
+  // The different ways to other slices that its nodes take. Only `dz` and `border` are set.
+  [[nodiscard]] std::vector<ir::Place> shifts() const;
+
   // Whether a frame reads what the one before it wrote at the same position, so that frames must come in order. Such a
   // pass has no windows and no tables.
   [[nodiscard]] bool is_scan() const;

@@ -67,8 +67,8 @@ void median(const Line& line) {
   using Key = hwy::MakeUnsigned<T>;
   constexpr auto kTopBit = static_cast<Key>(RankKey<T>::kTopBit);
   const Tag<Key> tag;
-  const int side = line.count;
-  const Vector<Key> rank = hn::Set(tag, static_cast<Key>(side * side / 2));
+  const int side = line.window;
+  const Vector<Key> rank = hn::Set(tag, static_cast<Key>(line.count * side / 2));
   T* out = static_cast<T*>(line.out[0]);
   for (int i = 0; i < line.length; i += kGroup<T> * kLanes<T>) {
     Vector<Key> keys[kGroup<T>];
@@ -80,7 +80,7 @@ void median(const Line& line) {
         trials[k] = value_of<T>(hn::Or(keys[k], hn::Set(tag, bit)));
         below[k] = hn::Zero(tag);
       }
-      for (int row = 0; row < side; ++row) {
+      for (int row = 0; row < line.count; ++row) {
         const T* samples = operand<T>(line, row) + i;
         for (const T* end = samples + side; samples != end; ++samples) {
           for (int k = 0; k < kGroup<T>; ++k) {

@@ -247,7 +247,7 @@ bool within_limits(const plan::Pass& pass, const TilePlan& tiles) {
   for (const Node& node : pass.nodes) work += node.looped() ? 50 : plan::work_of(pass.nodes, node);
   const size_t images = pass.inputs.size() + pass.outputs.size();
   const size_t argument_bytes = sizeof(device::Layout) + images * sizeof(device::Images) +
-                                (pass.uniform_count + tiles.borders.size()) * sizeof(double);
+                                (pass.uniform_count + tiles.borders.size() + pass.shifts().size()) * sizeof(double);
   return work <= kMostWork && tiles.shared_bytes(columns * rows, columns + rows) <= kMostSharedBytes &&
          images <= kMostImages && argument_bytes <= kMostArgumentBytes;
 }

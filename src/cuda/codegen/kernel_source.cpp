@@ -18,6 +18,7 @@ void write_arguments(Writer& out, const plan::Pass& pass, const Design& design) 
   const std::vector<ir::Precision> uniforms = uniform_precisions(pass);
   for (size_t i = 0; i < uniforms.size(); ++i) out.line("{} uniform{};", real_type(uniforms[i]), i);
   for (size_t i = 0; i < design.tiles.borders.size(); ++i) out.line("Border border{};", i);
+  for (size_t i = 0; i < pass.shifts().size(); ++i) out.line("SliceShift shift{};", i);
   out.close(";");
 }
 

@@ -39,7 +39,9 @@ class RunWriter {
     out_.line("#pragma unroll 1");
     out_.open("for (; runs.valid(); runs.advance())");
     for (const NodeId id : plan_.windows) {
-      out_.line("{} run{}[{}];", type_, id, plan_.length);
+      out_.line("{} run{}[{}] = {{}};", type_, id, plan_.length);
+      if (const std::optional<NodeId> start = nodes_[id].start())
+        out_.line("runs.start(run{}, {});", id, input_channel(pass_, nodes_[*start].index, nodes_[*start].channel));
       out_.line("runs.compute(run{}, {}, {});", id, source(id),
                 plan_.shares_chunks ? fmt::format("chunks{}", id) : "method");
     }

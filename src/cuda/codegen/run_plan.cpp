@@ -28,14 +28,14 @@ constexpr int kMostWrittenTaps = 200;
 bool alike(const ir::Nodes& nodes, const Node& a, const Node& b) {
   return a.op == b.op && a.window == b.window && a.precision == b.precision && a.index == b.index &&
          a.weights == b.weights && nodes[a.operands[0]].border == nodes[b.operands[0]].border &&
-         std::equal(a.operands.begin() + 1, a.operands.end(), b.operands.begin() + 1, b.operands.end());
+         (a.op != Op::kTaps || std::equal(a.operands.begin() + 1, a.operands.end(), b.operands.begin() + 1));
 }
 
 bool suits(const ir::Nodes& nodes, const Node& node) {
   const ir::Window& window = node.window;
   if (nodes[nodes[node.operands[0]].operands[0]].op != Op::kLoad) return false;
-  if (node.op == Op::kWideTaps) return true;
-  if (node.op == Op::kMedian) return window.width < kWarp;
+  if (node.op == Op::kWideTaps) return !node.start() || nodes[*node.start()].op == Op::kLoad;
+  if (node.op == Op::kMedian) return window.width < kWarp && node.operands.size() == 1;
   if (window.area() < kShortestWindow || std::min(window.width, window.height) > 1) return false;
   return std::cmp_equal(taps_of(nodes, node).size(), window.area());  // none is skipped
 }

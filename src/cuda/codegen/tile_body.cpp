@@ -2,6 +2,7 @@
 #include <set>
 #include <utility>
 
+#include "base/text.h"
 #include "cuda/codegen/bodies.h"
 #include "cuda/codegen/writer.h"
 #include "ir/builder.h"
@@ -122,28 +123,37 @@ class TileWriter {
     }
   }
 
+  [[nodiscard]] std::string wide_window(const Node& node, NodeId extended) const {
+    const Node& extension = nodes_[extended];
+    const std::string fill = extension.border == Border::kConstant
+                                 ? scalar(nodes_, extension.operands[1], node.precision)
+                                 : literal(0, node.precision);
+    return fmt::format("wide_window<{}, {}>({}, a.layout, {}, {}, a.border{}, {})", node.window.width,
+                       node.window.height, source(extension), plus("x", node.window.x), plus("y", node.window.y),
+                       plan_.border_slot[extended], fill);
+  }
+
   [[nodiscard]] std::string reduction(const Node& node) const {
+    std::vector<std::string> windows;
+    for (const NodeId extended : node.extended()) windows.push_back(wide_window(node, extended));
     switch (node.op) {
-      case Op::kWindowMin: return "least()";
-      case Op::kWindowMax: return "greatest()";
+      case Op::kWindowMin: return windows[0] + ".least()";
+      case Op::kWindowMax: return windows[0] + ".greatest()";
       case Op::kWideTaps:
-        return fmt::format("taps<{}, {}>({})", node.weights == ir::Weights::kReversed,
-                           node.weights == ir::Weights::kSparse, input_channel(pass_, node.index, 0));
+        return fmt::format("{}.taps<{}, {}>({}, {})", windows[0], node.weights == ir::Weights::kReversed,
+                           node.weights == ir::Weights::kSparse, input_channel(pass_, node.index, 0),
+                           node.start() ? scalar(nodes_, *node.start(), node.precision) : "0");
       case Op::kMedian:
-        return fmt::format("median<{}>()", info(ir::rank_type(nodes_[node.operands[0]].range, node.precision)).name);
-      default: return "sum()";  // of one sample too
+        return fmt::format("median_of<{}, {}>({})", info(ir::rank_type(node.range, node.precision)).name,
+                           real_type(node.precision), join(windows, ", "));
+      default: return windows[0] + ".sum()";  // of one sample too
     }
   }
 
   void write_looped(NodeId id) {
     const Node& node = nodes_[id];
-    const Node& extension = nodes_[node.operands[0]];
-    const std::string fill = extension.border == Border::kConstant
-                                 ? scalar(nodes_, extension.operands[1], node.precision)
-                                 : literal(0, node.precision);
-    out_.line("const {} v{} = wide_window<{}, {}>({}, a.layout, {}, {}, a.border{}, {}).{};", real_type(node.precision),
-              id, node.window.width, node.window.height, source(extension), plus("x", node.window.x),
-              plus("y", node.window.y), plan_.border_slot[node.operands[0]], fill, reduction(node));
+    if (node.start()) fetch(*node.start());
+    out_.line("const {} v{} = {};", real_type(node.precision), id, reduction(node));
   }
 
   const plan::Pass& pass_;

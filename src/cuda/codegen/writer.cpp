@@ -1,6 +1,6 @@
 #include "cuda/codegen/writer.h"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -19,6 +19,11 @@ std::string channel_of(PixelFormat format, int channel, std::string_view image, 
   return fmt::format("Channel<{}, {}, {}>{{{}{}}}", info(format.type).name, format.channels, channel, image, slot);
 }
 
+std::string shift_argument(const plan::Pass& pass, const ir::Place& place) {
+  const std::vector<ir::Place> shifts = pass.shifts();
+  return fmt::format("a.shift{}", std::ranges::find(shifts, ir::Place{place.dz, place.border}) - shifts.begin());
+}
+
 std::string scalar_expression(const plan::Pass& pass, const Node& node) {
   const ir::Nodes& nodes = pass.nodes;
   const std::string_view type = real_type(node.precision);
@@ -29,8 +34,9 @@ std::string scalar_expression(const plan::Pass& pass, const Node& node) {
   for (const NodeId operand : node.operands) operands.push_back(scalar(nodes, operand, node.precision));
   switch (node.op) {
     case Op::kUniform: return fmt::format("a.uniform{}", node.index);
-    case Op::kHasSlice: return fmt::format("{}(slice.has({}))", type, node.place.dz);
+    case Op::kHasSlice: return fmt::format("{}(slice.has({}))", type, shift_argument(pass, node.place));
     case Op::kFrame: return fmt::format("{}(slice.t)", type);
+    case Op::kPlane: return fmt::format("{}(slice.c)", type);
     case Op::kZ: return fmt::format("{}(slice.z)", type);
     case Op::kDepth: return fmt::format("{}(slice.depth)", type);
     case Op::kWidth: return fmt::format("{}(a.layout.width)", type);
@@ -122,11 +128,10 @@ void write_scalar(Writer& out, const plan::Pass& pass, NodeId id) {
 }
 
 void write_images(Writer& out, const plan::Pass& pass) {
-  constexpr std::array kBorders{"kClamp", "kMirror", "kSymmetric", "kWrap"};
   for (int slot = 0; std::cmp_less(slot, pass.inputs.size()); ++slot) {
     const ir::Place place = pass.place_of(slot);
     out.line("const Image source{0} = slice.{1}(a.in{0}{2});", slot, place.recalled ? "recalled" : "of",
-             place.dz == 0 ? "" : fmt::format(", {}, Border::{}", place.dz, kBorders[static_cast<int>(place.border)]));
+             place.dz == 0 ? "" : ", " + shift_argument(pass, place));
   }
   for (size_t slot = 0; slot < pass.outputs.size(); ++slot)
     out.line("const Image result{0} = slice.of(a.out{0});", slot);

@@ -31,6 +31,12 @@ struct Images {
   long long t, z, c;  // bytes from one to the next
 };
 
+// The way to another slice. It is an argument, so that the passes of a deep window share their kernel.
+struct SliceShift {
+  short dz;
+  short border;
+};
+
 // A grid's y counts slices. Its z counts frames and their planes, or only planes where a kernel loops over frames.
 struct StackLayout {
   static constexpr int kMostBlocks = 65535;  // along either

@@ -123,10 +123,15 @@ class RowRuns {
   DWELL_INLINE int y(int /*i*/) const { return y_; }
   DWELL_INLINE bool wants(int i) const { return x(i) < layout_.rim[0].x1; }
 
+  // The sums that taps continue.
+  template <class Source>
+  DWELL_INLINE void start(T (&results)[R], const Source& sums) const {
+#pragma unroll
+    for (int i = 0; i < R; ++i) results[i] = static_cast<T>(sums(min(x0_ + lane_ * R + i, layout_.rim[0].x1 - 1), y_));
+  }
+
   template <class Source, class Weights, bool kSkips>
   DWELL_INLINE void compute(T (&results)[R], const Source& source, T fill, const Taps<Weights, kSkips>& taps) const {
-#pragma unroll
-    for (int i = 0; i < R; ++i) results[i] = 0;
 #pragma unroll 1
     for (int row = 0; row < W::height; ++row) {
       load(source, fill, row);
@@ -238,10 +243,15 @@ class ColumnRuns {
     return {combine, wholes};
   }
 
+  // The sums that taps continue.
+  template <class Source>
+  DWELL_INLINE void start(T (&results)[R], const Source& sums) const {
+#pragma unroll
+    for (int i = 0; i < R; ++i) results[i] = static_cast<T>(sums(min(x_, grid_.x1 - 1), min(y(i), grid_.y1 - 1)));
+  }
+
   template <class Source, class Weights, bool kSkips>
   DWELL_INLINE void compute(T (&results)[R], const Source& source, T fill, const Taps<Weights, kSkips>& taps) const {
-#pragma unroll
-    for (int i = 0; i < R; ++i) results[i] = 0;
     add_taps<W::height>(results, line(source, fill, run_), taps, 0);
   }
 

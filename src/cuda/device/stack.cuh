@@ -20,14 +20,14 @@ struct Slice {
 
   DWELL_INLINE Image of(const Images& images) const { return at(images, t, z); }
 
-  DWELL_INLINE Image of(const Images& images, int dz, Border border) const {
-    return at(images, t, fold(static_cast<int>(z) + dz, depth, border));
+  DWELL_INLINE Image of(const Images& images, SliceShift shift) const {
+    return at(images, t, fold(static_cast<int>(z) + shift.dz, depth, static_cast<Border>(shift.border)));
   }
 
   // The first frame finds a state where the last run left it, and the others where this one writes it.
   DWELL_INLINE Image recalled(const Images& state) const { return at(state, t == 0 ? 0 : 1, z); }
 
-  DWELL_INLINE bool has(int dz) const { return z + dz < static_cast<unsigned>(depth); }
+  DWELL_INLINE bool has(SliceShift shift) const { return z + shift.dz < static_cast<unsigned>(depth); }
 
  private:
   DWELL_INLINE Image at(const Images& images, unsigned frame, unsigned slice) const {

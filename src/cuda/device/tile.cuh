@@ -118,6 +118,8 @@ class Tile {
 // A window that is too wide for maps. It is looped over, straight from global memory.
 template <class T, class Source, int kWidth, int kHeight>
 struct WideWindow {
+  static constexpr int kSamples = kWidth * kHeight;
+
   const Source& source;
   const Layout& layout;
   int x0, y0;
@@ -161,10 +163,9 @@ struct WideWindow {
     return reduce(math::not_a_number<T>(), [](T a, T b) { return max(a, b); });
   }
 
-  // With kSparse, -0 marks a tap to skip.
+  // Continues `sum`. With kSparse, -0 marks a tap to skip.
   template <bool kReversed, bool kSparse, class Weights>
-  DWELL_INLINE T taps(const Weights& weights) const {
-    T sum = 0;
+  DWELL_INLINE T taps(const Weights& weights, T sum) const {
     each([&](int index, T sample) {
       const auto weight = static_cast<T>(wide_weight<kWidth, kHeight, kReversed, kSparse>(weights, index));
       if (!kSparse || math::to_bits(weight) != math::to_bits(-T{0})) sum = fma(sample, weight, sum);
@@ -172,20 +173,24 @@ struct WideWindow {
     return sum;
   }
 
-  // `Sample` is a type that holds every value in the window.
-  template <class Sample>
-  DWELL_INLINE T median() const {
-    typename RankKey<Sample>::Key key = 0;
-#pragma unroll 1
-    for (auto bit = RankKey<Sample>::kTopBit; bit != 0; bit >>= 1) {
-      const auto trial = static_cast<T>(RankKey<Sample>::value(key | bit));
-      int below = 0;
-      each([&](int /*index*/, T sample) { below += sample < trial ? 1 : 0; });
-      if (below <= kWidth * kHeight / 2) key |= bit;
-    }
-    return static_cast<T>(RankKey<Sample>::value(key));
+  DWELL_INLINE int count_below(T level) const {
+    int count = 0;
+    each([&](int /*index*/, T sample) { count += sample < level ? 1 : 0; });
+    return count;
   }
 };
+
+// Of the samples of all the windows. `Sample` is a type that holds each of them.
+template <class Sample, class T, class... Windows>
+DWELL_INLINE T median_of(const Windows&... windows) {
+  typename RankKey<Sample>::Key key = 0;
+#pragma unroll 1
+  for (auto bit = RankKey<Sample>::kTopBit; bit != 0; bit >>= 1) {
+    const auto trial = static_cast<T>(RankKey<Sample>::value(key | bit));
+    if ((windows.count_below(trial) + ...) <= (Windows::kSamples + ...) / 2) key |= bit;
+  }
+  return static_cast<T>(RankKey<Sample>::value(key));
+}
 
 template <int kWidth, int kHeight, class T, class Source>
 DWELL_INLINE WideWindow<T, Source, kWidth, kHeight> wide_window(const Source& source, const Layout& layout, int x0,

@@ -1,8 +1,8 @@
-// color_matrix, gray, reorder and yuv_to_rgb.
+// gray, reorder and yuv_to_rgb.
 #include <array>
 #include <utility>
 
-#include "ops/linear.h"
+#include "ops/stage_builder.h"
 
 namespace dwell::ops {
 namespace {
@@ -13,49 +13,6 @@ std::vector<NodeId> load_channels(StageBuilder& stage) {
   std::vector<NodeId> channels(stage.format().channels);
   for (int channel = 0; channel < stage.format().channels; ++channel) channels[channel] = stage.load(channel);
   return channels;
-}
-
-Coefficients read_offsets(const Arguments& arguments) {
-  const Term offset = arguments.term("offset");
-  if (offset.kind == Term::Kind::kNumber) return Coefficients::of({offset.number}, {1, 1}, offset.at);
-  return arguments.coefficients("offset", Arguments::Form::kList);
-}
-
-void check_rows(Size matrix, Size offsets, const lang::Position& at, dwell_status status) {
-  if (matrix.height > kMaxChannels) {
-    lang::throw_at(
-        status, at,
-        fmt::format("the matrix has {} rows, but an image has at most {} channels", matrix.height, kMaxChannels));
-  }
-  if (offsets.width > 1 && offsets.width != matrix.height) {
-    lang::throw_at(status, at,
-                   fmt::format("there are {} offsets, but the matrix's rows number {}", offsets.width, matrix.height));
-  }
-}
-
-Lower bind_color_matrix(const Arguments& arguments) {
-  const Coefficients matrix = arguments.coefficients("rows", Arguments::Form::kRows);
-  const Coefficients offsets = read_offsets(arguments);
-  if (!matrix.bound) check_rows(matrix.size, offsets.size, matrix.at, DWELL_ERROR_PIPELINE);
-  return [matrix, offsets, type = arguments.type()](Lowering& lowering, ImageId input) {
-    StageBuilder stage(lowering, input, type);
-    const Size size = taps_size(lowering, matrix, false);
-    check_rows(size, taps_size(lowering, offsets, true), matrix.at, DWELL_ERROR_SHAPE);
-    if (size.width != stage.format().channels) {
-      lang::throw_at(matrix.bound ? DWELL_ERROR_SHAPE : DWELL_ERROR_PIPELINE, matrix.at,
-                     fmt::format("the matrix has {} columns, but needs one for each of the input's {} channels",
-                                 size.width, stage.format().channels));
-    }
-    const std::vector<NodeId> weights = stage.numbers(matrix);
-    const std::vector<NodeId> terms = stage.numbers(offsets);
-    const std::vector<NodeId> samples = load_channels(stage);
-    std::vector<NodeId> channels(size.height);
-    for (size_t row = 0; row < channels.size(); ++row) {
-      const NodeId sum = stage.weighted_sum(std::span(weights).subspan(row * samples.size(), samples.size()), samples);
-      channels[row] = stage.apply(Op::kAdd, {sum, terms[row % terms.size()]});
-    }
-    return stage.finish(std::move(channels), type.value_or(stage.format().type));
-  };
 }
 
 Lower bind_gray(const Arguments& arguments) {
@@ -95,25 +52,27 @@ Lower bind_reorder(const Arguments& arguments) {
   if (letters.empty()) {
     const Term list = arguments.term("order");
     if (list.kind == Term::Kind::kList) {
-      for (const Term& item : list.operands) numbers.push_back(whole_number(item, "a channel", 0, kMaxChannels - 1));
+      for (const Term& item : list.operands) numbers.push_back(whole_number(item, "a channel", 0, kMaxPlanes - 1));
     }
   }
   const size_t count = letters.size() + numbers.size();
-  if (count == 0 || count > kMaxChannels || letters.find_first_not_of(kLetters) != std::string::npos) {
-    lang::fail_at(
-        arguments.position("order"),
-        "reorder's order must be 1 to 4 of the letters r, g, b and a, as in bgra, or a list of as many channel "
-        "numbers, as in [2, 1, 0]");
+  if (count == 0 || letters.size() > kMaxChannels || letters.find_first_not_of(kLetters) != std::string::npos) {
+    lang::fail_at(arguments.position("order"),
+                  "reorder's order must be 1 to 4 of the letters r, g, b and a, as in bgra, or a list of channel "
+                  "numbers, as in [2, 1, 0]");
   }
   return [letters, numbers, type = arguments.type()](Lowering& lowering, ImageId input) {
     StageBuilder stage(lowering, input, type);
     const SampleType result = type.value_or(stage.format().type);
+    const int own = lowering.image(input).channels();
+    if (own > kMaxChannels && !letters.empty())
+      lowering.refuse("letters name at most {} channels, but the input has {}; list their numbers", kMaxChannels, own);
+    stage.mix_channels();
     std::vector<NodeId> channels;
     for (const char letter : letters) channels.push_back(lettered_channel(stage, input, result, letter));
     for (const int number : numbers) {
-      if (number >= stage.format().channels)
-        lowering.refuse("there is no channel {}: this image has {} (counted from 0)", number, stage.format().channels);
-      channels.push_back(stage.load(number));
+      if (number >= own) lowering.refuse("there is no channel {}: this image has {} (counted from 0)", number, own);
+      channels.push_back(stage.load_channel(input, number));
     }
     return stage.finish(std::move(channels), result);
   };
@@ -161,14 +120,11 @@ Lower bind_yuv_to_rgb(const Arguments& arguments) {
 
 std::vector<Operator> color_operators() {
   return {
-      {"color_matrix", "Each row of the matrix is a weighted sum of the channels; then the offset is added.",
-       with_type({{"rows", Use::kRequired, "list of rows or @buffer", "", "A row for each channel of the result."},
-                  {"offset", Use::kNamed, "number or list", "0", "One for all rows, or one for each."}}),
-       bind_color_matrix},
       {"gray", "0.299 R + 0.587 G + 0.114 B. Alpha is dropped, and one channel stays as it is.", with_type({}),
        bind_gray},
       {"reorder", "Picks channels, taking the input's as r, g, b and a. Alpha that it lacks is opaque.",
-       with_type({{"order", Use::kRequired, "letters or list", "", "Such as bgr, bgra or [2, 1, 0]."}}), bind_reorder},
+       with_type({{"order", Use::kRequired, "letters or list", "", "Such as bgr, bgra or [2, 1, 0]."}}), bind_reorder,
+       kPointwise},
       {"yuv_to_rgb",
        "RGB from YUV 4:2:2, which comes as 2-channel u8.",
        with_type(

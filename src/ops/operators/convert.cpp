@@ -34,17 +34,18 @@ Lower bind_threshold(const Arguments& arguments) {
 
 std::vector<Operator> convert_operators() {
   return {
-      {"identity", "A copy.", {}, bind_identity, {.any_channels = true}},
+      {"identity", "A copy.", {}, bind_identity, kPointwise},
       {"convert",
        "v * scale + offset, stored as another type. It never rescales by itself.",
        {{"type", Use::kRequired, kTypeChoices, "", "The result's type."},
         {"scale", Use::kNamed, "number", "1", "The factor."},
         {"offset", Use::kNamed, "number", "0", "Added after scaling."}},
-       bind_convert},
+       bind_convert,
+       kPointwise},
       {"threshold", "u8: 255 where v > t, else 0.",
        with_type({{"t", Use::kRequired, "expression", "",
                    "The highest value that gives 0: a number, a measurement or an image."}}),
-       bind_threshold},
+       bind_threshold, kPointwise},
   };
 }
 

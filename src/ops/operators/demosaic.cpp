@@ -92,7 +92,7 @@ std::vector<Operator> demosaic_operators() {
   return {{"demosaic", "RGB from a Bayer mosaic of one channel.",
            with_type({{"pattern", Use::kRequired, "rggb|grbg|gbrg|bggr", "", "The top-left 2x2, row by row."},
                       {"method", Use::kNamed, "bilinear|malvar", "bilinear", "How missing colours are estimated."}}),
-           bind_demosaic, kSmoothing}};
+           bind_demosaic, kSmoothingPixels}};
 }
 
 }  // namespace dwell::ops

@@ -104,13 +104,13 @@ std::vector<Operator> denoise_operators() {
                     {"sigma_color", Use::kRequired, "number above 0", "", "The same for differences of samples."},
                     {"radius", Use::kNamed, "whole number", "round(1.5*sigma_space)",
                      "Of the round window; $sigma_space needs it."}}),
-       bind_bilateral, kSmoothing},
+       bind_bilateral, kSmoothingPixels},
       {"nl_means", "Non-local means: neighbours count by how alike the patches round them are.",
        with_border({{"h", Use::kRequired, "number above 0", "", "The strength, in the samples' units."},
                     {"patch", Use::kNamed, "odd number", "7", "The side of the patches that are compared."},
                     {"search", Use::kNamed, "odd number", "21", "The side of the window of neighbours."},
                     {"sigma", Use::kNamed, "number from 0", "0", "The noise's standard deviation, to allow for."}}),
-       bind_nl_means, kSmoothing},
+       bind_nl_means, kSmoothingPixels},
   };
 }
 

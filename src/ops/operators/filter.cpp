@@ -1,4 +1,6 @@
 // correlate, convolve, separable, gaussian, unsharp and sobel.
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <tuple>
 
@@ -17,37 +19,47 @@ Lower bind_weights(const Arguments& arguments, bool convolve) {
   const Coefficients taps = arguments.coefficients("kernel", Form::kRows);
   const Anchor anchor = arguments.anchor();
   if (!taps.bound) {
-    check_kernel_size(taps.size, taps.at);
-    std::ignore = anchor.window(taps.size);
+    check_kernel_size({taps.size.width, taps.size.height}, taps.at);
+    std::ignore = anchor.window({taps.size.width, taps.size.height});
   }
   return [=, rule = arguments.border(), type = arguments.type()](Lowering& lowering, ImageId input) {
-    StageBuilder stage(lowering, input, type);
-    const ir::Window window = anchor.window(taps_size(lowering, taps, false));
-    const auto filter = linear_filter(stage, taps, convolve ? window.negated() : window, convolve);
-    const SampleType natural = near_one(taps.positive_sum()) ? stage.format().type : stage.float_type();
-    return stage.finish_each(type.value_or(natural),
-                             [&](int channel) { return filter(stage.extended(channel, rule)); });
+    const SampleType own = lowering.format(input).type;
+    const ir::Precision precision = stage_precision(own, type);
+    const Cuboid window = anchor.window(taps_sides(lowering, taps, TapsForm::kKernel), lowering, input);
+    return correlate(lowering, input, precision, taps, convolve ? window.negated() : window, convolve, rule,
+                     type.value_or(near_one(taps.positive_sum()) ? own : ir::float_type(precision)));
   };
 }
 
-Lower bind_lists(const Arguments& arguments, const Coefficients& across, const Coefficients& down, bool average) {
+bool averages(const TapLists& lists, bool signal) {
+  const std::array sums{lists.across.positive_sum(),
+                        signal && !lists.down ? 1 : lists.down.value_or(lists.across).positive_sum(),
+                        lists.deep ? lists.deep->positive_sum() : 1};
+  if (std::ranges::count(sums, std::optional<double>()) > 0) return false;
+  return std::ranges::all_of(sums, near_one) || near_one(*sums[0] * *sums[1] * *sums[2]);
+}
+
+// `is_average` vouches for taps that the text does not show to be one.
+Lower bind_lists(const Arguments& arguments, const TapLists& lists, bool is_average) {
   const Anchor anchor = arguments.anchor();
-  for (const Coefficients* taps : {&across, &down}) check_kernel_size(taps->size, taps->at);
-  if (!across.bound && !down.bound) std::ignore = anchor.window({across.size.width, down.size.width});
+  const std::array all{lists.across, lists.down.value_or(lists.across),
+                       lists.deep.value_or(Coefficients::row({1}, anchor.at))};
+  for (const Coefficients& taps : all) check_kernel_size({taps.size.width, 1}, taps.at);
+  if (std::ranges::none_of(all, [](const Coefficients& taps) { return taps.bound.has_value(); }))
+    std::ignore = anchor.window({all[0].size.width, all[1].size.width, all[2].size.width});
   return [=, rule = arguments.border(), type = arguments.type()](Lowering& lowering, ImageId input) {
     StageBuilder stage(lowering, input, type);
-    const Size size{taps_size(lowering, across, true).width, taps_size(lowering, down, true).width};
-    const Separable filter(lowering, input, stage.precision(), across, down, anchor.window(size), rule);
-    return stage.finish(filter.columns(stage), type.value_or(average ? stage.format().type : stage.float_type()));
+    const bool same = is_average || averages(lists, lowering.is_signal(input));
+    const Separable filter(lowering, input, stage.precision(), lists, anchor, rule);
+    return stage.finish(filter.columns(stage), type.value_or(same ? stage.format().type : stage.float_type()));
   };
 }
 
 Lower bind_separable(const Arguments& arguments) {
-  const Coefficients across = arguments.coefficients("kx", Form::kList);
-  const Coefficients down = arguments.given("ky") ? arguments.coefficients("ky", Form::kList) : across;
-  const std::optional<double> a = across.positive_sum();
-  const std::optional<double> b = down.positive_sum();
-  return bind_lists(arguments, across, down, a && b && ((near_one(a) && near_one(b)) || near_one(*a * *b)));
+  TapLists lists{arguments.coefficients("kx", Form::kList)};
+  if (arguments.given("ky")) lists.down = arguments.coefficients("ky", Form::kList);
+  if (arguments.given("z")) lists.deep = arguments.coefficients("z", Form::kList);
+  return bind_lists(arguments, lists, false);
 }
 
 std::vector<double> gaussian_taps(double sigma, int radius) {
@@ -62,25 +74,28 @@ std::vector<double> gaussian_taps(double sigma, int radius) {
   return taps;
 }
 
-int gaussian_radius(const Arguments& arguments, const Number& sigma) {
+// `name` is the sigma's, and `radius` that of the argument which may give its radius.
+int gaussian_radius(const Arguments& arguments, std::string_view name, const Number& sigma, std::string_view radius) {
   constexpr int kMaxRadius = kMaxWindow / 2;
+  if (arguments.given(radius)) return arguments.whole(radius, 0, kMaxRadius);
   if (arguments.given("radius")) return arguments.whole("radius", 0, kMaxRadius);
-  const lang::Position at = arguments.position("sigma");
-  if (!sigma.literal()) lang::fail_at(at, "a $value for sigma needs radius=, which fixes the window's size");
-  const double radius = std::ceil(3 * *sigma.literal());
-  if (radius > kMaxRadius) {
+  const lang::Position at = arguments.position(name);
+  if (!sigma.literal()) lang::fail_at(at, "a $value for {} needs {}=, which fixes the window's size", name, radius);
+  const double needed = std::ceil(3 * *sigma.literal());
+  if (needed > kMaxRadius) {
     lang::fail_at(at, "sigma {} needs a radius of {}, over the limit of {}; blur a binned copy, and resize that",
-                  *sigma.literal(), radius, kMaxRadius);
+                  *sigma.literal(), needed, kMaxRadius);
   }
-  return static_cast<int>(radius);
+  return static_cast<int>(needed);
 }
 
-Coefficients gaussian_row(const Arguments& arguments) {
-  const Number sigma = arguments.positive("sigma");
-  const int radius = gaussian_radius(arguments, sigma);
+Coefficients gaussian_list(const Arguments& arguments, std::string_view name, std::string_view radius_name) {
+  const auto is_sigma = [](double value) { return value >= 0 && std::isfinite(value); };
+  const Number sigma =
+      arguments.given("z") ? arguments.checked(name, is_sigma, "finite, and 0 or more") : arguments.positive(name);
+  const int radius = gaussian_radius(arguments, name, sigma, radius_name);
   arguments.count_numbers(2 * radius + 1);
-  Coefficients taps =
-      Coefficients::row(gaussian_taps(sigma.literal().value_or(1), radius), arguments.position("sigma"));
+  Coefficients taps = Coefficients::row(gaussian_taps(sigma.literal().value_or(1), radius), arguments.position(name));
   if (!sigma.literal()) {
     taps.literals.assign(taps.literals.size(), std::nullopt);
     taps.compute = [=](Values values) { return gaussian_taps(sigma(values), radius); };
@@ -88,22 +103,27 @@ Coefficients gaussian_row(const Arguments& arguments) {
   return taps;
 }
 
-Lower bind_gaussian(const Arguments& arguments) {
-  const Coefficients taps = gaussian_row(arguments);
-  return bind_lists(arguments, taps, taps, true);
+TapLists gaussian_lists(const Arguments& arguments) {
+  TapLists lists{gaussian_list(arguments, "sigma", "radius")};
+  if (arguments.given("z")) {
+    lists.deep = gaussian_list(arguments, "z", "z_radius");
+  } else if (arguments.given("z_radius")) {
+    lang::fail_at(arguments.position("z_radius"), "z_radius= needs z=, the sigma along z");
+  }
+  return lists;
 }
 
+Lower bind_gaussian(const Arguments& arguments) { return bind_lists(arguments, gaussian_lists(arguments), true); }
+
 Lower bind_unsharp(const Arguments& arguments) {
-  const Coefficients taps = gaussian_row(arguments);
-  const ir::Window window = Anchor{}.window({taps.size.width, taps.size.width});
+  const TapLists lists = gaussian_lists(arguments);
   const Number amount = arguments.checked(
       "amount", [](double value) { return std::isfinite(value); }, "finite");
   const Number threshold = arguments.checked(
       "threshold", [](double value) { return value >= 0; }, "0 or more");
   return [=, rule = arguments.border(), type = arguments.type()](Lowering& lowering, ImageId input) {
     StageBuilder stage(lowering, input, type);
-    const std::vector<NodeId> blur =
-        Separable(lowering, input, stage.precision(), taps, taps, window, rule).columns(stage);
+    const std::vector<NodeId> blur = Separable(lowering, input, stage.precision(), lists, {}, rule).columns(stage);
     const NodeId gain = stage.number(amount);
     const NodeId least = stage.number(threshold);
     return stage.finish_each(type.value_or(stage.format().type), [&](int channel) {
@@ -118,18 +138,25 @@ Lower bind_unsharp(const Arguments& arguments) {
 }
 
 Lower bind_sobel(const Arguments& arguments) {
-  enum Axis { kX, kY, kMagnitude };
+  enum { kX, kY, kMagnitude };
   const int axis = arguments.choice("axis");
   const Coefficients along = Coefficients::row({-1, 0, 1}, arguments.position("axis"));
   const Coefficients across = Coefficients::row({1, 2, 1}, along.at);
-  if (axis != kMagnitude) return bind_lists(arguments, axis == kX ? along : across, axis == kX ? across : along, false);
-  return [=, window = arguments.anchor().window({3, 3}), rule = arguments.border(), type = arguments.type()](
-             Lowering& lowering, ImageId input) {
+  const Anchor anchor = arguments.anchor();
+  std::ignore = anchor.window({3});
+  return [=, rule = arguments.border(), type = arguments.type()](Lowering& lowering, ImageId input) {
+    if (axis == kY) require_rows(lowering, input, "sobel(y)");
+    const bool signal = lowering.is_signal(input);
     StageBuilder stage(lowering, input, type);
-    const std::vector<NodeId> gx =
-        Separable(lowering, input, stage.precision(), along, across, window, rule).columns(stage);
-    const std::vector<NodeId> gy =
-        Separable(lowering, input, stage.precision(), across, along, window, rule).columns(stage);
+    const auto gradient = [&](int direction) {
+      if (signal && direction == kY) return std::vector(stage.format().channels, stage.constant(0));
+      const TapLists lists =
+          signal ? TapLists{along} : (direction == kX ? TapLists{along, across} : TapLists{across, along});
+      return Separable(lowering, input, stage.precision(), lists, anchor, rule).columns(stage);
+    };
+    if (axis != kMagnitude) return stage.finish(gradient(axis), type.value_or(stage.float_type()));
+    const std::vector<NodeId> gx = gradient(kX);
+    const std::vector<NodeId> gy = gradient(kY);
     const auto square = [&](NodeId value) { return stage.apply(Op::kMultiply, {value, value}); };
     return stage.finish_each(type.value_or(stage.float_type()), [&](int channel) {
       return stage.apply(Op::kSqrt, {stage.apply(Op::kAdd, {square(gx[channel]), square(gy[channel])})});
@@ -140,9 +167,13 @@ Lower bind_sobel(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Operator> filter_operators() {
-  const Parameter kernel{"kernel", Use::kRequired, "list of rows or @buffer", "", "The taps."};
+  const Parameter kernel{"kernel", Use::kRequired, "list of rows or @buffer", "",
+                         "The taps. A buffer may have a z axis."};
   const Parameter sigma{"sigma", Use::kRequired, "number above 0", "", "The standard deviation, in pixels."};
   const Parameter radius{"radius", Use::kNamed, "whole number", "ceil(3*sigma)", "Taps on each side; $sigma needs it."};
+  const Parameter z{"z", Use::kNamed, "number from 0", "none", "The standard deviation along z, in slices."};
+  const Parameter z_radius{"z_radius", Use::kNamed, "whole number", "radius=, or ceil(3*z)",
+                           "Taps on each side along z."};
   return {
       {"correlate", "The weighted sum of a window. Gives float, unless the taps are an average.", with_window({kernel}),
        [](const Arguments& arguments) { return bind_weights(arguments, false); }, kWindow},
@@ -150,13 +181,16 @@ std::vector<Operator> filter_operators() {
        [](const Arguments& arguments) { return bind_weights(arguments, true); }, kWindow},
       {"separable", "Correlation of the rows, then of the columns. Gives float, unless the taps are an average.",
        with_window({{"kx", Use::kRequired, "list or @buffer", "", "The taps along a row."},
-                    {"ky", Use::kOptional, "list or @buffer", "kx", "The taps down a column."}}),
+                    {"ky", Use::kOptional, "list or @buffer", "kx", "The taps down a column."},
+                    {"z", Use::kNamed, "list or @buffer", "none", "The taps along z, which come first."}}),
        bind_separable, kWindow},
-      {"gaussian", "A Gaussian blur.", with_window({sigma, radius}), bind_gaussian, kSmoothing},
+      {"gaussian", "A Gaussian blur.", with_window({sigma, radius, z, z_radius}), bind_gaussian, kSmoothing},
       {"unsharp", "Sharpens: v + amount * (v - its Gaussian blur). Integers saturate.",
        with_border({sigma,
                     {"amount", Use::kNamed, "number", "1", "How much of the difference to add."},
                     radius,
+                    z,
+                    z_radius,
                     {"threshold", Use::kNamed, "number from 0", "0", "A smaller difference leaves the sample alone."}}),
        bind_unsharp, kSmoothing},
       {"sobel", "The gradient by Sobel's 3x3 filter, as float.",

@@ -82,18 +82,18 @@ std::vector<Operator> geometry_operators() {
        with_type({{"direction", Use::kRequired, "horizontal|vertical|both", "",
                    "horizontal swaps left and right, and vertical top and bottom."}}),
        bind_orient<flip_of>,
-       {.keeps_scale = true, .turn = flip_of}},
+       {.keeps_scale = true, .any_channels = true, .turn = flip_of}},
       {"rotate90",
        "Quarter turns, anticlockwise.",
        with_type({{"turns", Use::kOptional, "whole number from -8 to 8", "1",
                    "How many. A negative number turns clockwise."}}),
        bind_orient<rotation_of>,
-       {.sees_size = true, .keeps_scale = true, .turn = rotation_of}},
+       {.sees_size = true, .needs_rows = true, .keeps_scale = true, .any_channels = true, .turn = rotation_of}},
       {"transpose",
        "Rows become columns.",
        with_type({}),
        bind_orient<transposition>,
-       {.sees_size = true, .keeps_scale = true, .turn = transposition}},
+       {.sees_size = true, .needs_rows = true, .keeps_scale = true, .any_channels = true, .turn = transposition}},
   };
   for (const auto family : {resize_operators, warp_operators}) std::ranges::move(family(), std::back_inserter(all));
   return all;

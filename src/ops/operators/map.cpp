@@ -10,10 +10,11 @@ Lower bind_map(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Operator> map_operators() {
-  return {{"map", "Evaluates an expression for each sample, as float.",
-           with_border({{"expression", Parameter::Use::kRequired, "expression", "",
-                         "Over v, v(dx, dy), v[k], names, @buffers, $values, x, y, c, width and height."}}),
-           bind_map}};
+  return {
+      {"map", "Evaluates an expression for each sample, as float.",
+       with_border({{"expression", Parameter::Use::kRequired, "expression", "",
+                     "Over v, v(dx, dy, dz), v[k], names, @buffers, $values, x, y, z, c, width, height and depth."}}),
+       bind_map, kPointwise}};
 }
 
 }  // namespace dwell::ops

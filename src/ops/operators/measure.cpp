@@ -14,10 +14,10 @@ using Kind = ir::Reduce::Kind;
 
 constexpr int kUsualBins = 256;
 constexpr int kMostBins = 65536;
-constexpr Traits kSeesAll{.sees_size = true, .needs_image = true};
-constexpr Traits kCounts{.sees_size = true, .needs_image = true, .gives_row = true};
-constexpr Traits kMeasures{.sees_size = true, .measures = true};
-constexpr Traits kFindsLevel{.sees_size = true, .measures = true, .keeps_scale = true};
+constexpr Traits kSeesAll{.sees_size = true, .needs_image = true, .any_channels = true};
+constexpr Traits kCounts{.sees_size = true, .needs_image = true, .gives_row = true, .any_channels = true};
+constexpr Traits kMeasures{.sees_size = true, .measures = true, .any_channels = true};
+constexpr Traits kFindsLevel{.sees_size = true, .measures = true, .keeps_scale = true, .any_channels = true};
 
 bool has_few_values(SampleType type) { return info(type).bytes <= 2; }
 int value_count(SampleType type) { return 1 << (8 * info(type).bytes); }
@@ -119,8 +119,28 @@ Lower bind_histogram(const Arguments& arguments) {
   };
 }
 
+// One image of extremes for all the planes of another.
+ImageId over_all_planes(Lowering& lowering, ImageId extremes) {
+  constexpr int kPlanesAtOnce = 32;
+  const int planes = lowering.image(extremes).channels();
+  std::optional<ImageId> so_far;
+  for (int first = 0; first < planes; first += kPlanesAtOnce) {
+    StageBuilder stage(lowering, extremes, std::nullopt);
+    stage.mix_channels();
+    NodeId least = so_far ? stage.load(*so_far, 0) : stage.load_channel(extremes, 0);
+    NodeId greatest = least;
+    for (int plane = first; plane < std::min(first + kPlanesAtOnce, planes); ++plane) {
+      least = stage.apply(Op::kMin, {least, stage.load_channel(extremes, plane)});
+      greatest = stage.apply(Op::kMax, {greatest, stage.load_channel(extremes, plane)});
+    }
+    so_far = stage.finish({stage.apply(Op::kSelect, {stage.apply(Op::kX, {}), greatest, least})}, stage.format().type);
+  }
+  return *so_far;
+}
+
 ImageId stretch(Lowering& lowering, ImageId input, std::optional<SampleType> type, const Span& to) {
-  const ImageId extremes = extremes_of(lowering, input);
+  ImageId extremes = extremes_of(lowering, input);
+  if (lowering.stack(input).planes > 1) extremes = over_all_planes(lowering, extremes);
   StageBuilder stage(lowering, input, type);
   NodeId least = stage.element(extremes, 0, 0, 0);
   NodeId greatest = stage.element(extremes, 1, 0, 0);
@@ -165,7 +185,7 @@ std::vector<Operator> measure_operators() {
       statistic("sum", "1x1: each channel's sum, as f64.", Kind::kSum, kMeasures),
       statistic("mean", "1x1: each channel's mean, as float.", Kind::kMean, kFindsLevel),
       statistic("std", "1x1: each channel's standard deviation (the population's), as float.", Kind::kDeviation,
-                {.sees_size = true, .needs_image = true, .measures = true, .keeps_scale = true}),
+                {.sees_size = true, .needs_image = true, .measures = true, .keeps_scale = true, .any_channels = true}),
       statistic("count", "1x1: how many of each channel's samples are not zero, as u32.", Kind::kCount, kMeasures),
       {"centroid",
        "1x1 with 2 channels: the x and y of a one-channel image's centre of mass, as float.",

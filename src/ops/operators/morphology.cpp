@@ -17,17 +17,23 @@ struct Half {
 enum class Outcome { kFiltered, kInputLessFiltered, kFilteredLessInput };
 
 struct Footprint {
-  ir::Window window;
-  std::vector<int> half_widths;  // of a disc, as in ir::Chords; empty for a rectangle
+  Rectangle rectangle;
+  bool disc;
 };
 
-// The offsets with (x / a)^2 + (y / b)^2 <= 1.
-std::vector<int> ellipse(int64_t a, int64_t b) {
+// The offsets with (x / a)^2 + (y / b)^2 + (z / c)^2 <= 1 in one slice, as in ir::Chords.
+std::vector<int> ellipse(const Cuboid& window, int64_t z) {
+  // Along a side of 1 the only offset is 0, and any radius will do.
+  const auto radius = [](int side) { return std::max<int64_t>(side / 2, 1); };
+  const int64_t a = radius(window.slice.width);
+  const int64_t b = radius(window.slice.height);
+  const int64_t c = radius(window.depth);
+  const auto square = [](int64_t n) { return n * n; };
   std::vector<int> half_widths;
-  int64_t x = a;
-  for (int64_t y = 0; y <= b; ++y) {
-    while (x * x * b * b + y * y * a * a > a * a * b * b) --x;
-    half_widths.push_back(static_cast<int>(x));
+  int x = window.slice.last_x();
+  for (int y = 0; y <= window.slice.last_y(); ++y) {
+    while (x >= 0 && square(x * b * c) + square(y * a * c) + square(z * a * b) > square(a * b * c)) --x;
+    if (x >= 0) half_widths.push_back(x);
   }
   return half_widths;
 }
@@ -35,15 +41,17 @@ std::vector<int> ellipse(int64_t a, int64_t b) {
 Footprint read_footprint(const Arguments& arguments) {
   enum Shape { kRectangle, kDisc };
   constexpr int kMaxDisc = 2 * ir::Chords::kMaxRadius + 1;
-  const ir::Window window = arguments.rectangle();
-  if (arguments.choice("shape") == kRectangle) return {window, {}};
+  const Rectangle rectangle = arguments.rectangle();
+  if (arguments.choice("shape") == kRectangle) return {rectangle, false};
   if (arguments.given("anchor")) lang::fail_at(arguments.position("anchor"), "a disc is centred, so leave anchor= out");
-  for (const auto& [name, side] : {std::pair{"w", window.width}, std::pair{"h", window.height}}) {
+  const Sides& sides = rectangle.sides;
+  for (const auto& [name, side] :
+       {std::pair{"w", sides.width}, std::pair{"h", sides.height.value_or(1)}, std::pair{"z", sides.depth}}) {
     if (side % 2 == 1 && side <= kMaxDisc) continue;
     lang::fail_at(arguments.position(name), "{} is {}, but a disc's must be odd and at most {}: 2 * radius + 1", name,
                   side, kMaxDisc);
   }
-  return {window, ellipse(window.width / 2, window.height / 2)};
+  return {rectangle, true};
 }
 
 // Takes the extremes of windows, for images of one type.
@@ -61,12 +69,17 @@ struct Picker {
     return stage.finish_each(result, [&](int channel) {
       const NodeId best = stage.over(extreme, window, stage.extended(channel, rule));
       if (!beside) return best;
-      return stage.apply(extreme == Op::kWindowMin ? Op::kMin : Op::kMax, {best, stage.load(*beside, channel)});
+      return stage.apply(pairwise(), {best, stage.load(*beside, channel)});
     });
   }
 
-  [[nodiscard]] ImageId rectangle(ImageId image, const ir::Window& window, SampleType result) const {
-    return line(line(image, window.row(), own_type), window.column(), result);
+  [[nodiscard]] ImageId cuboid(ImageId image, const Cuboid& window, SampleType result) const {
+    if (window.depth > 1) {
+      StageBuilder stage(lowering, image, precision);
+      image =
+          stage.finish_each(own_type, [&](int channel) { return stage.over_depth(extreme, channel, window, rule); });
+    }
+    return line(line(image, window.slice.row(), own_type), window.slice.column(), result);
   }
 
   // A disc is a union of rectangles, from tall and narrow to short and wide. Each one's rows widen those of the one
@@ -101,13 +114,28 @@ struct Picker {
     return lowering.format(image).type == result ? image : copy_stage(lowering, image, result);
   }
 
-  [[nodiscard]] ImageId over(ImageId image, const Footprint& footprint, bool negated, SampleType result) const {
-    const ir::Window& window = footprint.window;
-    if (footprint.half_widths.empty()) return rectangle(image, negated ? window.negated() : window, result);
+  [[nodiscard]] ImageId disc(ImageId image, const std::vector<int>& half_widths, SampleType result) const {
+    const int radius = std::max(half_widths.front(), static_cast<int>(half_widths.size()) - 1);
     // With a wrapped border, each window would start a pass.
-    const bool fuses = std::max(window.reach_x(), window.reach_y()) <= kMaxFusedRadius && rule.border != Border::kWrap;
-    return fuses ? rectangles(image, footprint.half_widths, result) : chords(image, footprint.half_widths, result);
+    const bool fuses = radius <= kMaxFusedRadius && rule.border != Border::kWrap;
+    return fuses ? rectangles(image, half_widths, result) : chords(image, half_widths, result);
   }
+
+  // The slices before and behind have the same disc, so they are taken together.
+  [[nodiscard]] ImageId ball(ImageId image, const Cuboid& window, SampleType result) const {
+    const auto type_at = [&](int dz) { return dz == window.last_z() ? result : own_type; };
+    ImageId gathered = disc(image, ellipse(window, 0), type_at(0));
+    for (int dz = 1; dz <= window.last_z(); ++dz) {
+      StageBuilder stage(lowering, image, precision);
+      const ImageId pair = stage.finish_each(own_type, [&](int channel) {
+        return stage.apply(pairwise(), {stage.slice(channel, -dz, rule), stage.slice(channel, dz, rule)});
+      });
+      gathered = line(disc(pair, ellipse(window, dz), own_type), {}, type_at(dz), gathered);
+    }
+    return gathered;
+  }
+
+  [[nodiscard]] Op pairwise() const { return extreme == Op::kWindowMin ? Op::kMin : Op::kMax; }
 };
 
 // A signed integer type cannot hold all of its own differences.
@@ -126,11 +154,14 @@ Operator morphology(std::string_view name, std::string_view summary, const std::
                Lowering& lowering, ImageId input) {
       const SampleType own_type = lowering.format(input).type;
       const BorderRule border = for_picking(rule, own_type, type);
+      const Cuboid window = footprint.rectangle.on(lowering, input);
       ImageId image = input;
       for (const Half& half : halves) {
         const Picker picker{lowering, half.extreme, border, stage_precision(own_type, type), own_type};
         const bool last = &half == &halves.back() && outcome == Outcome::kFiltered;
-        image = picker.over(image, footprint, half.negated, last ? type.value_or(own_type) : own_type);
+        const SampleType result = last ? type.value_or(own_type) : own_type;
+        image = footprint.disc ? picker.ball(image, window, result)
+                               : picker.cuboid(image, half.negated ? window.negated() : window, result);
       }
       if (outcome == Outcome::kFiltered) return image;
       return outcome == Outcome::kInputLessFiltered ? difference(lowering, input, image, type)
@@ -139,7 +170,7 @@ Operator morphology(std::string_view name, std::string_view summary, const std::
   };
   std::vector<Parameter> parameters = rectangle_parameters();
   parameters.insert(parameters.begin() + 2, {"shape", Parameter::Use::kNamed, "rectangle|disc", "rectangle",
-                                             "The footprint. A disc, or an ellipse, has odd w and h."});
+                                             "The footprint. A disc, an ellipse or a ball has odd sides."});
   return {name, summary, parameters, bind, outcome == Outcome::kFiltered ? kSmoothing : kWindow};
 }
 

@@ -41,7 +41,7 @@ Lower bind_label(const Arguments& arguments) {
 
 ImageId checked_intensity(const Lowering& lowering, const Term& term, ImageId labels) {
   const ImageId image = lowering.resolve(term.image, labels);
-  if (const PixelFormat format = lowering.format(image); format.channels != 1) {
+  if (const PixelFormat format = lowering.shape(image).format; format.channels != 1) {
     lang::fail_at(
         term.at,
         "objects's intensity is {}, but must have one channel; give each channel a name and a table of its own",

@@ -101,8 +101,8 @@ class Grid {
   ImageId like_ = 0;
 };
 
-// The result's size, from the input's.
-std::function<Size(const Lowering&, Size)> bind_size(const Arguments& arguments) {
+// The result's size, for an input.
+std::function<Size(const Lowering&, ImageId)> bind_size(const Arguments& arguments) {
   const bool scaled = arguments.given("scale");
   if (arguments.given("w") == scaled || arguments.given("h") == scaled) {
     lang::fail_at(arguments.position(scaled ? "scale" : "w"),
@@ -110,21 +110,25 @@ std::function<Size(const Lowering&, Size)> bind_size(const Arguments& arguments)
   }
   if (!scaled) {
     const Size size{arguments.whole("w", 1, kLongestSide), arguments.whole("h", 1, kLongestSide)};
-    return [size](const Lowering& /*lowering*/, Size /*input*/) { return size; };
+    return [size](const Lowering& lowering, ImageId input) {
+      if (size.height > 1) require_rows(lowering, input, fmt::format("resizing to a height of {}", size.height));
+      return size;
+    };
   }
   const std::optional<double> scale = arguments.positive("scale").literal();
   if (!scale) {
     lang::fail_at(arguments.position("scale"),
                   "resize's scale cannot be a $value, because it sets the result's shape; write a number");
   }
-  return [scale = *scale](const Lowering& lowering, Size input) {
+  return [scale = *scale](const Lowering& lowering, ImageId input) {
     const auto side = [&](int64_t from) {
       const double to = std::nearbyint(static_cast<double>(from) * scale);
       if (to >= 1 && to <= kLongestSide) return static_cast<int64_t>(to);
       lowering.refuse("resize's scale of {} turns a side of {} into {}, but a side must be from 1 to {}", scale, from,
                       to, kLongestSide);
     };
-    return Size{side(input.width), side(input.height)};
+    const Size size = lowering.size(input);
+    return Size{side(size.width), lowering.is_signal(input) ? 1 : side(size.height)};
   };
 }
 
@@ -132,7 +136,7 @@ Lower bind_resize(const Arguments& arguments) {
   return [size_for = bind_size(arguments), method = static_cast<Method>(arguments.choice("method")),
           type = arguments.type()](Lowering& lowering, ImageId input) {
     const Size from = lowering.size(input);
-    const Size to = size_for(lowering, from);
+    const Size to = size_for(lowering, input);
     const Grid grid(lowering, Axis::stretched(from.width, to.width), Axis::stretched(from.height, to.height));
     const SampleType result = type.value_or(lowering.format(input).type);
     if (method == Method::kNearest) return as_type(lowering, grid.nearest(input), type);
@@ -142,9 +146,10 @@ Lower bind_resize(const Arguments& arguments) {
 }
 
 Lower bind_bin(const Arguments& arguments) {
-  const int width = arguments.whole("w", 1, kMaxWindow);
-  const Size bin{width, arguments.given("h") ? arguments.whole("h", 1, kMaxWindow) : width};
-  return [bin, mean = arguments.choice("method") == 0, type = arguments.type()](Lowering& lowering, ImageId input) {
+  Sides sides{arguments.whole("w", 1, kMaxWindow)};
+  if (arguments.given("h")) sides.height = arguments.whole("h", 1, kMaxWindow);
+  return [sides, mean = arguments.choice("method") == 0, type = arguments.type()](Lowering& lowering, ImageId input) {
+    const Size bin{sides.width, Anchor{}.window(sides, lowering, input).slice.height};
     const Size size = lowering.size(input);
     if (size.width < bin.width || size.height < bin.height)
       lowering.refuse("the {} image is smaller than one {} bin", to_string(size), to_string(bin));
@@ -171,7 +176,7 @@ std::vector<Operator> resize_operators() {
                   {"h", Use::kOptional, "whole number", "w", "A bin's height."},
                   {"method", Use::kNamed, "mean|sum", "mean", "A sum of integers is exact, and i32."}}),
        bind_bin,
-       {.sees_size = true}},
+       {.sees_size = true, .any_channels = true}},
       {"resize", "The image at another size, with its outer edges kept in place.",
        with_type({{"w", Use::kOptional, "whole number", "from scale=", "The result's width."},
                   {"h", Use::kOptional, "whole number", "from scale=", "The result's height."},

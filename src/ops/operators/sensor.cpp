@@ -142,7 +142,7 @@ std::vector<Operator> sensor_operators() {
             {"flat", Use::kRequired, "image", "", "What it gives for an evenly lit field."},
             {"scale", Use::kNamed, "expression", "the mean of flat less that of dark", "What that field becomes."}}),
        bind_flat_field,
-       {.sees_size = true}},
+       {.sees_size = true, .any_channels = true}},
   };
 }
 

@@ -80,7 +80,11 @@ Operator projection(std::string_view name, std::string_view summary, ImageId (*s
       return copy_stage(lowering, state(lowering, input), type);
     };
   };
-  return {name, summary, with_type({}), bind, {.remembers = true, .keeps_scale = state != sum_so_far}};
+  return {name,
+          summary,
+          with_type({}),
+          bind,
+          {.remembers = true, .keeps_scale = state != sum_so_far, .any_channels = true}};
 }
 
 ImageId mean_of_all(Lowering& lowering, ImageId input, std::optional<SampleType> type) {
@@ -184,12 +188,12 @@ std::vector<Operator> time_operators() {
        "The frame before this one. The first frame gives itself.",
        with_type({}),
        bind_previous,
-       {.remembers = true, .keeps_scale = true}},
+       {.remembers = true, .keeps_scale = true, .any_channels = true}},
       {"running_mean",
        "The mean of all frames so far, as float; with weight=, one in which earlier frames fade.",
        with_type({{"weight", Use::kNamed, "number from 0 to 1", "equal weights", "The newest frame's share."}}),
        bind_running_mean,
-       {.remembers = true, .keeps_scale = true}},
+       {.remembers = true, .keeps_scale = true, .any_channels = true}},
       projection("running_sum", "The sum projection of all frames so far, as f64.", sum_so_far),
       projection("running_min", "The minimum projection of all frames so far.", least_so_far),
       projection("running_max", "The maximum projection of all frames so far.", greatest_so_far),

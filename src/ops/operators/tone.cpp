@@ -95,18 +95,22 @@ ImageId add_entries(StageBuilder& stage, const Coefficients& table, SampleType t
 Lower bind_lut(const Arguments& arguments) {
   const Coefficients entries = arguments.coefficients("table", Arguments::Form::kListOrRows);
   if (entries.size.width > kMaxChannels) {
-    lang::fail_at(entries.at, "an entry has {} channels, over the limit of {}; a table for all channels is a flat list",
+    lang::fail_at(entries.at,
+                  "an entry has {} channels, over the limit of {}; a table for all channels is a flat list, and a "
+                  "buffer may have more",
                   entries.size.width, kMaxChannels);
   }
   return [entries, type = arguments.type()](Lowering& lowering, ImageId input) {
     StageBuilder stage(lowering, input, type);
     const SampleType result = type.value_or(lut_type(stage, entries));
     const ImageId table = entries.bound ? lowering.resolve(*entries.bound, input) : add_entries(stage, entries, result);
-    const Shape shape{lowering.format(table), lowering.size(table)};
-    if (shape.size.height != 1 || (shape.format.channels != 1 && shape.format.channels != stage.format().channels)) {
+    const Shape shape = lowering.shape(table);
+    const int channels = lowering.image(input).channels();
+    if (shape.size.height != 1 || !shape.is_slice() ||
+        (shape.format.channels != 1 && shape.format.channels != channels)) {
       lang::throw_at(entries.bound ? DWELL_ERROR_SHAPE : DWELL_ERROR_PIPELINE, entries.at,
                      fmt::format("the table is {}, but must be one row, with 1 channel or the input's {}",
-                                 to_string(shape), stage.format().channels));
+                                 to_string(shape), channels));
     }
     return apply_table(stage, table, result);
   };
@@ -120,10 +124,10 @@ std::vector<Operator> tone_operators() {
        with_type({{"g", Use::kRequired, "number above 0", "", "Above 1 brightens the dark values."},
                   {"white", Use::kNamed, "number above 0", "255 for u8; 1 for float input, or within 1",
                    "The value of full brightness."}}),
-       bind_gamma},
+       bind_gamma, kPointwise},
       {"lut", "The table's entry at v, rounded and clamped to the table's ends.",
        with_type({{"table", Use::kRequired, "list or @buffer", "", "One row, with one channel or the input's count."}}),
-       bind_lut},
+       bind_lut, kPointwise},
   };
 }
 

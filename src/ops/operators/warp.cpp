@@ -111,7 +111,7 @@ ImageId gather_nearest(Lowering& lowering, ImageId input, const std::vector<Imag
 }
 
 void check_maps(const Lowering& lowering, const std::vector<ImageId>& maps, const lang::Position& at) {
-  const auto shape = [&](ImageId map) { return Shape{lowering.format(map), lowering.size(map)}; };
+  const auto shape = [&](ImageId map) { return lowering.shape(map); };
   const Shape xs = shape(maps.front());
   const Shape ys = shape(maps.back());
   if (maps.size() == 1 && xs.format.channels != 2)
