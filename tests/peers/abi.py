@@ -38,6 +38,16 @@ def shape_of(image: np.ndarray) -> tuple[int, c_int64, c_int64, int]:
     return DTYPES.index(image.dtype.type) + 1, c_int64(image.shape[1]), c_int64(image.shape[0]), image.shape[2]
 
 
+def describe(array: np.ndarray, axes: str) -> tuple[int, bytes, object]:
+    """Type, axes and extents."""
+    return DTYPES.index(array.dtype.type) + 1, axes.encode(), (c_int64 * array.ndim)(*array.shape)
+
+
+def host(array: np.ndarray, axes: str) -> tuple[object, ...]:
+    """A packed array, as the long forms take one."""
+    return *describe(array, axes), None, array.ndim, *memory(array)[:2]
+
+
 class Dwell:
     """The library, with one context open."""
 
@@ -73,6 +83,26 @@ class Dwell:
                 else:
                     self._call("pipeline_set", pipeline, name.encode(), c_double(value))
             return [self._process(pipeline, np.ascontiguousarray(frame)) for frame in frames]
+        finally:
+            self._call("release", pipeline)
+
+    def process_array(self, text: str, array: np.ndarray, axes: str, **bound: tuple[np.ndarray, str]) -> np.ndarray:
+        """Runs a pipeline whose result has the input's axes. `bound` holds its @inputs, each with its axes."""
+        pipeline, buffer, kind, extents = c_uint64(), c_uint64(), c_int32(), (c_int64 * array.ndim)()
+        self._call("pipeline_create", self._context, text.encode(), byref(pipeline))
+        try:
+            for name, (samples, own_axes) in bound.items():
+                self._call(
+                    "buffer_create_array", self._context, *describe(samples, own_axes), samples.ndim, byref(buffer)
+                )
+                self._call("upload_array", buffer, *host(samples, own_axes))
+                self._call("pipeline_bind", pipeline, name.encode(), buffer)
+                self._call("release", buffer)
+            told = byref(kind), None, c_int64(0), extents, array.ndim
+            self._call("pipeline_prepare_array", pipeline, *describe(array, axes), array.ndim, None, None, *told)
+            source, result = np.ascontiguousarray(array), np.empty(tuple(extents), DTYPES[kind.value - 1])
+            self._call("process_array", pipeline, *host(source, axes), *host(result, axes))
+            return result
         finally:
             self._call("release", pipeline)
 
