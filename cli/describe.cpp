@@ -24,6 +24,12 @@ int64_t count_frames(const Input& input, const Options& options) {
   return count;
 }
 
+Shape shape_of_input(const Options& options) {
+  const Input input = find_inputs(options).front();
+  if (!input.problem.empty()) throw Error("{}: {}", input.name(), input.problem);
+  return input.shape;
+}
+
 void print_operator(const OperatorInfo& one, bool with_arguments) {
   fmt::print("{}\n    {}\n", one.signature, one.summary);
   if (!with_arguments) return;
@@ -70,10 +76,11 @@ int info_command(const Options& options) {
 }
 
 int explain_command(const Options& options) {
+  if (!options.array && options.inputs.empty()) throw UsageError("INPUT is required; see 'dwell explain --help'");
   const Pipeline pipeline(options);
-  const Input input = find_inputs(options).front();
-  if (!input.problem.empty()) throw Error("{}: {}", input.name(), input.problem);
-  const std::string text = pipeline.handle().explain(input.shape, options.source);
+  const std::optional<ArrayInput>& array = options.array;
+  const std::string text = array ? pipeline.handle().explain(array->shape, options.source, array->result_axes)
+                                 : pipeline.handle().explain(shape_of_input(options), options.source);
   fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
   return 0;
 }

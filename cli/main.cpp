@@ -51,12 +51,14 @@ class Command {
   }
 
   // Takes one input, or with `most` of -1 any number.
-  void inputs(const char* name, const char* help, int most) {
-    command_->add_option(name, options_.inputs, help)->type_name("")->required()->expected(1, most);
+  CLI::Option* inputs(const char* name, const char* help, int most) {
+    CLI::Option* paths =
+        command_->add_option(name, options_.inputs, help)->type_name("")->required()->expected(1, most);
     text("--raw", "WxH[xC]:TYPE", "The shape of headerless frames, as in 1920x1080:u16",
          [&options = options_](const std::string& shape) { options.reading.raw = parse_raw(shape); });
     text("--palette", "colors|indices", "What a picture with a palette gives; indices are for labels",
          [&options = options_](const std::string& word) { options.reading.palette_indices = parse_palette(word); });
+    return paths;
   }
 
   void pipeline() {
@@ -104,7 +106,7 @@ int parse_and_run(int argc, char** argv) {
   compile.text("PIPELINE", "", "Pipeline text, a .dwell file, or a bundle to compile again", &Options::pipeline)
       ->required();
   compile.text("-o", "BUNDLE", "The file to write, such as camera.dwellc", &Options::output)->required();
-  compile.list("--input", "[NAME=]TYPE", "A type of the input or of @NAME: u16, u8x3, or with a size 5x1:f32",
+  compile.list("--input", "[NAME=]TYPE", "A type of the input or of @NAME: u16, u8x3, 5x1:f32, or with axes zyx:u16",
                &Options::input_types);
   compile.list("--arch", "N[,N...]", "Compute capabilities, as in 75,86; the default is every generation",
                &Options::architectures);
@@ -116,7 +118,12 @@ int parse_and_run(int argc, char** argv) {
 
   Command explain(app, "explain", "Show the passes that a pipeline runs as, and the bytes they move", options);
   explain.pipeline();
-  explain.inputs("INPUT", "A file that has the shape to plan for, or - with --raw", 1);
+  CLI::Option* file = explain.inputs("INPUT", "A file that has the shape to plan for, or - with --raw", 1);
+  explain
+      .text("--input", "AXES:EXTENTS:TYPE[:AXES]",
+            "An array in place of INPUT, as in zyx:30x512x512:u16; then the result's order",
+            [&](const std::string& text) { options.array = parse_array(text); })
+      ->excludes(file->required(false));
   explain.flag("--source", "Show the generated code too", &Options::source);
 
   Command bench(app, "bench", "Time a pipeline's upload, compute and download, and say which one limits it", options);

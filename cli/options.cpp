@@ -6,6 +6,15 @@
 #include "cli/text.h"
 
 namespace dwell::cli {
+namespace {
+
+Type parse_type(const std::string& argument, std::string_view name) {
+  const auto* type = std::ranges::find(kSampleTypes, name, &SampleType::name);
+  if (type == kSampleTypes.end()) throw UsageError("{}: TYPE is u8, u16, i16, i32, u32, f32 or f64", argument);
+  return type->code;
+}
+
+}  // namespace
 
 FrameRange FrameRange::within(int64_t first, int64_t end) const {
   const int64_t passed = FrameRange{start, std::min(stop, first), step}.count();
@@ -22,14 +31,29 @@ Shape parse_raw(const std::string& text) {
   if (halves.size() != 2 || sizes.size() != 3 || !sizes[0] || !sizes[1] || !sizes[2]) {
     throw UsageError("--raw {}: the form is WxH[xC]:TYPE, as in 1920x1080:u16 or 640x480x3:u8", text);
   }
-  const auto* type = std::find_if(kSampleTypes.begin(), kSampleTypes.end(),
-                                  [&](const SampleType& known) { return known.name == halves[1]; });
-  if (type == kSampleTypes.end()) throw UsageError("--raw {}: TYPE is u8, u16, i16, i32, u32, f32 or f64", text);
+  const Type type = parse_type("--raw " + text, halves[1]);
   try {
-    return checked_shape(type->code, *sizes[0], *sizes[1], *sizes[2]);
+    return checked_shape(type, *sizes[0], *sizes[1], *sizes[2]);
   } catch (const Error& error) {
     throw UsageError("--raw {}: {}", text, error.what());
   }
+}
+
+// The library judges the axes and the extents.
+ArrayInput parse_array(const std::string& text) {
+  const std::string lower = lower_case(text);
+  const std::vector<std::string_view> fields = split(lower, ':');
+  const auto wrong_form = [&] {
+    return UsageError(
+        "--input {}: the form is AXES:EXTENTS:TYPE[:AXES], as in zyx:30x512x512:u16 or tyxc:8x224x224x3:u8:tcyx", text);
+  };
+  if (fields.size() != 3 && fields.size() != 4) throw wrong_form();
+  PerAxis extents;
+  for (const std::string_view number : split(fields[1], 'x'))
+    extents.push_back(parse_number<int64_t>(number).value_or(0));
+  if (extents.size() != fields[0].size() || std::ranges::min(extents) < 1) throw wrong_form();
+  return {{parse_type("--input " + text, fields[2]), std::string(fields[0]), extents},
+          std::string(fields.size() == 4 ? fields[3] : "")};
 }
 
 bool parse_palette(const std::string& text) {

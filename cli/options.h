@@ -30,10 +30,17 @@ struct Assignment {
   std::string text;
 };
 
+// An array that stands in for a file.
+struct ArrayInput {
+  ArrayShape shape;
+  std::string result_axes;
+};
+
 // What a command was given. Each command takes only some of it.
 struct Options {
   std::string pipeline;
   std::vector<std::string> inputs;
+  std::optional<ArrayInput> array;
   std::string output;
   std::string device = "auto";
   ReadOptions reading;
@@ -58,6 +65,7 @@ struct Options {
 
 // Each throws a UsageError that shows the right form.
 Shape parse_raw(const std::string& text);
+ArrayInput parse_array(const std::string& text);
 bool parse_palette(const std::string& text);  // whether it asks for indices
 FrameRange parse_frames(const std::string& text);
 const Format* parse_format(const std::string& text);

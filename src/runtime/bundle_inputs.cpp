@@ -1,18 +1,21 @@
 #include "runtime/bundle_inputs.h"
 
 #include <algorithm>
-#include <optional>
+#include <map>
 #include <set>
 
+#include "backend/view.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "ops/lowering.h"
+#include "runtime/input_list.h"
 
 namespace dwell::runtime {
 namespace {
 
 constexpr size_t kMostCombinations = 1024;
-constexpr size_t kMostMixedTables = 4;
+constexpr size_t kMostMixedOutputs = 4;
+constexpr int64_t kSomeFrames = 5;
+constexpr int64_t kSomeSlices = 60;
 
 // Sizes reach kernels as uniforms, but they decide which images are of one size and so can share a pass, whether f32
 // holds a position, and whether 32 bits hold an area's sum. There is one of each kind here, in widths that the packed
@@ -26,155 +29,168 @@ std::vector<Size> kinds_of_size() {
   return sizes;
 }
 
-struct NamedInput {
-  std::string text;
-  PixelFormat format;
-  std::optional<Size> size;
-  bool taken = false;            // by the program, in some combination
-  std::optional<Error> refusal;  // the first
-};
-
-// "640x480x3" gives three, and anything that is no such list gives none.
-std::vector<int> sides_of(std::string_view text) {
-  std::vector<int> sides;
-  for (size_t start = 0; start <= text.size();) {
-    const size_t end = std::min(text.find('x', start), text.size());
-    const std::optional<int> side = parse_count(text.substr(start, end - start));
-    if (side < 1 || side > kMaxSide) return {};
-    sides.push_back(*side);
-    start = end + 1;
-  }
-  return sides;
-}
-
-NamedInput parse_input(const std::string& item) {
-  std::string form = lower_case(item.substr(item.find('=') + 1));
-  const bool sized = form.find(':') != std::string::npos;
-  if (!sized) {
-    const size_t channels = std::min(form.find('x'), form.size());
-    form = fmt::format("1x1{}:{}", form.substr(channels), form.substr(0, channels));
-  }
-  const size_t colon = form.find(':');
-  std::vector<int> sides = sides_of(form.substr(0, colon));
-  if (sides.size() == 2) sides.push_back(1);
-  const auto* type = std::ranges::find(kSampleTypes, form.substr(colon + 1), &TypeInfo::name);
-  if (type == kSampleTypes.end() || sides.size() != 3 || sides[2] > kMaxChannels) {
-    fail(DWELL_ERROR_ARGUMENT,
-         "the input '{}' must be TYPE[xC] or WxH[xC]:TYPE, after NAME= for an @input, as in u16, u8x3 or "
-         "taps=5x1:f32; TYPE is u8, u16, i16, i32, u32, f32 or f64, and C is from 1 to {}",
-         item, kMaxChannels);
-  }
-  return {item, {type->type, sides[2]}, sized ? std::optional(Size{sides[0], sides[1]}) : std::nullopt, false, {}};
-}
-
-// The choices for the pipeline's input, and then those for each @input.
-std::vector<std::vector<NamedInput>> parse_inputs(std::string_view list, const ops::Interface& names) {
-  std::vector<std::vector<NamedInput>> choices(1 + names.inputs.size());
-  for (const std::string& item : list_items(list)) {
-    size_t place = 0;
-    if (const size_t equals = item.find('='); equals != std::string::npos) {
-      const std::string name = item.substr(0, equals).substr(item.starts_with('@') ? 1 : 0);
-      place = 1 + (std::ranges::find(names.inputs, name) - names.inputs.begin());
-      if (place == choices.size())
-        fail(DWELL_ERROR_ARGUMENT, "the pipeline has no @{}{}", name, suggestion(name, names.inputs));
-    }
-    const NamedInput& input = choices[place].emplace_back(parse_input(item));
-    if (place > 0 && names.size_matters[place - 1] && !input.size) {
-      fail(DWELL_ERROR_ARGUMENT, "the kernels depend on the size of @{0}, so '{1}' needs one, as in {0}=5x1:f32",
-           names.inputs[place - 1], item);
-    }
-  }
-  if (choices.front().empty()) fail(DWELL_ERROR_UNSET, "name the type of the pipeline's input, as in u16 or u8x3");
-  for (size_t i = 1; i < choices.size(); ++i) {
-    if (choices[i].empty())
-      fail(DWELL_ERROR_UNSET, "name the type of @{0} among the inputs, as in {0}=u16", names.inputs[i - 1]);
-  }
-  return choices;
-}
-
-// Each choice of outputs that a program may want as lists of objects, but none. Of many tables: each alone, and all.
-std::set<std::set<size_t>> ways_to_list(const ops::Interface& names) {
-  std::set<size_t> tables;
-  for (size_t i = 0; i < names.table_rows.size(); ++i) {
-    if (names.table_rows[i] > 0) tables.insert(i);
-  }
-  std::set<std::set<size_t>> ways;
-  for (const size_t table : tables) {
-    for (std::set<size_t> way : tables.size() <= kMostMixedTables ? ways : decltype(ways)()) {
-      way.insert(table);
+// Each choice among some outputs, that of none included. Of many: each alone, and all.
+std::set<std::set<size_t>> choices_among(const std::set<size_t>& outputs) {
+  std::set<std::set<size_t>> ways{{}, outputs};
+  for (const size_t output : outputs) {
+    for (std::set<size_t> way : outputs.size() <= kMostMixedOutputs ? ways : decltype(ways)()) {
+      way.insert(output);
       ways.insert(way);
     }
-    ways.insert(std::set{table});
+    ways.insert(std::set{output});
   }
-  if (!tables.empty()) ways.insert(tables);
   return ways;
 }
+
+// What has become of the items of a list.
+struct Verdicts {
+  std::set<const NamedInput*> taken;            // by the program, in some combination
+  std::map<const NamedInput*, Error> refusals;  // the first of each
+};
 
 // Lowers a program for one choice of each input.
 class Combination {
  public:
-  Combination(const ops::Program& program, std::vector<NamedInput*> inputs)
-      : program_(program), inputs_(std::move(inputs)) {}
+  Combination(const ops::Program& program, std::vector<const NamedInput*> inputs, Verdicts& verdicts)
+      : program_(program), inputs_(std::move(inputs)), first_(*inputs_.front()), verdicts_(verdicts) {}
 
-  void add_graphs(Coverage coverage, std::vector<ir::Graph>& graphs) {
-    const std::optional<Size> named = inputs_.front()->size;
+  std::vector<ir::Graph> graphs(Coverage coverage) && {
     std::vector<Size> sizes = kinds_of_size();
     for (const NamedInput* input : inputs_) {
-      if (input->size) sizes.push_back(*input->size);
+      if (input->sized) sizes.push_back(input->shape.size);
     }
-    if (named) sizes.insert(sizes.begin(), *named);
-    const size_t first = graphs.size();
-    for (const Size size : sizes) {
-      add_at(size, graphs);
-      if (graphs.size() == first ? named.has_value() : coverage == Coverage::kOneSize) break;
+    if (first_.sized) add_at(first_.shape.extents());
+    if (first_.sized && graphs_.empty()) return {};
+    for (const PerAxis& extents : kinds_of_extent(sizes)) {
+      if (coverage == Coverage::kEverySize || graphs_.empty()) add_at(extents);
     }
-    if (graphs.size() == first) return;
-    for (NamedInput* input : inputs_) input->taken = true;
-    if (coverage == Coverage::kOneSize) return;
+    if (graphs_.empty()) return {};
+    verdicts_.taken.insert(inputs_.begin(), inputs_.end());
+    if (coverage == Coverage::kOneSize) return std::move(graphs_);
 
     // An input may be just as large as an image that the text gives a size.
-    for (const auto& [image, size] : std::map(graphs[first].sizes)) add_at(size, graphs);
-    for (const std::set<size_t>& listed : ways_to_list(program_.names())) {
-      for (const std::vector<Shape>& shapes : lowered_) graphs.push_back(program_.lower(shapes, listed));
-    }
+    sizes.clear();
+    for (const auto& [image, size] : graphs_.front().sizes) sizes.push_back(size);
+    for (const PerAxis& extents : kinds_of_extent(sizes)) add_at(extents);
+    add_other_forms();
+    return std::move(graphs_);
   }
 
  private:
-  [[nodiscard]] std::vector<Shape> shapes_at(Size size) const {
+  struct Lowered {
+    std::vector<Shape> shapes;
+    std::vector<Layout> layouts;
+  };
+
+  // Frames and slices reach kernels as uniforms too, but their numbers decide which images can share a pass.
+  [[nodiscard]] std::vector<PerAxis> kinds_of_extent(const std::vector<Size>& sizes) const {
+    std::set<int64_t> frames{1, kSomeFrames};
+    std::set<int64_t> depths{1};
+    for (const NamedInput* input : inputs_) {
+      frames.insert(input->shape.frames);
+      if (input->shape.axes.has(Axis::kZ)) depths.insert({kSomeSlices, input->shape.depth});
+    }
+    std::vector<PerAxis> kinds;
+    for (const int64_t count : frames) {
+      for (auto depth = depths.rbegin(); depth != depths.rend(); ++depth) {
+        for (const Size size : sizes) kinds.push_back({count, *depth, size.height, size.width});
+      }
+    }
+    return kinds;
+  }
+
+  // Whether an input's length along `axis` varies with the first one's. That may always be a batch.
+  [[nodiscard]] bool follows(size_t place, Axis axis) const {
+    const Shape& own = inputs_[place]->shape;
+    if (place == 0) return own.axes.has(axis) || axis == Axis::kT;
+    if (!own.axes.has(axis) || !inputs_[place]->sized) return own.axes.has(axis);
+    if (!first_.sized || program_.names().size_matters[place - 1]) return false;
+    if (axis == Axis::kX || axis == Axis::kY) return own.size == first_.shape.size;
+    return own.extents()[axis] > 1 && own.extents()[axis] == first_.shape.extents()[axis];
+  }
+
+  [[nodiscard]] std::vector<Shape> shapes_at(PerAxis extents) const {
+    if (!follows(0, Axis::kY)) extents.y = 1;
     std::vector<Shape> shapes;
     for (size_t i = 0; i < inputs_.size(); ++i) {
-      const NamedInput& input = *inputs_[i];
-      const bool follows =
-          i == 0 || !input.size || (input.size == inputs_.front()->size && !program_.names().size_matters[i - 1]);
-      shapes.push_back({input.format, follows ? size : *input.size});
+      const Shape& named = inputs_[i]->shape;
+      PerAxis own = named.extents();
+      for (const Axis axis : {Axis::kT, Axis::kZ, Axis::kY, Axis::kX}) {
+        if (follows(i, axis)) own[axis] = extents[axis];
+      }
+      shapes.push_back(Shape::of(named.format.type, own, named.axes).in_order(named.axes));
     }
     return shapes;
   }
 
-  void add_at(Size size, std::vector<ir::Graph>& graphs) {
-    const std::vector<Shape> shapes = shapes_at(size);
-    if (!keys_.insert(program_.key(shapes)).second) return;
-    try {
-      graphs.push_back(program_.lower(shapes));
-      lowered_.push_back(shapes);
-    } catch (const Error& error) {
-      if (error.status() == DWELL_ERROR_INTERNAL) throw;
-      for (NamedInput* input : inputs_) {
-        if (!input->refusal) input->refusal = error;
-      }
+  // A packed array with a short side may have pixels where a view of the same shape has planes.
+  void add_at(const PerAxis& extents) {
+    const std::vector<Shape> shapes = shapes_at(extents);
+    if (!std::ranges::all_of(shapes, &Shape::is_countable))
+      return refuse(Error(DWELL_ERROR_ARGUMENT, "it is larger than any memory"));
+    std::vector<Layout> packed;
+    std::vector<Layout> viewed;
+    for (const Shape& shape : shapes) {
+      packed.push_back(backend::View::packed(0, shape).layout());
+      viewed.push_back(is_planar(shape.axes) && shape.format.channels > 1 ? Layout::kPlanes : packed.back());
+    }
+    for (const std::vector<Layout>& layouts : {packed, viewed}) {
+      if (keys_.emplace(program_.key(shapes), layouts).second && add(shapes, {}, layouts))
+        lowered_.push_back({shapes, layouts});
     }
   }
 
+  // Those that a program chooses by its calls: tables as lists, outputs as planes, and arrays with any other strides.
+  void add_other_forms() {
+    const bool has_planes = is_planar(first_.shape.axes) || (first_.result && is_planar(*first_.result));
+    const std::vector<int>& table_rows = program_.names().table_rows;
+    std::set<size_t> tables;
+    std::set<size_t> splittable;
+    for (size_t i = 0; i < table_rows.size(); ++i) {
+      if (table_rows[i] > 0) tables.insert(i);
+      if (has_planes && has_two_layouts(graphs_.front().images[graphs_.front().outputs[i]])) splittable.insert(i);
+    }
+    for (const std::set<size_t>& listed : choices_among(tables)) {
+      for (const std::set<size_t>& split : choices_among(splittable)) {
+        if (listed.empty() && split.empty()) continue;
+        for (Lowered one : lowered_) {
+          for (size_t i = 0; i < table_rows.size(); ++i)
+            one.layouts.push_back(split.contains(i) ? Layout::kPlanes : Layout::kPixels);
+          add(one.shapes, listed, one.layouts);
+        }
+      }
+    }
+    add(lowered_.front().shapes, {}, std::vector(inputs_.size() + table_rows.size(), Layout::kOther));
+  }
+
+  bool add(const std::vector<Shape>& shapes, const std::set<size_t>& listed, const std::vector<Layout>& layouts) {
+    try {
+      graphs_.push_back(program_.lower(shapes, listed, layouts));
+      return true;
+    } catch (const Error& error) {
+      if (error.status() == DWELL_ERROR_INTERNAL) throw;
+      refuse(error);
+      return false;
+    }
+  }
+
+  void refuse(const Error& error) {
+    for (const NamedInput* input : inputs_) verdicts_.refusals.emplace(input, error);
+  }
+
   const ops::Program& program_;
-  std::vector<NamedInput*> inputs_;
-  std::set<std::vector<Shape>> keys_;
-  std::vector<std::vector<Shape>> lowered_;
+  std::vector<const NamedInput*> inputs_;
+  const NamedInput& first_;
+  Verdicts& verdicts_;
+  std::set<std::pair<std::vector<Shape>, std::vector<Layout>>> keys_;
+  std::vector<Lowered> lowered_;
+  std::vector<ir::Graph> graphs_;
 };
 
 }  // namespace
 
 std::vector<ir::Graph> graphs_for(const ops::Program& program, std::string_view list, Coverage coverage) {
-  std::vector<std::vector<NamedInput>> choices = parse_inputs(list, program.names());
+  const std::vector<std::vector<NamedInput>> choices = parse_inputs(list, program.names());
   size_t combinations = 1;
   for (const std::vector<NamedInput>& one : choices) {
     combinations *= one.size();
@@ -182,30 +198,24 @@ std::vector<ir::Graph> graphs_for(const ops::Program& program, std::string_view 
       fail(DWELL_ERROR_ARGUMENT, "the inputs have more than {} combinations; make several bundles", kMostCombinations);
   }
   std::vector<ir::Graph> graphs;
+  Verdicts verdicts;
   for (size_t number = 0; number < combinations; ++number) {
-    std::vector<NamedInput*> inputs;
-    for (size_t rest = number; std::vector<NamedInput> & one : choices) {
+    std::vector<const NamedInput*> inputs;
+    for (size_t rest = number; const std::vector<NamedInput>& one : choices) {
       inputs.push_back(&one[rest % one.size()]);
       rest /= one.size();
     }
-    Combination(program, std::move(inputs)).add_graphs(coverage, graphs);
+    for (ir::Graph& graph : Combination(program, std::move(inputs), verdicts).graphs(coverage))
+      graphs.push_back(std::move(graph));
   }
   for (const std::vector<NamedInput>& one : choices) {
     for (const NamedInput& input : one) {
-      if (!input.taken) fail(input.refusal->status(), "with the input {}: {}", input.text, input.refusal->what());
+      if (verdicts.taken.contains(&input)) continue;
+      const Error& refusal = verdicts.refusals.at(&input);
+      fail(refusal.status(), "with the input {}: {}", input.text, refusal.what());
     }
   }
   return graphs;
-}
-
-std::string describe_inputs(std::span<const Shape> inputs, const ops::Interface& names) {
-  std::string text;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const auto [format, size] = std::pair(inputs[i].format, inputs[i].size);
-    text += fmt::format("{}{}x{}:{}", i == 0 ? "" : " " + names.inputs[i - 1] + "=", to_string(size), format.channels,
-                        info(format.type).name);
-  }
-  return text;
 }
 
 }  // namespace dwell::runtime

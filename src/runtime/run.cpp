@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "plan/cut.h"
-#include "runtime/bundle_inputs.h"
 #include "runtime/explain.h"
+#include "runtime/input_list.h"
 #include "runtime/making_room.h"
 #include "runtime/user/stage.h"
 
@@ -90,7 +90,8 @@ void Run::compile() {
     making_room(context_.pool(), [&] { instance_->variant->compile(); });
   } catch (const Error& error) {
     if (error.status() != DWELL_ERROR_NO_DEVICE) throw;
-    fail(error.status(), "the GPU has no code for the input {}: {}", describe_inputs(inputs_, names_), error.what());
+    fail(error.status(), "the GPU has no code for the input {}: {}",
+         describe_inputs(inputs_, variant().graph(), names_), error.what());
   }
 }
 

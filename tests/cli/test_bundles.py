@@ -114,6 +114,24 @@ def test_a_cut_bundle_is_refused():
         ("identity -o a.dwellc", ["--input"]),
         ("identity --input u9 -o a.dwellc", ["'u9'", "u8x3"]),
         ("identity --input u8x5 -o a.dwellc", ["'u8x5'"]),
+        *[
+            (f"identity --input {item} -o a.dwellc", [f"'{item}'", "AXES:EXTENTS:TYPE"])
+            for item in (
+                "zy:u8",
+                "xx:u8",
+                "zyx",
+                "zyx:u8x3",
+                "cyx:u8x1025",
+                "zyx:3x4:u8",
+                "x:0:u8",
+                "u8:cy",
+                "x:1:1:u8",
+                ":",
+            )
+        ],
+        ("identity --input zyx:2000000000x2000000000x9:u8 -o a.dwellc", ["larger than any memory"]),
+        ("map(v-@dark) --input u8,dark=u8:cyx -o a.dwellc", ["'dark=u8:cyx'", "result's order"]),
+        ("gray --input cyx:u8x5 -o a.dwellc", ["with the input cyx:u8x5"]),
         ("identity --input u8 --arch fast -o a.dwellc", ["'fast'", "sm_86"]),
         ("identity --input u8 --input dark=u8 -o a.dwellc", ["no @dark"]),
         ("identity --input u8 -o a.dwell", ["a.dwell"]),

@@ -52,6 +52,19 @@ def test_explain_adds_source_on_request():
     assert len(printed(f"explain '{CAMERA}' - --raw 640x480:u8 --source")) > len(plain)
 
 
+def test_explain_takes_an_array_in_place_of_a_file():
+    text = printed("explain map(v/255) --input TYXC:8x24x32x3:u8:tcyx")
+    assert "tyxc 8x24x32x3 u8" in text
+    assert "change of order" not in text
+    assert "change of order" in printed("explain map(v/255) --input tyxc:8x24x32x3:u8:xytc")
+    refused("explain identity", 2, "INPUT is required")
+    refused("explain identity a.png --input x:5:u8", 2, "excludes")
+    for wrong in ("zyx:u16", "zyx:2x3:u16", "zyx:2x3x0:u16", "x:five:u8", "::"):
+        refused(f"explain identity --input {wrong}", 2, "AXES:EXTENTS:TYPE")
+    refused("explain identity --input x:5:u9", 2, "TYPE is u8")
+    refused("explain identity --input qx:2x5:u8", 1, "'qx'")
+
+
 def test_explain_needs_bindings_but_not_values():
     write_png("a.png", noise(8, 8))
     assert "pass" in printed("explain map(v*$gain-@dark) a.png --bind dark=a.png").lower()
