@@ -13,6 +13,7 @@
 #include <fstream>
 #include <iterator>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -893,13 +894,15 @@ namespace detail {
 
 struct WithStride {
   const Buffer& buffer;
+  std::string axes;
   StrideUnit unit;
 };
 
 template <class T>
-constexpr int32_t arguments_in() {
-  return std::is_same_v<T, WithStride> ? 2 : 1;
+int32_t arguments_in(const T& /*argument*/) {
+  return 1;
 }
+inline int32_t arguments_in(const WithStride& argument) { return 1 + static_cast<int32_t>(argument.axes.size()); }
 
 template <class T>
 using SizeOf = decltype(sizeof(T));
@@ -936,9 +939,14 @@ std::string declaration_of(void (*)(Parameters...)) {
 }  // namespace detail
 
 // Stands for two arguments of a kernel: the pointer to a buffer or view, and then its stride.
-inline detail::WithStride with_stride(const Buffer& buffer, StrideUnit unit) noexcept { return {buffer, unit}; }
+inline detail::WithStride with_stride(const Buffer& buffer, StrideUnit unit) { return {buffer, "y", unit}; }
 
-// An argument is a Buffer, with_stride(), nullptr, a number, an enum, or a struct by value.
+// The same with a stride along each of `axes`, in their order.
+inline detail::WithStride with_strides(const Buffer& buffer, std::string axes, StrideUnit unit) {
+  return {buffer, std::move(axes), unit};
+}
+
+// An argument is a Buffer, with_stride(), with_strides(), nullptr, a number, an enum, or a struct by value.
 class Kernel : public detail::Owner {
  public:
   Kernel() = default;
@@ -980,9 +988,9 @@ class Kernel : public detail::Owner {
   // Sets every argument. If one is refused, those before it stay set.
   template <class... Arguments>
   void set(const Arguments&... arguments) const {
-    require_count((0 + ... + detail::arguments_in<Arguments>()));
+    require_count((0 + ... + detail::arguments_in(arguments)));
     [[maybe_unused]] int32_t index = 0;
-    ((set_at(index, arguments), index += detail::arguments_in<Arguments>()), ...);
+    ((set_at(index, arguments), index += detail::arguments_in(arguments)), ...);
   }
 
   template <class T>
@@ -990,7 +998,9 @@ class Kernel : public detail::Owner {
     if constexpr (std::is_base_of_v<Buffer, T>) {
       check(dwell_kernel_set_buffer(handle(), index, argument.handle()));
     } else if constexpr (std::is_same_v<T, detail::WithStride>) {
-      set_strided(index, argument.buffer, index + 1, argument.unit);
+      PerAxis following(argument.axes.size());
+      std::iota(following.begin(), following.end(), int64_t{index} + 1);
+      set_strided(index, argument.buffer, argument.axes, following, argument.unit);
     } else if constexpr (std::is_null_pointer_v<T>) {
       check(dwell_kernel_set_null(handle(), index));
     } else if constexpr (std::is_enum_v<T>) {
@@ -1052,12 +1062,9 @@ class Kernel : public detail::Owner {
 
   // Arguments stay set, so a list that is too short would launch with the tail of an earlier one.
   void require_count(int32_t given) const {
-    const std::string text = signature();
-    const std::string list = text.substr(text.rfind('('));
-    int32_t count = list == "()" ? 0 : 1;
-    for (const char c : list) count += c == ',' ? 1 : 0;
+    const auto count = static_cast<int32_t>(detail::lines(info("parameters")).size());
     if (count == given) return;
-    throw Error(DWELL_ERROR_ARGUMENT, "dwell::Kernel::set: " + text + " takes " + std::to_string(count) +
+    throw Error(DWELL_ERROR_ARGUMENT, "dwell::Kernel::set: " + signature() + " takes " + std::to_string(count) +
                                           " argument(s), but was given " + std::to_string(given) +
                                           "; give them all, or change one with set_at");
   }

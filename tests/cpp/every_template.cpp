@@ -57,6 +57,7 @@ void use_every_template(const dwell::Context& context, const dwell::Kernel& kern
   kernel.set();
   kernel.set(buffer, dwell::with_stride(buffer, dwell::StrideUnit::kBytes), nullptr, true, 'a', -1, 1U, pixels.size(),
              1.0F, 1.0, dwell::Type::kU8, Pixel{}, std::array<float, 2>{});
+  kernel.launch(1, dwell::with_strides(buffer, "zy", dwell::StrideUnit::kElements));
   kernel.set_variable("one", 1.0F);
   kernel.set_variable("many", pixels);
   kernel.launch(pixels.size());

@@ -103,6 +103,9 @@ class HeaderOnGpu : public Header {
         int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
         if (x < width && y < height) data[y * stride + x] *= -1;
       }
+      __global__ void mark(float* data, int slice, int row, float value) {
+        data[blockIdx.z * slice + blockIdx.y * row + blockIdx.x] = value + blockIdx.z;
+      }
       __global__ void report(double* out, const float* none, bool flag, unsigned long long large, float2 pair, int code) {
         out[0] = none == nullptr, out[1] = flag, out[2] = ~large, out[3] = pair.y, out[4] = code, out[5] = weights[1];
       }
@@ -603,6 +606,15 @@ TEST_F(HeaderOnGpu, PassesAViewWithItsStride) {
   const Buffer image = counting<float>(3, 2);
   kernel("negate").launch({2, 2}, with_stride(image.view(1, 0, 2, 2), StrideUnit::kElements), 2, 2);
   EXPECT_THAT(image.to_vector<float>(), ElementsAre(0, -1, -2, 3, -4, -5));
+}
+
+TEST_F(HeaderOnGpu, PassesAViewOfAVolumeWithItsStrides) {
+  const Buffer volume(context_, array_of<float>("zyx", {2, 3, 2}));
+  const Buffer part = volume.view("yx", {1, 1}, {2, 1});
+  const Kernel mark = kernel("mark");
+  mark.launch_grid({{1, 2, 2}, 1}, with_strides(part, "zy", StrideUnit::kElements), 5);
+  EXPECT_THAT(volume.to_vector<float>(), ElementsAre(0, 0, 0, 5, 0, 5, 0, 0, 0, 6, 0, 6));
+  EXPECT_REFUSED(mark.set(with_stride(part, StrideUnit::kElements), 5), DWELL_ERROR_ARGUMENT, "was given 3");
 }
 
 TEST_F(HeaderOnGpu, BindsAKernelAsAStage) {
