@@ -131,6 +131,7 @@ def test_a_cut_bundle_is_refused():
         ],
         ("identity --input zyx:2000000000x2000000000x9:u8 -o a.dwellc", ["larger than any memory"]),
         ("map(v-@dark) --input u8,dark=u8:cyx -o a.dwellc", ["'dark=u8:cyx'", "result's order"]),
+        ("gaussian(1,z=1) --input u8 -o a.dwellc", ["with the input u8"]),
         ("gray --input cyx:u8x5 -o a.dwellc", ["with the input cyx:u8x5"]),
         ("identity --input u8 --arch fast -o a.dwellc", ["'fast'", "sm_86"]),
         ("identity --input u8 --input dark=u8 -o a.dwellc", ["no @dark"]),

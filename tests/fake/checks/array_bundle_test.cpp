@@ -105,6 +105,11 @@ TEST_F(ArrayBundles, VolumesOfAnyDepthAndTheirBatchesRun) {
                 {{{"zyx", {3, 4, 6}}, "", {{"dark", {"zyx", {3, 1, 1}}}}}});
 }
 
+TEST_F(ArrayBundles, WindowsOverSlicesRun) {
+  for (const char* text : {"erode(3, 1, z=3)", "dilate(1, 1, z=41)"})
+    expect_served(text, "zyx:u8", {{{"zyx", {1, 4, 6}}}, {{"zyx", {2, 4, 6}}}, {{"tzyx", {2, 70, 1, 6}}}});
+}
+
 TEST_F(ArrayBundles, SignalsRun) {
   expect_served("median(3)", "x:u8", {{{"x", {50}}}, {{"x", {1}}}, {{"tx", {4, 9}}}});
 }
@@ -120,7 +125,7 @@ TEST_F(ArrayBundles, PlanesGoInAndComeOut) {
 }
 
 TEST_F(ArrayBundles, ManyChannelsAndOtherOrdersRun) {
-  expect_served("identity", "cyx:u8x5", {{{"cyx", {5, 4, 6}}}, {{"yxc", {4, 6, 5}}}});
+  expect_served("map(v + c, type=u8)", "cyx:u8x5", {{{"cyx", {5, 4, 6}}}, {{"yxc", {4, 6, 5}}}});
   for (const char* text : {"map(v + c, type=u8)", "identity", "flip(vertical)"})
     expect_served(text, "u8x3", {{{"xyc", {6, 4, 3}}}, {{"xyc", {6, 4, 3}}, "yxc"}, {{"yxc", {4, 6, 3}}, "xcy"}});
 }
