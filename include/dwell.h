@@ -73,8 +73,8 @@ DWELL_API dwell_status dwell_version(int32_t* out_major, int32_t* out_minor, int
 DWELL_API dwell_status dwell_last_error(char* text, int64_t text_bytes);
 
 /* A part of that message, for a program that words its own. Keys: "cause" (what is wrong, without the function's
- * name and the next two), "tag" (of the feed's frame that it is about) and "remedy" (the name of a function to call
- * first). Those two are empty unless the message gives them apart from its cause. */
+ * name and the next two), "tag" (of the feed's frame that it is about) and "remedy" (the name of a function that
+ * helps). Those two are empty unless the message gives them apart from its cause. */
 DWELL_API dwell_status dwell_last_error_part(const char* key, char* text, int64_t text_bytes);
 
 /* The latest message that any thread got with `status`, cut to fit. */
@@ -209,11 +209,11 @@ DWELL_API dwell_status dwell_pipeline_output_kind(dwell_pipeline pipeline, const
 DWELL_API dwell_status dwell_pipeline_set(dwell_pipeline pipeline, const char* name, double value);
 
 /* An @input, or where a named output goes; an output that is not bound is dropped. The pipeline keeps
- * the buffer's memory alive. A buffer of 0 unbinds an output. */
+ * the buffer's memory alive. A buffer of 0 unbinds either. */
 DWELL_API dwell_status dwell_pipeline_bind(dwell_pipeline pipeline, const char* name, dwell_buffer buffer);
 
 /* The kernel that the stages kernel(name) run. They give it its arguments, and leave those that are set
- * on its handle alone. The pipeline keeps the kernel alive. */
+ * on its handle alone. The pipeline keeps the kernel alive. A kernel of 0 unbinds it. */
 DWELL_API dwell_status dwell_pipeline_bind_kernel(dwell_pipeline pipeline, const char* name, dwell_kernel kernel);
 
 /* Forgets the earlier frames that previous and the running_ operators go by, so that the next frame is
@@ -390,12 +390,46 @@ DWELL_API dwell_status dwell_feed_read_array(dwell_feed feed, const char* output
                                              const int64_t* extents, const int64_t* strides, int32_t rank, void* host,
                                              int64_t host_bytes);
 
+/* ---- Plans ------------------------------------------------------------------------------------
+ * What a pipeline would do with an input, for a program that shares the work out in tiles. These compile nothing and
+ * take no memory, so the input may be larger than any device. Each @input must be bound or declared. `axis` is "t",
+ * "z", "y" or "x". Outs may be null. */
+
+/* Gives an @input a shape, for the next three calls only. It holds until the @input is bound or unbound. */
+DWELL_API dwell_status dwell_pipeline_declare_input(dwell_pipeline pipeline, const char* name, int32_t type,
+                                                    const char* axes, const int64_t* extents, int32_t rank);
+
+/* The shape that dwell_pipeline_prepare_array would tell. Bit n of out_aligned is set if each place along axis n
+ * of that shape stands for the same place of the input, so that the input's coordinates apply. */
+DWELL_API dwell_status dwell_pipeline_plan_output(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                                  const int64_t* extents, int32_t rank, const char* dst_axes,
+                                                  const char* output, int32_t* out_type, char* out_axes,
+                                                  int64_t out_axes_bytes, int64_t* out_extents, int32_t room,
+                                                  int32_t* out_aligned);
+
+/* How far before and after a part of any output the inputs are needed along `axis`. A border can turn a step one way
+ * into a step the other, so give a tile their sum on both sides, and start it at an even x and y. Both are -1 if all of
+ * the axis is needed, and the text then says why, for people. Otherwise it is empty. */
+DWELL_API dwell_status dwell_pipeline_plan_reach(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                                 const int64_t* extents, int32_t rank, const char* axis,
+                                                 int64_t* out_before, int64_t* out_after, char* text,
+                                                 int64_t text_bytes, int64_t* out_bytes);
+
+/* How the @input `name` is read along `axis`, as 0 or 1: round each result's own place, so that it is cut up with the
+ * input unless it broadcasts; and anywhere, as tables and taps are, so that each tile needs all of it. */
+DWELL_API dwell_status dwell_pipeline_plan_input(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                                 const int64_t* extents, int32_t rank, const char* name,
+                                                 const char* axis, int32_t* out_by_pixel, int32_t* out_as_whole);
+
 /* ---- Lists of objects -------------------------------------------------------------------------
  * A table of objects is an image with limit= rows. A list has all the objects, however many. */
 
 /* From now on `output` (null or "" is the result), whose last stage must be objects, is a list. The
  * image that stands for it is 1x1 of u32, the number of objects. Each frame waits for its lists. */
 DWELL_API dwell_status dwell_pipeline_list_objects(dwell_pipeline pipeline, const char* output);
+
+/* From now on it is a table again, as it must be for an input of several slices. */
+DWELL_API dwell_status dwell_pipeline_unlist_objects(dwell_pipeline pipeline, const char* output);
 
 /* A list of a pipeline's last dwell_run or dwell_process, or of the frame that a feed last popped: a
  * row of the table's ten f64 for each label that has pixels, the lowest first. A null `host` with

@@ -42,6 +42,7 @@ def adapter(header: Header, function: Function) -> Adapter:
     made = Adapter(function.name.removeprefix("dwell_"))
     gives_axes = any(parameter.name == "out_axes" for parameter in function.parameters)
     parameters = iter(function.parameters)
+    counted = ""  # the array that the next rank is the length of
     for parameter in parameters:
         kind, name = header.resolved(parameter.type), parameter.name
         argument = name
@@ -60,10 +61,10 @@ def adapter(header: Header, function: Function) -> Adapter:
         elif gives_axes and name == "room":
             argument = "DWELL_MAX_AXES"
         elif name.endswith("rank"):
-            counted = "stride_indices" if "stride_indices" in made.ins else name.replace("rank", "extents")
             argument = f"{counted}.count()"
         elif kind == "const int64_t*":
             made.ins[name] = "Numbers"
+            counted = counted if name.endswith("strides") else name  # those may be null
             argument = f"{name}.data()"
         elif kind.endswith("*") and not kind.startswith("const") and kind != "void*":
             made.variables.append(f"{kind[:-1]} {name}{{}};")

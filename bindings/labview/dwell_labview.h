@@ -620,7 +620,19 @@ int dwell_lv_feed_read_array_f32(unsigned __int64 feed, const char* output, cons
 int dwell_lv_feed_read_array_f64(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, double host[], __int64 host_count, char* message,
       int message_bytes);
+int dwell_lv_pipeline_declare_input(unsigned __int64 pipeline, const char* name, int type, const char* axes,
+      const __int64 extents[], int rank, char* message, int message_bytes);
+int dwell_lv_pipeline_plan_output(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      int rank, const char* dst_axes, const char* output, int* out_type, char* out_axes, __int64 out_axes_bytes,
+      __int64 out_extents[], int room, int* out_aligned, char* message, int message_bytes);
+int dwell_lv_pipeline_plan_reach(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      int rank, const char* axis, __int64* out_before, __int64* out_after, char* text, __int64 text_bytes,
+      __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_pipeline_plan_input(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      int rank, const char* name, const char* axis, int* out_by_pixel, int* out_as_whole, char* message,
+      int message_bytes);
 int dwell_lv_pipeline_list_objects(unsigned __int64 pipeline, const char* output, char* message, int message_bytes);
+int dwell_lv_pipeline_unlist_objects(unsigned __int64 pipeline, const char* output, char* message, int message_bytes);
 int dwell_lv_objects_read_u8(unsigned __int64 pipeline_or_feed, const char* output, unsigned char host[],
       __int64 host_count, __int64* out_count, char* message, int message_bytes);
 int dwell_lv_objects_read_u16(unsigned __int64 pipeline_or_feed, const char* output, unsigned short host[],

@@ -52,7 +52,7 @@ dwell_status report(const char* function, dwell_status status, std::string_view 
   if (parts.tag) std::to_chars(tag.data(), tag.data() + tag.size(), *parts.tag);
   last_parts.tag = parts.tag ? append("in the frame with tag ", tag.data(), ", ") : "";
   last_parts.cause = append("", cause, "");
-  last_parts.remedy = parts.remedy != nullptr ? append("; call ", parts.remedy, " first") : "";
+  last_parts.remedy = parts.remedy != nullptr ? append(parts.before, parts.remedy, parts.after) : "";
   Recent& recent = per_process<Recent>();
   const std::lock_guard lock(recent.mutex);
   recent.messages[status - kFirstError] = last_message;

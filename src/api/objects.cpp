@@ -25,15 +25,24 @@ std::shared_ptr<const runtime::ObjectList> list_of(dwell_handle handle, std::str
 }  // namespace
 
 dwell_status dwell_pipeline_list_objects(dwell_pipeline pipeline, const char* output) {
-  return guarded(__func__,
-                 [&] { find<runtime::Pipeline>(pipeline, "pipeline")->list_objects(output == nullptr ? "" : output); });
+  return guarded(__func__, [&] {
+    find<runtime::Pipeline>(pipeline, "pipeline")->list_objects(output == nullptr ? "" : output, true);
+  });
+}
+
+dwell_status dwell_pipeline_unlist_objects(dwell_pipeline pipeline, const char* output) {
+  return guarded(__func__, [&] {
+    find<runtime::Pipeline>(pipeline, "pipeline")->list_objects(output == nullptr ? "" : output, false);
+  });
 }
 
 dwell_status dwell_objects_read(dwell_handle pipeline_or_feed, const char* output, int32_t host_type, void* host,
                                 int64_t host_bytes, int64_t* out_count) {
   return guarded(__func__, [&] {
     const auto list = list_of(pipeline_or_feed, output == nullptr ? "" : output);
-    if (!list) fail(DWELL_ERROR_ARGUMENT, "the frame has no such list; call dwell_pipeline_list_objects before it");
+    if (!list)
+      fail(DWELL_ERROR_ARGUMENT, advice("; call ", "dwell_pipeline_list_objects", " before it"),
+           "the frame has no such list");
     const int64_t count = std::ssize(*list) / objects::kColumns;
     if (host_type != DWELL_F64) fail(DWELL_ERROR_TYPE, "host_type is {}, but a list of objects is f64", host_type);
     if (host != nullptr || host_bytes != 0) {

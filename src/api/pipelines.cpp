@@ -104,15 +104,15 @@ dwell_status dwell_pipeline_bind(dwell_pipeline pipeline, const char* name, dwel
   return guarded(__func__, [&] {
     const auto found = find<Pipeline>(pipeline, "pipeline");
     const std::string_view text = required_text(name, "name");
-    if (buffer == 0 && std::ranges::count(found->names().outputs, text) > 0) return found->unbind_output(text);
-    found->bind(text, *find<Buffer>(buffer, "buffer"));
+    found->bind(text, buffer == 0 ? nullptr : find<Buffer>(buffer, "buffer").get());
   });
 }
 
 dwell_status dwell_pipeline_bind_kernel(dwell_pipeline pipeline, const char* name, dwell_kernel kernel) {
   return guarded(__func__, [&] {
     const auto found = find<Pipeline>(pipeline, "pipeline");
-    found->bind_kernel(required_text(name, "name"), find<runtime::Kernel>(kernel, "kernel")->code());
+    found->bind_kernel(required_text(name, "name"),
+                       kernel == 0 ? nullptr : find<runtime::Kernel>(kernel, "kernel")->code());
   });
 }
 

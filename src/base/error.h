@@ -17,7 +17,9 @@ class Error : public std::runtime_error {
   // What the barrier puts round the cause, and also gives apart from it.
   struct Parts {
     std::optional<int64_t> tag{};  // of a feed's frame
-    const char* remedy = nullptr;  // the ABI's function to call first
+    const char* remedy = nullptr;  // the ABI's function that helps, which other languages know by other names
+    const char* before = "; call ";
+    const char* after = " first";
   };
 
   Error(dwell_status status, const std::string& cause) : Error(status, cause, {}) {}
@@ -36,6 +38,19 @@ class Error : public std::runtime_error {
 template <class... Args>
 [[noreturn]] void fail(dwell_status status, fmt::format_string<Args...> format, Args&&... args) {
   throw Error(status, fmt::format(format, std::forward<Args>(args)...));
+}
+
+// The same, where the advice names a function of the ABI.
+template <class... Args>
+[[noreturn]] void fail(dwell_status status, const Error::Parts& parts, fmt::format_string<Args...> format,
+                       Args&&... args) {
+  throw Error(status, fmt::format(format, std::forward<Args>(args)...), parts);
+}
+
+constexpr Error::Parts call_first(const char* function) { return {.remedy = function}; }
+
+constexpr Error::Parts advice(const char* before, const char* function, const char* after = "") {
+  return {.remedy = function, .before = before, .after = after};
 }
 
 // Our own mistake.

@@ -104,8 +104,8 @@ void Driver::check(Result result, const char* name) const {
          explain(result));
   }
   if (result == kOutOfMemory)
-    fail(DWELL_ERROR_MEMORY, "out of memory: {} gave {}; release buffers, or call dwell_pool_trim", name,
-         explain(result));
+    fail(DWELL_ERROR_MEMORY, advice(", or call ", "dwell_pool_trim"), "out of memory: {} gave {}; release buffers",
+         name, explain(result));
   fail(DWELL_ERROR_DRIVER, "the driver's {} gave {}", name, explain(result));
 }
 

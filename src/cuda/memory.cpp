@@ -98,9 +98,8 @@ backend::Pinning pinning(const PrimaryContext& context, const backend::View& hos
 void require_device_memory(const PrimaryContext& context, const backend::View& view) {
   const Allocation found(context, view.address);
   if (found.type != CopySide::kDevice) {
-    fail(DWELL_ERROR_ARGUMENT,
-         "address is 0x{:x}, which is a host pointer, or no live allocation on a GPU; for host memory use dwell_upload",
-         view.address);
+    fail(DWELL_ERROR_ARGUMENT, advice("; for host memory use ", "dwell_upload"),
+         "address is 0x{:x}, which is a host pointer, or no live allocation on a GPU", view.address);
   }
   if (found.ordinal != context.device()) {
     fail(DWELL_ERROR_ARGUMENT, "address is on cuda:{0}, but the context is on cuda:{1}; open a context on cuda:{0}",

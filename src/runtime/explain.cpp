@@ -2,31 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "plan/demands.h"
-
 namespace dwell::runtime {
 namespace {
 
 std::string megabytes(double bytes) { return fmt::format("{:.{}f} MB", bytes / 1e6, bytes < 1e5 ? 6 : 1); }
-
-// The Python package reads these lines, and the one for each output, to share work out.
-std::string describe_demands(const Variant& variant, const ops::Interface& names) {
-  const plan::Demands demands = plan::demands_of(variant.graph());
-  const std::optional<ir::Reach>& reach = variant.plan().reach;
-  std::string text = reach ? fmt::format("reach: {} left, {} right, {} up, {} down\n", reach->left, reach->right,
-                                         reach->up, reach->down)
-                           : fmt::format("reach: the whole image, because {}\n",
-                                         demands.whole_image.empty() ? "a repeat reaches so far" : demands.whole_image);
-  for (const std::string& name : std::set(names.stateful.begin(), names.stateful.end()))
-    text += fmt::format("remembers frames: {}\n", name);
-  ir::ImageId image = 0;
-  for (const std::string& name : names.inputs) {
-    ++image;
-    if (demands.by_pixel.contains(image)) text += fmt::format("read by pixel: @{}\n", name);
-    if (demands.as_whole.contains(image)) text += fmt::format("read as a whole: @{}\n", name);
-  }
-  return text;
-}
 
 class Explainer {
  public:
@@ -125,7 +104,6 @@ std::string explain(const Variant& variant, std::span<const Shape> inputs, const
                         to_string(variant.shape(outputs[i], inputs)));
   }
   const plan::Plan& plan = variant.plan();
-  text += describe_demands(variant, names);
   Explainer explainer(variant, inputs, names);
   explainer.steps(plan.steps, "", 1);
   text += explainer.text();

@@ -159,8 +159,8 @@ Feed::Frame& Feed::lent_frame(uint64_t address) {
     return frame.state == State::kLent && frame.slot.host_input().address == address;
   });
   if (found != frames_.end()) return *found;
-  fail(DWELL_ERROR_ARGUMENT, "address is 0x{:x}, which this feed has not lent; pass what dwell_feed_acquire gave, once",
-       address);
+  fail(DWELL_ERROR_ARGUMENT, advice("; pass what ", "dwell_feed_acquire", " gave, once"),
+       "address is 0x{:x}, which this feed has not lent", address);
 }
 
 // All slots are laid out alike.
@@ -369,7 +369,7 @@ int64_t Feed::pop(Timeout timeout) {
 }
 
 Feed::Frame& Feed::popped() const {
-  if (popped_ == nullptr) fail(DWELL_ERROR_ARGUMENT, "no frame has been popped yet; call dwell_feed_pop first");
+  if (popped_ == nullptr) fail(DWELL_ERROR_ARGUMENT, call_first("dwell_feed_pop"), "no frame has been popped yet");
   return *popped_;
 }
 

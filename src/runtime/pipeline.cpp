@@ -34,6 +34,7 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, std::string text,
   settings_.kernels.resize(names().kernels.size());
   settings_.values.resize(names().values.size());
   settings_.inputs.resize(names().inputs.size());
+  settings_.declared.resize(names().inputs.size());
   settings_.outputs.resize(names().outputs.size());
   reset_state();
 }
@@ -69,6 +70,12 @@ size_t Pipeline::output_index(std::string_view name) const {
   return *named + 1;
 }
 
+size_t Pipeline::input_index(std::string_view name) const {
+  const std::optional<size_t> index = index_of(names().inputs, name);
+  if (!index) refuse_name(name, "@input", names().inputs);
+  return *index;
+}
+
 Settings Pipeline::settings() const {
   const std::lock_guard lock(mutex_);
   return settings_;
@@ -76,8 +83,8 @@ Settings Pipeline::settings() const {
 
 void Pipeline::check_context(const Buffer& buffer, std::string_view argument) const {
   if (&buffer.context() == context_.get()) return;
-  fail(DWELL_ERROR_ARGUMENT, "{} belongs to another context than the pipeline; bring it over with dwell_copy",
-       argument);
+  fail(DWELL_ERROR_ARGUMENT, advice("; bring it over with ", "dwell_copy"),
+       "{} belongs to another context than the pipeline", argument);
 }
 
 void Pipeline::set(std::string_view name, double value) {
@@ -87,8 +94,8 @@ void Pipeline::set(std::string_view name, double value) {
   change(settings_.values[*index], value);
 }
 
-void Pipeline::bind(std::string_view name, const Buffer& buffer) {
-  check_context(buffer, "buffer");
+void Pipeline::bind(std::string_view name, const Buffer* buffer) {
+  if (buffer != nullptr) check_context(*buffer, "buffer");
   const std::optional<size_t> input = index_of(names().inputs, name);
   const std::optional<size_t> output = index_of(names().outputs, name);
   if (!input && !output) {
@@ -96,21 +103,40 @@ void Pipeline::bind(std::string_view name, const Buffer& buffer) {
     known.insert(known.end(), names().outputs.begin(), names().outputs.end());
     refuse_name(name, "@input or output", known);
   }
-  change(input ? settings_.inputs[*input] : settings_.outputs[*output], buffer);
+  change(input ? settings_.inputs[*input] : settings_.outputs[*output],
+         buffer != nullptr ? std::optional(*buffer) : std::nullopt);
+  if (input) change(settings_.declared[*input], std::nullopt);
 }
 
-void Pipeline::unbind_output(std::string_view name) { change(settings_.outputs[output_index(name) - 1], std::nullopt); }
+void Pipeline::declare(std::string_view name, const Shape& shape) {
+  change(settings_.declared[input_index(name)], shape);
+}
+
+Pipeline::Outline Pipeline::outline(const Shape& input) {
+  const std::lock_guard lock(mutex_);
+  std::vector<Shape> shapes{input};
+  for (size_t i = 0; i < settings_.inputs.size(); ++i)
+    shapes.push_back(settings_.declared[i] ? *settings_.declared[i] : bound_shape(settings_, i));
+  const std::shared_ptr<Variant> variant = instance_for(shapes, settings_.listed).variant;
+  variant->require_countable(shapes);
+  return {variant, std::move(shapes)};
+}
+
+const Shape& Pipeline::bound_shape(const Settings& settings, size_t input) const {
+  if (const std::optional<Buffer>& buffer = settings.inputs[input]) return buffer->shape();
+  fail(DWELL_ERROR_UNSET, call_first("dwell_pipeline_bind"), "@{} is not bound", names().inputs[input]);
+}
 
 void Pipeline::bind_kernel(std::string_view name, std::shared_ptr<const KernelCode> code) {
   const std::optional<size_t> index = index_of(names().kernels, name);
   if (!index) refuse_name(name, "kernel", names().kernels);
-  if (&code->context() != context_.get()) {
+  if (code && &code->context() != context_.get()) {
     fail(DWELL_ERROR_ARGUMENT, "kernel belongs to another context than the pipeline; create it in the pipeline's");
   }
   change(settings_.kernels[*index], std::move(code));
 }
 
-void Pipeline::list_objects(std::string_view output) {
+void Pipeline::list_objects(std::string_view output, bool listed) {
   const size_t index = output_index(output);
   if (names().table_rows[index] == 0) {
     fail(DWELL_ERROR_ARGUMENT, "{} is no table of objects; its last stage must be objects",
@@ -118,7 +144,11 @@ void Pipeline::list_objects(std::string_view output) {
   }
   const std::lock_guard lock(mutex_);
   const std::lock_guard whole(fork_lock());
-  settings_.listed.insert(index);
+  if (listed) {
+    settings_.listed.insert(index);
+  } else {
+    settings_.listed.erase(index);
+  }
 }
 
 std::shared_ptr<const ObjectList> Pipeline::objects(size_t output) const {

@@ -22,6 +22,7 @@ namespace dwell::runtime {
 struct Settings {
   std::vector<std::optional<double>> values;
   std::vector<std::optional<Buffer>> inputs;
+  std::vector<std::optional<Shape>> declared;  // for an outline, in place of those
   std::vector<std::optional<Buffer>> outputs;  // the named ones
   std::vector<std::shared_ptr<const KernelCode>> kernels;
   std::set<size_t> listed;           // the outputs whose objects are wanted as lists
@@ -44,15 +45,29 @@ class Pipeline {
 
   // The result, whose name is empty, is 0, and the named outputs follow.
   [[nodiscard]] size_t output_index(std::string_view name) const;
+  [[nodiscard]] size_t input_index(std::string_view name) const;
+
+  // Refuses an @input that is not bound.
+  [[nodiscard]] const Shape& bound_shape(const Settings& settings, size_t input) const;
 
   void check_context(const Buffer& buffer, std::string_view argument) const;
 
   void set(std::string_view name, double value);
-  void bind(std::string_view name, const Buffer& buffer);
-  void unbind_output(std::string_view name);
+
+  // Null unbinds.
+  void bind(std::string_view name, const Buffer* buffer);
   void bind_kernel(std::string_view name, std::shared_ptr<const KernelCode> code);
 
-  void list_objects(std::string_view output);
+  void list_objects(std::string_view output, bool listed);
+
+  // A plan, which may be for an input that no device could hold.
+  struct Outline {
+    std::shared_ptr<const Variant> variant;
+    std::vector<Shape> inputs;
+  };
+
+  void declare(std::string_view name, const Shape& shape);
+  Outline outline(const Shape& input);
 
   // Of the last frame that did not come through a feed. Null if that made no list of the output.
   [[nodiscard]] std::shared_ptr<const ObjectList> objects(size_t output) const;

@@ -85,9 +85,10 @@ std::unique_ptr<backend::Memory> Pool::allocate(int64_t bytes) {
   };
   if (bytes > room) {
     if (space_ == backend::Space::kPinned) refuse_pinned();
-    fail(DWELL_ERROR_MEMORY, "out of memory: {} bytes are wanted, but {} are free under {} of {}; release buffers{}",
-         bytes, room, cap_ == device_.total_memory() ? "the device's total" : "the pool's cap", cap_,
-         cap_ == device_.total_memory() ? ", or use smaller images" : ", or raise it with dwell_pool_set_cap");
+    const bool capped = cap_ != device_.total_memory();
+    fail(DWELL_ERROR_MEMORY, capped ? advice(", or raise it with ", "dwell_pool_set_cap") : Error::Parts{},
+         "out of memory: {} bytes are wanted, but {} are free under {} of {}; release buffers{}", bytes, room,
+         capped ? "the pool's cap" : "the device's total", cap_, capped ? "" : ", or use smaller images");
   }
   shrink(reuse_ ? room - bytes : 0);
   if (std::unique_ptr<backend::Memory> memory = device_.allocate(bytes, space_)) return memory;

@@ -14,21 +14,16 @@ namespace {
 
 using backend::View;
 
-std::vector<Shape> input_shapes(const Shape& input, const Settings& settings, const ops::Interface& names) {
+std::vector<Shape> input_shapes(const Shape& input, const Pipeline& pipeline, const Settings& settings) {
   std::vector<Shape> shapes{input};
-  for (size_t i = 0; i < settings.inputs.size(); ++i) {
-    if (!settings.inputs[i]) {
-      fail(DWELL_ERROR_UNSET, "@{0} is not bound; call dwell_pipeline_bind with the name \"{0}\"", names.inputs[i]);
-    }
-    shapes.push_back(settings.inputs[i]->shape());
-  }
+  for (size_t i = 0; i < settings.inputs.size(); ++i) shapes.push_back(pipeline.bound_shape(settings, i));
   return shapes;
 }
 
 [[noreturn]] void refuse_output(const Shape& given, const Shape& wanted, std::string_view what) {
   fail(given.format.type != wanted.format.type ? DWELL_ERROR_TYPE : DWELL_ERROR_SHAPE,
-       "{} is {}, but the pipeline gives {}; dwell_pipeline_prepare tells what to create", what, to_string(given),
-       to_string(wanted.in_order(given.axes)));
+       advice("; ", "dwell_pipeline_prepare", " tells what to create"), "{} is {}, but the pipeline gives {}", what,
+       to_string(given), to_string(wanted.in_order(given.axes)));
 }
 
 }  // namespace
@@ -47,7 +42,7 @@ Run::Run(Pipeline& pipeline, const Shape& input, const Settings* settings)
       context_(*pipeline.context()),
       names_(pipeline.names()),
       settings_(settings != nullptr ? *settings : pipeline.settings_),
-      inputs_(input_shapes(input, settings_, names_)),
+      inputs_(input_shapes(input, pipeline, settings_)),
       instance_(&pipeline.instance_for(inputs_, settings_.listed)) {
   variant().require_countable(inputs_);
 }
@@ -158,7 +153,7 @@ void Run::check(const Buffer* result) {
   std::vector<double> values;
   for (size_t i = 0; i < settings_.values.size(); ++i) {
     if (!settings_.values[i]) {
-      fail(DWELL_ERROR_UNSET, "${0} is not set; call dwell_pipeline_set with the name \"{0}\"", names_.values[i]);
+      fail(DWELL_ERROR_UNSET, call_first("dwell_pipeline_set"), "${} is not set", names_.values[i]);
     }
     values.push_back(*settings_.values[i]);
   }
@@ -166,8 +161,7 @@ void Run::check(const Buffer* result) {
   instance_->numbers.evaluate(variant().graph(), values);
   for (size_t i = 0; i < settings_.kernels.size(); ++i) {
     if (settings_.kernels[i]) continue;
-    fail(DWELL_ERROR_UNSET, "the kernel {0} is not bound; call dwell_pipeline_bind_kernel with the name \"{0}\"",
-         names_.kernels[i]);
+    fail(DWELL_ERROR_UNSET, call_first("dwell_pipeline_bind_kernel"), "the kernel {} is not bound", names_.kernels[i]);
   }
   check_bound_kernels(instance_->numbers.uniforms());
   if (!variant().graph().states.empty()) {

@@ -26,7 +26,8 @@ class Timer {
 
   void stop() {
     const std::lock_guard lock(mutex_);
-    if (state_ == State::kNew) fail(DWELL_ERROR_ARGUMENT, "the timer was never started; call dwell_timer_start first");
+    if (state_ == State::kNew)
+      fail(DWELL_ERROR_ARGUMENT, call_first("dwell_timer_start"), "the timer was never started");
     record(*stop_);
     state_ = State::kStopped;
   }
@@ -34,7 +35,8 @@ class Timer {
   double milliseconds() {
     const std::lock_guard lock(mutex_);
     if (state_ != State::kStopped) {
-      fail(DWELL_ERROR_ARGUMENT, "the timer has not been stopped; call dwell_timer_start, then dwell_timer_stop");
+      fail(DWELL_ERROR_ARGUMENT, advice("; call dwell_timer_start, then ", "dwell_timer_stop"),
+           "the timer has not been stopped");
     }
     await_interruptibly(*stop_);
     return stop_->milliseconds_since(*start_);

@@ -57,17 +57,11 @@ void bind(Player& player) {
   const Shape input = any_input(player, pipeline->setup);
   const auto fitting = fitting_buffer(player, pipeline->family, is_mask ? mask_shape(input) : input);
   const auto buffer = Call(player, "").handle(fitting);
-  if (is_mask && buffer->id == 0) {  // which unbinds an output, and is a bad handle for any other name
-    const char* name = call.word("mask");
-    call.refuse_if(!pipeline->setup.recipe.has_mask || name == nullptr || std::string_view(name) != "mask",
-                   DWELL_ERROR_HANDLE);
-    if (call.accepted(dwell_pipeline_bind(pipeline->id, name, 0))) pipeline->setup.mask.reset();
-    return;
-  }
-  call.refuse_if(buffer != fitting, DWELL_ERROR_HANDLE);
-  call.refuse_if(buffer->family != pipeline->family, DWELL_ERROR_ARGUMENT);
-  if (call.accepted(dwell_pipeline_bind(pipeline->id, call.word(is_mask ? "mask" : "other"), buffer->id)))
-    (is_mask ? pipeline->setup.mask : pipeline->setup.other) = *buffer;
+  const bool unbinds = buffer->id == 0;
+  call.refuse_if(!unbinds && buffer != fitting, DWELL_ERROR_HANDLE);
+  call.refuse_if(!unbinds && buffer->family != pipeline->family, DWELL_ERROR_ARGUMENT);
+  if (!call.accepted(dwell_pipeline_bind(pipeline->id, call.word(is_mask ? "mask" : "other"), buffer->id))) return;
+  (is_mask ? pipeline->setup.mask : pipeline->setup.other) = unbinds ? std::nullopt : std::optional(*buffer);
 }
 
 void reset_state(Player& player) {

@@ -298,6 +298,8 @@ TEST_F(KernelStage, RefusedRunWritesNothing) {
   EXPECT_TRUE(refused(try_run(), DWELL_ERROR_UNSET, {"roll", "dwell_pipeline_bind_kernel"}));
   check(bind("roll", roll.id()));
   EXPECT_TRUE(refused(try_run(), DWELL_ERROR_ARGUMENT, {"argument 4 of roll(", "0.5"}));
+  check(bind("roll", 0));
+  EXPECT_TRUE(refused(try_run(), DWELL_ERROR_UNSET, {"roll"}));
   EXPECT_TRUE(same_bits(data.download(), gray_));
   EXPECT_TRUE(same_bits(early.download(), gray_));
   pipeline.set("amount", 2);

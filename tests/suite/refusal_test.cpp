@@ -110,6 +110,7 @@ TEST_F(Refusals, BadHandlesInEveryPosition) {
     EXPECT_REFUSED(dwell_copy, (s.src.id(), h), HANDLE, why, "dst");
     EXPECT_REFUSED(dwell_run, (s.blur.id(), h, s.dst.id()), HANDLE, why, "src");
     EXPECT_REFUSED(dwell_run, (s.blur.id(), s.src.id(), h), HANDLE, why, "dst");
+    if (h == 0) return;  // which unbinds
     EXPECT_REFUSED(dwell_pipeline_bind, (bindable.id(), "dark", h), HANDLE, why);
   };
   const auto as_pipeline = [&](dwell_handle h, const std::string& why) {

@@ -1598,8 +1598,38 @@ int32_t dwell_lv_feed_read_array_f64(uint64_t feed, const char* output, const ch
       rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
 }
 
+int32_t dwell_lv_pipeline_declare_input(uint64_t pipeline, const char* name, int32_t type, const char* axes,
+      const int64_t extents[], int32_t rank, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_declare_input(pipeline, name, type, axes, extents, rank), message, message_bytes);
+}
+
+int32_t dwell_lv_pipeline_plan_output(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      int32_t rank, const char* dst_axes, const char* output, int32_t* out_type, char* out_axes, int64_t out_axes_bytes,
+      int64_t out_extents[], int32_t room, int32_t* out_aligned, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_plan_output(pipeline, type, axes, extents, rank, dst_axes, output, out_type, out_axes,
+      out_axes_bytes, out_extents, room, out_aligned), message, message_bytes);
+}
+
+int32_t dwell_lv_pipeline_plan_reach(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      int32_t rank, const char* axis, int64_t* out_before, int64_t* out_after, char* text, int64_t text_bytes,
+      int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_plan_reach(pipeline, type, axes, extents, rank, axis, out_before, out_after, text,
+      text_bytes, out_bytes), message, message_bytes);
+}
+
+int32_t dwell_lv_pipeline_plan_input(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      int32_t rank, const char* name, const char* axis, int32_t* out_by_pixel, int32_t* out_as_whole, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_plan_input(pipeline, type, axes, extents, rank, name, axis, out_by_pixel,
+      out_as_whole), message, message_bytes);
+}
+
 int32_t dwell_lv_pipeline_list_objects(uint64_t pipeline, const char* output, char* message, int32_t message_bytes) {
   return kit_reply(dwell_pipeline_list_objects(pipeline, output), message, message_bytes);
+}
+
+int32_t dwell_lv_pipeline_unlist_objects(uint64_t pipeline, const char* output, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_unlist_objects(pipeline, output), message, message_bytes);
 }
 
 int32_t dwell_lv_objects_read_u8(uint64_t pipeline_or_feed, const char* output, uint8_t host[], int64_t host_count,

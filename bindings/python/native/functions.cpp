@@ -232,8 +232,119 @@ void dwell::python::define_functions(nanobind::module_& module) {  // NOLINT(rea
     call([&] { return dwell_feed_counter(feed, name, &out); });
     return out;
   });
+  define(module, "buffer_create_array", +[](uint64_t context, int32_t type, const char* axes, Numbers extents) {
+    uint64_t out{};
+    call([&] { return dwell_buffer_create_array(context, type, axes, extents.data(), extents.count(), &out); });
+    return out;
+  });
+  define(module, "buffer_view_array", +[](uint64_t parent, const char* axes, Numbers starts, Numbers extents) {
+    uint64_t out{};
+    call([&] { return dwell_buffer_view_array(parent, axes, starts.data(), extents.data(), extents.count(), &out); });
+    return out;
+  });
+  define(module, "buffer_wrap_array", +[](uint64_t context, uint64_t address, int32_t type, const char* axes,
+        Numbers extents, Numbers strides) {
+    uint64_t out{};
+    call([&] { return dwell_buffer_wrap_array(context, address, type, axes, extents.data(), strides.data(),
+        extents.count(), &out); });
+    return out;
+  });
+  define(module, "buffer_shape_array", +[](uint64_t buffer) {
+    int32_t out_type{};
+    AxesOut axes_out;
+    AxesOut::Row out_extents{};
+    AxesOut::Row out_strides{};
+    call([&] { return dwell_buffer_shape_array(buffer, &out_type, axes_out.letters.data(), AxesOut::kBytes,
+        out_extents.data(), out_strides.data(), DWELL_MAX_AXES); });
+    return nanobind::make_tuple(out_type, axes_out.text(), axes_out.for_each(out_extents),
+        axes_out.for_each(out_strides));
+  });
+  define(module, "upload_array", +[](uint64_t buffer, int32_t host_type, const char* axes, Numbers extents,
+        Numbers strides, const void* host, int64_t host_bytes) {
+    call([&] { return dwell_upload_array(buffer, host_type, axes, extents.data(), strides.data(), extents.count(), host,
+        host_bytes); });
+  });
+  define(module, "download_array", +[](uint64_t buffer, int32_t host_type, const char* axes, Numbers extents,
+        Numbers strides, void* host, int64_t host_bytes) {
+    call([&] { return dwell_download_array(buffer, host_type, axes, extents.data(), strides.data(), extents.count(),
+        host, host_bytes); });
+  });
+  define(module, "pipeline_prepare_array", +[](uint64_t pipeline, int32_t type, const char* axes, Numbers extents,
+        const char* dst_axes, const char* output) {
+    int32_t out_type{};
+    AxesOut axes_out;
+    AxesOut::Row out_extents{};
+    call([&] { return dwell_pipeline_prepare_array(pipeline, type, axes, extents.data(), extents.count(), dst_axes,
+        output, &out_type, axes_out.letters.data(), AxesOut::kBytes, out_extents.data(), DWELL_MAX_AXES); });
+    return nanobind::make_tuple(out_type, axes_out.text(), axes_out.for_each(out_extents));
+  });
+  define(module, "pipeline_explain_array", +[](uint64_t pipeline, int32_t type, const char* axes, Numbers extents,
+        const char* dst_axes, int32_t with_source) {
+    auto fetched = fetch_text([&](char* text, int64_t text_bytes,
+        int64_t* out_bytes) { return dwell_pipeline_explain_array(pipeline, type, axes, extents.data(), extents.count(),
+        dst_axes, with_source, text, text_bytes, out_bytes); });
+    return fetched;
+  });
+  define(module, "process_array", +[](uint64_t pipeline, int32_t type, const char* axes, Numbers extents,
+        Numbers strides, const void* src, int64_t src_bytes, int32_t dst_type, const char* dst_axes,
+        Numbers dst_extents, Numbers dst_strides, void* dst, int64_t dst_bytes) {
+    call([&] { return dwell_process_array(pipeline, type, axes, extents.data(), strides.data(), extents.count(), src,
+        src_bytes, dst_type, dst_axes, dst_extents.data(), dst_strides.data(), dst_extents.count(), dst, dst_bytes); });
+  });
+  define(module, "feed_create_array", +[](uint64_t pipeline, int32_t type, const char* axes, Numbers extents,
+        const char* dst_axes, int32_t depth) {
+    uint64_t out{};
+    call([&] { return dwell_feed_create_array(pipeline, type, axes, extents.data(), extents.count(), dst_axes, depth,
+        &out); });
+    return out;
+  });
+  define(module, "feed_push_array", +[](uint64_t feed, int32_t host_type, const char* axes, Numbers extents,
+        Numbers strides, const void* host, int64_t host_bytes, int64_t tag, int32_t timeout_ms) {
+    call([&] { return dwell_feed_push_array(feed, host_type, axes, extents.data(), strides.data(), extents.count(),
+        host, host_bytes, tag, timeout_ms); });
+  });
+  define(module, "feed_read_array", +[](uint64_t feed, const char* output, int32_t host_type, const char* axes,
+        Numbers extents, Numbers strides, void* host, int64_t host_bytes) {
+    call([&] { return dwell_feed_read_array(feed, output, host_type, axes, extents.data(), strides.data(),
+        extents.count(), host, host_bytes); });
+  });
+  define(module, "pipeline_declare_input", +[](uint64_t pipeline, const char* name, int32_t type, const char* axes,
+        Numbers extents) {
+    call([&] { return dwell_pipeline_declare_input(pipeline, name, type, axes, extents.data(), extents.count()); });
+  });
+  define(module, "pipeline_plan_output", +[](uint64_t pipeline, int32_t type, const char* axes, Numbers extents,
+        const char* dst_axes, const char* output) {
+    int32_t out_type{};
+    AxesOut axes_out;
+    AxesOut::Row out_extents{};
+    int32_t out_aligned{};
+    call([&] { return dwell_pipeline_plan_output(pipeline, type, axes, extents.data(), extents.count(), dst_axes,
+        output, &out_type, axes_out.letters.data(), AxesOut::kBytes, out_extents.data(), DWELL_MAX_AXES,
+        &out_aligned); });
+    return nanobind::make_tuple(out_type, axes_out.text(), axes_out.for_each(out_extents), out_aligned);
+  });
+  define(module, "pipeline_plan_reach", +[](uint64_t pipeline, int32_t type, const char* axes, Numbers extents,
+        const char* axis) {
+    int64_t out_before{};
+    int64_t out_after{};
+    auto fetched = fetch_text([&](char* text, int64_t text_bytes,
+        int64_t* out_bytes) { return dwell_pipeline_plan_reach(pipeline, type, axes, extents.data(), extents.count(),
+        axis, &out_before, &out_after, text, text_bytes, out_bytes); });
+    return nanobind::make_tuple(out_before, out_after, fetched);
+  });
+  define(module, "pipeline_plan_input", +[](uint64_t pipeline, int32_t type, const char* axes, Numbers extents,
+        const char* name, const char* axis) {
+    int32_t out_by_pixel{};
+    int32_t out_as_whole{};
+    call([&] { return dwell_pipeline_plan_input(pipeline, type, axes, extents.data(), extents.count(), name, axis,
+        &out_by_pixel, &out_as_whole); });
+    return nanobind::make_tuple(out_by_pixel, out_as_whole);
+  });
   define(module, "pipeline_list_objects", +[](uint64_t pipeline, const char* output) {
     call([&] { return dwell_pipeline_list_objects(pipeline, output); });
+  });
+  define(module, "pipeline_unlist_objects", +[](uint64_t pipeline, const char* output) {
+    call([&] { return dwell_pipeline_unlist_objects(pipeline, output); });
   });
   define(module, "objects_read", +[](uint64_t pipeline_or_feed, const char* output, int32_t host_type, void* host,
         int64_t host_bytes) {
@@ -268,6 +379,11 @@ void dwell::python::define_functions(nanobind::module_& module) {  // NOLINT(rea
   });
   define(module, "kernel_set_buffer", +[](uint64_t kernel, int32_t index, uint64_t buffer) {
     call([&] { return dwell_kernel_set_buffer(kernel, index, buffer); });
+  });
+  define(module, "kernel_set_strided_array", +[](uint64_t kernel, int32_t index, uint64_t buffer, const char* axes,
+        Numbers stride_indices, int32_t stride_unit) {
+    call([&] { return dwell_kernel_set_strided_array(kernel, index, buffer, axes, stride_indices.data(),
+        stride_indices.count(), stride_unit); });
   });
   define(module, "kernel_set_strided", +[](uint64_t kernel, int32_t index, uint64_t buffer, int32_t stride_index,
         int32_t stride_unit) {

@@ -3,7 +3,6 @@
 
 #include <nanobind/nanobind.h>
 
-#include <algorithm>
 #include <array>
 #include <cstring>
 #include <string>
@@ -34,6 +33,41 @@ T to_c(nanobind::handle given) {
     refuse_argument(PyIndex_Check(given.ptr()) != 0 ? "a number within its range" : "a whole number", given);
   }
 }
+
+// A number for each axis, from a tuple. None is a null pointer.
+class Numbers {
+ public:
+  explicit Numbers(nanobind::handle given) : is_null_(given.is_none()) {
+    if (is_null_) return;
+    if (!nanobind::isinstance<nanobind::tuple>(given) || nanobind::len(given) > values_.size())
+      refuse_argument("a tuple with a number for each axis", given);
+    for (const nanobind::handle one : nanobind::borrow<nanobind::tuple>(given)) values_[count_++] = to_c<int64_t>(one);
+  }
+
+  [[nodiscard]] const int64_t* data() const { return is_null_ ? nullptr : values_.data(); }
+  [[nodiscard]] int32_t count() const { return count_; }
+
+ private:
+  std::array<int64_t, DWELL_MAX_AXES> values_{};
+  int32_t count_ = 0;
+  bool is_null_;
+};
+
+// The axes that a function gives, which say how many of its other numbers count.
+struct AxesOut {
+  using Row = std::array<int64_t, DWELL_MAX_AXES>;
+  static constexpr int64_t kBytes = DWELL_MAX_AXES + 1;
+
+  std::array<char, kBytes> letters{};
+
+  [[nodiscard]] nanobind::str text() const { return nanobind::str(letters.data()); }
+
+  [[nodiscard]] nanobind::tuple for_each(const Row& row) const {
+    nanobind::list numbers;
+    for (size_t i = 0; letters[i] != 0; ++i) numbers.append(row[i]);
+    return nanobind::tuple(numbers);
+  }
+};
 
 // The text can grow between the call that asks for its size and the one that fetches it.
 template <class Function>

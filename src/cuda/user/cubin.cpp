@@ -50,9 +50,8 @@ ElfHeader checked_elf_header(std::string_view bytes) {
   constexpr uint16_t kRelocatable = 1;
   const auto header = image_field<ElfHeader>(bytes, 0);
   if (header.machine != kCudaMachine) {
-    fail(DWELL_ERROR_ARGUMENT,
-         "image is a program, a library or an object file for the host; make a cubin with nvcc -cubin, or give "
-         "dwell_kernel_wrap a function of the loaded library");
+    fail(DWELL_ERROR_ARGUMENT, advice(", or give ", "dwell_kernel_wrap", " a function of the loaded library"),
+         "image is a program, a library or an object file for the host; make a cubin with nvcc -cubin");
   }
   if (header.type == kRelocatable)
     fail(DWELL_ERROR_ARGUMENT, "image has relocatable code; build it without -rdc, or link it with nvcc -dlink");

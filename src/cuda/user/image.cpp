@@ -15,9 +15,8 @@ constexpr std::string_view kElfMagic = "\177ELF";
 constexpr std::string_view kFatbinMagic = "\x50\xED\x55\xBA";
 
 [[noreturn]] void refuse_foreign_image() {
-  fail(DWELL_ERROR_ARGUMENT,
-       "image is no PTX, cubin or fatbin; make one with nvcc -ptx, -cubin or -fatbin, or give CUDA C++ to "
-       "dwell_kernel_create");
+  fail(DWELL_ERROR_ARGUMENT, advice(", or give CUDA C++ to ", "dwell_kernel_create"),
+       "image is no PTX, cubin or fatbin; make one with nvcc -ptx, -cubin or -fatbin");
 }
 
 ImagePart ptx_part(std::string_view text) {

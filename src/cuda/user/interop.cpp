@@ -136,7 +136,7 @@ std::unique_ptr<backend::UserKernel> Interop::load(const std::string& bytes, con
 
 std::unique_ptr<backend::UserKernel> Interop::wrap(uint64_t handle, bool of_any_context,
                                                    const std::string& declaration) {
-  require_function_queries(context_.driver(), "a function", "give dwell_kernel_load its cubin or PTX");
+  require_function_queries(context_.driver(), "a function", "load its cubin or PTX");
   const auto check = [&](Result result, const char* call) {
     if (result == kInvalidHandle || result == kInvalidContext || result == kInvalidValue) {
       fail(DWELL_ERROR_ARGUMENT, "function is no {} that cuda:{} can run: {} gave {}; {}",

@@ -15,7 +15,7 @@ using backend::UserKernel;
 
 constexpr int64_t kWarp = 32;
 constexpr int64_t kUsualThreads = 256;
-constexpr std::string_view kChooseYourself = "use dwell_kernel_launch_grid, or in a stage give block=";
+constexpr Error::Parts kLaunchYourself = advice(", or else use ", "dwell_kernel_launch_grid");
 constexpr std::string_view kAxes = "xyz";
 
 std::string to_string(const Extent& extent) { return fmt::format("{}x{}x{}", extent[0], extent[1], extent[2]); }
@@ -129,11 +129,12 @@ void check_indices(const UserKernel& kernel, const Extent& extent, const Grid& g
     const bool blocks = grid.blocks[axis] > 1;
     if ((!threads || reads.thread) && (!blocks || reads.block) && (!blocks || !reads.thread || reads.block_size))
       continue;
-    fail(DWELL_ERROR_LAUNCH,
+    const bool assumes_block = reads.thread || reads.block || axis == 0;
+    fail(DWELL_ERROR_LAUNCH, assumes_block ? kLaunchYourself : Error::Parts{},
          "the extent is {0}, but '{1}' does not find its position as blockIdx.{2} * blockDim.{2} + threadIdx.{2}; {3}",
          to_string(extent), kernel.name, kAxes[axis],
-         reads.thread || reads.block || axis == 0 ? fmt::format("it assumes a block's shape, so {}", kChooseYourself)
-                                                  : "for a kernel with one index, give the whole count as the width");
+         assumes_block ? "it assumes a block's shape, so in a stage give block="
+                       : "for a kernel with one index, give the whole count as the width");
   }
 }
 
@@ -146,8 +147,8 @@ Grid grid_for(const UserKernel& kernel, const Extent& extent) {
          to_string(extent), kLongest);
   }
   if (kernel.use.shared_memory) {
-    fail(DWELL_ERROR_LAUNCH, "'{}' uses shared memory, so dwell cannot choose its block; {}", kernel.name,
-         kChooseYourself);
+    fail(DWELL_ERROR_LAUNCH, kLaunchYourself,
+         "'{}' uses shared memory, so dwell cannot choose its block; in a stage give block=", kernel.name);
   }
   const Grid grid = choose_grid(kernel, extent);
   if (!takes_block(kernel, grid.threads) || !within(grid.blocks, kernel.largest.blocks)) {
@@ -183,9 +184,8 @@ void check_grid(const UserKernel& kernel, const Grid& grid) {
                                                          kernel.name, kernel.most_threads)
                                            : fmt::format("the device allows {}, within {}", kernel.device_threads,
                                                          to_string(kernel.largest.threads));
-    fail(DWELL_ERROR_LAUNCH,
-         "the block is {}, which is {:.0f} threads, but {}; grid and block may be swapped (the grid is {}), or let "
-         "dwell_kernel_launch choose them",
+    fail(DWELL_ERROR_LAUNCH, advice(", or let ", "dwell_kernel_launch", " choose them"),
+         "the block is {}, which is {:.0f} threads, but {}; grid and block may be swapped (the grid is {})",
          to_string(grid.threads), volume(grid.threads), limit, to_string(grid.blocks));
   }
   if (!within(grid.blocks, kernel.largest.blocks)) {

@@ -32,7 +32,7 @@ TEST_F(Compiled, AnOldDriverRunsACubinAndNamesWhatItCannot) {
   const test::OwnCode own;
   EXPECT_EQ(ten_added(gpu, Kernel::load(gpu, device_image("kernels.cubin"), "add")), 10);
   EXPECT_THAT(error_of([&] { Kernel::wrap(gpu, own.kernel(kSymbol), DWELL_CUDA_KERNEL); }).what(),
-              AllOf(HasSubstr("CUDA 12.2"), HasSubstr("550"), HasSubstr("dwell_kernel_load")));
+              AllOf(HasSubstr("CUDA 12.2"), HasSubstr("550"), HasSubstr("load its cubin or PTX")));
   EXPECT_THAT(error_of([&] { Kernel::load(gpu, device_image("kernels.packed.fatbin"), "add"); }).what(),
               AllOf(HasSubstr("550"), HasSubstr("--no-compress")));
   if (device_image("kernels.ptx").find(".version 8.") != std::string::npos) return;

@@ -301,7 +301,34 @@ internal static class Native
         long[]? extents, long[]? strides, int rank, IntPtr host, long hostBytes);
 
     [DllImport("dwell")]
+    public static extern Status dwell_pipeline_declare_input(
+        ulong pipeline, [MarshalAs(LPUTF8Str)] string? name, SampleType type, [MarshalAs(LPUTF8Str)] string? axes,
+        long[]? extents, int rank);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_pipeline_plan_output(
+        ulong pipeline, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, int rank,
+        [MarshalAs(LPUTF8Str)] string? dstAxes, [MarshalAs(LPUTF8Str)] string? output, out SampleType outType,
+        [Out] byte[]? outAxes, long outAxesBytes, [Out] long[]? outExtents, int room, out int outAligned);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_pipeline_plan_reach(
+        ulong pipeline, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, int rank,
+        [MarshalAs(LPUTF8Str)] string? axis, out long outBefore, out long outAfter, [Out] byte[]? text, long textBytes,
+        out long outBytes);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_pipeline_plan_input(
+        ulong pipeline, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, int rank,
+        [MarshalAs(LPUTF8Str)] string? name, [MarshalAs(LPUTF8Str)] string? axis, out int outByPixel,
+        out int outAsWhole);
+
+    [DllImport("dwell")]
     public static extern Status dwell_pipeline_list_objects(
+        ulong pipeline, [MarshalAs(LPUTF8Str)] string? output);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_pipeline_unlist_objects(
         ulong pipeline, [MarshalAs(LPUTF8Str)] string? output);
 
     [DllImport("dwell")]

@@ -1,0 +1,84 @@
+#include "plan/alignment.h"
+
+#include <algorithm>
+#include <set>
+
+namespace dwell::plan {
+namespace {
+
+bool mixes_channels(const ir::Graph& graph, const ir::Stage& stage) {
+  std::vector<std::set<int>> loaded;  // the channels that each node has its samples from
+  for (const ir::Node& node : stage.nodes) {
+    std::set<int> own;
+    for (const ir::NodeId operand : node.operands) own.insert(loaded[operand].begin(), loaded[operand].end());
+    const bool has_samples = node.op == ir::Op::kLoad || node.op == ir::Op::kGather;
+    if (has_samples && graph.images[node.index].format.channels > 1) own.insert(node.channel);
+    if (has_samples && node.place.plane != ir::Place::kOwn) own.insert(node.place.plane);
+    loaded.push_back(std::move(own));
+  }
+  if (stage.channels.size() == 1) return !loaded[stage.channels.front()].empty();
+  int channel = 0;
+  return std::ranges::any_of(stage.channels, [&](ir::NodeId node) { return loaded[node] != std::set{channel++}; });
+}
+
+bool moves_along(const ir::Resample& resample, Axis axis) {
+  const auto* orient = std::get_if<ir::Orient>(&resample.kind);
+  if (orient == nullptr) return std::holds_alternative<ir::Warp>(resample.kind);  // the rest change a length
+  return orient->transposed || (axis == Axis::kX ? orient->mirror_x : orient->mirror_y);
+}
+
+// Follows an image back to those that its samples come from. Tables, taps and single numbers are none of them.
+class Ancestry {
+ public:
+  Ancestry(const ir::Graph& graph, ir::ImageId image, Axis axis) : graph_(graph), axis_(axis), sources_{image} {
+    visit(graph.block);
+  }
+
+  bool disturbed = false;
+
+ private:
+  void visit(const ir::Block& block) {
+    for (auto step = block.rbegin(); step != block.rend(); ++step) {
+      const auto if_source = [this](const auto& one) {
+        if (sources_.contains(one.result)) this->visit(one);
+      };
+      std::visit(if_source, *step);
+    }
+  }
+
+  void visit(const ir::Stage& stage) {
+    disturbed = disturbed || (axis_ == Axis::kC && mixes_channels(graph_, stage));
+    for (const ir::Node& node : stage.nodes) {
+      if (node.op == ir::Op::kLoad || node.op == ir::Op::kGather) add(node.index);
+      disturbed = disturbed || (axis_ != Axis::kC && node.op == ir::Op::kGather);
+    }
+  }
+
+  void visit(const ir::Repeat& repeat) {
+    add(repeat.initial);
+    add(repeat.next);
+    visit(repeat.body);
+  }
+
+  void visit(const ir::External& stage) { add(stage.input); }
+
+  void visit(const ir::Primitive& primitive) {
+    add(primitive.inputs.front());
+    const auto* resample = std::get_if<ir::Resample>(&primitive.method);
+    disturbed = disturbed || (resample != nullptr && axis_ != Axis::kC && moves_along(*resample, axis_));
+  }
+
+  void add(ir::ImageId image) { sources_.insert(graph_.whole(image)); }
+
+  const ir::Graph& graph_;
+  Axis axis_;
+  std::set<ir::ImageId> sources_;
+};
+
+}  // namespace
+
+bool stays_aligned(const ir::Graph& graph, ir::ImageId image, Axis axis) {
+  return axis == Axis::kT || axis == Axis::kZ || !Ancestry(graph, image, axis).disturbed;
+}
+
+}  // namespace dwell::plan
