@@ -6,10 +6,8 @@ which only checks the benchmark itself. The exit status is 1 if a library's resu
 
 import argparse
 import itertools
-import statistics
 import subprocess
 import sys
-import time
 import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -17,6 +15,8 @@ from typing import Any
 import dwell
 import numpy as np
 from libraries import CuPy, Jax, NumPy, Step, Torch
+from timing import median_us
+from volumes import compare_volumes
 from workloads import WORKLOADS, Workload, by_ndimage
 
 INPUTS = 8  # taken in turn, so that none is in the GPU's cache
@@ -27,20 +27,6 @@ FILL = """__global__ void fill(unsigned char* out, int value, int count) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < count) out[i] = value;
 }"""
-
-
-def median_us(
-    work: Callable[[], object], rounds: int, calls: int = 1, after: Callable[[], None] | None = None
-) -> float:
-    times = []
-    for _ in range(rounds):
-        start = time.perf_counter()
-        for _ in range(calls):
-            work()
-        times.append(1e6 * (time.perf_counter() - start) / calls)
-        if after:
-            after()
-    return statistics.median(times)
 
 
 def resident_us(step: Step, inputs: list[Any], wait: Callable[[Any], None], rounds: int) -> float:
@@ -125,9 +111,13 @@ def main() -> int:
     parser.add_argument(
         "--workloads", nargs="*", choices=WORKLOADS, default=list(WORKLOADS), help="only these, or none"
     )
+    parser.add_argument("--volumes", action="store_true", help="instead, filters over a volume")
+    parser.add_argument("--shape", nargs=3, type=int, default=[256, 512, 512], metavar=("Z", "Y", "X"), help="of that")
     arguments = parser.parse_args()
     context = dwell.Context(arguments.device)
     print(f"{context.name}, Python {sys.version.split()[0]}")
+    if arguments.volumes:
+        return 0 if compare_volumes(context, arguments.shape) else 1
     compare_calls(context, arguments.calls)
     print()
     return 0 if compare_workloads(context, arguments.workloads) else 1
