@@ -18,6 +18,10 @@ def noise(*shape, dtype="u1", seed=0):
     return np.random.default_rng(seed).integers(0, 200, shape).astype(dtype)
 
 
+def arranged(array, axes, order):
+    return array.transpose([axes.index(axis) for axis in order])
+
+
 def same(found, expected):
     assert isinstance(found, np.ndarray)
     assert (found.dtype, found.shape) == (expected.dtype, expected.shape)

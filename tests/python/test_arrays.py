@@ -151,8 +151,8 @@ def test_advice_on_a_missing_type_keeps_the_values(dtype, advice):
         dwell.asbuffer(np.zeros(4, dtype), "cpu")
 
 
-def test_a_planar_picture_is_told_from_a_stack():
-    with pytest.raises(dwell.ShapeError, match="moveaxis"):
+def test_a_planar_picture_needs_its_axes():
+    with pytest.raises(dwell.ShapeError, match=r"axes=.*cyx"):
         dwell.asbuffer(noise(3, 8, 9), "cpu")
 
 

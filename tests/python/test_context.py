@@ -74,7 +74,7 @@ def test_buffers_and_views(context):
     for copy in buffer, buffer[()], buffer.copy(), buffer.copy("cpu"), pickle.loads(pickle.dumps(buffer)):
         same(np.asarray(copy), expected)
     same(dwell.asbuffer(noise(9), context)[2:5].download(), noise(9)[2:5])
-    for key in 1, np.s_[::2], np.s_[:, :, :1]:
+    for key in 1, np.s_[::2], np.s_[:, :, :, :1], np.s_[..., :, ...]:
         with pytest.raises(dwell.ArgumentError, match="slices without steps"):
             buffer[key]
     assert not np.iterable(buffer)

@@ -6,7 +6,7 @@ import signal
 import dwell
 import numpy as np
 import pytest
-from support import noise, same
+from support import arranged, noise, same
 
 da = pytest.importorskip("dask.array")
 distributed = pytest.importorskip("distributed")
@@ -119,6 +119,79 @@ def test_inputs_are_cut_up_with_the_image():
         map_tiles(unbound, image)
 
 
+VOLUME = noise(13, 14, 15)
+
+
+@pytest.mark.parametrize("axes", ["zyx", "xzy"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"map(v(1, -1, 2) + v(0, 0, -1), border={border})"
+            for border in ("clamp", "mirror", "symmetric", "constant")
+        ),
+        "convert(f32) | repeat(3) { map(v + v(0, 0, 1)) }",
+        "demosaic(rggb)",
+        "median(3, z=3) | gaussian(0.5, z=0.5)",
+        "box_sum(1, z=6, border=mirror)",
+        "erode(1, 2, z=4, border=constant, value=9)",
+    ],
+)
+def test_tiles_of_a_volume_reach_along_z(text, axes):
+    volume = arranged(VOLUME, "zyx", axes)
+    tiled = map_tiles(pipeline(text), da.from_array(volume, chunks=3), axes=axes, device="cpu")
+    assert min(tiled.numblocks[:3]) > 1
+    same(computed(tiled), pipeline(text)(volume, axes=axes))
+
+
+@pytest.mark.parametrize("text", ["map(v(0, 0, 1)) | mean", "threshold(99) | label | objects(limit=99)", "rotate90"])
+def test_a_volume_is_cut_only_where_its_chunks_are(text):
+    slabs = da.from_array(VOLUME, chunks=(4, -1, -1))
+    same(computed(map_tiles(pipeline(text), slabs, axes="zyx", device="cpu")), pipeline(text)(VOLUME, axes="zyx"))
+    with pytest.raises(dwell.SplitError, match="along y"):
+        map_tiles(pipeline(text), slabs.rechunk(5), axes="zyx")
+
+
+@pytest.mark.parametrize(
+    "text", ["map(v(0, 0, 1), border=wrap)", "map(v + z)", "map(v / depth)", "box_mean(1, z=9, border=wrap)"]
+)
+def test_what_needs_every_slice_is_cut_along_y_and_x_only(text):
+    with pytest.raises(dwell.SplitError, match=f"along z, because {text.partition('(')[0]}"):
+        map_tiles(pipeline(text), da.from_array(VOLUME, chunks=5), axes="zyx")
+    columns = map_tiles(pipeline(text), da.from_array(VOLUME, chunks=(-1, 5, 5)), axes="zyx", device="cpu")
+    same(computed(columns), pipeline(text)(VOLUME, axes="zyx"))
+
+
+def test_inputs_are_cut_along_the_axes_that_they_have():
+    inputs = {"each": VOLUME // 3, "flat": VOLUME[0], "gains": noise(13, 1, 1), "table": noise(1, 256)}
+    bound = {name: dwell.asbuffer(one, "cpu", axes="zyx"[-one.ndim :]) for name, one in inputs.items()}
+    text = "lut(@table) | map((v - @each(0, 0, 1)) * @flat * @gains)"
+    whole = dwell.Pipeline(text, device="cpu", **bound)
+    expected, volume = whole(VOLUME, axes="zyx"), da.from_array(VOLUME, chunks=4)
+    same(computed(map_tiles(whole, volume, axes="zyx", device="cpu")), expected)
+    given = {name: inputs[name] for name in ("each", "flat")}
+    same(computed(map_tiles(whole.bind(each=None), volume, given, axes="zyx", device="cpu")), expected)
+
+
+def test_a_bound_kernel_is_not_cut_along_z_though_it_is_as_deep():
+    taps, volume = dwell.asbuffer(noise(5, 3, 3, dtype="f4"), "cpu", axes="zyx"), noise(5, 14, 15)
+    work = dwell.Pipeline("correlate(@taps)", device="cpu", taps=taps)
+    for array in volume, VOLUME:
+        same(
+            computed(map_tiles(work, da.from_array(array, chunks=4), axes="zyx", device="cpu")), work(array, axes="zyx")
+        )
+
+
+@pytest.mark.parametrize("axes", ["tzyx", "zytx", "ctyx"])
+def test_a_chunk_of_frames_is_one_call(axes):
+    stack, blur = noise(6, 6, 6, 6), pipeline("box_sum(3)")
+    expected, before = blur(stack, axes=axes), blur.context.counter("launches")
+    blur(stack, axes=axes)
+    for_one_call = blur.context.counter("launches") - before
+    same(computed(map_frames(blur, da.from_array(stack, chunks=3), axes=axes, device="cpu")), expected)
+    assert blur.context.counter("launches") - before == 3 * for_one_call
+
+
 def test_an_image_larger_than_any_memory():
     huge = da.full((2_000_000, 2_000_000), 7, dtype="u2", chunks=((64, 64, 1_999_872),) * 2)
     difference = dwell.Pipeline("map(v * 2 - @dark) | box_sum(3)", device="cpu")
@@ -142,13 +215,13 @@ def test_frames_take_the_pipeline_as_it_was():
     same(computed(da.stack([first, second])), np.stack([expected, expected * 0]))
     with pytest.raises(dwell.UnsetError, match=r"\$gain"):
         map_frames(dwell.Pipeline(scaled.text, device="cpu"), frames)
-    with pytest.raises(dwell.ShapeError, match="frames, height, width"):
+    with pytest.raises(dwell.ShapeError, match="one image"):
         map_frames(scaled, IMAGE)
 
 
 @pytest.mark.parametrize("text", OVER_TIME)
 def test_frames_refuse_state_by_name(text):
-    with pytest.raises(dwell.SplitError, match=f"{text.partition('(')[0]} must see them all"):
+    with pytest.raises(dwell.SplitError, match=f"{text.partition('(')[0]} remembers .* must see them all"):
         map_frames(pipeline(f"flip(both) | {text} | gaussian(1)"), noise(3, 4, 5))
 
 

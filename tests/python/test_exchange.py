@@ -9,7 +9,7 @@ import dwell
 import numpy as np
 import pytest
 from guest import ByDlpack, ByInterface, ByOldDlpack, FromDlpack, FromInterface, FromOldDlpack
-from support import ADD, noise, same
+from support import ADD, arranged, noise, same
 
 pytestmark = pytest.mark.gpu
 producers = pytest.mark.parametrize("offer", [ByDlpack, ByOldDlpack, ByInterface])
@@ -156,10 +156,32 @@ def test_views_are_described_as_numpy_would(gpu, guest, take, shape, dtype):
 
 
 @producers
-def test_rectangles_are_used_where_they_lie(gpu, guest, offer):
+def test_views_are_not_copied(gpu, guest, offer):
     address = guest.put(IMAGE)
-    for view in IMAGE[1:4, 2:7], IMAGE[::2], IMAGE[2], IMAGE[:, 3:4], IMAGE[..., None]:
+    for view in IMAGE[1:4, 2:7], IMAGE[::2], IMAGE[2], IMAGE[:, 3:4], IMAGE[..., None], IMAGE.T, IMAGE[:, ::3]:
         same(dwell.asbuffer(offer(guest, address, view), gpu).download(), view)
+
+
+@producers
+@consumers
+def test_axes_in_any_order_and_with_any_strides_are_not_copied(gpu, guest, offer, take):
+    batch = noise(4, 5, 6, 3, dtype="u2")
+    address, view = guest.put(batch), arranged(batch, "tyxc", "tcyx")[::2, 1:, :, ::2]
+    buffer = dwell.asbuffer(offer(guest, address, view), gpu, axes="tcyx")
+    taken, part = take(guest, buffer[..., 1:, :]), view[..., 1:, :]
+    assert (taken.shape, taken.strides) == (part.shape, part.strides)
+    assert taken.address - address == part.ctypes.data - batch.ctypes.data
+    assert [gpu.counter(name) for name in ("bytes_uploaded", "bytes_downloaded", "launches")] == [0, 0, 0]
+    taken.drop()
+    same(buffer.download(), view)
+
+
+@producers
+def test_another_librarys_arrays_are_read_and_written_in_their_own_orders(guest, add, offer):
+    batch, planes = noise(2, 5, 6, 3), np.zeros((2, 3, 5, 6), "u1")
+    source, target = offer(guest, guest.put(batch), arranged(batch, "tyxc", "tcyx")), guest.put(planes)
+    add(source, offer(guest, target, planes), axes="tcyx")
+    same(guest.get(target, *planes.shape), arranged(batch + 1, "tyxc", "tcyx"))
 
 
 @producers
@@ -176,8 +198,7 @@ def test_any_true_byte_is_one_and_a_wrapped_mask_follows_its_array(gpu, guest, a
 def test_what_cannot_be_used_where_it_lies_is_refused(guest, add, offer):
     address = guest.put(IMAGE)
     for view, error, words in [
-        (IMAGE.T, dwell.ArgumentError, "transposed"),
-        (IMAGE[:, ::2], dwell.ArgumentError, "step"),
+        (np.ndarray((3, 8), "u1", IMAGE, strides=(4, 1)), dwell.SizeError, "overlap"),
         (IMAGE[::-1], dwell.ArgumentError, "reversed"),
         (np.broadcast_to(IMAGE[0], (4, 8)), dwell.ArgumentError, "broadcast"),
         (IMAGE.view("f2"), dwell.SampleTypeError, "float16"),

@@ -42,7 +42,7 @@ def test_a_camera_may_reuse_its_array_and_never_end(add):
     assert add.context.counter("live_handles") == handles
 
 
-@pytest.mark.parametrize(("bad", "error"), [(lambda: 1 / 0, ZeroDivisionError), (lambda: [1], dwell.SampleTypeError)])
+@pytest.mark.parametrize(("bad", "error"), [(lambda: 1 / 0, ZeroDivisionError), (lambda: [1j], dwell.SampleTypeError)])
 def test_frames_before_a_failure_are_not_lost(add, bad, error):
     results = []
     with pytest.raises(error):
@@ -161,3 +161,13 @@ def test_map_refuses_one_image_at_once_and_takes_any_stack():
     for stack in noise(3, 6, 5), noise(2, 6, 8, 3), noise(2, 6, 3, 1), list(noise(2, 6, 3)), ragged:
         for found, frame in zip(identity.map(stack), stack, strict=True):
             same(found, frame)
+
+
+def test_map_takes_and_gives_named_outputs(context):
+    both = dwell.Pipeline(f"output before = identity; {ADD}", device=context, amount=1)
+    for place in None, np.zeros((6, 8), "u1"), dwell.Buffer((6, 8), "u1", context):
+        for frame, (result, named) in zip(FRAMES, both.map(FRAMES, outputs={"before": place}), strict=True):
+            same(result, frame + 1)
+            same(np.asarray(named["before"]), frame)
+            assert place is None or named["before"] is place
+    assert list(next(both.map(FRAMES, outputs=True))[1]) == ["before"]

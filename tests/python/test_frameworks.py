@@ -69,12 +69,34 @@ def test_pytorchs_views(gpu, torch):
     same(add(tensor[5:50, 3:70]).download(), image[5:50, 3:70] + 1)
     same(add(tensor > 99).download(), (image > 99).astype("u1") + 1)
     same(add(tensor.cpu().pin_memory()), image + 1)
-    with pytest.raises(dwell.ArgumentError, match="transposed"):
-        add(tensor.T)
+    same(add(tensor.T).download(), image.T + 1)
+    same(add(tensor[:, ::3]).download(), image[:, ::3] + 1)
+    with pytest.raises(dwell.ArgumentError, match="broadcast"):
+        add(tensor[:1].expand(4, 80))
     with pytest.raises(dwell.SampleTypeError, match="bfloat16"):
         add(tensor.bfloat16())
     with pytest.raises((BufferError, RuntimeError), match="detach"):
         add(tensor.float().requires_grad_())
+
+
+@pytest.mark.parametrize("memory_format", ["contiguous_format", "channels_last"])
+def test_pytorchs_batches_in_both_memory_formats(gpu, torch, memory_format):
+    batch = torch.from_numpy(noise(4, 3, 60, 80)).cuda().to(memory_format=getattr(torch, memory_format))
+    swap = dwell.Pipeline("reorder([2, 1, 0]) | convert(f32, scale=0.5)", device=gpu)
+    expected = batch.flip(1) * 0.5
+    assert torch.equal(torch.from_dlpack(swap(batch, axes="tcyx")), expected)
+    assert torch.equal(torch.from_dlpack(swap(batch, axes="tcyx", out_axes="tyxc")), expected.permute(0, 2, 3, 1))
+    assert torch.equal(swap(batch, torch.zeros_like(batch, dtype=torch.float32), axes="tcyx"), expected)
+    back = torch.from_dlpack(dwell.asbuffer(batch, gpu, axes="tcyx"))
+    assert (back.data_ptr(), back.stride()) == (batch.data_ptr(), batch.stride())
+    assert gpu.counter("bytes_uploaded") == gpu.counter("bytes_downloaded") == 0
+
+
+def test_a_volume_of_cupys_in_any_order(gpu, cupy):
+    volume = noise(9, 30, 40)
+    shift, expected = dwell.Pipeline("map(v(0, 0, 1), type=u8)", device=gpu), volume[[*range(1, 9), 8]]
+    same(cupy.asarray(shift(cupy.asarray(volume), axes="zyx")).get(), expected)
+    same(cupy.from_dlpack(shift(cupy.asarray(volume).T[::2], axes="xyz")).get(), expected.T[::2])
 
 
 def test_cupy_in_place(gpu, cupy):

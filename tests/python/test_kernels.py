@@ -19,6 +19,10 @@ __global__ void shade(const unsigned char* in, float* out, int stride, Line line
   out[y * 4 + x] = (in[y * stride + x] * line.slope + line.offset) * gain + (extra ? *extra : 0);
 }
 
+__global__ void corners(const short* in, int slice, int row, short* out) {
+  out[threadIdx.x] = in[threadIdx.x * slice + row];
+}
+
 __global__ void lift(const unsigned char* in, unsigned char* out, int width, int height, int amount) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < width * height) out[i] = in[i] + amount + bias[1];
@@ -81,6 +85,30 @@ def test_a_stage_travels_with_its_kernel_and_variables(gpu):
     copy = pickle.loads(pickle.dumps(pipeline))
     assert copy.context is not gpu
     same(copy(IMAGE), IMAGE + 12)
+    same(copy(np.dstack([IMAGE, IMAGE // 2]), axes="yxt"), np.dstack([IMAGE, IMAGE // 2]) + 12)
+    with pytest.raises(dwell.UnsetError, match="lift is not bound"):
+        pipeline.bind(lift=None)(IMAGE)
+
+
+@pytest.mark.gpu
+def test_a_stride_along_each_axis(gpu):
+    corners, volume = dwell.Kernel(SOURCE, "corners", device=gpu), noise(3, 4, 5, dtype="i2")
+    view, out = dwell.asbuffer(volume, gpu, axes="zyx")[:, 1:3, 2:], dwell.Buffer(3, "i2", gpu)
+    corners.launch_grid(1, 3, view, dwell.Stride(0, "elements", "z"), dwell.Stride(0, "elements"), out)
+    same(out.download(), volume[:, 2, 2])
+    with pytest.raises(dwell.ArgumentError, match="one unit"):
+        corners.launch_grid(1, 3, view, dwell.Stride(0, "elements", "z"), dwell.Stride(0), out)
+
+
+@pytest.mark.gpu
+def test_a_pointer_takes_a_packed_array_with_any_axes(gpu, guest):
+    lift, volume = dwell.Kernel(SOURCE, "lift", device=gpu), noise(2, 3, 6, 8)
+    address, out = guest.put(volume), dwell.Buffer(volume.shape, "u1", gpu, axes="tcyx")
+    lift.launch(volume.size, ByDlpack(guest, address, volume), out, volume.size, 1, 5)
+    same(out.download(), volume + 5)
+    for view in volume.T, volume[0, 0].T, volume[:, :2]:
+        with pytest.raises(dwell.ArgumentError, match="with a stride of"):
+            lift.launch(view.size, ByDlpack(guest, address, view), out, view.size, 1, 5)
 
 
 @pytest.mark.gpu

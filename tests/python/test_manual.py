@@ -10,9 +10,10 @@ def test_examples(source, shown, capsys):
     assert capsys.readouterr().out == shown
 
 
-def test_examples_that_need_dask():
-    pytest.importorskip("dask.array")
-    for source, shown in examples("docs/python.md", "python dask"):
+@pytest.mark.parametrize("library", ["dask", "xarray"])
+def test_examples_that_need_a_library(library):
+    pytest.importorskip(library)
+    for source, shown in examples("docs/python.md", f"python {library}"):
         assert run_python(source) == shown
 
 

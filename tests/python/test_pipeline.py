@@ -24,9 +24,9 @@ def test_mistakes_are_told_in_pythons_words():
         pipeline("identity\0 | gaussian(2)")
     scaled = pipeline("map(v * $gain - @dark)")
     assert (scaled.values, scaled.inputs, scaled.outputs) == ({"gain": None}, ["dark"], [])
-    with pytest.raises(dwell.UnsetError, match=r"bind\(dark=\.\.\.\)"):
+    with pytest.raises(dwell.UnsetError, match=r"@dark is not bound; call Pipeline\.bind"):
         scaled(IMAGE)
-    with pytest.raises(dwell.UnsetError, match=r"set\(gain=\.\.\.\)"):
+    with pytest.raises(dwell.UnsetError, match=r"\$gain is not set; call Pipeline\.set"):
         scaled.bind(dark=IMAGE)(IMAGE)
     with pytest.raises(dwell.ArgumentError, match="gain"):
         scaled.set(gian=2)
@@ -142,7 +142,7 @@ def test_threads_with_clones_and_without():
 
 def test_explain():
     plain = pipeline("median(3)").explain((480, 640), "u2")
-    assert "640x480x1 u16" in plain
+    assert "yx 480x640 u16" in plain
     assert len(pipeline("median(3)").explain((480, 640), "u2", source=True)) > len(plain)
 
 
@@ -152,3 +152,47 @@ def test_a_refused_set_changes_no_value():
         pipeline.set(offset=7, g=-1)
     assert pipeline.values == {"offset": 1, "g": 1}
     assert pipeline(np.zeros((2, 2), "u1")).tolist() == [[1, 1], [1, 1]]
+
+
+def test_run_takes_and_gives_named_outputs():
+    split = pipeline(
+        "output twice = map(v * 2); output top = maximum; output table = label | objects(limit=2); identity"
+    )
+    assert [list(split.run(IMAGE, outputs=one)[1]) for one in ("top", ["table", "top"], ())] == [
+        ["top"],
+        ["table", "top"],
+        [],
+    ]
+    expected = split.run(IMAGE)[1]
+    for image in IMAGE, dwell.asbuffer(IMAGE, "cpu"):
+        for make in np.zeros, lambda *like: dwell.Buffer(*like, "cpu"):
+            out, places = make(IMAGE.shape, "u1"), {name: make(one.shape, one.dtype) for name, one in expected.items()}
+            result, named = split.run(image, out, outputs=places)
+            assert result is out
+            same(np.asarray(out), IMAGE)
+            for name, place in places.items():
+                assert named[name] is place
+                same(np.asarray(place), expected[name])
+
+
+def test_a_wrong_output_is_refused_and_counts_as_no_frame():
+    total = pipeline("output top = maximum; running_sum")
+    with pytest.raises(dwell.ArgumentError, match=r"'tpo'; it has \['top'\]"):
+        total.run(IMAGE, outputs="tpo")
+    for place in np.zeros((2, 2), "u1"), dwell.Buffer((2, 2), "u1", "cpu"):
+        with pytest.raises(dwell.ShapeError, match=r"top is uint8 of shape \(2, 2\)"):
+            total.run(IMAGE, outputs={"top": place})
+    assert np.array_equal(total(IMAGE), IMAGE)
+
+
+def test_unbinding_gives_the_memory_back():
+    context = dwell.Context("cpu")
+    other = dwell.Pipeline("@other | identity", device=context, other=IMAGE)
+    other(IMAGE)
+    other.bind(other=None)
+    assert context.counter("bytes_in_use") == 0
+    for copy_of_it in other, other.clone(), pickle.loads(pickle.dumps(other)):
+        with pytest.raises(dwell.UnsetError, match="@other"):
+            copy_of_it(IMAGE)
+    with pytest.raises(dwell.ArgumentError, match="'other'"):
+        other.bind(ohter=None)

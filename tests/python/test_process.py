@@ -72,7 +72,7 @@ with warnings.catch_warnings(record=True) as caught:
   assert dwell.Context('cpu').fallback == ''
   print(dwell.Pipeline('identity').context.device, dwell.Context().device)
 [warning] = caught
-print(warning.category.__name__, warning.filename, 'dwell[nvrtc' in str(warning.message))
+print(warning.category.__name__, warning.filename, 'pip install nvidia-cuda-nvrtc' in str(warning.message))
 """
     environment = os.environ | {"DWELL_DEVICE": "auto", "DWELL_NVRTC": str(tmp_path / "missing.so")}
     assert run_python(source, env=environment) == "cpu cpu\nFallbackWarning <string> True\n"

@@ -18,7 +18,7 @@ from numpy.typing import DTypeLike
 
 from . import _abi, _nvrtc
 from ._constants import DTYPES
-from ._errors import ArgumentError, FallbackWarning, ShapeError, reworded
+from ._errors import ArgumentError, FallbackWarning, ShapeError
 from ._host import Array, Loan
 from ._layout import as_tuple, refuse_samples
 
@@ -40,8 +40,8 @@ class Context:
         self._loans: weakref.WeakSet[object] = weakref.WeakSet()
         self.device = _abi.context_info(self._id, "id")
         self.name = _abi.context_info(self._id, "name")
-        self.reason = reworded(_abi.context_info(self._id, "reason"))
-        self.fallback = reworded(_abi.context_info(self._id, "fallback"))
+        self.reason = _abi.context_info(self._id, "reason")
+        self.fallback = _abi.context_info(self._id, "fallback")
         if self.fallback:
             _warn_once(self.fallback)
 

@@ -1,6 +1,5 @@
 """An exception for each status of the C ABI."""
 
-import re
 import reprlib
 from typing import ClassVar, NoReturn
 
@@ -36,7 +35,7 @@ class SizeError(Error, ValueError):
 
 
 class ShapeError(Error, ValueError):
-    """A wrong width, height or number of channels."""
+    """Wrong extents, or too many or too few axes."""
 
     status = 7005
 
@@ -153,36 +152,34 @@ class FallbackWarning(RuntimeWarning):
 
 _BY_STATUS = {kind.status: kind for kind in Error.__subclasses__()}
 
-# The library's remedies name its C functions.
-_REWORDINGS = {
-    r"^dwell_\w+: ": "",
-    r'call dwell_pipeline_(set|bind)\w* with the name "(\w+)"': r"call the pipeline's \1(\2=...)",
-    r"\bdwell_pipeline_(prepare|reset_state)\b": r"Pipeline.\1",
-    r"\bdwell_pool_set_cap\b": "Context.set_pool_cap",
-    r"\bdwell_copy\b": "Buffer.copy",
-    r"\bdwell_pool_trim\b": "Context.trim_pool",
-    r"\bdwell_upload\b": "a NumPy array",
-    r"\bdwell_kernel_launch(_grid)?\b": r"Kernel.launch\1",
-    r"\bdwell_kernel_(load|wrap)\b": r"Kernel.\1",
-    r"\bdwell_kernel_create\b": "dwell.Kernel",
-    r"\bdwell_kernel_set_bytes\b": "bytes, or a NumPy record",
-    r"\bdwell_kernel_set_strided\b": "dwell.Stride",
-    r"\bdwell_feed_(acquire|pop)\b": r"Feed.\1",
-    r"`pip install nvidia-cuda-nvrtc`": "`pip install 'dwell[nvrtc]'`",
-    r"`pip install nvidia-cuda-nvrtc-cu12`": "`pip install 'dwell[nvrtc12]'`",
-    r"call dwell_timer_start, then dwell_timer_stop": "read it after its with block",
+# By the function of the C ABI that helps: how the advice goes on in Python.
+_REMEDIES = {
+    "dwell_copy": "; bring it over with Buffer.copy",
+    "dwell_feed_acquire": "; pass what Feed.acquire gave, once",
+    "dwell_feed_pop": "; call Feed.pop first",
+    "dwell_kernel_create": ", or give CUDA C++ to dwell.Kernel",
+    "dwell_kernel_launch": ", or let Kernel.launch choose them",
+    "dwell_kernel_launch_grid": ", or else use Kernel.launch_grid",
+    "dwell_kernel_set_bytes": "; give bytes, or a NumPy record",
+    "dwell_kernel_set_strided": ", or give dwell.Stride if the kernel takes a stride",
+    "dwell_kernel_wrap": ", or give Kernel.wrap a function of the loaded library",
+    "dwell_pipeline_bind": "; call Pipeline.bind first",
+    "dwell_pipeline_bind_kernel": "; call Pipeline.bind first",
+    "dwell_pipeline_prepare": "; Pipeline.prepare tells what to create",
+    "dwell_pipeline_reset_state": "; call Pipeline.reset_state first",
+    "dwell_pipeline_set": "; call Pipeline.set first",
+    "dwell_pool_set_cap": ", or raise it with Context.set_pool_cap",
+    "dwell_pool_trim": ", or call Context.trim_pool",
+    "dwell_timer_start": "; read it after its with block",
+    "dwell_timer_stop": "; read it after its with block",
+    "dwell_upload": "; for host memory give a NumPy array",
 }
 
 
-def reworded(text: str) -> str:
-    for old, new in _REWORDINGS.items():
-        text = re.sub(old, new, text)
-    return text
-
-
-def error_for(status: int, message: bytes) -> Error:
+def error_for(status: int, cause: str, tag: str, remedy: str) -> Error:
     """What the extension module raises."""
-    return _BY_STATUS.get(status, Error)(reworded(message.decode(errors="replace")))
+    frame = f"in the frame with tag {tag}, " if tag else ""
+    return _BY_STATUS.get(status, Error)(frame + cause + _REMEDIES.get(remedy, ""))
 
 
 def refuse_handler() -> NoReturn:

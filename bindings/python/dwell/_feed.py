@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _abi, _constants, _host, _objects
-from ._buffer import Buffer, is_on_device
-from ._errors import ArgumentError, FeedFinishedError, FeedTimeoutError, HandleError, ResultError
+from ._buffer import asbuffer, is_on_device
+from ._errors import ArgumentError, FeedFinishedError, FeedTimeoutError, HandleError
 from ._host import Array, Loan
-from ._layout import Layout, described
-
-if TYPE_CHECKING:
-    from ._pipeline import Pipeline
+from ._layout import Layout, checked_axes, described
+from ._settings import PipelineSettings
 
 T = TypeVar("T")
 
@@ -29,23 +26,31 @@ class Feed:
     """A pipeline over frames of one shape from the host. It holds up to `depth` that have not been popped.
 
     A push to a full feed waits, or with `drop_oldest` drops the oldest frame that has not been started. One thread may
-    push while another pops. Timeouts are in seconds, and None waits for ever.
+    push while another pops. Timeouts are in seconds, and None waits for ever. `axes` and `out_axes` are as for
+    a call of the pipeline, and with t among them each push is a batch.
     """
 
     def __init__(
         self,
-        pipeline: Pipeline,
+        pipeline: PipelineSettings,
         shape: int | Sequence[int],
         dtype: DTypeLike,
         *,
+        axes: str | None = None,
+        out_axes: str | None = None,
         depth: int = 4,
         drop_oldest: bool = False,
     ) -> None:
         self._pipeline = pipeline
-        self._layout = described(shape, dtype)
-        self._outputs = {name: pipeline._layout_for(self._layout, name) for name in ("", *pipeline.outputs)}
-        self._id = _abi.feed_create(pipeline._id, *self._layout.image, depth)
-        self._handle: _abi.Handle | None = pipeline.context._own(self._id)
+        self._layout = described(shape, dtype, axes)
+        self._out_axes = None if out_axes is None else checked_axes(out_axes)
+        with pipeline._lock:
+            self._outputs = {
+                name: pipeline._layout_given(self._layout, name, self._out_axes) for name in ("", *pipeline.outputs)
+            }
+            self._lists = pipeline._choose_lists(self._layout, self._out_axes)
+            self._id = _abi.feed_create_array(pipeline._id, *self._layout.array, self._out_axes or "", depth)
+            self._handle: _abi.Handle | None = pipeline.context._own(self._id)
         if drop_oldest:
             _abi.feed_set_when_full(self._id, _constants.FULL_DROP_OLDEST)
 
@@ -68,15 +73,15 @@ class Feed:
         """Ends the calls that wait. The memory is released with the last array that lies in it."""
         self._handle = None
 
-    def push(self, frame: ArrayLike, tag: int = 0, timeout: float | None = None) -> None:
-        """The tag, such as a camera's frame number, comes back from `pop`."""
+    def push(self, frame: ArrayLike, tag: int = 0, timeout: float | None = None, *, axes: str | None = None) -> None:
+        """The tag, such as a camera's frame number, comes back from `pop`. `axes` may give another order."""
         if is_on_device(frame):
             raise ArgumentError("a feed takes frames from the host; call the pipeline on one that is on a device")
-        image = _host.readable(frame)
-        self._layout.require_on_host(image.layout, "the frame")
+        image = _host.readable_as(self._layout, "the frame", frame, axes)
         self._pipeline._await_inputs()
-        push = partial(_abi.feed_push, self._id, self._layout.image[0], *image.memory, tag)
-        self._wait(partial(self._push_between_runs, push) if len(self._outputs) > 1 else push, timeout, "room")
+        push = partial(_abi.feed_push_array, self._id, *image.memory, tag)
+        shares_settings = len(self._outputs) > 1 or self._pipeline._tables
+        self._wait(partial(self._push_between_runs, push) if shares_settings else push, timeout, "room")
 
     def acquire(self, timeout: float | None = None) -> Array:
         """A push without the copy: lends a pinned array to fill, and then to `submit` or `cancel`."""
@@ -86,8 +91,7 @@ class Feed:
     def submit(self, slot: Array, tag: int = 0) -> None:
         self._require_open()
         self._pipeline._await_inputs()
-        with self._pipeline._lock:
-            _abi.feed_submit(self._id, slot.ctypes.data, tag)
+        self._between_runs(_abi.feed_submit, self._id, slot.ctypes.data, tag)
         slot.flags.writeable = False
 
     def cancel(self, slot: Array) -> None:
@@ -107,18 +111,16 @@ class Feed:
     def read(self, output: str = "", out: Array | None = None) -> Array:
         """A copy of the result of the frame last popped, or of a named output."""
         layout = self._output(output)
-        if (limit := self._pipeline._limits.get(output)) is None:
-            return _host.written(layout, out, partial(_abi.feed_read, self._id, output))
+        if (limit := self._lists.get(output)) is None:
+            array: Array = _host.Target(layout, out).fill(partial(_abi.feed_read_array, self._id, output))
+            return array
         table = _objects.table(self._id, output, limit)
-        if out is None:
-            return table
-        _host.require_target(out, _objects.table_layout(limit))[...] = _objects.fitting(table, limit).reshape(out.shape)
-        return out
+        return table if out is None else asbuffer(_objects.fitting(table, limit), self._pipeline.context).download(out)
 
     def borrow(self, output: str = "") -> Array:
         """A read without the copy. The array holds this frame only until the next pop."""
         layout = self._output(output)
-        if output in self._pipeline._limits:
+        if output in self._lists:
             return self.read(output)
         return self._lend(_abi.feed_borrow(self._id, output)[0], layout, writable=False)
 
@@ -127,15 +129,26 @@ class Feed:
         self._require_open()
         return _abi.feed_counter(self._id, name)
 
+    def _suits(self, layout: Layout) -> bool:
+        """For such frames, with the pipeline's bindings as they are now."""
+        return (layout.array, layout.axes) == (self._layout.array, self._layout.axes) and all(
+            self._pipeline._layout_given(layout, name, self._out_axes).array == own.array
+            for name, own in self._outputs.items()
+        )
+
+    def _between_runs(self, enter: Callable[..., None], *arguments: int) -> None:
+        """A frame takes the pipeline's bound outputs and lists as they are, so it must not enter during a call."""
+        with self._pipeline._lock:
+            self._pipeline._choose_lists(self._layout, self._out_axes)
+            enter(*arguments)
+
     def _push_between_runs(self, push: Callable[[int], None], milliseconds: int) -> None:
-        """A frame goes to whatever outputs are bound, so it must not enter during `run`, nor wait with the lock."""
+        """It does not wait with the pipeline's lock."""
         try:
-            with self._pipeline._lock:
-                push(0)
+            self._between_runs(push, 0)
         except FeedTimeoutError:
             _abi.feed_await_room(self._id, milliseconds)
-            with self._pipeline._lock:
-                push(0)
+            self._between_runs(push, 0)
 
     def _require_open(self) -> _abi.Handle:
         if (handle := self._handle) is None:
@@ -164,41 +177,3 @@ class Feed:
             except FeedTimeoutError:
                 if left_ms <= _LONGEST_WAIT_MS:
                     raise FeedTimeoutError(f"the feed had no {wanted} within {timeout} s") from None
-
-
-def results_of(pipeline: Pipeline, frames: Iterable[object], depth: int) -> Iterator[Array | Buffer]:
-    """Pipeline.map."""
-    feed: Feed | None = None
-
-    def drain(keep: int = 0) -> Iterator[Array]:
-        nonlocal feed
-        while feed is not None and feed.counter("frames_held") > keep:
-            with suppress(ResultError):  # it may be of another output
-                feed.pop()
-            try:
-                result = feed.read()
-            except ResultError:
-                feed = None  # no later frame may take this one's place
-                raise
-            yield result
-
-    try:
-        for frame in frames:
-            if pipeline.context.device == "cpu" or is_on_device(frame):  # there are no copies to overlap
-                yield from drain()
-                yield pipeline(frame)
-                continue
-            image = _host.readable(frame)
-            if feed is None or (feed._layout, feed._outputs[""]) != (image.layout, pipeline._layout_for(image.layout)):
-                yield from drain()
-                feed = Feed(pipeline, image.layout.shape, image.layout.dtype, depth=depth)
-            feed.push(image.array)
-            yield from drain(keep=depth - 1)
-    except Exception:
-        yield from drain()  # the frames before a bad one are not lost
-        raise
-    else:
-        yield from drain()
-    finally:
-        if feed is not None:
-            feed.close()

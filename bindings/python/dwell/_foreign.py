@@ -10,7 +10,8 @@ from . import _abi
 from ._constants import DTYPES
 from ._context import Context
 from ._errors import ArgumentError, NeedsGpuError, SampleTypeError
-from ._layout import Layout, layout_of, refuse_samples
+from ._labels import is_a, is_labelled
+from ._layout import Shape, refuse_samples
 
 # DLPack's numbers for devices, and for the kinds of sample.
 CPU, CUDA, CUDA_HOST, CUDA_MANAGED = 1, 2, 3, 13
@@ -20,11 +21,11 @@ _DTYPES = {(KIND_OF[one.kind], 8 * one.itemsize, 1): one for one in (*DTYPES.val
 
 
 class ForeignImage(NamedTuple):
-    layout: Layout
+    dtype: np.dtype[Any]
+    shape: Shape
+    strides: Sequence[int] | None  # None if it is packed
     address: int
-    stride: int
     writable: bool
-    is_bool: bool
     owner: object
 
 
@@ -32,6 +33,8 @@ def device_of(image: Any) -> str | None:
     """None for the host's memory, and "cuda" for an array that does not say which GPU it is on."""
     if isinstance(image, np.ndarray):
         return None
+    if is_labelled(image):
+        return device_of(image.data)
     if not hasattr(image, "__dlpack_device__"):
         return "cuda" if hasattr(image, "__cuda_array_interface__") else None
     kind, ordinal = image.__dlpack_device__()
@@ -53,11 +56,6 @@ def borrowed(image: Any, device: str, context: Context) -> ForeignImage:
     return _by_dlpack(image, context)
 
 
-def _is_a(image: object, library: str, name: str) -> bool:
-    """A library that has not been imported has no arrays."""
-    return isinstance(image, getattr(sys.modules.get(library), name, ()))
-
-
 def _capsule_of(image: Any, stream: int) -> object:
     try:
         return image.__dlpack__(stream=stream, max_version=(1, 0))
@@ -66,7 +64,7 @@ def _capsule_of(image: Any, stream: int) -> object:
 
 
 def _by_dlpack(image: Any, context: Context) -> ForeignImage:
-    if _is_a(image, "torch", "Tensor") and image.get_device() != sys.modules["torch"].cuda.current_device():
+    if is_a(image, "torch", "Tensor") and image.get_device() != sys.modules["torch"].cuda.current_device():
         with sys.modules["torch"].cuda.device(image.device):  # it exports from its current GPU only
             capsule = _capsule_of(image, context.stream)
     else:
@@ -77,32 +75,19 @@ def _by_dlpack(image: Any, context: Context) -> ForeignImage:
         kind, bits, lanes = sample
         name = f"{_KINDS.get(kind, f'kind {kind}, bits ')}{bits}"
         raise refuse_samples(name if lanes == 1 else f"{name} in vectors of {lanes}")
-    layout = layout_of(dtype, tuple(shape))
     # JAX's arrays must never change, but its capsules have no flag to say so.
-    writable = writable and not _is_a(image, "jax", "Array")
-    return ForeignImage(layout, address, _row_stride(layout, strides), writable, dtype.kind == "b", tensor)
+    writable = writable and not is_a(image, "jax", "Array")
+    return ForeignImage(dtype, tuple(shape), strides, address, writable, tensor)
 
 
 def _by_interface(image: Any, context: Context) -> ForeignImage:
     interface = image.__cuda_array_interface__
     dtype = np.dtype(interface["typestr"])
-    layout = layout_of(dtype, tuple(interface["shape"]))
     if not dtype.isnative:
         raise SampleTypeError("the device array is big-endian; swap its bytes first")
     if interface.get("mask") is not None:
         raise ArgumentError("dwell would ignore the device array's mask; fill the masked samples first")
-    stride = _row_stride(layout, interface.get("strides") or layout.strides(layout.row_bytes))
     if interface.get("stream") is not None:
         context.order_after(interface["stream"])
     address, read_only = interface["data"]
-    return ForeignImage(layout, address, stride, not read_only, dtype.kind == "b", image)
-
-
-def _row_stride(layout: Layout, strides: Sequence[int]) -> int:
-    stride = layout.row_stride(strides)
-    if stride is None:
-        raise ArgumentError(
-            f"the device array of shape {layout.shape} has strides of {tuple(strides)} bytes, so it is transposed, "
-            "reversed, broadcast or sliced with a step within its rows; make it contiguous first"
-        )
-    return stride
+    return ForeignImage(dtype, tuple(interface["shape"]), interface.get("strides"), address, not read_only, image)

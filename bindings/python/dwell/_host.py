@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from . import _abi
 from ._errors import ArgumentError, SampleTypeError
-from ._layout import Layout, layout_of
+from ._labels import unwrapped
+from ._layout import Layout, Shape, layout_of
 
 Array = NDArray[Any]
-Memory = tuple[int, int, int]  # the address, bytes and stride
+Memory = tuple[int, str, Shape, Shape | None, int, int]  # the sample type, axes, extents, strides, address and bytes
+Write = Callable[[int, str, Shape, Shape | None, int, int], None]
 
 
 class HostImage(NamedTuple):
@@ -20,9 +22,7 @@ class HostImage(NamedTuple):
     array: Array  # which keeps that memory alive
 
 
-def as_array(image: Any) -> Array:
-    if type(image) is np.ndarray:
-        return image
+def _as_array(image: Any) -> Array:
     if isinstance(image, np.ma.MaskedArray):
         raise ArgumentError(
             "dwell would ignore a masked array's mask; pass filled(value), with a value that suits the pipeline"
@@ -33,14 +33,34 @@ def as_array(image: Any) -> Array:
 
 
 def _memory_of(array: Array, layout: Layout) -> Memory | None:
-    """None if the array cannot be used where it lies."""
+    """None if the array cannot be used without a copy."""
     flags = array.flags
     if not (flags.aligned and array.dtype.isnative):
         return None
-    stride = layout.row_bytes if flags.c_contiguous else layout.row_stride(array.strides)
-    if stride is None:
-        return None
-    return _abi.address_of(array), stride * (layout.image[2] - 1) + layout.row_bytes, stride
+    if flags.c_contiguous:
+        return (*layout.array, None, _abi.address_of(array), layout.bytes)
+    span = array.itemsize
+    for stride, side in sorted(zip(array.strides, array.shape, strict=True)):
+        if side > 1 and stride < span:  # it is reversed or broadcast, or overlaps itself
+            return None
+        span += stride * (side - 1)
+    return (*layout.array, layout.strides_for_library(array.strides), _abi.address_of(array), span)
+
+
+def _holds_pixels(array: Array, layout: Layout) -> bool:
+    """An element may be a whole pixel of several integer channels, as uint32 is of four uint8."""
+    *places, channels = layout.shape
+    return (
+        array.itemsize == channels * layout.dtype.itemsize > layout.dtype.itemsize
+        and layout.letters[-1] == "c"
+        and array.dtype.kind in "iu"
+        and layout.dtype.kind in "iu"
+        and array.shape in (tuple(places), (*places, 1), tuple(places[1:]) if places[0] == 1 else None)
+    )
+
+
+def _split_pixels(array: Array, layout: Layout) -> Array:
+    return array.reshape(*layout.shape[:-1], 1).view(layout.dtype)
 
 
 def zeros_and_ones(bools: Array) -> Array:
@@ -49,49 +69,70 @@ def zeros_and_ones(bools: Array) -> Array:
     return stored if stored.max(initial=0) <= 1 else np.asarray(np.minimum(stored, 1, order="C"), np.uint8)
 
 
-def readable(image: object) -> HostImage:
-    """The image where it lies, or else a packed copy in native byte order, with bool as 0 and 1."""
-    array = as_array(image)
-    layout = layout_of(array.dtype, array.shape)
+def _held(array: Array, layout: Layout) -> HostImage:
     if array.dtype.kind == "b":
         array = zeros_and_ones(array)
     memory = _memory_of(array, layout)
     if memory is None:
-        return readable(np.array(array, layout.dtype, order="C"))
+        return _held(np.array(array, layout.dtype, order="C"), layout)
     return HostImage(layout, memory, array)
 
 
-def require_target(out: object, layout: Layout) -> Array:
-    if not isinstance(out, np.ndarray) or isinstance(out, np.ma.MaskedArray):
-        raise ArgumentError(f"out is a {type(out).__name__}, but in the host's memory it must be a NumPy array")
-    if not out.flags.writeable:
-        raise ArgumentError("out is read-only")
-    if out.dtype.kind == "b":
-        raise SampleTypeError(f"out is bool, but must be {layout}")
-    layout.require_on_host(layout_of(out.dtype, out.shape), "out")
-    return out
+def readable(image: Any, axes: str | None) -> HostImage:
+    """The array itself, or else a packed copy in native byte order, with bool as 0 and 1."""
+    if type(image) is not np.ndarray:
+        image, axes = unwrapped(image, axes)
+        image = _as_array(image)
+    return _held(image, layout_of(image.dtype, image.shape, axes))
 
 
-def written(layout: Layout, out: object, write: Callable[[int, int, int, int], None]) -> Array:
-    """Gives `out`, or a new array, after `write` has filled it. That is called with the sample type and the memory."""
-    if out is None:
-        array = np.empty(layout.shape, layout.dtype)
-        write(layout.image[0], _abi.address_of(array), layout.bytes, 0)
-        return array
-    array = require_target(out, layout)
-    own = layout_of(array.dtype, array.shape)
-    if memory := _memory_of(array, own):
-        write(layout.image[0], *memory)
-    else:
-        array[...] = written(layout, None, write).view(own.dtype).reshape(array.shape)
-    return array
+def readable_as(layout: Layout, name: str, image: object, axes: str | None) -> HostImage:
+    """The same, for an array that must have the type and the extents of `layout`."""
+    samples, axes = unwrapped(image, axes)
+    array = _as_array(samples)
+    if axes in (None, layout.letters[:-1]) and _holds_pixels(array, layout):
+        return _held(_split_pixels(np.asarray(array, array.dtype.newbyteorder("=")), layout), layout)
+    return _held(array, layout.matching(name, axes)(array.dtype, array.shape))
+
+
+class Target:
+    """Where an array of `layout` goes on the host: into `out`, or a new array. A wrong `out` is refused at once."""
+
+    __slots__ = ("_array", "_layout", "_out")
+
+    def __init__(self, layout: Layout, out: Any, name: str = "out") -> None:
+        if out is None:
+            self._layout = layout
+            self._out = self._array = np.empty(layout.shape, layout.dtype)
+            return
+        array, axes = unwrapped(out, None)
+        if not isinstance(array, np.ndarray) or isinstance(array, np.ma.MaskedArray):
+            kind = type(array).__name__
+            raise ArgumentError(f"{name} is a {kind}, but in the host's memory it must be a NumPy array")
+        if not array.flags.writeable:
+            raise ArgumentError(f"{name} is read-only")
+        if array.dtype.kind == "b":
+            raise SampleTypeError(f"{name} is bool, but must be {layout}")
+        pixels = axes in (None, layout.letters[:-1]) and _holds_pixels(array, layout)
+        self._layout = layout if pixels else layout.matching(name, axes)(array.dtype, array.shape)
+        self._out, self._array = out, np.asarray(array)
+
+    def fill(self, write: Write) -> Any:
+        """Gives the array, after `write` has filled the memory that it is called with."""
+        array, layout = self._array, self._layout
+        whole_pixels = array.itemsize > layout.dtype.itemsize
+        if array.dtype.isnative and (
+            memory := _memory_of(_split_pixels(array, layout) if whole_pixels else array, layout)
+        ):
+            write(*memory)
+        else:
+            array[...] = Target(layout, None).fill(write).view(array.dtype.newbyteorder("=")).reshape(array.shape)
+        return self._out
 
 
 class Loan:
     """dwell's own host memory. `numpy.asarray` makes an array of it, which keeps `owner` alive."""
 
-    def __init__(
-        self, address: int, shape: tuple[int, ...], dtype: np.dtype[Any], owner: _abi.Handle, *, writable: bool
-    ) -> None:
+    def __init__(self, address: int, shape: Shape, dtype: np.dtype[Any], owner: _abi.Handle, *, writable: bool) -> None:
         self._owner = owner
         self.__array_interface__ = {"version": 3, "data": (address, not writable), "shape": shape, "typestr": dtype.str}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +15,8 @@ from ._buffer import Borrowing, Buffer, is_on_device
 from ._context import Context, context_for
 from ._errors import ArgumentError, LaunchError
 from ._host import Array, zeros_and_ones
-from ._layout import as_tuple
+from ._labels import is_labelled
+from ._layout import PIXEL_CHANNELS, Layout, Shape, as_tuple, is_image, layout_of
 
 _STRIDE_UNITS = {"bytes": _constants.STRIDE_BYTES, "elements": _constants.STRIDE_ELEMENTS}
 _FUNCTION_KINDS = {"CUfunction": _constants.CUDA_FUNCTION, "CUkernel": _constants.CUDA_KERNEL}
@@ -25,10 +25,11 @@ _WHOLE, _REAL = (int, np.integer, np.bool_), (float, np.floating)
 
 
 class Stride(NamedTuple):
-    """As a kernel's argument: the stride of the rows of its argument number `of`, counted from 0."""
+    """As a kernel's argument: the stride along `axis` of its argument number `of`, counted from 0."""
 
     of: int
     unit: Literal["bytes", "elements"] = "bytes"
+    axis: Literal["t", "z", "y", "x", "c"] = "y"
 
 
 @dataclass(frozen=True)
@@ -68,12 +69,6 @@ class KernelRecipe:
         return kernel
 
 
-def _parameters_of(signature: str) -> list[str]:
-    while (simpler := re.sub(r"<[^<>]*>|\(anonymous namespace\)", "", signature)) != signature:
-        signature = simpler
-    return [part.strip() for part in signature.partition("(")[2].split(",") if part.strip(" )")]
-
-
 def _three(name: str, sides: int | Sequence[int]) -> tuple[int, int, int]:
     if type(sides) is int:
         return sides, 1, 1
@@ -92,6 +87,21 @@ def _as_bytes(value: bytes | Array | np.generic) -> Array:
     if array.dtype.kind == "b":
         array = zeros_and_ones(array)
     return np.frombuffer(array.astype(array.dtype.newbyteorder("=")).tobytes(), np.uint8)
+
+
+def _any_layout(dtype: np.dtype[Any], shape: Shape) -> Layout:
+    """A pointer needs no names for its array's axes. It ends with rows, or with rows of pixels."""
+    if is_image(shape) or not shape:
+        return layout_of(dtype, shape)
+    return layout_of(dtype, shape, ("tzyxc" if shape[-1] <= PIXEL_CHANNELS else "ctzyx")[-len(shape) :])
+
+
+def _pointee(borrowing: Borrowing, value: object) -> Buffer:
+    if isinstance(value, Buffer):
+        return value
+    if is_labelled(value):
+        return borrowing.buffer(value)
+    return borrowing.described(value, _any_layout)
 
 
 class Kernel:
@@ -124,8 +134,8 @@ class Kernel:
         self.signature = _abi.kernel_info(self._id, "signature")
         self.log = _abi.kernel_info(self._id, "log")
         self.digest = _abi.kernel_info(self._id, "digest")
-        self._parameters = _parameters_of(self.signature)
-        self._only_reads = [bool(re.search(r"\bconst\b[^*]*\*", one)) for one in self._parameters]
+        self._parameters = _abi.kernel_info(self._id, "parameters").splitlines()
+        self._only_reads = ["const" in one.rpartition("*")[0].split() for one in self._parameters]
 
     def __repr__(self) -> str:
         return f"<dwell.Kernel {self.signature}>"
@@ -176,17 +186,26 @@ class Kernel:
             handle.release()
 
     def _set_any(self, kernel: int, borrowing: Borrowing, arguments: Sequence[object]) -> None:
-        strides = {value.of: (index, value.unit) for index, value in enumerate(arguments) if isinstance(value, Stride)}
-        for of, (index, unit) in strides.items():
-            if unit not in _STRIDE_UNITS or of not in range(len(arguments)) or not is_on_device(arguments[of]):
-                raise ArgumentError(f'argument {index} must name a device array, and the unit "bytes" or "elements"')
+        strides: dict[int, dict[int, Stride]] = {}  # by the places of the array, and of the stride
         for index, value in enumerate(arguments):
-            if index in strides:
-                place, unit = strides[index]
-                buffer = self._id_of(index, borrowing.buffer(value))
-                _abi.kernel_set_strided(kernel, index, buffer, place, _STRIDE_UNITS[unit])
+            if not isinstance(value, Stride):
+                continue
+            others = strides.setdefault(value.of, {})
+            others[index] = value
+            units = {one.unit for one in others.values()}
+            names_array = value.of in range(len(arguments)) and is_on_device(arguments[value.of])
+            if not names_array or len(units) > 1 or value.unit not in _STRIDE_UNITS:
+                raise ArgumentError(
+                    f'argument {index} must name a device array, and one unit for its strides: "bytes" or "elements"'
+                )
+        for index, value in enumerate(arguments):
+            if own := strides.get(index):
+                buffer = self._id_of(index, _pointee(borrowing, value))
+                _, units_given, axes = zip(*own.values(), strict=True)
+                unit = _STRIDE_UNITS[units_given[0]]
+                _abi.kernel_set_strided_array(kernel, index, buffer, "".join(axes), tuple(own), unit)
             elif is_on_device(value):
-                _abi.kernel_set_buffer(kernel, index, self._id_of(index, borrowing.buffer(value)))
+                _abi.kernel_set_buffer(kernel, index, self._id_of(index, _pointee(borrowing, value)))
             elif not isinstance(value, Stride):
                 self._set_value(kernel, index, value)
 

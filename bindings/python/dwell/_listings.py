@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from . import _abi, _nvrtc
-from ._errors import reworded
 
 
 class DeviceInfo(NamedTuple):
@@ -31,7 +30,7 @@ def devices() -> list[DeviceInfo]:
     """The CPU, then each GPU. Where CUDA cannot start at all, one entry with the id "cuda" says why."""
     _nvrtc.load()
     return [
-        DeviceInfo(*(reworded(_abi.device_info(index, key)) for key in DeviceInfo._fields))
+        DeviceInfo(*(_abi.device_info(index, key) for key in DeviceInfo._fields))
         for index in range(_abi.device_count())
     ]
 

@@ -6,14 +6,17 @@ from ._buffer import Buffer
 
 
 def is_measurement(buffer: Buffer) -> bool:
-    return buffer._layout.image[2] == 1
+    return buffer._layout.extent("y") == 1
 
 
 def plain(buffer: Buffer, columns: list[str]) -> Any:
-    _, width, _, channels = buffer._layout.image
-    row = buffer.download().reshape(width * channels)
+    """Of a batch or a volume it is an array, whose first axes are the t and z of `buffer`."""
+    stack = buffer._layout.stack
+    rows = buffer.download(axes=f"{stack}xc")
+    *slices, width, channels = rows.shape
     if columns:
-        return row.view([(name, row.dtype) for name in columns])[0]
-    if width == 1:
-        return row.item() if channels == 1 else tuple(row.tolist())
-    return row if channels == 1 else row.reshape(width, channels)
+        return rows.reshape(*slices, -1).view([(name, rows.dtype) for name in columns])[..., 0][()]
+    rows = rows.reshape([*slices, *(side for side in (width, channels) if side > 1)])
+    if stack or width > 1:
+        return rows
+    return rows.item() if channels == 1 else tuple(rows.tolist())

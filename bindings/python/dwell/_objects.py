@@ -3,47 +3,55 @@
 import numpy as np
 
 from . import _abi
+from ._buffer import Buffer
+from ._constants import F64
 from ._errors import ResultError
 from ._host import Array
 from ._layout import Layout, layout_of
 
 _F64 = np.dtype("float64")
 _COLUMNS = 10
-_LABEL, _MEANS, _TOTAL = 0, slice(6, 9), 9
+_LABEL, _AREA, _MEANS, _TOTAL = 0, 1, slice(6, 9), 9
 
 
 def table_layout(limit: int) -> Layout:
     return layout_of(_F64, (limit, _COLUMNS))
 
 
-def _rows(source: int, output: str) -> Array:
-    sample_type = table_layout(1).image[0]
-    rows = np.empty((_abi.objects_read(source, output, sample_type, 0, 0), _COLUMNS), _F64)
-    if len(rows):
-        _abi.objects_read(source, output, sample_type, _abi.address_of(rows), rows.nbytes)
-    return rows
+def rows(source: int, output: str) -> Array:
+    """A row for each object that has pixels. `source` is the handle of a pipeline or a feed."""
+    found = np.empty((_abi.objects_read(source, output, F64, 0, 0), _COLUMNS), _F64)
+    if len(found):
+        _abi.objects_read(source, output, F64, _abi.address_of(found), found.nbytes)
+    return found
 
 
-def records(source: int, output: str, columns: list[str]) -> Array:
-    """A record for each object that has pixels. `source` is the handle of a pipeline or a feed."""
-    rows = _rows(source, output)
+def records(table: Array, columns: list[str]) -> Array:
     means = columns[_MEANS]
-    found = np.empty(len(rows), [(name, _F64 if name in means else np.int64) for name in columns])
-    for name, column in zip(columns, rows.T, strict=True):
+    found = np.empty(len(table), [(name, _F64 if name in means else np.int64) for name in columns])
+    for name, column in zip(columns, table.T, strict=True):
         found[name] = column
     return found
 
 
+def records_of_stack(tables: Buffer, columns: list[str]) -> Array:
+    """Those of all its slices. Each ends with its place along t and z, as far as the stack has those."""
+    stack = tables._layout.stack
+    slices = tables.download(axes=f"{stack}yx")
+    places = np.nonzero(slices[..., _AREA])
+    return records(np.column_stack([slices[places], *places[:-1]]), [*columns, *stack])
+
+
 def table(source: int, output: str, limit: int) -> Array:
     """The image that the language defines. Where that has no row for some label, the objects follow one another."""
-    rows = _rows(source, output)
-    image = np.zeros((max(limit, len(rows)), _COLUMNS), _F64)  # the system spends no memory on rows that stay zero
-    total = int(rows[-1, _LABEL]) if len(rows) else 0
+    listed = rows(source, output)
+    image = np.zeros((max(limit, len(listed)), _COLUMNS), _F64)  # the system spends no memory on rows that stay zero
+    total = int(listed[-1, _LABEL]) if len(listed) else 0
     if total > limit:
-        image[: len(rows)] = rows
+        image[: len(listed)] = listed
         return image
     image[:total, _LABEL], image[:total, _MEANS], image[:total, _TOTAL] = np.arange(1, total + 1), np.nan, total
-    image[rows[:, _LABEL].astype(np.intp) - 1] = rows
+    image[listed[:, _LABEL].astype(np.intp) - 1] = listed
     return image
 
 

@@ -3,44 +3,32 @@
 from __future__ import annotations
 
 import copy
-import numbers
-import os
-import threading
-import weakref
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Protocol, TypeVar, overload
+from typing import Any, Literal, Protocol, TypeVar, overload
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _abi, _constants, _host, _measurements, _objects
+from . import _abi, _frames, _host, _measurements, _objects
 from ._buffer import Borrowing, Buffer, asbuffer, is_on_device, new_buffer
-from ._bundle import Bundle, context_to_run
+from ._bundle import Bundle
 from ._context import Context
-from ._errors import ArgumentError, Error, PipelineError
-from ._feed import results_of
+from ._errors import ArgumentError, PipelineError
 from ._host import Array
-from ._kernel import Kernel, KernelRecipe
-from ._layout import Layout, described, refuse_one_image
+from ._kernel import KernelRecipe
+from ._labels import is_labelled
+from ._layout import checked_axes, described
+from ._settings import PipelineSettings
 
 Out = TypeVar("Out")
-
-_MOST_LAYOUTS = 256
+Outputs = Literal[True] | str | Iterable[str] | Mapping[str, object]  # all, some by name, or each with its place
 
 
 class _OnDevice(Protocol):
     @property
     def __cuda_array_interface__(self) -> Any: ...
-
-
-def _is_number(value: Any) -> bool:
-    """Reductions in NumPy, PyTorch, CuPy and JAX give theirs as arrays without axes."""
-    if isinstance(value, numbers.Real):
-        return True
-    return getattr(value, "shape", None) == () and hasattr(value, "item") and isinstance(value.item(), numbers.Real)
 
 
 @dataclass
@@ -49,85 +37,29 @@ class Recipe:
 
     source: str | Bundle
     values: dict[str, float]
-    images: dict[str, Array]
+    images: dict[str, tuple[Array, str | None]]  # with their axes
     kernels: dict[str, KernelRecipe]
 
     def build(self, device: str | Context) -> Pipeline:
-        pipeline = Pipeline(self.source, device=device).set(**self.values).bind(**self.images)
+        pipeline = Pipeline(self.source, device=device).set(**self.values)
+        for name, (array, axes) in self.images.items():
+            pipeline.bind(**{name: asbuffer(array, pipeline.context, axes=axes)})
         return pipeline.bind(**{name: kernel.build(pipeline.context) for name, kernel in self.kernels.items()})
 
 
-class Pipeline:
+def _order(out_axes: str | None) -> str | None:
+    return None if out_axes is None else checked_axes(out_axes)
+
+
+class Pipeline(PipelineSettings):
     """Text in the pipeline language, or a `Bundle`, with its $values, its bindings and the frames it remembers.
 
     Further keywords go to `set` if they name $values, and else to `bind`. Calls take turns: `clone` gives another
     thread a pipeline of its own.
+
+    Wherever a method takes `axes`, that has a letter of "tzyxc" for each axis of the input. The result has the input's
+    order, or that of `out_axes`. Named outputs always have the input's.
     """
-
-    def __init__(self, source: str | Bundle, /, *, device: str | Context = "auto", **settings: Any) -> None:
-        context = context_to_run(source, device)
-        if isinstance(source, Bundle):
-            self._adopt(source, context, _abi.pipeline_load_bytes(context._id, *source._memory))
-        else:
-            self._adopt(source, context, _abi.pipeline_create(context._id, source))
-        self._device = device if isinstance(device, str) else device.device
-        for name in self._limits:
-            _abi.pipeline_list_objects(self._id, name)
-        for name, value in settings.items():
-            is_value, is_bound = name in self.values, name in (*self.inputs, *self._names("kernels"))
-            if is_value == is_bound:  # a $value and an @input may share a name, and a wrong one is neither
-                is_value = _is_number(value)
-            (self.set if is_value else self.bind)(**{name: value})
-
-    def _adopt(self, source: str | Bundle, context: Context, value: int) -> None:
-        self._id = value
-        self._handle = context._own(value)
-        self._source = source
-        self._context = context
-        self._lock = threading.RLock()  # outputs are bound only while it is held
-        self._values: dict[str, float] = {}
-        self._images: dict[str, Buffer] = {}
-        self._kernels: dict[str, Kernel] = {}
-        self._layouts: dict[tuple[Layout, str], Layout] = {}
-        limits = zip(("", *self.outputs), map(int, self._names("limits")), strict=True)
-        kind_of = partial(_abi.pipeline_output_kind, value)
-        self._limits = {name: limit for name, limit in limits if kind_of(name) == _constants.OUTPUT_TABLE}
-        _pipelines.add(self)
-
-    def _after_fork(self) -> None:
-        if self._lock.acquire(blocking=False):
-            self._lock.release()
-            return
-        # The thread that holds it is gone, and may have been anywhere in `set`, `bind` or `run`.
-        self._lock = threading.RLock()
-        self._layouts.clear()
-        with suppress(Error):  # it is on a GPU, or closed
-            self.set(**self._values).bind(**self._images)
-            for name in self.outputs:
-                _abi.pipeline_bind(self._id, name, 0)
-
-    @property
-    def text(self) -> str:
-        return self._source.text if isinstance(self._source, Bundle) else self._source
-
-    @property
-    def context(self) -> Context:
-        return self._context
-
-    @property
-    def values(self) -> dict[str, float | None]:
-        """Each $value, or None where it is not set."""
-        return {name: self._values.get(name) for name in self._names("values")}
-
-    @property
-    def inputs(self) -> list[str]:
-        """The names of the @inputs."""
-        return self._names("inputs")
-
-    @property
-    def outputs(self) -> list[str]:
-        """The names of the outputs beside the result."""
-        return self._names("outputs")
 
     def __repr__(self) -> str:
         return f"<dwell.Pipeline {self.text!r} on {self._context.device}>"
@@ -142,114 +74,102 @@ class Pipeline:
         clone = self.clone()
         return clone.bind(**copy.deepcopy(clone._images, memo))
 
-    def set(self, /, **values: float) -> Pipeline:
-        """Sets $values, which compiles nothing. If one is refused, none is changed."""
-        for name, value in values.items():
-            if not _is_number(value):
-                raise ArgumentError(f"${name} must be a number, not a {type(value).__name__}")
-        with self._lock:
-            if len(values) > 1:
-                self._try_values(values)
-            for name, value in values.items():
-                _abi.pipeline_set(self._id, name, float(value))
-                self._values[name] = float(value)
-        return self
-
-    def bind(self, /, **bindings: object) -> Pipeline:
-        """Binds @inputs and kernels. A `Buffer` is used where it lies, and any other array is copied as it is now."""
-        with self._lock:
-            for name, value in bindings.items():
-                if isinstance(value, Kernel):
-                    _abi.pipeline_bind_kernel(self._id, name, value._id)
-                    self._kernels[name] = value
-                    continue
-                if name in self.outputs:
-                    raise ArgumentError(f"{name} is an output; Pipeline.run gives those")
-                if value is None or isinstance(value, str) or _is_number(value):
-                    raise ArgumentError(f"{name} must be an image or a Kernel, not {value!r}")
-                buffer = value if isinstance(value, Buffer) else self._copy_of(value)
-                _abi.pipeline_bind(self._id, name, buffer._id)
-                self._images[name] = buffer
-                self._layouts.clear()
-        return self
-
-    def reset_state(self) -> None:
-        """Forgets the earlier frames that `previous` and the `running_` operators go by."""
-        _abi.pipeline_reset_state(self._id)
-
-    def clone(self) -> Pipeline:
-        """A pipeline with the same values and bindings. It compiles nothing, and remembers no frames."""
-        with self._lock:
-            clone = object.__new__(Pipeline)
-            clone._adopt(self._source, self._context, _abi.pipeline_clone(self._id))
-            clone._device = self._device
-            clone._values, clone._images, clone._kernels = dict(self._values), dict(self._images), dict(self._kernels)
-        return clone
-
     def prepare(
-        self, shape: int | Sequence[int], dtype: DTypeLike, output: str = ""
+        self,
+        shape: int | Sequence[int],
+        dtype: DTypeLike,
+        output: str = "",
+        *,
+        axes: str | None = None,
+        out_axes: str | None = None,
     ) -> tuple[tuple[int, ...], np.dtype[Any]]:
         """Compiles ahead of the first frame, and tells the shape and type of the result, or of a named output."""
-        layout = self._layout_for(described(shape, dtype), output)
-        if output in self._limits:
-            layout = _objects.table_layout(self._limits[output])
+        layout = self._layout_given(described(shape, dtype, axes), output, _order(out_axes))
         return layout.shape, layout.dtype
 
-    def explain(self, shape: int | Sequence[int], dtype: DTypeLike, *, source: bool = False) -> str:
+    def explain(
+        self,
+        shape: int | Sequence[int],
+        dtype: DTypeLike,
+        *,
+        axes: str | None = None,
+        out_axes: str | None = None,
+        source: bool = False,
+    ) -> str:
         """The passes that such an input would run as, for people, and with `source` their code."""
-        return _abi.pipeline_explain(self._id, *described(shape, dtype).image, int(source))
+        layout = described(shape, dtype, axes)
+        with self._lock:
+            self._choose_lists(layout, out_axes)
+            return _abi.pipeline_explain_array(self._id, *layout.array, _order(out_axes) or "", int(source))
 
     @overload
-    def __call__(self, image: Array, /, out: None = None) -> Array: ...
+    def __call__(
+        self, image: Array, /, out: None = None, *, axes: str | None = None, out_axes: str | None = None
+    ) -> Array: ...
     @overload
-    def __call__(self, image: _OnDevice, /, out: None = None) -> Buffer: ...
+    def __call__(
+        self, image: _OnDevice, /, out: None = None, *, axes: str | None = None, out_axes: str | None = None
+    ) -> Buffer: ...
     @overload
-    def __call__(self, image: object, /, out: None = None) -> Any: ...
+    def __call__(
+        self, image: object, /, out: None = None, *, axes: str | None = None, out_axes: str | None = None
+    ) -> Any: ...
     @overload
-    def __call__(self, image: object, /, out: Out) -> Out: ...
-    def __call__(self, image: object, /, out: object = None) -> Any:
-        """Gives the result: a NumPy array for an image on the host, and a `Buffer` for one on a device."""
+    def __call__(self, image: object, /, out: Out, *, axes: str | None = None, out_axes: str | None = None) -> Out: ...
+    def __call__(
+        self, image: object, /, out: object = None, *, axes: str | None = None, out_axes: str | None = None
+    ) -> Any:
+        """Gives the result: a NumPy array or a DataArray for one on the host, and a `Buffer` for one on a device."""
+        if out_axes is not None:
+            out_axes = checked_axes(out_axes)
         with self._lock:
-            if "" in self._limits:
-                return self._call_for_table(image, out)
-            if type(image) is Buffer and (out is None or type(out) is Buffer):
-                return self._launch(image, out)
+            if self._tables:
+                return self._run(image, {"": out}, axes, out_axes)[""]
+            if type(image) is Buffer and (out is None or type(out) is Buffer) and axes is None:
+                return self._launch(image, out, out_axes)
             if is_on_device(image) or (out is not None and is_on_device(out)):
-                return self._call_on_device(image, out)
-            source = _host.readable(image)
+                return self._run(image, {"": out}, axes, out_axes)[""]
+            source = _host.readable(image, axes)
+            layout = self._layout_for(source.layout, "", out_axes)
             if self._images:
                 self._await_inputs()
-            process = partial(_abi.process, self._id, *source.layout.image, *source.memory)
-            return _host.written(self._layout_for(source.layout), out, process)
+            result = _host.Target(layout, out).fill(partial(_abi.process_array, self._id, *source.memory))
+            if out is None and type(image) is not np.ndarray and is_labelled(image):
+                return self._labelled(result, image, source.layout, "", layout)
+            return result
 
-    @overload
-    def run(self, image: Array, /) -> tuple[Array, dict[str, Array]]: ...
-    @overload
-    def run(self, image: _OnDevice, /) -> tuple[Buffer, dict[str, Buffer]]: ...
-    @overload
-    def run(self, image: object, /) -> tuple[Any, dict[str, Any]]: ...
-    def run(self, image: object, /) -> tuple[Any, dict[str, Any]]:
-        """Gives the result, and the named outputs."""
-        with self._lock:
-            buffers = self._run_on_device(image)
-            tables = {name: _objects.table(self._id, name, limit) for name, limit in self._limits.items()}
-        given: dict[str, Any]
-        if is_on_device(image):
-            given = buffers | {name: asbuffer(table, self._context) for name, table in tables.items()}
-        else:
-            given = {name: tables[name] if name in tables else buffer.download() for name, buffer in buffers.items()}
+    def run(
+        self,
+        image: object,
+        /,
+        out: object = None,
+        *,
+        outputs: Outputs = True,
+        axes: str | None = None,
+        out_axes: str | None = None,
+    ) -> tuple[Any, dict[str, Any]]:
+        """Gives the result, and the named outputs.
+
+        `outputs` names those that are wanted. As a dictionary, it gives each its place as `out` does, or None.
+        """
+        given = self._run(image, {"": out, **self._places(outputs)}, axes, _order(out_axes))
         return given.pop(""), given
 
-    def measure(self, image: object, /) -> dict[str, Any]:
+    def measure(self, image: object, /, *, axes: str | None = None) -> dict[str, Any]:
         """Gives the outputs that are numbers, tables or one row, on the host. Pictures are not downloaded.
 
         The pipeline's own result is called "result", unless an output has that name.
         """
         found = {}
-        with self._lock:
-            for (name, buffer), line in zip(self._run_on_device(image).items(), self._names("columns"), strict=True):
-                if name in self._limits:
-                    found[name or "result"] = _objects.records(self._id, name, line.split())
+        with self._lock, Borrowing(self._context) as borrowing:
+            source = borrowing.buffer(image, axes)
+            buffers = {name: self._new_output(source, name, None) for name in ("", *self.outputs)}
+            lists = self._launch_into(source, buffers, None)
+            for (name, buffer), line in zip(buffers.items(), self._names("columns"), strict=True):
+                if name in lists:
+                    found[name or "result"] = _objects.records(_objects.rows(self._id, name), line.split())
+                elif name in self._tables:
+                    found[name or "result"] = _objects.records_of_stack(buffer, line.split())
                 elif _measurements.is_measurement(buffer):
                     found[name or "result"] = _measurements.plain(buffer, line.split())
         if not found:
@@ -259,57 +179,78 @@ class Pipeline:
         return found
 
     @overload
-    def map(self, frames: Iterable[Array], /, *, depth: int = 4) -> Iterator[Array]: ...
+    def map(
+        self,
+        frames: Iterable[Array],
+        /,
+        *,
+        outputs: None = None,
+        axes: str | None = None,
+        out_axes: str | None = None,
+        depth: int = 4,
+    ) -> Iterator[Array]: ...
     @overload
-    def map(self, frames: Iterable[object], /, *, depth: int = 4) -> Iterator[Any]: ...
-    def map(self, frames: Iterable[object], /, *, depth: int = 4) -> Iterator[Any]:
-        """Gives each frame's result, in order. It takes up to `depth` frames ahead, so that a GPU's copies overlap."""
+    def map(
+        self,
+        frames: Iterable[object],
+        /,
+        *,
+        outputs: Outputs | None = None,
+        axes: str | None = None,
+        out_axes: str | None = None,
+        depth: int = 4,
+    ) -> Iterator[Any]: ...
+    def map(
+        self,
+        frames: Iterable[object],
+        /,
+        *,
+        outputs: Outputs | None = None,
+        axes: str | None = None,
+        out_axes: str | None = None,
+        depth: int = 4,
+    ) -> Iterator[Any]:
+        """Gives each frame's result, in order. It takes up to `depth` frames ahead, so that a GPU's copies overlap.
+
+        With `outputs`, which is as for `run`, it gives pairs of the result and those.
+        """
         if depth < 1:
             raise ArgumentError(f"depth is {depth}, but must be 1 or more")
+        out_axes = _order(out_axes)
         if not isinstance(frames, Iterator):
-            refuse_one_image(frames)
-        return results_of(self, frames, depth)
+            frames, frame_axes, _ = _frames.frames_first(frames, axes)
+            if axes is not None and frame_axes != axes.lower():  # both speak of the whole stack
+                out_axes = out_axes and out_axes.replace("t", "")
+            axes = frame_axes
+        places = {"": None, **({} if outputs is None else self._places(outputs))}
 
-    def _names(self, key: str) -> list[str]:
-        return _abi.pipeline_info(self._id, key).splitlines()
+        def directly(frame: object) -> dict[str, Any]:
+            if len(places) > 1:
+                return self._run(frame, places, axes, out_axes)
+            return {"": self(frame, axes=axes, out_axes=out_axes)}
 
-    def _try_values(self, values: dict[str, float]) -> None:
-        clone = _abi.pipeline_clone(self._id)
-        handle = self._context._own(clone)
-        try:
-            for name, value in values.items():
-                _abi.pipeline_set(clone, name, float(value))
-        finally:
-            handle.release()
+        results = _frames.results_of(self, frames, directly, places, axes, out_axes, depth)
+        return (given.pop("") if outputs is None else (given.pop(""), given) for given in results)
 
     def _recipe(self) -> Recipe:
         with self._lock:
-            images = {name: buffer.download() for name, buffer in self._images.items()}
+            images = {name: (buffer.download(), buffer.axes) for name, buffer in self._images.items()}
             kernels = {name: kernel._recipe for name, kernel in self._kernels.items()}
             return Recipe(self._source, dict(self._values), images, kernels)
 
-    def _copy_of(self, image: object) -> Buffer:
-        if not is_on_device(image):
-            return asbuffer(image, self._context)
-        with Borrowing(self._context) as borrowing:
-            return borrowing.buffer(image).copy()
+    def _places(self, outputs: Outputs) -> dict[str, object]:
+        known = self.outputs
+        names = known if outputs is True else [outputs] if isinstance(outputs, str) else outputs
+        places = dict(names) if isinstance(names, Mapping) else dict.fromkeys(names)
+        if unknown := [name for name in places if name not in known]:
+            raise ArgumentError(f"the pipeline has no output named {unknown[0]!r}; it has {known}")
+        return places
 
-    def _layout_for(self, source: Layout, output: str = "") -> Layout:
-        if known := self._layouts.get((source, output)):
-            return known
-        with self._lock:
-            if len(self._layouts) >= _MOST_LAYOUTS:
-                self._layouts.clear()
-            layout = source.giving(*_abi.pipeline_prepare(self._id, *source.image, output))
-            self._layouts[source, output] = layout
-            return layout
+    def _new_output(self, source: Buffer, name: str, out_axes: str | None) -> Buffer:
+        return new_buffer(self._context, self._layout_for(source._layout, name, out_axes))
 
-    def _await_inputs(self) -> None:
-        for buffer in list(self._images.values()):
-            buffer._for_reading()
-
-    def _launch(self, source: Buffer, out: Buffer | None) -> Buffer:
-        layout = self._layout_for(source._layout)
+    def _launch(self, source: Buffer, out: Buffer | None, out_axes: str | None) -> Buffer:
+        layout = self._layout_for(source._layout, "", out_axes)
         if out is None:
             out = new_buffer(self._context, layout)
         elif out._layout is not layout:
@@ -319,53 +260,46 @@ class Pipeline:
         _abi.run(self._id, source._for_reading(), out._for_writing("out"))
         return out
 
-    def _call_on_device(self, image: object, out: Any) -> Any:
-        with Borrowing(self._context) as borrowing:
-            source = borrowing.buffer(image)
-            if out is None:
-                return self._launch(source, None)
-            if is_on_device(out):
-                self._launch(source, borrowing.buffer(out))
-                return out
-            _host.require_target(out, self._layout_for(source._layout))  # before a frame is remembered
-            return self._launch(source, None).download(out)
+    def _launch_into(self, source: Buffer, buffers: dict[str, Buffer], out_axes: str | None) -> dict[str, int]:
+        """Gives the tables that are lists. The result's name is empty."""
+        lists = self._choose_lists(source._layout, out_axes)
+        self._await_inputs()
+        ids = {name: buffer._for_writing(name or "out") for name, buffer in buffers.items()}
+        _abi.run_with_outputs(self._id, source._for_reading(), ids.pop(""), list(ids.items()))
+        return lists
 
-    def _call_for_table(self, image: object, out: Any) -> Any:
-        limit = self._limits[""]
-        with Borrowing(self._context) as borrowing:
-            target = borrowing.buffer(out) if is_on_device(out) else None
-            if target is not None:
-                _objects.table_layout(limit).require(target._layout, "out")
-            elif out is not None:
-                _host.require_target(out, _objects.table_layout(limit))
-            self._launch(borrowing.buffer(image), None)
-            table = _objects.table(self._id, "", limit)
-            if out is None:
-                return asbuffer(table, self._context) if is_on_device(image) else table
-            if target is None:
-                out[...] = _objects.fitting(table, limit).reshape(out.shape)
-            else:
-                target.upload(_objects.fitting(table, limit))
-            return out
-
-    def _run_on_device(self, image: object) -> dict[str, Buffer]:
-        """The result's name is empty."""
+    def _run(
+        self, image: object, places: Mapping[str, object], axes: str | None, out_axes: str | None
+    ) -> dict[str, Any]:
+        """Any call. A place is an array anywhere, or None for a new one where `image` is."""
         with self._lock, Borrowing(self._context) as borrowing:
-            source = borrowing.buffer(image)
-            result = new_buffer(self._context, self._layout_for(source._layout))
-            outputs = {name: new_buffer(self._context, self._layout_for(source._layout, name)) for name in self.outputs}
-            self._await_inputs()
-            places = [(name, buffer._id) for name, buffer in outputs.items()]
-            _abi.run_with_outputs(self._id, source._for_reading(), result._id, places)
-            return {"": result, **outputs}
-
-
-_pipelines: weakref.WeakSet[Pipeline] = weakref.WeakSet()
-
-
-def _after_fork() -> None:
-    for pipeline in _pipelines:
-        pipeline._after_fork()
-
-
-os.register_at_fork(after_in_child=_after_fork)
+            source = borrowing.buffer(image, axes)
+            lists = self._choose_lists(source._layout, out_axes)
+            layouts = {name: self._layout_given(source._layout, name, out_axes) for name in places}
+            # A wrong place is refused before a frame is remembered.
+            targets = {
+                name: borrowing.target(layouts[name], place, name or "out")
+                for name, place in places.items()
+                if place is not None
+            }
+            buffers = {}
+            for name in places:
+                target = None if name in lists else targets.get(name)
+                buffers[name] = target if isinstance(target, Buffer) else self._new_output(source, name, out_axes)
+            self._launch_into(source, buffers, out_axes)
+            given = {}
+            for name, place in places.items():
+                made = _objects.table(self._id, name, lists[name]) if name in lists else buffers[name]
+                if place is not None:
+                    if name in lists:
+                        made = asbuffer(_objects.fitting(np.asarray(made), lists[name]), self._context)
+                    assert isinstance(made, Buffer)
+                    made._deliver(targets[name])
+                    given[name] = place
+                elif is_on_device(image):
+                    given[name] = asbuffer(made, self._context)
+                elif is_labelled(image):
+                    given[name] = self._labelled(np.asarray(made), image, source._layout, name, layouts[name])
+                else:
+                    given[name] = np.asarray(made)
+            return given

@@ -27,9 +27,13 @@ WithoutGil::~WithoutGil() {
 }
 
 void raise_error(dwell_status status) {
-  std::array<char, 4096> message{};
-  dwell_last_error(message.data(), message.size());
-  throw_error(nb::module_::import_("dwell._errors").attr("error_for")(status, nb::bytes(message.data())));
+  const auto part = [](const char* key) {
+    std::array<char, 4096> text{};
+    dwell_last_error_part(key, text.data(), text.size());
+    return nb::bytes(text.data()).attr("decode")("utf-8", "replace");
+  };
+  const std::array parts{part("cause"), part("tag"), part("remedy")};  // before Python can make another call fail
+  throw_error(nb::module_::import_("dwell._errors").attr("error_for")(status, parts[0], parts[1], parts[2]));
 }
 
 void refuse_argument(const char* wanted, nb::handle given) {
