@@ -1,4 +1,5 @@
 using System;
+using Dwell.Interop;
 
 namespace Dwell;
 
@@ -28,7 +29,7 @@ public class DwellException : Exception
         Status.NeedsGpu => new NeedsGpuException(message),
         Status.Launch => new LaunchException(message),
         Status.Overrun => new OverrunException(message),
-        Status.Result => new ResultException(message),
+        Status.Result => new ResultException(message, Calls.FailedTag()),
         Status.Interrupted => new InterruptedException(message),
         Status.Race => new RaceException(message),
         _ => new DwellException(status, message),
@@ -134,7 +135,10 @@ public sealed class OverrunException : DwellException
 /// <summary>A run's result cannot be right: a sum overflowed, or a table is too short.</summary>
 public sealed class ResultException : DwellException
 {
-    internal ResultException(string message) : base(Status.Result, message) { }
+    internal ResultException(string message, long? tag) : base(Status.Result, message) => Tag = tag;
+
+    /// <summary>The tag of the feed's frame that failed, or null if it was no such frame.</summary>
+    public long? Tag { get; }
 }
 
 /// <summary>The call was cancelled. Its frame does not count, and its outputs may be partly written.</summary>

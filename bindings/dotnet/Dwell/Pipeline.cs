@@ -103,9 +103,26 @@ public sealed partial class Pipeline : ContextObject
         Check(() => Native.dwell_pipeline_bind_kernel(Handle, name, kernel.Handle));
     }
 
+    /// <summary>Lets go of the buffer of an @input or of a named output.</summary>
+    public void Unbind(string name)
+    {
+        lock (_bound)
+        {
+            Check(() => Native.dwell_pipeline_bind(Handle, name, 0));
+            _bound.Remove(name);
+        }
+    }
+
+    /// <summary>Lets go of the kernel of the stages kernel(name).</summary>
+    public void UnbindKernel(string name) => Check(() => Native.dwell_pipeline_bind_kernel(Handle, name, 0));
+
     /// <summary>Makes a table of objects a list of them all. Its image is then one uint, their number.</summary>
     /// <param name="output">A named output, or null for the result.</param>
     public void ListObjects(string? output = null) => Check(() => Native.dwell_pipeline_list_objects(Handle, output));
+
+    /// <summary>Makes a list a table again, as it must be for a batch or a volume.</summary>
+    public void UnlistObjects(string? output = null) =>
+        Check(() => Native.dwell_pipeline_unlist_objects(Handle, output));
 
     /// <summary>A list of the last frame that was run or processed. See <see cref="ListObjects"/>.</summary>
     public MeasuredObject[] GetObjects(string? output = null) => MeasuredObject.Read(this, () => Handle, output);
@@ -119,23 +136,26 @@ public sealed partial class Pipeline : ContextObject
     /// <param name="resultAxes">The order of the result, or null for the input's.</param>
     public Shape Prepare(Shape input, string? output = null, string? resultAxes = null)
     {
-        SampleType type = default;
-        if (input.IsShortForm && resultAxes is null)
+        if (!input.IsShortForm || resultAxes is not null)
         {
-            (long width, long height, int channels) = (0, 0, 0);
-            Check(() => Native.dwell_pipeline_prepare(
-                Handle, input.Type, input.Width, input.Height, input.Channels, output,
-                out type, out width, out height, out channels));
-            return new Shape(type, (int)width, (int)height, channels);
+            return Shape.Read(this, (out SampleType type, byte[] axes, long[] extents) =>
+                Native.dwell_pipeline_prepare_array(
+                    Handle, input.Type, input.Axes, input.NativeExtents, input.Rank, resultAxes, output,
+                    out type, axes, axes.Length, extents, extents.Length));
         }
-        var letters = new byte[Native.DWELL_MAX_AXES + 1];
-        var extents = new long[Native.DWELL_MAX_AXES];
-        Check(() => Native.dwell_pipeline_prepare_array(
-            Handle, input.Type, input.Axes, input.NativeExtents, input.Rank, resultAxes, output,
-            out type, letters, letters.Length, extents, extents.Length));
-        string axes = Calls.Decode(letters);
-        return new Shape(type, axes, [.. extents.Take(axes.Length).Select(extent => (int)extent)]);
+        (SampleType sample, long width, long height, int channels) = (default, 0, 0, 0);
+        Check(() => Native.dwell_pipeline_prepare(
+            Handle, input.Type, input.Width, input.Height, input.Channels, output,
+            out sample, out width, out height, out channels));
+        return new Shape(sample, (int)width, (int)height, channels);
     }
+
+    /// <summary>Tells, as data, what would be done with this input. It compiles nothing.</summary>
+    public Plan GetPlan(Shape input, string? resultAxes = null) => new(this, input, resultAxes);
+
+    /// <summary>Gives an @input a shape, for <see cref="GetPlan"/> only, until it is bound or unbound.</summary>
+    public void DeclareInput(string name, Shape shape) => Check(() =>
+        Native.dwell_pipeline_declare_input(Handle, name, shape.Type, shape.Axes, shape.NativeExtents, shape.Rank));
 
     /// <summary>Describes, for people, the passes that this input would run as. The wording may change.</summary>
     public string Explain(Shape input, bool withSource = false, string? resultAxes = null) => Calls.Text(

@@ -33,6 +33,8 @@ public readonly record struct Shape
         (Frames, Depth, Height, Width, Channels) = (Along('t'), Along('z'), Along('y'), Along('x'), Along('c'));
     }
 
+    internal delegate Status Telling(out SampleType type, byte[] axes, long[] extents);
+
     /// <summary>The type of each sample.</summary>
     public SampleType Type { get; }
 
@@ -103,6 +105,16 @@ public readonly record struct Shape
     internal static SampleType TypeOf<T>() where T : unmanaged => Sample.Of(typeof(T)).Type;
 
     internal static long[] Widened(IEnumerable<int> numbers) => numbers.Select(number => (long)number).ToArray();
+
+    internal static Shape Read(DwellObject owner, Telling tell)
+    {
+        SampleType type = default;
+        var letters = new byte[Native.DWELL_MAX_AXES + 1];
+        var extents = new long[Native.DWELL_MAX_AXES];
+        owner.Check(() => tell(out type, letters, extents));
+        string axes = Calls.Decode(letters);
+        return new Shape(type, axes, [.. extents.Take(axes.Length).Select(extent => (int)extent)]);
+    }
 
     // The shape of a view, which has its parent's axes.
     internal Shape Part(string axes, params int[] extents)

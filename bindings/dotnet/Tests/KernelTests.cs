@@ -74,6 +74,8 @@ internal static class KernelTests
         Items(["negate"], pipeline.KernelNames);
         using (Kernel kernel = Negate(context)) pipeline.Bind("negate", kernel);
         Items([-1f, -2f], pipeline.Process<float, float>([1, 2], 2, 1));
+        pipeline.UnbindKernel("negate");
+        Throws<UnsetException>(() => pipeline.Process<float, float>([1, 2], 2, 1), "negate");
     }
 
     // ILGPU 1305: Dispose threw after a kernel fault.

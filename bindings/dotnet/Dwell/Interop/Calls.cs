@@ -1,4 +1,5 @@
 using System;
+using System.Globalization;
 using System.Text;
 
 namespace Dwell.Interop;
@@ -44,6 +45,14 @@ internal static class Calls
         var text = new byte[MessageBytes];
         _ = Native.dwell_last_error(text, text.Length);
         return DwellException.From(status, Decode(text));
+    }
+
+    // Of this thread's last failure.
+    public static long? FailedTag()
+    {
+        var text = new byte[MessageBytes];
+        _ = Native.dwell_last_error_part("tag", text, text.Length);
+        return text[0] == 0 ? null : long.Parse(Decode(text), CultureInfo.InvariantCulture);
     }
 
     public static string RecentMessage(Status status)
