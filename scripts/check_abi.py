@@ -8,28 +8,29 @@ tests/cpp/test_sources.py.
 import argparse
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import generate_dotnet
 import generate_labview
-from header import Header, read, without_comments
+import generate_python
+from header import Header, read
 
 LISTS = {
     "include/dwell.h": "tests/abi/dwell.txt",
     "bindings/labview/dwell_labview.h": "tests/abi/dwell_labview.txt",
 }
+DOTNET = "bindings/dotnet/Dwell"
 PYTHON = "bindings/python"
+GENERATORS = {
+    DOTNET: generate_dotnet.generate,
+    "bindings/labview": generate_labview.generate,
+    PYTHON: generate_python.generate,
+}
 
-GENERATORS = {"bindings/dotnet/Dwell": generate_dotnet.generate, "bindings/labview": generate_labview.generate}
-
-NOT_IN_PYTHON = {
+NOT_IN_PYTHON = generate_python.LEFT_OUT | {
     "dwell_bundle_info": "a Bundle holds its bytes, for pickling",
     "dwell_pipeline_load": "likewise",
-    "dwell_last_error_part": "an exception has the whole message",
-    "dwell_recent_error": "a failure is raised on the thread that met it",
-    "dwell_release_all": "it would free memory that other libraries' arrays lie in",
-    "dwell_buffer_shape": "a Buffer knows its own",
 }
 
 
@@ -59,24 +60,24 @@ def check_list(header: Header, listed: Header) -> Iterator[str]:
         yield f"this is not listed; if it is meant to last, run check_abi.py --add\n  {line}"
 
 
+def source_of(folder: Path, pattern: str, comment: str) -> str:
+    return re.sub(f"{comment}.*", "", "".join(path.read_text(encoding="utf-8") for path in folder.rglob(pattern)))
+
+
+def uncalled(abi: Header, called: Collection[str]) -> Iterator[str]:
+    """A generated declaration offers users nothing until the binding calls it. A long form serves for the short."""
+    return (f"{name} is lacking" for name in abi.functions if name not in called and f"{name}_array" not in called)
+
+
+def check_dotnet(abi: Header, folder: Path) -> Iterator[str]:
+    return uncalled(abi, re.findall(r"\bNative\.(\w+)", source_of(folder, "*.cs", "//")))
+
+
 def check_python(abi: Header, folder: Path) -> Iterator[str]:
-    """The compiler takes each function's signature from dwell.h, so only the names and numbers can be wrong."""
-    native = "".join(without_comments(path.read_text(encoding="utf-8")) for path in folder.glob("native/*.cpp"))
-    package = "".join(path.read_text(encoding="utf-8") for path in folder.glob("dwell/*.py"))
-    package = re.sub(r"#.*", "", package)
-    defined = set(re.findall(r"\bDWELL_DEFINE\((\w+)\);", native))
-    used = set(re.findall(r"\b_abi\.(\w+)", package))
-    offered = {f"dwell_{name}" for name in defined & used}
-    offered |= set(re.findall(r"\b(dwell_\w+)\(", native)) - {f"dwell_{name}" for name in defined}
-    yield from (f"{name} is lacking" for name in sorted(abi.functions.keys() - offered - NOT_IN_PYTHON.keys()))
+    package = source_of(folder, "*.py", "#")
+    yield from uncalled(abi, {f"dwell_{name}" for name in re.findall(r"\b_abi\.(\w+)", package)} | set(NOT_IN_PYTHON))
     for constant, value in abi.constants.items():
-        if sample := re.fullmatch(r"DWELL_([UIF])(\d+)", constant):
-            wanted = f'{value}: np.dtype("{dict(U="uint", I="int", F="float")[sample[1]]}{sample[2]}")'
-        elif re.fullmatch(r"DWELL_(ERROR_\w+|TIMEOUT|END)", constant):
-            wanted = f"status = {value}\n"
-        else:
-            continue
-        if wanted not in package:
+        if re.fullmatch(r"DWELL_(ERROR_\w+|TIMEOUT|END)", constant) and f"status = {value}\n" not in package:
             yield f"{constant} is lacking, or is not {value}"
 
 
@@ -89,6 +90,7 @@ def problems(root: Path) -> Iterator[str]:
         for path, text in generator(abi).items():
             if (root / binding / path).read_text(encoding="ascii") != text:
                 yield f"{binding}/{path} is stale; run scripts/{generator.__module__}.py"
+    yield from (f"{DOTNET}: {problem}" for problem in check_dotnet(abi, root / DOTNET))
     yield from (f"{PYTHON}: {problem}" for problem in check_python(abi, root / PYTHON))
 
 

@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 ABI, KIT = check_abi.LISTS
-DOTNET = "bindings/dotnet/Dwell"
+DOTNET = check_abi.DOTNET
 SYNC = r"dwell_status dwell_sync\(dwell_context context\);"
 
 # The file, what to find in it, what to put there, and the start of the complaint.
@@ -35,12 +35,12 @@ FAULTS = [
     (KIT, "__int64 line_width", "int line_width", f"{KIT}: dwell_lv_upload_image has changed"),
     (KIT, "const float host", "const double host", f"{KIT} is stale; run scripts/generate_labview.py"),
     (f"{DOTNET}/Enums.cs", "7014", "7015", f"{DOTNET}/Enums.cs is stale; run scripts/generate_dotnet.py"),
+    (f"{DOTNET}/Context.cs", r"Native\.dwell_sync", r"// \g<0>", f"{DOTNET}: dwell_sync is lacking"),
 ]
 PYTHON = check_abi.PYTHON
 FAULTS += [
     (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", f"{PYTHON}: dwell_new is lacking"),
-    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_F16 8", f"{PYTHON}: DWELL_F16 is lacking"),
-    (f"{PYTHON}/native/module.cpp", r"DWELL_DEFINE\(sync\);", r"// \g<0>", f"{PYTHON}: dwell_sync is lacking"),
+    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_F16 8", f"{PYTHON}/dwell/_constants.py is stale"),
     (f"{PYTHON}/dwell/_context.py", r"_abi\.sync", r"# \g<0>", f"{PYTHON}: dwell_sync is lacking"),
     (f"{PYTHON}/dwell/_errors.py", "7014", "7015", f"{PYTHON}: DWELL_TIMEOUT is lacking, or is not 7014"),
 ]
