@@ -1109,6 +1109,25 @@ enum class OutputKind : int32_t {
   kTable = DWELL_OUTPUT_TABLE,
 };
 
+struct PlannedOutput {
+  ArrayShape shape;
+  std::string aligned;  // the axes along which the input's coordinates apply
+};
+
+// What a part of the outputs needs of the inputs on either side of it, along one axis.
+struct Reach {
+  int64_t before = 0;
+  int64_t after = 0;
+  bool whole = false;  // all of the axis is needed, and the two above are 0
+  std::string reason;  // for that
+};
+
+// How an @input is read along one axis.
+struct InputUse {
+  bool by_pixel = false;
+  bool as_whole = false;
+};
+
 // A row of a list of objects.
 struct Object {
   double label, area, left, top, width, height, x, y, mean, total;
@@ -1181,11 +1200,15 @@ class Pipeline : public detail::Owner {
     check(dwell_pipeline_bind_kernel(handle(), name.c_str(), kernel.handle()));
   }
 
-  void unbind(const std::string& name) const { bind(name, Buffer()); }
+  void unbind(const std::string& name) const { bind(name, Buffer()); }  // an @input or an output
+  void unbind_kernel(const std::string& name) const { bind(name, Kernel()); }
 
   // Makes a table of objects a list, which `objects` then gives for the last frame. "" is the result.
   void list_objects(const std::string& output = "") const {
     check(dwell_pipeline_list_objects(handle(), output.c_str()));
+  }
+  void unlist_objects(const std::string& output = "") const {
+    check(dwell_pipeline_unlist_objects(handle(), output.c_str()));
   }
   std::vector<Object> objects(const std::string& output = "") const { return detail::objects_of(handle(), output); }
 
@@ -1201,9 +1224,7 @@ class Pipeline : public detail::Owner {
   // The result has `dst_axes`, or with "" the input's order, as the named outputs do.
   ArrayShape prepare(const ArrayShape& input, const std::string& output = "", const std::string& dst_axes = "") const {
     return detail::get_array_shape([&](auto... outs) {
-      return dwell_pipeline_prepare_array(handle(), detail::code(input.type), input.axes.c_str(), input.extents.data(),
-                                          detail::rank(input.extents), dst_axes.c_str(), output.c_str(), outs...,
-                                          DWELL_MAX_AXES);
+      return with_array(dwell_pipeline_prepare_array, input, dst_axes.c_str(), output.c_str(), outs..., DWELL_MAX_AXES);
     });
   }
 
@@ -1214,6 +1235,44 @@ class Pipeline : public detail::Owner {
   std::string explain(const ArrayShape& input, bool with_source = false, const std::string& dst_axes = "") const {
     return detail::get_text(dwell_pipeline_explain_array, handle(), detail::code(input.type), input.axes.c_str(),
                             input.extents.data(), detail::rank(input.extents), dst_axes.c_str(), with_source ? 1 : 0);
+  }
+
+  // For sharing the work out in tiles. These compile nothing, and need each @input bound or declared.
+  void declare(const std::string& name, const ArrayShape& shape) const {
+    check(dwell_pipeline_declare_input(handle(), name.c_str(), detail::code(shape.type), shape.axes.c_str(),
+                                       shape.extents.data(), detail::rank(shape.extents)));
+  }
+
+  PlannedOutput plan_output(const ArrayShape& input, const std::string& output = "",
+                            const std::string& dst_axes = "") const {
+    int32_t bits = 0;
+    PlannedOutput planned;
+    planned.shape = detail::get_array_shape([&](auto... outs) {
+      return with_array(dwell_pipeline_plan_output, input, dst_axes.c_str(), output.c_str(), outs..., DWELL_MAX_AXES,
+                        &bits);
+    });
+    for (size_t i = 0; i < planned.shape.axes.size(); ++i) {
+      if ((bits >> i & 1) != 0) planned.aligned += planned.shape.axes[i];
+    }
+    return planned;
+  }
+
+  Reach plan_reach(const ArrayShape& input, char axis) const {
+    const std::string letter(1, axis);
+    Reach reach;
+    reach.reason = detail::get_text([&](char* text, int64_t room, int64_t* bytes) {
+      return with_array(dwell_pipeline_plan_reach, input, letter.c_str(), &reach.before, &reach.after, text, room,
+                        bytes);
+    });
+    return reach.before < 0 ? Reach{0, 0, true, reach.reason} : reach;
+  }
+
+  InputUse plan_input(const ArrayShape& input, const std::string& name, char axis) const {
+    int32_t by_pixel = 0;
+    int32_t as_whole = 0;
+    check(
+        with_array(dwell_pipeline_plan_input, input, name.c_str(), std::string(1, axis).c_str(), &by_pixel, &as_whole));
+    return {by_pixel != 0, as_whole != 0};
   }
 
   void run(const Buffer& src, const Buffer& dst) const { check(dwell_run(handle(), src.handle(), dst.handle())); }
@@ -1236,6 +1295,13 @@ class Pipeline : public detail::Owner {
 
  private:
   Pipeline(detail::Adopt, dwell_pipeline owned) noexcept : Owner(owned) {}
+
+  // Calls a function that takes the pipeline, a packed array, and then `rest`.
+  template <class Function, class... Rest>
+  dwell_status with_array(Function function, const ArrayShape& array, Rest... rest) const {
+    return function(handle(), detail::code(array.type), array.axes.c_str(), array.extents.data(),
+                    detail::rank(array.extents), rest...);
+  }
 
   std::vector<std::string> names(const char* key) const { return detail::lines(info(key)); }
 };

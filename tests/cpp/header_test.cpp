@@ -507,6 +507,41 @@ TEST_F(Header, ProcessesABatchIntoPlanes) {
   EXPECT_THAT(result, ElementsAre(2, 6, 3, 7, 4, 8, 5, 9));
 }
 
+TEST_F(Header, TellsWhatTilesNeed) {
+  const ArrayShape huge = array_of<uint8_t>("zyx", {100'000, 100'000, 100'000});
+  const Pipeline pipeline(context_, "map(v - @dark, type=u8) | lut(@table) | erode(5, 3, z=7)");
+  EXPECT_REFUSED(pipeline.plan_output(huge), DWELL_ERROR_UNSET, "@dark");
+  pipeline.declare("dark", huge);
+  pipeline.declare("table", array_of<uint8_t>("x", {256}));
+  EXPECT_EQ(pipeline.plan_output(huge).shape, huge);
+  EXPECT_EQ(pipeline.plan_output(huge, "", "xyz").aligned, "xyz");
+  const Reach depth = pipeline.plan_reach(huge, 'z');
+  EXPECT_EQ(std::tuple(depth.before, depth.after, depth.whole, depth.reason), std::tuple(3, 3, false, ""));
+  EXPECT_EQ(pipeline.plan_reach(huge, 'x').after, 2);
+  EXPECT_REFUSED(pipeline.plan_reach(huge, 'c'), DWELL_ERROR_ARGUMENT, "'c'");
+  EXPECT_TRUE(pipeline.plan_input(huge, "dark", 'x').by_pixel);
+  EXPECT_FALSE(pipeline.plan_input(huge, "dark", 'x').as_whole);
+  EXPECT_TRUE(pipeline.plan_input(huge, "table", 'x').as_whole);
+
+  const Pipeline measure(context_, "mean");
+  const ArrayShape volume = array_of<uint8_t>("zyx", {4, 5, 6});
+  EXPECT_EQ(measure.plan_output(volume).aligned, "z");
+  EXPECT_TRUE(measure.plan_reach(volume, 'y').whole);
+  EXPECT_THAT(measure.plan_reach(volume, 'y').reason, HasSubstr("mean"));
+}
+
+TEST_F(Header, UndoesBindingsAndLists) {
+  const Pipeline pipeline(context_, "map(v + @more, type=i32) | objects(limit=4)");
+  const Shape shape = shape_of<int32_t>(2);
+  pipeline.bind("more", counting<int32_t>(2));
+  pipeline.list_objects();
+  EXPECT_EQ(pipeline.prepare(shape), shape_of<uint32_t>(1));
+  pipeline.unlist_objects();
+  EXPECT_EQ(pipeline.prepare(shape), shape_of<double>(10, 4));
+  pipeline.unbind("more");
+  EXPECT_REFUSED(pipeline.prepare(shape), DWELL_ERROR_UNSET, "@more");
+}
+
 TEST_F(Header, AFeedTakesArrays) {
   const ArrayShape batch = array_of<float>("tyx", {2, 1, 2});
   const Feed feed(Pipeline(context_, "output level = maximum; map(v + 1)"), batch, 2, "xt");
@@ -624,6 +659,8 @@ TEST_F(HeaderOnGpu, BindsAKernelAsAStage) {
   pipeline.bind("twice", kernel("twice"));
   pipeline.run(image, image);
   EXPECT_THAT(image.to_vector<float>(), ElementsAre(0, 8, 16, 24));
+  pipeline.unbind_kernel("twice");
+  EXPECT_REFUSED(pipeline.run(image, image), DWELL_ERROR_UNSET, "twice");
 }
 
 }  // namespace
