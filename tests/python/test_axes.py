@@ -69,6 +69,13 @@ def test_a_window_over_z_and_an_input_that_has_z():
         pipeline("map(v(0, 0, 1))")(volume, axes="tyx")
 
 
+def test_a_bound_volume_needs_its_axes():
+    with pytest.raises(dwell.ShapeError, match=r"@dark .* dwell\.asbuffer"):
+        pipeline("map(v - @dark)", dark=noise(5, 4, 6))
+    with pytest.raises(dwell.ShapeError, match="yxc 3x3x3 f32, but taps have one channel"):
+        pipeline("correlate(@taps)", taps=noise(3, 3, 3, dtype="f4"))(noise(5, 4, 6), axes="zyx")
+
+
 def test_a_batch_is_its_frames_one_by_one():
     frames, whole, parts = noise(7, 4, 6), pipeline("running_mean"), pipeline("running_mean")
     found = [whole(frames[:3], axes="tyx"), whole(frames[3])[None], whole(frames[4:], axes="tyx")]

@@ -84,6 +84,20 @@ def test_it_is_taken_wherever_an_array_is():
     assert named["top"].squeeze().equals(MOVIE.max(["y", "x"]))
 
 
+def test_a_stack_without_time_is_mapped_over_its_slices():
+    volume = xr.DataArray(noise(2, 5, 3), dims=("z", "y", "x"))
+    assert xr.concat(list(pipeline("identity").map(volume)), "z").equals(volume)
+
+
+def test_a_table_goes_into_one_of_any_order():
+    finder, labels, out = (
+        pipeline("objects(limit=10)"),
+        np.uint8([[1, 0, 3]]),
+        xr.DataArray(np.ones((10, 10)), dims=("x", "y")),
+    )
+    same(finder(labels, out).data.T, finder(labels))
+
+
 def test_map_goes_along_time(context):
     results = dwell.Pipeline(ADD, device=context, amount=1).map(MOVIE.transpose("channel", "y", "time", "x"))
     for result, frame in zip(results, MOVIE, strict=True):

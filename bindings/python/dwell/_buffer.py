@@ -202,12 +202,6 @@ class Buffer:
             "stream": self._context.stream,
         }
 
-    def _deliver(self, target: Buffer | _host.Target) -> None:
-        if not isinstance(target, Buffer):
-            target.fill(partial(_abi.download_array, self._for_reading()))
-        elif target is not self:
-            _abi.copy(self._for_reading(), target._for_writing("out"))
-
     def _expose(self) -> tuple[int, tuple[int, ...]]:
         whole = self._whole or self
         address, _ = _abi.buffer_address(self._id if whole._bools is None else self._for_reading())

@@ -11,7 +11,7 @@ from typing import TypeVar
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _abi, _constants, _host, _objects
-from ._buffer import asbuffer, is_on_device
+from ._buffer import is_on_device
 from ._errors import ArgumentError, FeedFinishedError, FeedTimeoutError, HandleError
 from ._host import Array, Loan
 from ._layout import Layout, checked_axes, described
@@ -115,7 +115,10 @@ class Feed:
             array: Array = _host.Target(layout, out).fill(partial(_abi.feed_read_array, self._id, output))
             return array
         table = _objects.table(self._id, output, limit)
-        return table if out is None else asbuffer(_objects.fitting(table, limit), self._pipeline.context).download(out)
+        if out is None:
+            return table
+        _host.Target(layout, out).assign(_objects.fitting(table, limit))
+        return out
 
     def borrow(self, output: str = "") -> Array:
         """A read without the copy. The array holds this frame only until the next pop."""

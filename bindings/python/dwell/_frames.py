@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,39 +13,42 @@ from . import _host, _labels
 from ._buffer import is_on_device
 from ._errors import ArgumentError, ResultError, ShapeError
 from ._feed import Feed
-from ._layout import checked_axes, is_image
+from ._layout import Shape, checked_axes, is_image
 from ._settings import PipelineSettings
 
 
-def frames_first(frames: Any, axes: str | None) -> tuple[Any, str | None, int]:
-    """Gives what to iterate over, the axes of each frame, and which axis of `frames` counts them.
+class Stack(NamedTuple):
+    frames: Any  # to iterate over
+    axes: str | None  # of each frame
+    t: int | None  # where the stack had that axis, if it was named
 
-    `axes` are a frame's, or a whole stack's. Iterating over one image would give its rows, which pass for frames.
-    """
-    shape = (
-        getattr(frames, "shape", None) if getattr(frames, "dtype", object) not in (object, np.dtype(object)) else None
-    )
+
+def stack_of(frames: Any, axes: str | None) -> Stack:
+    """`axes` are a frame's, or a whole stack's. Iterating over one image would give its rows, which pass for frames."""
     axes = None if axes is None else checked_axes(axes)
-    if shape is not None:
-        whole = _labels.letters_of(frames) if axes is None and _labels.is_labelled(frames) else axes
-        if whole is not None and len(whole) == len(shape) and "t" in whole:
-            place = whole.index("t")
-            if place > 0:
-                order = [place, *(i for i in range(len(shape)) if i != place)]
-                frames = _transposed(frames, order)
-            return frames, axes and axes.replace("t", ""), place
-        if axes is not None:
-            one_image = len(axes) != len(shape) - 1
-        else:
-            one_image = is_image(shape) or not shape if whole is None or whole[0] == "?" else whole[0] != "z"
-        if one_image:
+    holds_samples = hasattr(frames, "dtype") and hasattr(frames, "shape") and frames.dtype is not np.dtype(object)
+    if holds_samples:
+        shape = tuple(frames.shape)
+        names = _labels.letters_of(frames) if axes is None and _labels.is_labelled(frames) else axes or ""
+        if len(names) == len(shape) and "t" in names:
+            t = names.index("t")
+            order = [t, *(place for place in range(len(shape)) if place != t)]
+            return Stack(_transposed(frames, order) if t > 0 else frames, axes and axes.replace("t", ""), t)
+        if not (_counts_frames(shape, names) or (axes is None and names.startswith("z"))):
             raise ShapeError(
-                f"the shape is {tuple(shape)}, which is one image and not a stack of frames; call the pipeline on it. "
-                'If some axis does count frames, name it t, as in axes="tyx", or give iter(array) to Pipeline.map'
+                f"the shape is {shape}, which is one image and not a stack of frames; call the pipeline on it. If some "
+                'axis does count frames, name it t, as in axes="tyx", or give iter(array) to Pipeline.map'
             )
     if getattr(frames, "__iter__", getattr(frames, "__getitem__", None)) is None:
         raise ArgumentError(f"a {type(frames).__name__} is no sequence of frames; call the pipeline on one image")
-    return frames, axes, 0
+    return Stack(frames, axes, None)
+
+
+def _counts_frames(shape: Shape, names: str) -> bool:
+    """Whether the first axis may, though it is not named t. `names` may leave it out, or have ? for it."""
+    if names and len(names) == len(shape) - 1:
+        return True
+    return names[:1] in ("", "?") and len(shape) > 2 and not is_image(shape)
 
 
 def _transposed(stack: Any, order: list[int]) -> Any:

@@ -88,6 +88,8 @@ def readable(image: Any, axes: str | None) -> HostImage:
 
 def readable_as(layout: Layout, name: str, image: object, axes: str | None) -> HostImage:
     """The same, for an array that must have the type and the extents of `layout`."""
+    if type(image) is np.ndarray and axes is None and image.dtype is layout.dtype and image.shape == layout.shape:
+        return _held(image, layout)
     samples, axes = unwrapped(image, axes)
     array = _as_array(samples)
     if axes in (None, layout.letters[:-1]) and _holds_pixels(array, layout):
@@ -101,9 +103,11 @@ class Target:
     __slots__ = ("_array", "_layout", "_out")
 
     def __init__(self, layout: Layout, out: Any, name: str = "out") -> None:
-        if out is None:
-            self._layout = layout
-            self._out = self._array = np.empty(layout.shape, layout.dtype)
+        self._layout = layout
+        self._out = self._array = np.empty(layout.shape, layout.dtype) if out is None else out
+        if out is None or (
+            type(out) is np.ndarray and out.dtype is layout.dtype and out.shape == layout.shape and out.flags.writeable
+        ):
             return
         array, axes = unwrapped(out, None)
         if not isinstance(array, np.ndarray) or isinstance(array, np.ma.MaskedArray):
@@ -115,7 +119,7 @@ class Target:
             raise SampleTypeError(f"{name} is bool, but must be {layout}")
         pixels = axes in (None, layout.letters[:-1]) and _holds_pixels(array, layout)
         self._layout = layout if pixels else layout.matching(name, axes)(array.dtype, array.shape)
-        self._out, self._array = out, np.asarray(array)
+        self._array = np.asarray(array)
 
     def fill(self, write: Write) -> Any:
         """Gives the array, after `write` has filled the memory that it is called with."""
@@ -128,6 +132,11 @@ class Target:
         else:
             array[...] = Target(layout, None).fill(write).view(array.dtype.newbyteorder("=")).reshape(array.shape)
         return self._out
+
+    def assign(self, table: Array) -> None:
+        """From the host, for a layout that is `yx`."""
+        letters = self._layout.letters
+        self._array[...] = (table.T if letters.find("x") < letters.find("y") else table).reshape(self._array.shape)
 
 
 class Loan:

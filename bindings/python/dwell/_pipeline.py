@@ -51,6 +51,17 @@ def _order(out_axes: str | None) -> str | None:
     return None if out_axes is None else checked_axes(out_axes)
 
 
+def _deliver(made: Buffer | Array, target: Buffer | _host.Target) -> None:
+    """An array is a table of objects."""
+    if isinstance(target, Buffer):
+        if made is not target:
+            target.upload(made, axes="yx")
+    elif isinstance(made, Buffer):
+        target.fill(partial(_abi.download_array, made._for_reading()))
+    else:
+        target.assign(made)
+
+
 class Pipeline(PipelineSettings):
     """Text in the pipeline language, or a `Bundle`, with its $values, its bindings and the frames it remembers.
 
@@ -218,10 +229,9 @@ class Pipeline(PipelineSettings):
             raise ArgumentError(f"depth is {depth}, but must be 1 or more")
         out_axes = _order(out_axes)
         if not isinstance(frames, Iterator):
-            frames, frame_axes, _ = _frames.frames_first(frames, axes)
-            if axes is not None and frame_axes != axes.lower():  # both speak of the whole stack
-                out_axes = out_axes and out_axes.replace("t", "")
-            axes = frame_axes
+            frames, axes, t = _frames.stack_of(frames, axes)
+            if out_axes and t is not None:  # it speaks of the whole stack too
+                out_axes = out_axes.replace("t", "")
         places = {"": None, **({} if outputs is None else self._places(outputs))}
 
         def directly(frame: object) -> dict[str, Any]:
@@ -291,10 +301,7 @@ class Pipeline(PipelineSettings):
             for name, place in places.items():
                 made = _objects.table(self._id, name, lists[name]) if name in lists else buffers[name]
                 if place is not None:
-                    if name in lists:
-                        made = asbuffer(_objects.fitting(np.asarray(made), lists[name]), self._context)
-                    assert isinstance(made, Buffer)
-                    made._deliver(targets[name])
+                    _deliver(made if isinstance(made, Buffer) else _objects.fitting(made, lists[name]), targets[name])
                     given[name] = place
                 elif is_on_device(image):
                     given[name] = asbuffer(made, self._context)

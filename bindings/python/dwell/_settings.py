@@ -13,7 +13,7 @@ from . import _abi, _constants, _labels, _objects
 from ._buffer import Borrowing, Buffer, asbuffer, is_on_device
 from ._bundle import Bundle, context_to_run
 from ._context import Context
-from ._errors import ArgumentError, Error
+from ._errors import ArgumentError, Error, ShapeError
 from ._kernel import Kernel
 from ._layout import Layout
 
@@ -159,7 +159,12 @@ class PipelineSettings:
             raise ArgumentError(f"{name} is an output; Pipeline.run takes and gives those")
         if value is None or isinstance(value, str) or _is_number(value):
             raise ArgumentError(f"{name} must be an image or a Kernel, not {value!r}")
-        buffer = value if isinstance(value, Buffer) else self._copy_of(value)
+        try:
+            buffer = value if isinstance(value, Buffer) else self._copy_of(value)
+        except ShapeError as error:
+            raise ShapeError(
+                f"@{name} is no plain image, so bind dwell.asbuffer(array, pipeline.context, axes=...): {error}"
+            ) from None
         _abi.pipeline_bind(self._id, name, buffer._id)
         self._images[name] = buffer
         self._layouts.clear()

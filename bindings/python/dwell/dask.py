@@ -20,7 +20,7 @@ except ImportError as error:
 from ._buffer import asbuffer
 from ._bundle import Bundle, context_to_run
 from ._errors import ArgumentError, ShapeError, SplitError, UnsetError
-from ._frames import frames_first
+from ._frames import stack_of
 from ._host import Array
 from ._labels import is_labelled, labelled, unwrapped
 from ._layout import Layout, layout_of
@@ -119,7 +119,7 @@ def map_frames(
     `axes` are those of a frame, or those of the stack with t among them. Without them, the stack is
     (frames, height, width[, channels]). The pipeline is taken as it is now. Each worker opens `device` for itself.
     """
-    stack, axes, place = frames_first(frames if is_labelled(frames) else da.asarray(frames), axes)
+    stack, axes, t = stack_of(frames if is_labelled(frames) else da.asarray(frames), axes)
     if is_labelled(stack):
         axes = unwrapped(stack[0], axes)[1]
     array = _dask_array(stack.data if is_labelled(stack) else stack, sizes_from_axis=1)
@@ -142,7 +142,7 @@ def map_frames(
         frame=frame,
         result=result,
     )
-    place = sum(axis in result.letters for axis in frame.letters[:place])
+    place = sum(axis in result.letters for axis in frame.letters[: t or 0])
     mapped = da.moveaxis(mapped, 0, place)
     if not is_labelled(frames):
         return mapped
