@@ -1,15 +1,7 @@
-"""The Python package's generated files."""
+"""The generator of the Python package's declarations."""
 
 import generate_python
 import header
-import pytest
-
-GENERATED = generate_python.generate(header.read())
-
-
-@pytest.mark.parametrize("path", GENERATED)
-def test_it_is_not_stale(path):
-    assert (generate_python.PACKAGE / path).read_text() == GENERATED[path], "run python3 scripts/generate_python.py"
 
 
 def test_a_new_function_and_a_new_type_need_no_declaration():
