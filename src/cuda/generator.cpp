@@ -33,6 +33,7 @@ std::set<std::string> bundled_sources(const ir::Graph& graph, int architecture) 
   std::set<std::string> sources;
   plan::for_each_step<plan::PassStep>(plan.steps, [&](const plan::PassStep& step) {
     sources.insert(kernel_source(step.pass, design_kernel(step.pass, options)));
+    if (step.pass.stack_width) sources.insert(kernel_source(step.pass, design_fitted_kernel(step.pass, options)));
   });
   plan::for_each_step<plan::PrimitiveStep>(plan.steps, [&](const plan::PrimitiveStep& step) {
     for (std::string& source : procedure_for(step)->sources()) sources.insert(std::move(source));
@@ -66,7 +67,7 @@ std::optional<double> Generator::cost(const plan::Pass& pass) const { return des
 
 std::unique_ptr<backend::Kernel> Generator::compile(const plan::Pass& pass) {
   auto kernel = std::make_unique<Kernel>();
-  kernel->design = design_kernel(pass, options_);
+  kernel->design = design_for(pass);
   const Function function = load(kernel_source(pass, kernel->design));
   kernel->function = function.handle;
   kernel->starts_early = function.starts_early;
@@ -97,10 +98,15 @@ void Generator::compile(backend::Procedure& procedure) {
   }
 }
 
-std::string Generator::strategy(const plan::Pass& pass) const { return describe(design_kernel(pass, options_)); }
+std::string Generator::strategy(const plan::Pass& pass) const { return describe(design_for(pass)); }
 
-std::string Generator::source(const plan::Pass& pass) const {
-  return kernel_source(pass, design_kernel(pass, options_));
+std::string Generator::source(const plan::Pass& pass) const { return kernel_source(pass, design_for(pass)); }
+
+// A bundle cannot have been fitted to every input, and its general kernel spares compiling.
+Design Generator::design_for(const plan::Pass& pass) const {
+  Design fitted = design_fitted_kernel(pass, options_);
+  if (targets_.empty() || targets_.front()->kernels.contains(kernel_key(kernel_source(pass, fitted)))) return fitted;
+  return design_kernel(pass, options_);
 }
 
 Generator::Function Generator::load(const std::string& source) {

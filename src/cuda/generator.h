@@ -45,6 +45,7 @@ class Generator final : public backend::Generator {
     bool starts_early = false;
   };
 
+  [[nodiscard]] Design design_for(const plan::Pass& pass) const;
   Function load(const std::string& source);
   [[nodiscard]] Function function_of(const Modules::Loaded& loaded, int architecture) const;
   [[nodiscard]] std::string why_not_bundled() const;

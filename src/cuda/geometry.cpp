@@ -120,12 +120,49 @@ Geometry place_runs(const RunPlan& runs, const Rect& region, device::Layout layo
   return checked(layout, runs.kind == RunPlan::Kind::kRow ? divide_up<int64_t>(tiles, kBlockWarps) : tiles);
 }
 
+Geometry place_side_by_side(const StripPlan& strips, const backend::Launch& launch, int resident_blocks,
+                            device::Layout layout) {
+  const auto by = [](int64_t divisor) { return device::Divider::by(static_cast<unsigned>(divisor)); };
+  const int64_t groups = launch.size.width / strips.pixels;
+  const bool whole_rows = kWarp % groups == 0;
+  device::LaneLayout lanes{};
+  lanes.groups = by(groups);
+  lanes.planes = by(launch.stack.planes);
+  lanes.depth = by(launch.stack.depth);
+  lanes.all_groups = static_cast<int>(groups * launch.stack.count());
+  lanes.left_lanes = whole_rows ? 0 : strips.left_lanes;
+  lanes.writing_lanes = whole_rows ? kWarp : kWarp - strips.left_lanes - strips.right_lanes;
+
+  // Tables are read sample by sample, so their alignment does not count.
+  const backend::Slice* step = launch.steps.data();
+  for (const std::span<const backend::View> views : {launch.inputs, launch.outputs}) {
+    for (const backend::View& view : views) {
+      if (view.shape.size == launch.size)
+        lanes.address_bits |= view.address | view.strides.y | step->t | step->z | step->c;
+      ++step;
+    }
+  }
+  const backend::Slice& written = launch.steps.back();
+  lanes.bands_first = std::max({written.t, written.z, written.c}) > launch.outputs.back().strides.y &&
+                      (written.z == 0 || written.z > launch.outputs.back().strides.y);
+
+  const int64_t across = divide_up<int64_t>(lanes.all_groups, lanes.writing_lanes);
+  layout.band_rows =
+      static_cast<int>(band_rows(strips, launch.size.height, across, int64_t{resident_blocks} * kBlockWarps));
+  const int64_t bands = divide_up<int64_t>(launch.size.height, layout.band_rows);
+  lanes.minor = by(lanes.bands_first ? bands : across);
+  Geometry geometry = checked(layout, divide_up<int64_t>(across * bands, kBlockWarps));
+  geometry.lanes = lanes;
+  return geometry;
+}
+
 }  // namespace
 
 int shared_bytes(const Design& design) {
   if (design.runs) return design.runs->shared_bytes;
-  const Room room = room_of(design.tiles);
   const int64_t tables = design.strips ? 4 * std::ssize(design.strips->shared_tables) * device::kSharedEntries : 0;
+  if (design.strips_do_all()) return static_cast<int>(tables);
+  const Room room = room_of(design.tiles);
   return static_cast<int>(std::max(design.tiles.shared_bytes(room.cells, room.columns + room.rows), tables));
 }
 
@@ -136,6 +173,7 @@ Geometry share_out(const Design& design, const backend::Launch& launch, int64_t 
   layout.width = static_cast<int>(size.width);
   layout.height = static_cast<int>(size.height);
   if (design.runs) return place_runs(*design.runs, region, layout);
+  if (design.strips_do_all()) return place_side_by_side(*design.strips, launch, resident_blocks, layout);
 
   const Room room = room_of(design.tiles);
   layout.plane_cells = static_cast<int>(room.cells);

@@ -10,6 +10,7 @@ namespace dwell::cuda {
 struct Geometry {
   device::Layout layout;
   unsigned blocks;
+  std::optional<device::LaneLayout> lanes{};  // with this, the blocks are for the whole stack, and not for each slice
 };
 
 // The shared memory that each block of a kernel gets, whatever the image.
@@ -24,13 +25,13 @@ Geometry share_out(const Design& design, const backend::Launch& launch, int64_t 
 template <class Function>
 void for_each_grid(const Stack& stack, const Stack& side_by_side, const Function& function) {
   using device::StackLayout;
-  const auto planes = static_cast<unsigned>(stack.planes);
+  const auto planes = static_cast<unsigned>(side_by_side.planes);
   const int64_t most_frames = StackLayout::kMostBlocks / planes;
   for (int64_t t = 0; t < side_by_side.frames; t += most_frames) {
-    for (int64_t z = 0; z < stack.depth; z += StackLayout::kMostBlocks) {
+    for (int64_t z = 0; z < side_by_side.depth; z += StackLayout::kMostBlocks) {
       function(StackLayout{static_cast<int>(t), static_cast<int>(stack.frames), static_cast<int>(z),
                            static_cast<int>(stack.depth), planes, divide_up(1U << StackLayout::kInverseBits, planes)},
-               std::min<int64_t>(stack.depth - z, StackLayout::kMostBlocks),
+               std::min<int64_t>(side_by_side.depth - z, StackLayout::kMostBlocks),
                std::min(side_by_side.frames - t, most_frames) * planes);
     }
   }

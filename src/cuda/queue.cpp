@@ -109,6 +109,10 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
   const Geometry geometry = share_out(compiled.design, launch, side_by_side.count(), compiled.resident_blocks);
   arguments_.clear();
   add_argument(geometry.layout);
+  if (geometry.lanes) {
+    add_argument(*geometry.lanes);
+    side_by_side = {};
+  }
   const backend::Slice* step = launch.steps.data();
   for (const std::span<const View> views : {launch.inputs, launch.outputs}) {
     for (const View& view : views) {

@@ -1,6 +1,6 @@
 // A whole pipeline for one set of input formats: images, and the stages that compute them. It holds no
 // $value and no input's width or height, so one graph serves them all, unless an operator's result has a size of its
-// own. It does hold the number of frames and slices.
+// own. One for a batch or a volume has its extents.
 #pragma once
 
 #include <functional>
@@ -152,6 +152,7 @@ struct Graph {
   std::vector<Image> images;  // the pipeline's input, the @inputs, and then the rest
   int input_count = 0;
   std::map<ImageId, Size> sizes;  // that are not an input's
+  std::vector<Size> input_sizes;  // only if some input is a stack, since a graph for stacks is for one size
   std::vector<ImageId> outputs;   // the result, then the named ones; distinct, and computed in `block`
   std::vector<Table> tables;
   std::vector<HostFunction> uniforms;  // their results, end to end, are the uniforms

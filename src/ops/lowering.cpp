@@ -253,6 +253,10 @@ void Lowering::enter(std::string_view name, const lang::Position& at) {
 ir::Graph Lowering::finish(std::vector<ir::ImageId> outputs) {
   graph_.outputs = std::move(outputs);
   graph_.sizes = {sizes_.lower_bound(graph_.input_count), sizes_.end()};
+  const auto inputs = std::span(graph_.images).first(graph_.input_count);
+  if (std::ranges::any_of(inputs, [](const ir::Image& input) { return input.stack != Stack{}; })) {
+    for (const ir::Image& input : inputs) graph_.input_sizes.push_back(sizes_.at(input.sized_like));
+  }
   graph_.block = std::move(block_);
   return std::move(graph_);
 }

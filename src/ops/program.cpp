@@ -232,7 +232,8 @@ ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& 
 }
 
 std::vector<Shape> Program::key(std::span<const Shape> inputs) const {
-  if (sees_size_) return {inputs.begin(), inputs.end()};
+  const auto is_stack = [](const Shape& shape) { return !shape.is_slice() || shape.format.channels > kMaxChannels; };
+  if (sees_size_ || std::ranges::any_of(inputs, is_stack)) return {inputs.begin(), inputs.end()};
   // Of the input's size, lowering sees only whether it is 1x1 and which sides are too long for f32.
   const Size size = inputs.front().size;
   const auto side_class = [](int64_t side) -> int64_t { return side > kLongestExactSide ? -1 : 0; };

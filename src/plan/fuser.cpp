@@ -101,6 +101,18 @@ bool Fuser::is_recalled(ir::ImageId image) const {
   return graph_.images[image].stack.frames > 1 && std::ranges::count(graph_.states, image, &ir::State::before) > 0;
 }
 
+std::optional<int64_t> Fuser::stack_width(const PassStep& step) const {
+  const auto has_own_table = [&](const ir::Node& node) {
+    return node.op == Op::kTable && graph_.images[step.inputs[node.index].image].stack != Stack{};
+  };
+  if (stack_ == Stack{} || std::ranges::any_of(step.pass.nodes, has_own_table)) return std::nullopt;
+  const Size size =
+      *sized_like_ < graph_.input_count ? graph_.input_sizes[*sized_like_] : graph_.sizes.at(*sized_like_);
+  const double slices =
+      static_cast<double>(stack_.frames * stack_.planes) * static_cast<double>(along_z_ ? size.height : stack_.depth);
+  return slices * static_cast<double>(size.width) < 0x1p30 ? std::optional(size.width) : std::nullopt;
+}
+
 bool Fuser::add(const ir::Stage& stage) {
   if (!shares_launch(stage)) return false;
   std::vector<ir::NodeId> ids;
@@ -162,6 +174,8 @@ std::optional<PassStep> Fuser::finish(const std::vector<ir::ImageId>& outputs) c
     }
     root += count;
   }
+  pass.one_slice = stack_ == Stack{} && !along_z_;
+  pass.stack_width = stack_width(step);
   pass.uniform_count = static_cast<int>(step.uniforms.size());
   step.label = join(labels_, " | ");
   return step;

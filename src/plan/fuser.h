@@ -28,6 +28,7 @@ class Fuser {
   [[nodiscard]] bool shares_launch(const ir::Stage& stage);
   [[nodiscard]] std::optional<ir::NodeId> computed_value(const ir::Node& read);
   [[nodiscard]] std::optional<ir::NodeId> in_another_slice(ir::NodeId value, const ir::Place& place);
+  [[nodiscard]] std::optional<int64_t> stack_width(const PassStep& step) const;
   [[nodiscard]] bool is_recalled(ir::ImageId image) const;
 
   const ir::Graph& graph_;

@@ -24,6 +24,12 @@ struct Pass {
   std::vector<Output> outputs;
   int uniform_count = 0;
 
+  // What a back end may fit its kernel to. Neither must change the cost.
+  bool one_slice = false;
+
+  // Of each slice, for a pass over a stack of fewer than 2^30 columns in all that share their tables.
+  std::optional<int64_t> stack_width{};
+
   // Read and written for each pixel. Tables do not count, and an image that is gathered from counts once.
   [[nodiscard]] int bytes_read() const;
   [[nodiscard]] int bytes_written() const;

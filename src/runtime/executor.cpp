@@ -134,7 +134,7 @@ void Executor::run(const plan::PassStep& step) {
   }
   Stack stack = step.stack;
   if (step.along_z) stack = operands_.turn_to_z(step);
-  if (step.rows_alike && !variant_.is_plain()) stack = operands_.join_rows(step);
+  if (step.rows_alike) stack = operands_.join_signals(step);
   backend::Launch launch = launch_for(step.outputs.size(), stack, step.uniforms, step.reach, step.label);
   launch.reads_host = source_on_host_ && step.number == 0;
   const Trace trace(step.label.c_str());

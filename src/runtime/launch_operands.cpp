@@ -53,21 +53,14 @@ Stack LaunchOperands::turn_to_z(const plan::PassStep& step) {
   return stack;
 }
 
-Stack LaunchOperands::join_rows(const plan::PassStep& step) {
+Stack LaunchOperands::join_signals(const plan::PassStep& step) {
   Stack stack = step.stack;
-  for (const auto& [count, along] : {std::pair{&stack.depth, &Slice::z}, {&stack.frames, &Slice::t}}) {
-    const int64_t height = views_.back().shape.size.height;
-    bool continues = *count > 1 && height * *count <= kMaxSide;
-    for_each_in_place(step, [&, along = along](const View& view, const Slice& own) {
-      continues = continues && (height == 1 || own.*along == height * view.strides.y);
-    });
-    if (!continues) continue;
-    for_each_in_place(step, [&, along = along, rows = height * *count](View& view, const Slice& own) {
-      if (height == 1) view.strides.y = own.*along;
-      view.shape.size.height = rows;
-    });
-    *count = 1;
-  }
+  if (views_.back().shape.size.height > 1 || stack.frames == 1) return stack;
+  for_each_in_place(step, [&](View& view, const Slice& own) {
+    view.strides.y = own.t;
+    view.shape.size.height = step.stack.frames;
+  });
+  stack.frames = 1;
   return stack;
 }
 

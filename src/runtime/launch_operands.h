@@ -22,9 +22,9 @@ class LaunchOperands {
   // See ir::Stage::along_z. It gives the stack that is then left.
   Stack turn_to_z(const plan::PassStep& step);
 
-  // For a pass whose rows are alike: makes one tall image of slices, and then frames, wherever each continues the one
-  // before it in all operands. Small images then fill a launch as a large one does. It gives the stack that is left.
-  Stack join_rows(const plan::PassStep& step);
+  // For a pass whose rows are alike: makes one image of a batch of signals, with a row for each. It gives the stack
+  // that is left.
+  Stack join_signals(const plan::PassStep& step);
 
   [[nodiscard]] std::span<const backend::View> views() const { return views_; }
   [[nodiscard]] std::span<const backend::Slice> steps() const { return steps_; }

@@ -211,11 +211,17 @@ std::vector<NodeId> find_shared_tables(const plan::Pass& pass) {
   return tables;
 }
 
-std::optional<StripPlan> plan_strips(const plan::Pass& pass, const Options& options) {
+// With a `width`, they do the borders of slices that wide.
+std::optional<StripPlan> plan_strips(const plan::Pass& pass, const Options& options,
+                                     std::optional<int64_t> width = std::nullopt) {
   const auto has = [&](const auto& test) { return std::any_of(pass.nodes.begin(), pass.nodes.end(), test); };
   if (!options.strips || has([](const Node& node) { return node.looped(); })) return std::nullopt;
   StripPlan plan;
   plan.schedule = make_schedule(pass);
+  if (width) {
+    plan.borders = plan_borders(pass, plan.schedule);
+    if (!plan.borders) return std::nullopt;
+  }
   plan.parity = has([](const Node& node) { return node.op == Op::kParity; });
   plan.shared_tables = find_shared_tables(pass);
   if (plan.shared_tables.size() > kMostSharedTables) return std::nullopt;
@@ -228,6 +234,7 @@ std::optional<StripPlan> plan_strips(const plan::Pass& pass, const Options& opti
       plan.forms = choose_forms(pass, false);
       demand = measure(pass, plan.schedule, plan.forms);
     }
+    if (width.value_or(0) % plan.pixels != 0) continue;
     if (size_strip(pass, demand, plan) && (!best || plan.cost < best->cost)) best = plan;
   }
   if (best && best->shared_tables.empty()) favour_memory(pass, *best);  // each block would fill the tables again
@@ -246,7 +253,7 @@ bool within_limits(const plan::Pass& pass, const TilePlan& tiles) {
   double work = 0;
   for (const Node& node : pass.nodes) work += node.looped() ? 50 : plan::work_of(pass.nodes, node);
   const size_t images = pass.inputs.size() + pass.outputs.size();
-  const size_t argument_bytes = sizeof(device::Layout) + images * sizeof(device::Images) +
+  const size_t argument_bytes = sizeof(device::Layout) + sizeof(device::LaneLayout) + images * sizeof(device::Images) +
                                 (pass.uniform_count + tiles.borders.size() + pass.shifts().size()) * sizeof(double);
   return work <= kMostWork && tiles.shared_bytes(columns * rows, columns + rows) <= kMostSharedBytes &&
          images <= kMostImages && argument_bytes <= kMostArgumentBytes;
@@ -285,6 +292,20 @@ Design design_kernel(const plan::Pass& pass, const Options& options) {
   return design;
 }
 
+Design design_fitted_kernel(const plan::Pass& pass, const Options& options) {
+  constexpr double kRimsWorth = 2;  // with the lanes that narrow slices leave idle
+  Design design = design_kernel(pass, options);
+  design.one_slice = pass.one_slice;
+  if (!pass.stack_width) return design;
+  if (design.runs) {
+    design.runs = plan_runs(pass, pass.stack_width).value_or(*design.runs);
+  } else if (design.strips && design.cost && !pass.is_scan()) {
+    std::optional<StripPlan> strips = plan_strips(pass, options, pass.stack_width);
+    if (strips && strips->cost < kRimsWorth * design.strips->cost) return {{}, std::move(strips), {}, design.cost};
+  }
+  return design;
+}
+
 std::string describe(const Design& design) {
   if (design.runs) {
     const std::array ways{"along rows", "down columns", "over bit planes"};
@@ -296,9 +317,10 @@ std::string describe(const Design& design) {
   if (!design.strips) return tiles + " over the whole image";
   const StripPlan& strips = *design.strips;
   const bool halves = std::find(strips.forms.begin(), strips.forms.end(), Form::kHalf) != strips.forms.end();
-  return fmt::format("register strips of {} pixel{} a lane, {} rows at a time, about {} registers{}; the rim as {}",
-                     strips.pixels, strips.pixels == 1 ? "" : "s", strips.batch_rows, strips.registers,
-                     halves ? ", half2 where exact" : "", tiles);
+  return fmt::format("register strips of {} pixel{} a lane, {} rows at a time, about {} registers{}; {}", strips.pixels,
+                     strips.pixels == 1 ? "" : "s", strips.batch_rows, strips.registers,
+                     halves ? ", half2 where exact" : "",
+                     strips.borders ? "slices side by side, with their borders" : "the rim as " + tiles);
 }
 
 }  // namespace dwell::cuda

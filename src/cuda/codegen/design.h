@@ -1,10 +1,11 @@
-// The choices for one pass's kernel, and what it is expected to cost. They depend on no image's size.
+// The choices for one pass's kernel, and what it is expected to cost.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "cuda/codegen/borders.h"
 #include "cuda/codegen/run_plan.h"
 #include "cuda/codegen/schedule.h"
 #include "cuda/codegen/tile_plan.h"
@@ -30,6 +31,7 @@ struct StripPlan {
   bool streams = false;                   // each sample is touched once, so the caches need not keep it
   bool parity = false;                    // so batches start at even rows
   std::vector<ir::NodeId> shared_tables;  // the first kTable node of each table's channel in shared memory
+  std::optional<BorderPlan> borders;      // if strips do the rim too, and there are no tiles
   int registers = 0;                      // estimated
   double work = 0;                        // instructions for one pixel that a lane computes
   double cost = 0;
@@ -40,9 +42,16 @@ struct Design {
   std::optional<StripPlan> strips;
   std::optional<RunPlan> runs;  // in place of both
   std::optional<double> cost;   // see plan::CostModel
+  bool one_slice = false;       // so its images need no offsets, which take registers
+
+  [[nodiscard]] bool strips_do_all() const { return strips && strips->borders; }
 };
 
+// For images of any size.
 Design design_kernel(const plan::Pass& pass, const Options& options);
+
+// For the pass's one slice or its stack_width alone, where another design suits that better.
+Design design_fitted_kernel(const plan::Pass& pass, const Options& options);
 
 // Whether a kTable node reads its table from shared memory.
 bool is_small_look_up(const plan::Pass& pass, const ir::Node& node);

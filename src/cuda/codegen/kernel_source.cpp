@@ -12,6 +12,7 @@ namespace {
 void write_arguments(Writer& out, const plan::Pass& pass, const Design& design) {
   out.open("struct Arguments");
   out.line("Layout layout;");
+  if (design.strips_do_all()) out.line("LaneLayout lanes;");
   for (size_t i = 0; i < pass.inputs.size(); ++i) out.line("Images in{};  // {}", i, to_string(pass.inputs[i]));
   for (size_t i = 0; i < pass.outputs.size(); ++i)
     out.line("Images out{};  // {}", i, to_string(pass.outputs[i].format));
@@ -20,6 +21,24 @@ void write_arguments(Writer& out, const plan::Pass& pass, const Design& design) 
   for (size_t i = 0; i < design.tiles.borders.size(); ++i) out.line("Border border{};", i);
   for (size_t i = 0; i < pass.shifts().size(); ++i) out.line("SliceShift shift{};", i);
   out.close(";");
+}
+
+std::vector<std::string_view> headers_of(const Design& design) {
+  if (design.strips_do_all()) return {"border_strip"};
+  if (design.runs) return {design.runs->kind == RunPlan::Kind::kMedian ? "median" : "runs", "stack"};
+  if (design.strips) return {"stack", "strip", "tile"};
+  return {"stack", "tile"};
+}
+
+void write_calls(Writer& out, const plan::Pass& pass, const Design& design) {
+  if (design.strips_do_all()) return out.line("strips(arguments);");
+  out.line("dwell::device::Slice slice({});", design.one_slice ? "0, 0, 0, 1" : "arguments.layout.stack");
+  if (pass.is_scan()) out.open("for (; slice.t < unsigned(arguments.layout.stack.frames); ++slice.t)");
+  out.line(
+      "{}{}(arguments, slice);",
+      design.strips ? "blockIdx.x < unsigned(arguments.layout.rim[0].first_block) ? strips(arguments, slice) : " : "",
+      design.runs ? "runs" : "rim");
+  if (pass.is_scan()) out.close();
 }
 
 }  // namespace
@@ -35,25 +54,18 @@ std::vector<ir::Precision> uniform_precisions(const plan::Pass& pass) {
 
 std::string kernel_source(const plan::Pass& pass, const Design& design) {
   Writer out;
-  out.line("#include \"cuda/device/stack.cuh\"");
-  if (design.strips) out.line("#include \"cuda/device/strip.cuh\"");
-  const bool median = design.runs && design.runs->kind == RunPlan::Kind::kMedian;
-  out.line("#include \"cuda/device/{}.cuh\"\n\nnamespace dwell::device {{\n",
-           median ? "median" : (design.runs ? "runs" : "tile"));
+  for (const std::string_view header : headers_of(design)) out.line("#include \"cuda/device/{}.cuh\"", header);
+  out.line("\nnamespace dwell::device {{\n");
   write_arguments(out, pass, design);
-  out.append("\n" + (design.runs ? write_run_body(pass, *design.runs) : write_tile_body(pass, design.tiles)));
+  if (design.runs) out.append("\n" + write_run_body(pass, *design.runs));
+  if (!design.runs && !design.strips_do_all()) out.append("\n" + write_tile_body(pass, design.tiles));
   if (design.strips) out.append("\n" + write_strip_body(pass, *design.strips));
   out.line("\n}}  // namespace dwell::device\n\nusing dwell::device::Arguments;\n");
   // No bound on registers: NVRTC 13.0 has been seen to mix up values in an f64 kernel that one forced to spill.
   out.open("extern \"C\" __global__ void __launch_bounds__({}) {}(const Arguments arguments)", device::kBlockThreads,
            kKernelName);
   out.line("dwell::device::follow_earlier_kernel();");
-  out.line("dwell::device::Slice slice(arguments.layout.stack);");
-  std::string body = fmt::format("{}(arguments, slice);", design.runs ? "runs" : "rim");
-  if (design.strips)
-    body = "blockIdx.x < unsigned(arguments.layout.rim[0].first_block) ? strips(arguments, slice) : " + body;
-  if (pass.is_scan()) body = "for (; slice.t < unsigned(arguments.layout.stack.frames); ++slice.t) " + body;
-  out.line("{}", body);
+  write_calls(out, pass, design);
   out.close();
   return out.text();
 }

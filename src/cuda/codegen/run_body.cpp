@@ -29,7 +29,9 @@ class RunWriter {
     out_.line("using Own = Window<{}, {}, {}, {}, {}>;", window.x, window.y, window.width, window.height, has_fill());
     out_.line("{}<{}, {}, Own{}> runs(a.layout, a.border0);",
               std::array{"RowRuns", "ColumnRuns", "MedianRuns"}[static_cast<int>(plan_.kind)], type_, plan_.length,
-              plan_.kind == RunPlan::Kind::kColumn ? fmt::format(", {}", plan_.runs) : "");
+              plan_.kind == RunPlan::Kind::kMedian
+                  ? ""
+                  : fmt::format(", {}", plan_.kind == RunPlan::Kind::kRow ? plan_.rows : plan_.runs));
     write_method();
     for (size_t slot = 0; plan_.shares_chunks && slot < plan_.windows.size(); ++slot) {
       out_.line("const auto chunks{} = runs.share({}, {}, method);", plan_.windows[slot], slot,
@@ -98,7 +100,7 @@ class RunWriter {
     }
     out_.line("#pragma unroll");
     out_.open("for (int i = 0; i < {}; ++i)", plan_.length);
-    out_.line("if (!runs.wants(i)) break;");
+    out_.line("if (!runs.wants(i)) {};", plan_.rows > 1 ? "continue" : "break");
     out_.line("const int x = runs.x(i), y = runs.y(i);");
     for (NodeId id = 0; std::cmp_less(id, nodes_.size()); ++id) {
       if (!needed[id] || !nodes_[id].varying) continue;

@@ -59,12 +59,16 @@ bool plan_median(const ir::Nodes& nodes, RunPlan& plan) {
   return true;
 }
 
-void plan_row(const Node& node, int sample_bytes, RunPlan& plan) {
-  const int chunks = device::row_run_chunks(plan.length, node.window.width);
-  const double loading = 5.0 * chunks / kWarp + 2;
+void plan_row(const Node& node, int sample_bytes, std::optional<int64_t> width, RunPlan& plan) {
+  constexpr int kMostRows = 8;
+  while (width && plan.rows < std::min(kMostRows, plan.length) && *width * plan.rows * 2 <= kWarp * plan.length)
+    plan.rows *= 2;
+  const double loading =
+      5.0 * plan.rows * device::row_run_chunks(plan.length, node.window.width, plan.rows) / kWarp + 2;
   const bool taps = is_tap_sum(node);
-  plan.runs = kWarp;
-  plan.shared_bytes = kBlockWarps * chunks * (plan.length + 1) * sample_bytes;
+  plan.runs = kWarp / plan.rows;
+  plan.shared_bytes =
+      kBlockWarps * plan.rows * device::row_run_cells(plan.length, node.window.width, plan.rows) * sample_bytes;
   plan.work = 3 + node.window.height * (loading + (taps ? 1.2 * node.window.width : 8));
 }
 
@@ -93,10 +97,10 @@ void plan_column(const Node& node, int sample_bytes, RunPlan& plan) {
 }  // namespace
 
 Size RunPlan::tile() const {
-  return kind == Kind::kRow ? Size{int64_t{runs} * length, 1} : Size{kWarp, int64_t{runs} * length};
+  return kind == Kind::kRow ? Size{int64_t{runs} * length, rows} : Size{kWarp, int64_t{runs} * length};
 }
 
-std::optional<RunPlan> plan_runs(const plan::Pass& pass) {
+std::optional<RunPlan> plan_runs(const plan::Pass& pass, std::optional<int64_t> width) {
   const ir::Nodes& nodes = pass.nodes;
   RunPlan plan;
   double finishing = 0;
@@ -120,7 +124,7 @@ std::optional<RunPlan> plan_runs(const plan::Pass& pass) {
   if (node.op == Op::kMedian) {
     if (!plan_median(nodes, plan)) return std::nullopt;
   } else if (node.window.width > 1) {
-    plan_row(node, sample_bytes, plan);
+    plan_row(node, sample_bytes, width, plan);
   } else {
     plan_column(node, sample_bytes, plan);
   }

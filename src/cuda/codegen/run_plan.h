@@ -16,6 +16,7 @@ struct RunPlan {
   std::vector<ir::NodeId> windows;  // alike, but for what they read
   int length = 16;                  // of a run
   int runs = 0;                     // in a tile: along a warp's row, or down a block's columns
+  int rows = 1;                     // that a warp takes, if its runs lie along them
   bool shares_chunks = false;       // of columns
   int key_bits = 0;                 // of a median
   SampleType key_type = SampleType::kU8;
@@ -26,7 +27,7 @@ struct RunPlan {
   [[nodiscard]] Size tile() const;
 };
 
-// Nothing if the pass has another form.
-std::optional<RunPlan> plan_runs(const plan::Pass& pass);
+// Nothing if the pass has another form. With a `width`, the plan is for rows of that length alone.
+std::optional<RunPlan> plan_runs(const plan::Pass& pass, std::optional<int64_t> width = std::nullopt);
 
 }  // namespace dwell::cuda

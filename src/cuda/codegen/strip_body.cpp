@@ -42,7 +42,11 @@ class StripWriter {
     write_step();
 
     Writer out;
-    out.open("DWELL_INLINE void strips(const Arguments& a, const Slice& slice)");
+    out.open("DWELL_INLINE void strips(const Arguments& a{})", plan_.borders ? "" : ", const Slice& slice");
+    if (plan_.borders) {
+      out.line("const BorderStrip<{}, {}> strip(a.layout, a.lanes);", plan_.pixels, plan_.streams);
+      out.line("const Slice slice = strip.slice(a.lanes);");
+    }
     write_images(out, pass_);
     write_preamble(out);
     out.append(state_.text());
@@ -88,15 +92,20 @@ class StripWriter {
                input_channel(pass_, table.index, table.channel), slot);
     }
     if (!plan_.shared_tables.empty()) out.line("__syncthreads();");
-    out.line("const Strip<{}, {}, {}, {}> strip(a.layout);", plan_.pixels, plan_.left_lanes, plan_.right_lanes,
-             plan_.streams);
+    if (!plan_.borders) {
+      out.line("const Strip<{}, {}, {}, {}> strip(a.layout);", plan_.pixels, plan_.left_lanes, plan_.right_lanes,
+               plan_.streams);
+    }
     out.line("if (strip.idle()) return;");
     write_uniforms(out, pass_);
   }
 
   void write_step() {
     for (NodeId id = 0; std::cmp_less(id, nodes_.size()); ++id) {
-      for (const Instance& instance : plan_.schedule.instances[id]) write_value(id, instance.lag);
+      for (const Instance& instance : plan_.schedule.instances[id]) {
+        write_value(id, instance.lag);
+        if (plan_.borders) write_clamps(id, instance);
+      }
     }
     for (size_t slot = 0; slot < pass_.outputs.size(); ++slot) {
       const plan::Output& output = pass_.outputs[slot];
@@ -143,13 +152,17 @@ class StripWriter {
     auto& [left, right] = widths_[Row{source.node, lag, form}];
     left = std::max(left, -dx);
     right = std::max(right, dx);
-    return fmt::format("{}.at<{}>()", define(row + "_wide", fmt::format("widen<{}, {}>({})", left, right, row)), dx);
+    return fmt::format(
+        "{}.at<{}>()",
+        define(row + "_wide", fmt::format("widen<{}, {}>({}{})", left, right, row, plan_.borders ? ", strip" : "")),
+        dx);
   }
 
   // The same, biased. A value that was just rounded has been biased already.
   std::string biased_value(NodeId operand, int lag, Form form) {
     const Offset source = see_through(nodes_, operand);
-    if (nodes_[source.node].varying && source.dx == 0 && plan_.forms[source.node] == form) {
+    if (nodes_[source.node].varying && source.dx == 0 && plan_.forms[source.node] == form &&
+        !keeps_last_row(source.node)) {
       std::string ready = name(source.node, lag - source.dy) + "_biased";
       if (defined_.contains(ready)) return ready;
     }
@@ -171,7 +184,17 @@ class StripWriter {
     const Node& node = nodes_[id];
     if (node.reads_window()) return write_window(id, lag);
     const std::string text = expression(id, lag);
-    step_.line("const {} {} = {};", type_name(plan_.forms[id]), name(id, lag), text);
+    step_.line("{}{} {} = {};", keeps_last_row(id) ? "" : "const ", type_name(plan_.forms[id]), name(id, lag), text);
+  }
+
+  [[nodiscard]] bool keeps_last_row(NodeId id) const { return plan_.borders && plan_.borders->read_below.contains(id); }
+
+  void write_clamps(NodeId id, const Instance& instance) {
+    const int lag = instance.lag;
+    const std::string y = plus("t + row", -lag);
+    if (keeps_last_row(id)) step_.line("if (strip.is_below({})) {} = {};", y, name(id, lag), name(id, lag + 1));
+    for (int age = 1; plan_.borders->read_above.contains(id) && age <= instance.history; ++age)
+      step_.line("if ({} == 0) {} = {};", y, name(id, lag + age), name(id, lag));
   }
 
   std::string expression(NodeId id, int lag) {
@@ -248,29 +271,50 @@ class StripWriter {
   }
 
   // Each new row advances one running result for each row of the window. They are written from the last
-  // to the first, so that each continues what the one before it held a step ago.
+  // to the first, so that each continues what the one before it held a step ago. Written from the first to the
+  // last, they take the row as often as a clamped border repeats it.
   void write_window(NodeId id, int lag) {
+    const ir::Window& window = nodes_[id].window;
+    const std::vector<ir::Tap> taps = taps_of(nodes_, nodes_[id]);
+    if (plan_.borders && plan_.borders->windows.contains(id)) {
+      std::vector<std::string> lines;
+      for (int dy = taps.front().dy; dy < window.last_y(); ++dy) advance(id, lag, taps, dy, lines);
+      step_.open("if ({} == 0)", plus("t + row", window.last_y() - lag));
+      for (const std::string& line : lines) step_.line("{}", line);
+      step_.close();
+    }
+    for (int dy = window.last_y(); dy >= taps.front().dy; --dy) {
+      std::vector<std::string> lines;
+      advance(id, lag, taps, dy, lines);
+      const std::string_view type = type_name(plan_.forms[id]);
+      if (dy == window.last_y()) {
+        lines.front().insert(0, fmt::format("{} ", type));
+      } else {
+        state_.line("{} {}_run{} = 0;", type, name(id, lag), dy - taps.front().dy);
+      }
+      for (const std::string& line : lines) step_.line("{}", line);
+    }
+  }
+
+  // Adds the lines that make the running result for row `dy` of the window from the one before it and the new row.
+  void advance(NodeId id, int lag, const std::vector<ir::Tap>& taps, int dy, std::vector<std::string>& lines) {
     const Node& node = nodes_[id];
     const Form form = plan_.forms[id];
-    const std::vector<ir::Tap> taps = taps_of(nodes_, node);
-    const auto running = [&](int dy) {
-      return dy == node.window.last_y() ? name(id, lag) : fmt::format("{}_run{}", name(id, lag), dy - taps.front().dy);
+    const auto running = [&](int row) {
+      return row == node.window.last_y() ? name(id, lag)
+                                         : fmt::format("{}_run{}", name(id, lag), row - taps.front().dy);
     };
-    for (int dy = node.window.last_y(); dy >= taps.front().dy; --dy) {
-      std::string declaration = dy == node.window.last_y() ? fmt::format("{} ", type_name(form)) : "";
-      if (declaration.empty()) state_.line("{} {} = 0;", type_name(form), running(dy));
-      std::string result = dy == taps.front().dy ? "" : running(dy - 1);
-      for (const ir::Tap& tap : taps) {
-        if (tap.dy != dy) continue;
-        const std::string sample = value(node.operands[0], lag - node.window.last_y(), form, tap.dx);
-        const std::string next = node.op == Op::kTaps
-                                     ? add_tap(nodes_[tap.weight], value(tap.weight, lag, form), sample, result)
-                                     : add_sample(node.op, sample, result);
-        step_.line("{}{} = {};", std::exchange(declaration, ""), running(dy), next);
-        result = running(dy);
-      }
-      if (result != running(dy)) step_.line("{}{} = {};", declaration, running(dy), result);
+    std::string result = dy == taps.front().dy ? "" : running(dy - 1);
+    for (const ir::Tap& tap : taps) {
+      if (tap.dy != dy) continue;
+      const std::string sample = value(node.operands[0], lag - node.window.last_y(), form, tap.dx);
+      const std::string next = node.op == Op::kTaps
+                                   ? add_tap(nodes_[tap.weight], value(tap.weight, lag, form), sample, result)
+                                   : add_sample(node.op, sample, result);
+      result = running(dy);
+      lines.push_back(fmt::format("{} = {};", result, next));
     }
+    if (result != running(dy)) lines.push_back(fmt::format("{} = {};", running(dy), result));
   }
 
   const plan::Pass& pass_;

@@ -75,26 +75,28 @@ struct PackedHalves {
 #undef DWELL_EACH
 
 // Going outwards, the words alternate: N/2 that straddle two lanes, then N/2 that are the further lane's own.
-template <int kLeft, int kRight, int N>
-DWELL_INLINE Widened<PackedHalves<N>, kLeft, kRight> widen(const PackedHalves<N>& own) {
+template <int kLeft, int kRight, int N, class From = Neighbours>
+DWELL_INLINE Widened<PackedHalves<N>, kLeft, kRight> widen(const PackedHalves<N>& own, const From& from = {}) {
   constexpr int kWords = N / 2;
   constexpr unsigned kHighThenLow = 0x5432;
   Widened<PackedHalves<N>, kLeft, kRight> r;
   PackedHalves<N> far = own;
+  const unsigned first = __byte_perm(own.v[0], 0, 0x1010);
+  const unsigned last = __byte_perm(own.v[kWords - 1], 0, 0x3232);
 #pragma unroll
   for (int i = 0; i < kWords; ++i) r.v[kLeft + i] = own.v[i];
 #pragma unroll
   for (int i = 0; i < kLeft; ++i) {
     const int word = kWords - 1 - i % kWords;
     const bool straddles = i % N < kWords;
-    if (straddles) far.v[word] = __shfl_up_sync(kAllLanes, own.v[word], 1 + i / N);
+    if (straddles) far.v[word] = from.left(own.v[word], 1 + i / N, first);
     r.v[kLeft - 1 - i] = straddles ? __byte_perm(far.v[word], r.v[kLeft - 1 - i + kWords], kHighThenLow) : far.v[word];
   }
 #pragma unroll
   for (int i = 0; i < kRight; ++i) {
     const int word = i % kWords;
     const bool straddles = i % N < kWords;
-    if (straddles) far.v[word] = __shfl_down_sync(kAllLanes, own.v[word], 1 + i / N);
+    if (straddles) far.v[word] = from.right(own.v[word], 1 + i / N, last);
     r.v[kLeft + kWords + i] = straddles ? __byte_perm(r.v[kLeft + i], far.v[word], kHighThenLow) : far.v[word];
   }
   return r;

@@ -113,16 +113,28 @@ struct Widened {
   }
 };
 
-// The outermost lanes get wrong values. They are halo, and write nothing.
-template <int kLeft, int kRight, class T, int N>
-DWELL_INLINE Widened<Lanes<T, N>, kLeft, kRight> widen(const Lanes<T, N>& own) {
+// A word of the lane that is `lanes` away. The outermost lanes get wrong values. They are halo, and write nothing.
+struct Neighbours {
+  template <class T>
+  DWELL_INLINE T left(T word, int lanes, T /*edge*/) const {
+    return __shfl_up_sync(kAllLanes, word, lanes);
+  }
+
+  template <class T>
+  DWELL_INLINE T right(T word, int lanes, T /*edge*/) const {
+    return __shfl_down_sync(kAllLanes, word, lanes);
+  }
+};
+
+template <int kLeft, int kRight, class T, int N, class From = Neighbours>
+DWELL_INLINE Widened<Lanes<T, N>, kLeft, kRight> widen(const Lanes<T, N>& own, const From& from = {}) {
   Widened<Lanes<T, N>, kLeft, kRight> r;
 #pragma unroll
   for (int i = 0; i < N; ++i) r.v[kLeft + i] = own.v[i];
 #pragma unroll
-  for (int i = 0; i < kLeft; ++i) r.v[kLeft - 1 - i] = __shfl_up_sync(kAllLanes, own.v[N - 1 - i % N], 1 + i / N);
+  for (int i = 0; i < kLeft; ++i) r.v[kLeft - 1 - i] = from.left(own.v[N - 1 - i % N], 1 + i / N, own.v[0]);
 #pragma unroll
-  for (int i = 0; i < kRight; ++i) r.v[kLeft + N + i] = __shfl_down_sync(kAllLanes, own.v[i % N], 1 + i / N);
+  for (int i = 0; i < kRight; ++i) r.v[kLeft + N + i] = from.right(own.v[i % N], 1 + i / N, own.v[N - 1]);
   return r;
 }
 

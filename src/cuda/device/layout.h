@@ -11,9 +11,14 @@ constexpr int kRimParts = 4;
 // A strip body keeps this many entries of a table in shared memory, when no index can be larger.
 constexpr int kSharedEntries = 256;
 
-// The shared memory of the run body, for runs of `length`. A warp's row has whole turns of 32 samples.
-constexpr int row_run_chunks(int length, int window) {
-  return (kWarp + window / length + kWarp / length) / (kWarp / length) * (kWarp / length);
+// The shared memory of the run body, for runs of `length`. Each of a warp's rows has whole turns of 32 samples,
+// and starts in the bank where its first lane would if the warp had one long row.
+constexpr int row_run_chunks(int length, int window, int rows) {
+  return (kWarp / rows + window / length + kWarp / length) / (kWarp / length) * (kWarp / length);
+}
+constexpr int row_run_cells(int length, int window, int rows) {
+  const int chunks = row_run_chunks(length, window, rows);
+  return chunks * (length + 1) + (rows == 1 ? 0 : (kWarp - (chunks - kWarp / rows) * (length + 1) % kWarp) % kWarp);
 }
 constexpr int column_run_chunks(int length, int window, int runs) { return runs + window / length + 1; }
 constexpr int median_plane_rows(int length, int window) { return (kBlockWarps * length + window + 2) | 1; }
@@ -71,6 +76,29 @@ struct Layout {
   int y0, y1;
   int strips;
   int band_rows;
+};
+
+// Divides numbers below 2^31 by a multiplication.
+struct Divider {
+  unsigned divisor, factor, shift;
+
+  static constexpr Divider by(unsigned divisor) {
+    unsigned shift = 31;
+    while (1ULL << (shift - 31) < divisor) ++shift;
+    return {divisor, static_cast<unsigned>(((1ULL << shift) + divisor - 1) / divisor), shift};
+  }
+};
+
+// For strips that know the border. The slices of a stack lie side by side as one wide image, whose groups are dealt
+// to the lanes in order.
+struct LaneLayout {
+  Divider groups;  // of a slice's row
+  Divider planes, depth;
+  Divider minor;     // the strips of a band, or with `bands_first` the bands of a strip
+  bool bands_first;  // for the warps that follow each other, so that they lie close together in memory
+  int all_groups;
+  int left_lanes, writing_lanes;  // a warp needs no halo if it holds whole rows
+  unsigned address_bits;          // all the bits that the start of any row can have
 };
 
 }  // namespace dwell::device

@@ -102,32 +102,34 @@ struct Window {
 
 // Runs along a row. A warp takes 32 of them, and passes samples and results through a panel in shared memory,
 // so that it reads and writes global memory in order. A cell after each chunk parts the lanes' banks, and can
-// hold the whole chunk combined.
-template <class T, int R, class W>
+// hold the whole chunk combined. Where rows are short, the runs lie in kRows rows.
+template <class T, int R, class W, int kRows>
 class RowRuns {
  public:
   DWELL_INLINE RowRuns(const Layout& layout, Border border)
       : layout_(layout),
         border_(border),
         lane_(static_cast<int>(threadIdx.x % kWarp)),
-        panel_(reinterpret_cast<T*>(shared_memory()) + threadIdx.x / kWarp * kChunks * (R + 1)) {
+        panel_(reinterpret_cast<T*>(shared_memory()) + threadIdx.x / kWarp * kRows * kRowCells) {
     const TileGrid& grid = layout.rim[0];
     const unsigned warp = blockIdx.x * kBlockWarps + threadIdx.x / kWarp;
-    x0_ = grid.x0 + static_cast<int>(warp % grid.across) * kWarp * R;
-    y_ = grid.y0 + static_cast<int>(warp / grid.across);
+    x0_ = grid.x0 + static_cast<int>(warp % grid.across) * kRowLanes * R;
+    y_ = grid.y0 + static_cast<int>(warp / grid.across) * kRows;
   }
 
   DWELL_INLINE bool valid() const { return y_ < layout_.rim[0].y1; }
   DWELL_INLINE void advance() { y_ = layout_.rim[0].y1; }
-  DWELL_INLINE int x(int i) const { return x0_ + i * kWarp + lane_; }
-  DWELL_INLINE int y(int /*i*/) const { return y_; }
-  DWELL_INLINE bool wants(int i) const { return x(i) < layout_.rim[0].x1; }
+  DWELL_INLINE int x(int i) const { return x0_ + i % kResultTurns * kWarp + lane_; }
+  DWELL_INLINE int y(int i) const { return y_ + i / kResultTurns; }
+  DWELL_INLINE bool wants(int i) const { return x(i) < layout_.rim[0].x1 && (kRows == 1 || y(i) < layout_.rim[0].y1); }
 
   // The sums that taps continue.
   template <class Source>
   DWELL_INLINE void start(T (&results)[R], const Source& sums) const {
+    const TileGrid& grid = layout_.rim[0];
+    const int y = min(y_ + lane_ / kRowLanes, grid.y1 - 1);
 #pragma unroll
-    for (int i = 0; i < R; ++i) results[i] = static_cast<T>(sums(min(x0_ + lane_ * R + i, layout_.rim[0].x1 - 1), y_));
+    for (int i = 0; i < R; ++i) results[i] = static_cast<T>(sums(min(x0_ + own_chunk() * R + i, grid.x1 - 1), y));
   }
 
   template <class Source, class Weights, bool kSkips>
@@ -135,7 +137,7 @@ class RowRuns {
 #pragma unroll 1
     for (int row = 0; row < W::height; ++row) {
       load(source, fill, row);
-      add_taps<W::width>(results, line(lane_), taps, row * W::width);
+      add_taps<W::width>(results, line(own_chunk()), taps, row * W::width);
     }
     spread(results);
   }
@@ -144,59 +146,79 @@ class RowRuns {
   DWELL_INLINE void compute(T (&results)[R], const Source& source, T fill, Combine combine) const {
     load(source, fill, 0);
     if constexpr (W::width > 2 * R) {
-      for (int chunk = lane_; chunk < kChunks - 1; chunk += kWarp)
+      for (int chunk = own_chunk(); chunk < kChunks - 1; chunk += kRowLanes)
         cell(chunk, R) = combine_chunk<R>(line(0), chunk, combine);
       __syncwarp();
     }
     combine_windows<W::width>(
-        results, line(lane_), [&](int chunk) { return cell(lane_ + chunk, R); }, combine);
+        results, line(own_chunk()), [&](int chunk) { return cell(own_chunk() + chunk, R); }, combine);
     spread(results);
   }
 
  private:
-  static constexpr int kChunks = row_run_chunks(R, W::width);
+  static constexpr int kRowLanes = kWarp / kRows;
+  static constexpr int kResultTurns = R / kRows;  // of 32 results, in a row
+  static constexpr int kChunks = row_run_chunks(R, W::width, kRows);
+  static constexpr int kRowCells = row_run_cells(R, W::width, kRows);
 
-  DWELL_INLINE T& cell(int chunk, int i) const { return panel_[chunk * (R + 1) + i]; }
-  DWELL_INLINE T& lanes_cell(int turn) const { return cell(turn * (kWarp / R) + lane_ / R, lane_ % R); }
+  DWELL_INLINE int own_chunk() const { return kRows == 1 ? lane_ : lane_ % kRowLanes; }
+
+  // In the row of the lane's own run.
+  DWELL_INLINE T& cell(int chunk, int i) const {
+    return panel_[(kRows == 1 ? 0 : lane_ / kRowLanes * kRowCells) + chunk * (R + 1) + i];
+  }
+  DWELL_INLINE T& lanes_cell(int row, int turn) const {
+    return panel_[row * kRowCells + (turn * (kWarp / R) + lane_ / R) * (R + 1) + lane_ % R];
+  }
   DWELL_INLINE auto line(int first) const {
     return [this, first](int chunk, int i) { return cell(first + chunk, i); };
   }
 
+  // The samples for row `tap_row` of the window.
+  template <class Source>
+  DWELL_INLINE void load(const Source& source, T fill, int tap_row) const {
+    __syncwarp();
+#pragma unroll
+    for (int row = 0; row < kRows; ++row) {
+      const int y = kRows == 1 ? y_ : min(y_ + row, layout_.height - 1);
+      load_row(source, fill, row, fold(y + W::y + tap_row, layout_.height, border_));
+    }
+    __syncwarp();
+  }
+
   // All is loaded as for a clamped border, which needs no branch, and then mended where that is wrong.
   template <class Source>
-  DWELL_INLINE void load(const Source& source, T fill, int row) const {
+  DWELL_INLINE void load_row(const Source& source, T fill, int row, int y) const {
     constexpr int kTurns = kChunks * R / kWarp;
-    const int y = fold(y_ + W::y + row, layout_.height, border_);
     const int first = x0_ + W::x + lane_;
-    const bool inside = x0_ + W::x >= 0 && x0_ + W::x + kTurns * kWarp <= layout_.width && (!W::constant || y >= 0);
-    __syncwarp();
+    const bool inside =
+        kRows == 1 && x0_ + W::x >= 0 && x0_ + W::x + kTurns * kWarp <= layout_.width && (!W::constant || y >= 0);
     if (inside) {
       const auto* samples = &source.sample(first, y);
 #pragma unroll(kTurns <= 2 * R ? kTurns : R)
       for (int turn = 0; turn < kTurns; ++turn)
-        lanes_cell(turn) = static_cast<T>(to_real(samples[turn * kWarp * Source::kStep]));
+        lanes_cell(row, turn) = static_cast<T>(to_real(samples[turn * kWarp * Source::kStep]));
     } else {
 #pragma unroll(kTurns <= 2 * R ? kTurns : R)
       for (int turn = 0; turn < kTurns; ++turn)
-        lanes_cell(turn) = static_cast<T>(source(min(max(first + turn * kWarp, 0), layout_.width - 1), max(y, 0)));
+        lanes_cell(row, turn) = static_cast<T>(source(min(max(first + turn * kWarp, 0), layout_.width - 1), max(y, 0)));
 #pragma unroll 1
       for (int turn = 0; border_ != Border::kClamp && turn < kTurns; ++turn) {
         const int x = first + turn * kWarp;
         if (x < 0 || x >= layout_.width || y < 0)
-          lanes_cell(turn) = read_or(source, fold(x, layout_.width, border_), y, fill);
+          lanes_cell(row, turn) = read_or(source, fold(x, layout_.width, border_), y, fill);
       }
     }
-    __syncwarp();
   }
 
   // From a run for each lane to every 32nd pixel.
   DWELL_INLINE void spread(T (&results)[R]) const {
     __syncwarp();
 #pragma unroll
-    for (int i = 0; i < R; ++i) cell(lane_, i) = results[i];
+    for (int i = 0; i < R; ++i) cell(own_chunk(), i) = results[i];
     __syncwarp();
 #pragma unroll
-    for (int i = 0; i < R; ++i) results[i] = lanes_cell(i);
+    for (int i = 0; i < R; ++i) results[i] = lanes_cell(i / kResultTurns, i % kResultTurns);
   }
 
   const Layout& layout_;

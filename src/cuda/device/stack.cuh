@@ -18,6 +18,9 @@ struct Slice {
     c = blockIdx.z - frame * stack.planes;
   }
 
+  DWELL_INLINE Slice(unsigned frame, unsigned slice, unsigned plane, int slices)
+      : t(frame), z(slice), c(plane), depth(slices) {}
+
   DWELL_INLINE Image of(const Images& images) const { return at(images, t, z); }
 
   DWELL_INLINE Image of(const Images& images, SliceShift shift) const {

@@ -118,30 +118,18 @@ DWELL_INLINE void write_unaligned(const Pixels<T, kChannels, N>& row, unsigned c
   }
 }
 
-// kLeft and kRight lanes are halo. Alignment is decided once for each batch of rows.
-template <int N, int kLeft, int kRight, bool kStreams>
-class Strip {
+// A lane's part of a band of rows. Alignment is decided once for each batch of rows.
+template <int N, bool kStreams, bool kBorders>
+class StripRows {
  public:
-  DWELL_INLINE explicit Strip(const Layout& layout) : last_row_(layout.height - 1) {
-    // The shuffle shows the compiler that a warp stays together. It would otherwise write the loop twice.
-    const unsigned warp = blockIdx.x * kBlockWarps + __shfl_sync(kAllLanes, threadIdx.x / kWarp, 0);
-    const int lane = static_cast<int>(threadIdx.x % kWarp);
-    const int group =
-        layout.first_group + static_cast<int>(warp % layout.strips) * (kWarp - kLeft - kRight) + lane - kLeft;
-    y0 = layout.y0 + static_cast<int>(warp / layout.strips) * layout.band_rows;
-    y1 = min(y0 + layout.band_rows, layout.y1);
-    x = min(group, layout.end_group + kRight - 1) * N;
-    rows_written_ = lane >= kLeft && lane < kWarp - kRight && group < layout.end_group ? y1 - y0 : 0;
-  }
-
   DWELL_INLINE bool idle() const { return y0 >= y1; }
 
-  // Rows y, y + 1, ... Those outside the image are never used, and any other stands in for them.
+  // Rows y, y + 1, ... With kBorders they are clamped. Without, those outside are never used, and any other stands in.
   template <class Row, int kCount>
   DWELL_INLINE void read(Row (&rows)[kCount], const Image& image, int y) const {
     const unsigned char* column = image.data + static_cast<long long>(x) * (Row::kBytes / N);
     const auto address = [&](int row) { return column + inside(y + row) * image.stride; };
-    if (Chunk<Row::kBytes>::suits(image)) {
+    if (is_aligned<Row>(image)) {
 #pragma unroll
       for (int row = 0; row < kCount; ++row) read_aligned<kStreams>(rows[row], address(row));
     } else {
@@ -155,7 +143,7 @@ class Strip {
   DWELL_INLINE void write(const Row (&rows)[kCount], const Image& image, int y) const {
     unsigned char* first = image.data + static_cast<long long>(x) * (Row::kBytes / N) + y * image.stride;
     const auto wanted = [&](int row) { return static_cast<unsigned>(y + row - y0) < rows_written_; };
-    if (Chunk<Row::kBytes>::suits(image)) {
+    if (is_aligned<Row>(image)) {
 #pragma unroll
       for (int row = 0; row < kCount; ++row) {
         if (wanted(row)) write_aligned<kStreams>(rows[row], first + row * image.stride);
@@ -171,11 +159,43 @@ class Strip {
   int x;       // the lane's first column
   int y0, y1;  // the band
 
- private:
-  DWELL_INLINE unsigned inside(int y) const { return static_cast<unsigned>(y) < last_row_ ? y : last_row_; }
-
+ protected:
   unsigned last_row_;
   unsigned rows_written_;
+  unsigned address_bits_ = 0;  // with kBorders, where lanes have images of their own but must branch alike
+
+ private:
+  DWELL_INLINE unsigned inside(int y) const {
+    if constexpr (kBorders) y = max(y, 0);
+    return static_cast<unsigned>(y) < last_row_ ? y : last_row_;
+  }
+
+  template <class Row>
+  DWELL_INLINE bool is_aligned(const Image& image) const {
+    return Chunk<Row::kBytes>::suits(kBorders ? Image{nullptr, address_bits_, 0, 0} : image);
+  }
+};
+
+// The shuffle shows the compiler that a warp stays together. It would otherwise write the loop twice.
+DWELL_INLINE unsigned warp_in_grid() {
+  return blockIdx.x * kBlockWarps + __shfl_sync(kAllLanes, threadIdx.x / kWarp, 0);
+}
+
+// kLeft and kRight lanes are halo.
+template <int N, int kLeft, int kRight, bool kStreams>
+class Strip : public StripRows<N, kStreams, false> {
+ public:
+  DWELL_INLINE explicit Strip(const Layout& layout) {
+    const unsigned warp = warp_in_grid();
+    const int lane = static_cast<int>(threadIdx.x % kWarp);
+    const int group =
+        layout.first_group + static_cast<int>(warp % layout.strips) * (kWarp - kLeft - kRight) + lane - kLeft;
+    this->last_row_ = layout.height - 1;
+    this->y0 = layout.y0 + static_cast<int>(warp / layout.strips) * layout.band_rows;
+    this->y1 = min(this->y0 + layout.band_rows, layout.y1);
+    this->x = min(group, layout.end_group + kRight - 1) * N;
+    this->rows_written_ = lane >= kLeft && lane < kWarp - kRight && group < layout.end_group ? this->y1 - this->y0 : 0;
+  }
 };
 
 }  // namespace dwell::device
