@@ -91,9 +91,13 @@ TEST_F(Batches, AndVolumesReachASteadyState) {
 TEST_F(Batches, OfOtherLengthsCompileNothing) {
   const Context context = fresh_context();
   const Pipeline pipeline(context, "map(v + z) | erode(3, z=3)");
-  ArrayRig(context, pipeline, {"tzyx", {kU8, 40, 12, 1}, 4, 2}).run();
+  // A stack's kernel is fitted to the largest power of two, up to 16, that divides its width.
+  for (const int64_t width : {40, 33}) ArrayRig(context, pipeline, {"tzyx", {kU8, width, 12, 1}, 4, 2}).run();
   const int64_t before = context.counter("compilations");
-  for (const int64_t length : {3, 5, 8}) ArrayRig(context, pipeline, {"tzyx", {kU8, 33, 9, 1}, length, length}).run();
+  for (const int64_t length : {3, 5, 8}) {
+    for (const int64_t width : {16 * length + 8, 2 * length + 1})
+      ArrayRig(context, pipeline, {"tzyx", {kU8, width, 9, 1}, length, length}).run();
+  }
   EXPECT_EQ(context.counter("compilations"), before);
 }
 
