@@ -60,8 +60,9 @@ endif()
 # GPUs other than Hopper compile the PTX when they load it.
 add_custom_command(OUTPUT kernels.o DEPENDS ${kernels} host/kernels.h VERBATIM
                    COMMAND ${nvcc} -O2 -arch=compute_75 -code=compute_75,sm_90 -Xcompiler -fPIC -c ${kernels} -o kernels.o)
-add_executable(dwell_bench_host host/baselines.cpp host/feed.cpp host/frames.cpp host/latency.cpp host/main.cpp
-               host/overhead.cpp host/process.cpp host/race.cpp host/report.cpp host/roundtrip.cpp host/system.cpp
+add_executable(dwell_bench_host host/arrays.cpp host/baselines.cpp host/feed.cpp host/frames.cpp host/latency.cpp
+               host/main.cpp host/overhead.cpp host/process.cpp host/race.cpp host/report.cpp host/roundtrip.cpp
+               host/system.cpp
                ${CMAKE_CURRENT_BINARY_DIR}/kernels.o)
 precompile_headers(dwell_bench_host)
 target_link_libraries(dwell_bench_host PRIVATE dwell_bench_peers)

@@ -25,13 +25,15 @@ struct Part {
   void (*run)();
 };
 
-constexpr std::array<Part, 7> kParts{{{"feed", bench_feed},
+constexpr std::array<Part, 9> kParts{{{"feed", bench_feed},
                                       {"process", bench_process_ordinary},
                                       {"process", bench_process_pinned},
                                       {"process", bench_idle},
                                       {"roundtrip", bench_roundtrip},
                                       {"overhead", bench_overhead},
-                                      {"latency", bench_latency}}};
+                                      {"latency", bench_latency},
+                                      {"arrays", bench_batches},
+                                      {"arrays", bench_volumes}}};
 
 constexpr unsigned kSecondsUntilHung = 40;
 
@@ -87,7 +89,7 @@ int main(int argc, char** argv) {
   const std::vector<std::string_view> sections(argv + 1, argv + argc);
   for (const std::string_view section : sections) {
     if (std::ranges::count(kParts, section, &Part::section) == 0) {
-      std::fputs("usage: dwell_bench_host [feed] [process] [roundtrip] [overhead] [latency]\n", stderr);
+      std::fputs("usage: dwell_bench_host [feed] [process] [roundtrip] [overhead] [latency] [arrays]\n", stderr);
       return 2;
     }
   }

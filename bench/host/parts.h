@@ -10,5 +10,7 @@ void bench_idle();
 void bench_roundtrip();
 void bench_overhead();
 void bench_latency();
+void bench_batches();
+void bench_volumes();
 
 }  // namespace dwell::bench
