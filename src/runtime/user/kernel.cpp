@@ -20,11 +20,11 @@ void require_others_packed(const KernelParameter& pointer, const View& view, con
     if (std::ranges::find(given, axis, &Kernel::Stride::axis) != given.end()) {
       expected = view.strides[axis];
     } else if (extents[axis] > 1 && view.strides[axis] != expected) {
-      fail(DWELL_ERROR_ARGUMENT,
-           "buffer is a view of {} with a stride of {} bytes along {}, which {} would take for {}; use "
-           "dwell_kernel_set_strided{} if the kernel takes that stride, or copy the view to a buffer",
-           to_string(view.shape), view.strides[axis], letter(axis), pointer.title(), expected,
-           axis == Axis::kY && given.empty() ? "" : "_array");
+      const char* setter =
+          axis == Axis::kY && given.empty() ? "dwell_kernel_set_strided" : "dwell_kernel_set_strided_array";
+      fail(DWELL_ERROR_ARGUMENT, advice(", or use ", setter, " if the kernel takes that stride"),
+           "buffer is a view of {} with a stride of {} bytes along {}, which {} would take for {}; copy it to a buffer",
+           to_string(view.shape), view.strides[axis], letter(axis), pointer.title(), expected);
     }
     expected *= extents[axis];
   }
@@ -64,7 +64,8 @@ Kernel::SetStride Kernel::stride_for(const KernelParameter& pointer, const View&
 
 void Kernel::set_buffer(int64_t index, const Buffer& buffer, const std::vector<Stride>& strides) {
   if (&buffer.context() != &code_->context()) {
-    fail(DWELL_ERROR_ARGUMENT, "buffer belongs to another context than the kernel; bring it over with dwell_copy");
+    fail(DWELL_ERROR_ARGUMENT, advice("; bring it over with ", "dwell_copy"),
+         "buffer belongs to another context than the kernel");
   }
   const KernelParameter pointer = parameter(index);
   Argument argument{pointer.pointer_to(buffer.view()), buffer};

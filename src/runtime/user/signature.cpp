@@ -181,7 +181,8 @@ ArgumentBytes KernelParameter::number(std::variant<int64_t, double> value) const
   require_type("a number");
   require_pointer(false, "a number");
   if (type_.lanes > 0 || type_.kind == Kind::kStruct) {
-    fail(DWELL_ERROR_TYPE, "{} is {}, but was given a number; use dwell_kernel_set_bytes", title(), type_name(type_));
+    fail(DWELL_ERROR_TYPE, advice("; use ", "dwell_kernel_set_bytes"), "{} is {}, but was given a number", title(),
+         type_name(type_));
   }
   const auto refuse = [&](std::string_view why) {
     fail(DWELL_ERROR_ARGUMENT, "{} is {}, which cannot hold {}: {}", title(), type_name(type_),
