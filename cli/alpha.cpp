@@ -8,6 +8,7 @@ namespace {
 // The bytes of an opaque sample, and zeros after them.
 std::array<uint8_t, 8> opaque_sample(const SampleType& type) {
   using Bytes = std::array<uint8_t, 8>;
+  if (type.code == Type::kF16) return std::bit_cast<Bytes>(uint64_t{0x3C00});
   if (type.code == Type::kF64) return std::bit_cast<Bytes>(1.0);
   if (type.code == Type::kF32) return std::bit_cast<Bytes>(uint64_t{std::bit_cast<uint32_t>(1.0F)});
   return std::bit_cast<Bytes>((uint64_t{1} << (8 * type.bytes - (type.kind == 'i' ? 1 : 0))) - 1);

@@ -1,5 +1,6 @@
 #include "cli/frame.h"
 
+#include <cmath>
 #include <limits>
 #include <new>
 
@@ -9,10 +10,18 @@ namespace dwell::cli {
 namespace {
 
 template <class Sample>
-double sample_at(const uint8_t* data, int64_t index) {
+Sample sample_at(const uint8_t* data, int64_t index) {
   Sample value{};
   std::memcpy(&value, data + index * sizeof value, sizeof value);
   return value;
+}
+
+double half_value(uint16_t bits) {
+  const int exponent = bits >> 10 & 31;
+  const int fraction = bits & 1023;
+  double size = std::ldexp(exponent == 0 ? 2 * fraction : 1024 + fraction, exponent - 25);
+  if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
+  return bits >> 15 == 0 ? size : -size;
 }
 
 }  // namespace
@@ -59,9 +68,14 @@ double Frame::sample(int64_t index) const {
     case Type::kI32: return sample_at<int32_t>(data_, index);
     case Type::kU32: return sample_at<uint32_t>(data_, index);
     case Type::kF32: return sample_at<float>(data_, index);
+    case Type::kI8: return sample_at<int8_t>(data_, index);
+    case Type::kF16: return half_value(sample_at<uint16_t>(data_, index));
+    case Type::kI64: return static_cast<double>(i64_sample(index));
     default: return sample_at<double>(data_, index);
   }
 }
+
+int64_t Frame::i64_sample(int64_t index) const { return sample_at<int64_t>(data_, index); }
 
 std::vector<Shape> shapes_of(std::span<const Frame> frames) {
   std::vector<Shape> shapes;

@@ -24,13 +24,16 @@ struct SampleType {
   int bytes;
 };
 
-inline constexpr std::array<SampleType, 7> kSampleTypes{{{Type::kU8, "u8", 'u', 1},
-                                                         {Type::kU16, "u16", 'u', 2},
-                                                         {Type::kI16, "i16", 'i', 2},
-                                                         {Type::kI32, "i32", 'i', 4},
-                                                         {Type::kU32, "u32", 'u', 4},
-                                                         {Type::kF32, "f32", 'f', 4},
-                                                         {Type::kF64, "f64", 'f', 8}}};
+inline constexpr std::array<SampleType, 10> kSampleTypes{{{Type::kU8, "u8", 'u', 1},
+                                                          {Type::kU16, "u16", 'u', 2},
+                                                          {Type::kI16, "i16", 'i', 2},
+                                                          {Type::kI32, "i32", 'i', 4},
+                                                          {Type::kU32, "u32", 'u', 4},
+                                                          {Type::kF32, "f32", 'f', 4},
+                                                          {Type::kF64, "f64", 'f', 8},
+                                                          {Type::kI8, "i8", 'i', 1},
+                                                          {Type::kF16, "f16", 'f', 2},
+                                                          {Type::kI64, "i64", 'i', 8}}};
 
 // Nothing if dwell has no such type.
 std::optional<Type> find_type(char kind, int bytes);
@@ -72,8 +75,9 @@ class Frame {
   uint8_t* row(int64_t y) { return data_ + y * shape_.row_bytes(); }
   const uint8_t* row(int64_t y) const { return data_ + y * shape_.row_bytes(); }
 
-  // Counted through the whole frame. A double holds every type's samples exactly.
+  // Counted through the whole frame. Only an i64 may be rounded, and `i64_sample` gives it exactly.
   double sample(int64_t index) const;
+  int64_t i64_sample(int64_t index) const;
 
   // `other` has the same shape.
   void copy_from(const Frame& other) {

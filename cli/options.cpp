@@ -10,7 +10,8 @@ namespace {
 
 Type parse_type(const std::string& argument, std::string_view name) {
   const auto* type = std::ranges::find(kSampleTypes, name, &SampleType::name);
-  if (type == kSampleTypes.end()) throw UsageError("{}: TYPE is u8, u16, i16, i32, u32, f32 or f64", argument);
+  if (type == kSampleTypes.end())
+    throw UsageError("{}: TYPE is u8, i8, u16, i16, u32, i32, i64, f16, f32 or f64", argument);
   return type->code;
 }
 

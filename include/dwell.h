@@ -54,6 +54,9 @@ typedef int32_t dwell_status;
 #define DWELL_U32 5
 #define DWELL_F32 6
 #define DWELL_F64 7
+#define DWELL_I8 8
+#define DWELL_F16 9 /* IEEE binary16 */
+#define DWELL_I64 10
 
 typedef uint64_t dwell_handle;
 typedef dwell_handle dwell_context;

@@ -91,7 +91,13 @@ enum class Type : int32_t {
   kU32 = DWELL_U32,
   kF32 = DWELL_F32,
   kF64 = DWELL_F64,
+  kI8 = DWELL_I8,
+  kF16 = DWELL_F16,
+  kI64 = DWELL_I64,
 };
+
+// A sample of f16, as its bits. For CUDA's __half, specialise ElementTraits with `using Sample = dwell::Half;`.
+enum class Half : uint16_t {};
 
 struct Shape {
   Type type = Type::kU8;
@@ -101,9 +107,12 @@ struct Shape {
 
   constexpr int64_t pixel_bytes() const noexcept {
     switch (type) {
-      case Type::kU8: return channels;
+      case Type::kU8:
+      case Type::kI8: return channels;
+      case Type::kF16:
       case Type::kU16:
       case Type::kI16: return int64_t{2} * channels;
+      case Type::kI64:
       case Type::kF64: return int64_t{8} * channels;
       default: return int64_t{4} * channels;
     }
@@ -147,13 +156,16 @@ struct IsArray<std::array<T, kSize>> : std::true_type {};
 
 template <class T>
 constexpr int32_t scalar_code() {
+  if (std::is_same_v<T, Half>) return DWELL_F16;
   if (std::is_same_v<T, float>) return DWELL_F32;
   if (std::is_same_v<T, double>) return DWELL_F64;
   if (std::is_same_v<T, char> || std::is_same_v<T, std::byte>) return DWELL_U8;
   if (!std::is_integral_v<T> || std::is_same_v<T, bool>) return 0;
+  if (sizeof(T) == 8) return std::is_signed_v<T> ? DWELL_I64 : 0;
   if (sizeof(T) == 4) return std::is_signed_v<T> ? DWELL_I32 : DWELL_U32;
   if (sizeof(T) == 2) return std::is_signed_v<T> ? DWELL_I16 : DWELL_U16;
-  return sizeof(T) == 1 && !std::is_signed_v<T> ? DWELL_U8 : 0;
+  if (sizeof(T) == 1) return std::is_signed_v<T> ? DWELL_I8 : DWELL_U8;
+  return 0;
 }
 
 // The type of an element's samples as dwell.h has it, or 0 for what is no element.
@@ -190,7 +202,8 @@ constexpr Shape shape_of(int64_t width, int64_t height = 1, int32_t elements_per
 }
 
 inline std::string to_string(Type type) {
-  constexpr std::array<const char*, 8> kNames{{"?", "u8", "u16", "i16", "i32", "u32", "f32", "f64"}};
+  constexpr std::array<const char*, 11> kNames{
+      {"?", "u8", "u16", "i16", "i32", "u32", "f32", "f64", "i8", "f16", "i64"}};
   const auto code = static_cast<size_t>(type);
   return kNames[code < kNames.size() ? code : 0];
 }
@@ -342,7 +355,7 @@ inline bool fits(const Shape& element, const Shape& image) {
     return element.type == image.type &&
            (element.channels == image.channels || (image.channels == 1 && image.width % element.channels == 0));
   }
-  const auto is_integer = [](Type type) { return type != Type::kF32 && type != Type::kF64; };
+  const auto is_integer = [](Type type) { return type != Type::kF16 && type != Type::kF32 && type != Type::kF64; };
   return element.type == image.type || (is_integer(element.type) && is_integer(image.type) && image.channels > 1 &&
                                         element.pixel_bytes() == image.pixel_bytes());
 }

@@ -15,11 +15,15 @@ SAMPLES = {
     "u32": "uint32_t",
     "f32": "float",
     "f64": "double",
+    "i8": "int8_t",
+    "f16": "uint16_t",  # its bits
+    "i64": "int64_t",
 }
 
 # The same types for a header without includes, in the words that LabVIEW's import wizard is documented to know.
 BUILT_IN = {
     "uint8_t": "unsigned char",
+    "int8_t": "signed char",
     "uint16_t": "unsigned short",
     "int16_t": "short",
     "uint32_t": "unsigned int",

@@ -36,6 +36,9 @@
  *   DWELL_U32 = 5
  *   DWELL_F32 = 6
  *   DWELL_F64 = 7
+ *   DWELL_I8 = 8
+ *   DWELL_F16 = 9
+ *   DWELL_I64 = 10
  *   DWELL_OUTPUT_IMAGE = 1
  *   DWELL_OUTPUT_NUMBER = 2
  *   DWELL_OUTPUT_ROW = 3
@@ -92,6 +95,12 @@ int dwell_lv_upload_f32(unsigned __int64 buffer, const float host[], __int64 hos
       int message_bytes);
 int dwell_lv_upload_f64(unsigned __int64 buffer, const double host[], __int64 host_count, char* message,
       int message_bytes);
+int dwell_lv_upload_i8(unsigned __int64 buffer, const signed char host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_upload_f16(unsigned __int64 buffer, const unsigned short host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_upload_i64(unsigned __int64 buffer, const __int64 host[], __int64 host_count, char* message,
+      int message_bytes);
 int dwell_lv_upload_image(unsigned __int64 buffer, int type, __int64 width, __int64 height, int channels,
       unsigned __int64 pixels, __int64 line_width, char* message, int message_bytes);
 int dwell_lv_download_u8(unsigned __int64 buffer, unsigned char host[], __int64 host_count, char* message,
@@ -104,6 +113,12 @@ int dwell_lv_download_u32(unsigned __int64 buffer, unsigned int host[], __int64 
       int message_bytes);
 int dwell_lv_download_f32(unsigned __int64 buffer, float host[], __int64 host_count, char* message, int message_bytes);
 int dwell_lv_download_f64(unsigned __int64 buffer, double host[], __int64 host_count, char* message, int message_bytes);
+int dwell_lv_download_i8(unsigned __int64 buffer, signed char host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_f16(unsigned __int64 buffer, unsigned short host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_i64(unsigned __int64 buffer, __int64 host[], __int64 host_count, char* message,
+      int message_bytes);
 int dwell_lv_download_image(unsigned __int64 buffer, int type, __int64 width, __int64 height, int channels,
       unsigned __int64 pixels, __int64 line_width, char* message, int message_bytes);
 int dwell_lv_copy(unsigned __int64 src, unsigned __int64 dst, char* message, int message_bytes);
@@ -144,6 +159,14 @@ int dwell_lv_process_u8_to_f32(unsigned __int64 pipeline, __int64 width, __int64
       const unsigned char src[], __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_u8_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const unsigned char src[], __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_u8_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned char src[], __int64 src_count, signed char dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_u8_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned char src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_u8_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned char src[], __int64 src_count, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_u16_to_u8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const unsigned short src[], __int64 src_count, unsigned char dst[], __int64 dst_count, char* message,
       int message_bytes);
@@ -161,6 +184,15 @@ int dwell_lv_process_u16_to_f32(unsigned __int64 pipeline, __int64 width, __int6
       const unsigned short src[], __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_u16_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const unsigned short src[], __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_u16_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, signed char dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_u16_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_u16_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, __int64 dst[], __int64 dst_count, char* message,
+      int message_bytes);
 int dwell_lv_process_i16_to_u8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const short src[], __int64 src_count, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_i16_to_u16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
@@ -175,6 +207,12 @@ int dwell_lv_process_i16_to_f32(unsigned __int64 pipeline, __int64 width, __int6
       const short src[], __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_i16_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const short src[], __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i16_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const short src[], __int64 src_count, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i16_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const short src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i16_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const short src[], __int64 src_count, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_i32_to_u8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels, const int src[],
       __int64 src_count, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_i32_to_u16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels, const int src[],
@@ -189,6 +227,12 @@ int dwell_lv_process_i32_to_f32(unsigned __int64 pipeline, __int64 width, __int6
       __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_i32_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels, const int src[],
       __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i32_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels, const int src[],
+      __int64 src_count, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i32_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels, const int src[],
+      __int64 src_count, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i32_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels, const int src[],
+      __int64 src_count, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_u32_to_u8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const unsigned int src[], __int64 src_count, unsigned char dst[], __int64 dst_count, char* message,
       int message_bytes);
@@ -206,6 +250,14 @@ int dwell_lv_process_u32_to_f32(unsigned __int64 pipeline, __int64 width, __int6
       const unsigned int src[], __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_u32_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const unsigned int src[], __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_u32_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned int src[], __int64 src_count, signed char dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_u32_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned int src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_u32_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned int src[], __int64 src_count, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_f32_to_u8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const float src[], __int64 src_count, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_f32_to_u16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
@@ -220,6 +272,12 @@ int dwell_lv_process_f32_to_f32(unsigned __int64 pipeline, __int64 width, __int6
       const float src[], __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_f32_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const float src[], __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f32_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const float src[], __int64 src_count, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f32_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const float src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f32_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const float src[], __int64 src_count, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_f64_to_u8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const double src[], __int64 src_count, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_f64_to_u16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
@@ -234,6 +292,85 @@ int dwell_lv_process_f64_to_f32(unsigned __int64 pipeline, __int64 width, __int6
       const double src[], __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_f64_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
       const double src[], __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f64_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const double src[], __int64 src_count, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f64_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const double src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f64_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const double src[], __int64 src_count, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i8_to_u8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, unsigned char dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_i8_to_u16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_i8_to_i16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i8_to_i32(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i8_to_u32(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, unsigned int dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_i8_to_f32(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i8_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i8_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, signed char dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_i8_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_i8_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const signed char src[], __int64 src_count, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f16_to_u8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, unsigned char dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_f16_to_u16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_f16_to_i16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f16_to_i32(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f16_to_u32(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, unsigned int dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_f16_to_f32(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f16_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_f16_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, signed char dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_f16_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_f16_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const unsigned short src[], __int64 src_count, __int64 dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_i64_to_u8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i64_to_u16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_i64_to_i16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i64_to_i32(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i64_to_u32(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, unsigned int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i64_to_f32(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, float dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i64_to_f64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i64_to_i8(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_i64_to_f16(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, unsigned short dst[], __int64 dst_count, char* message,
+      int message_bytes);
+int dwell_lv_process_i64_to_i64(unsigned __int64 pipeline, __int64 width, __int64 height, int channels,
+      const __int64 src[], __int64 src_count, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_image(unsigned __int64 pipeline, int src_type, __int64 src_width, __int64 src_height,
       int src_channels, unsigned __int64 src_pixels, __int64 src_line_width, int dst_type, __int64 dst_width,
       __int64 dst_height, int dst_channels, unsigned __int64 dst_pixels, __int64 dst_line_width, char* message,
@@ -256,6 +393,12 @@ int dwell_lv_bundle_info_bytes_f32(const float host[], __int64 host_count, const
       __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
 int dwell_lv_bundle_info_bytes_f64(const double host[], __int64 host_count, const char* key, char* text,
       __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_i8(const signed char host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_f16(const unsigned short host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
+int dwell_lv_bundle_info_bytes_i64(const __int64 host[], __int64 host_count, const char* key, char* text,
+      __int64 text_bytes, __int64* out_bytes, char* message, int message_bytes);
 int dwell_lv_pipeline_load(unsigned __int64 context, const char* path, unsigned __int64* out, char* message,
       int message_bytes);
 int dwell_lv_pipeline_load_bytes_u8(unsigned __int64 context, const unsigned char host[], __int64 host_count,
@@ -271,6 +414,12 @@ int dwell_lv_pipeline_load_bytes_u32(unsigned __int64 context, const unsigned in
 int dwell_lv_pipeline_load_bytes_f32(unsigned __int64 context, const float host[], __int64 host_count,
       unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_pipeline_load_bytes_f64(unsigned __int64 context, const double host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_load_bytes_i8(unsigned __int64 context, const signed char host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_load_bytes_f16(unsigned __int64 context, const unsigned short host[], __int64 host_count,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_pipeline_load_bytes_i64(unsigned __int64 context, const __int64 host[], __int64 host_count,
       unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_pinned_create(unsigned __int64 context, __int64 bytes, unsigned __int64* out,
       unsigned __int64* out_address, char* message, int message_bytes);
@@ -292,6 +441,12 @@ int dwell_lv_feed_push_u32(unsigned __int64* instance, unsigned __int64 feed, co
 int dwell_lv_feed_push_f32(unsigned __int64* instance, unsigned __int64 feed, const float host[], __int64 host_count,
       __int64 tag, int timeout_ms, char* message, int message_bytes);
 int dwell_lv_feed_push_f64(unsigned __int64* instance, unsigned __int64 feed, const double host[], __int64 host_count,
+      __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_i8(unsigned __int64* instance, unsigned __int64 feed, const signed char host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_f16(unsigned __int64* instance, unsigned __int64 feed, const unsigned short host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_i64(unsigned __int64* instance, unsigned __int64 feed, const __int64 host[], __int64 host_count,
       __int64 tag, int timeout_ms, char* message, int message_bytes);
 int dwell_lv_feed_push_image(unsigned __int64* instance, unsigned __int64 feed, int type, __int64 width, __int64 height,
       int channels, unsigned __int64 pixels, __int64 line_width, __int64 tag, int timeout_ms, char* message,
@@ -317,6 +472,12 @@ int dwell_lv_feed_read_u32(unsigned __int64 feed, const char* output, unsigned i
 int dwell_lv_feed_read_f32(unsigned __int64 feed, const char* output, float host[], __int64 host_count, char* message,
       int message_bytes);
 int dwell_lv_feed_read_f64(unsigned __int64 feed, const char* output, double host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_i8(unsigned __int64 feed, const char* output, signed char host[], __int64 host_count,
+      char* message, int message_bytes);
+int dwell_lv_feed_read_f16(unsigned __int64 feed, const char* output, unsigned short host[], __int64 host_count,
+      char* message, int message_bytes);
+int dwell_lv_feed_read_i64(unsigned __int64 feed, const char* output, __int64 host[], __int64 host_count, char* message,
       int message_bytes);
 int dwell_lv_feed_read_image(unsigned __int64 feed, const char* output, int type, __int64 width, __int64 height,
       int channels, unsigned __int64 pixels, __int64 line_width, char* message, int message_bytes);
@@ -353,6 +514,15 @@ int dwell_lv_upload_array_f32(unsigned __int64 buffer, const char* axes, const _
 int dwell_lv_upload_array_f64(unsigned __int64 buffer, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, const double host[], __int64 host_count, char* message,
       int message_bytes);
+int dwell_lv_upload_array_i8(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_upload_array_f16(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short host[], __int64 host_count,
+      char* message, int message_bytes);
+int dwell_lv_upload_array_i64(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 host[], __int64 host_count, char* message,
+      int message_bytes);
 int dwell_lv_download_array_u8(unsigned __int64 buffer, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, unsigned char host[], __int64 host_count, char* message,
       int message_bytes);
@@ -373,6 +543,15 @@ int dwell_lv_download_array_f32(unsigned __int64 buffer, const char* axes, const
       int message_bytes);
 int dwell_lv_download_array_f64(unsigned __int64 buffer, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, double host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_i8(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, signed char host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_f16(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, unsigned short host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_download_array_i64(unsigned __int64 buffer, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, __int64 host[], __int64 host_count, char* message,
       int message_bytes);
 int dwell_lv_pipeline_prepare_array(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       int rank, const char* dst_axes, const char* output, int* out_type, char* out_axes, __int64 out_axes_bytes,
@@ -408,6 +587,18 @@ int dwell_lv_process_array_u8_to_f64(unsigned __int64 pipeline, int type, const 
       const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
       const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
       int dst_rank, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u8_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_array_u16_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
       const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
@@ -436,6 +627,18 @@ int dwell_lv_process_array_u16_to_f64(unsigned __int64 pipeline, int type, const
       const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
       const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
       int dst_rank, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u16_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_array_i16_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
       const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
@@ -463,6 +666,18 @@ int dwell_lv_process_array_i16_to_f32(unsigned __int64 pipeline, int type, const
 int dwell_lv_process_array_i16_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
       const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, double dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, signed char dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i16_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const short src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, __int64 dst[],
       __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_array_i32_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
@@ -492,6 +707,18 @@ int dwell_lv_process_array_i32_to_f64(unsigned __int64 pipeline, int type, const
       const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
       const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, double dst[],
       __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, signed char dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i32_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const int src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, __int64 dst[],
+      __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_array_u32_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
       const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
@@ -520,6 +747,18 @@ int dwell_lv_process_array_u32_to_f64(unsigned __int64 pipeline, int type, const
       const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
       const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
       int dst_rank, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_u32_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned int src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_array_f32_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
       const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
@@ -547,6 +786,18 @@ int dwell_lv_process_array_f32_to_f32(unsigned __int64 pipeline, int type, const
 int dwell_lv_process_array_f32_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
       const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, double dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, signed char dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f32_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const float src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, __int64 dst[],
       __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_process_array_f64_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
@@ -576,6 +827,138 @@ int dwell_lv_process_array_f64_to_f64(unsigned __int64 pipeline, int type, const
       const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
       const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, double dst[],
       __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, signed char dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank,
+      unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f64_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const double src[], __int64 src_count, const char* dst_axes,
+      const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count, int dst_rank, __int64 dst[],
+      __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, float dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i8_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const signed char src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, float dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_f16_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const unsigned short src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_u8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_u16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_i16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_i32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_u32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned int dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_f32(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, float dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_f64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, double dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_i8(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, signed char dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_f16(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, unsigned short dst[], __int64 dst_count, char* message, int message_bytes);
+int dwell_lv_process_array_i64_to_i64(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, const __int64 src[], __int64 src_count,
+      const char* dst_axes, const __int64 dst_extents[], const __int64 dst_strides[], int dst_strides_count,
+      int dst_rank, __int64 dst[], __int64 dst_count, char* message, int message_bytes);
 int dwell_lv_feed_create_array(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[], int rank,
       const char* dst_axes, int depth, unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_feed_push_array_u8(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
@@ -599,6 +982,15 @@ int dwell_lv_feed_push_array_f32(unsigned __int64* instance, unsigned __int64 fe
 int dwell_lv_feed_push_array_f64(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
       const __int64 extents[], const __int64 strides[], int strides_count, int rank, const double host[],
       __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_array_i8(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const signed char host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_array_f16(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const unsigned short host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
+int dwell_lv_feed_push_array_i64(unsigned __int64* instance, unsigned __int64 feed, const char* axes,
+      const __int64 extents[], const __int64 strides[], int strides_count, int rank, const __int64 host[],
+      __int64 host_count, __int64 tag, int timeout_ms, char* message, int message_bytes);
 int dwell_lv_feed_read_array_u8(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, unsigned char host[], __int64 host_count, char* message,
       int message_bytes);
@@ -619,6 +1011,15 @@ int dwell_lv_feed_read_array_f32(unsigned __int64 feed, const char* output, cons
       int message_bytes);
 int dwell_lv_feed_read_array_f64(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
       const __int64 strides[], int strides_count, int rank, double host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_array_i8(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, signed char host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_array_f16(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, unsigned short host[], __int64 host_count, char* message,
+      int message_bytes);
+int dwell_lv_feed_read_array_i64(unsigned __int64 feed, const char* output, const char* axes, const __int64 extents[],
+      const __int64 strides[], int strides_count, int rank, __int64 host[], __int64 host_count, char* message,
       int message_bytes);
 int dwell_lv_pipeline_declare_input(unsigned __int64 pipeline, const char* name, int type, const char* axes,
       const __int64 extents[], int rank, char* message, int message_bytes);
@@ -647,6 +1048,12 @@ int dwell_lv_objects_read_f32(unsigned __int64 pipeline_or_feed, const char* out
       __int64* out_count, char* message, int message_bytes);
 int dwell_lv_objects_read_f64(unsigned __int64 pipeline_or_feed, const char* output, double host[], __int64 host_count,
       __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_i8(unsigned __int64 pipeline_or_feed, const char* output, signed char host[],
+      __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_f16(unsigned __int64 pipeline_or_feed, const char* output, unsigned short host[],
+      __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_i64(unsigned __int64 pipeline_or_feed, const char* output, __int64 host[], __int64 host_count,
+      __int64* out_count, char* message, int message_bytes);
 int dwell_lv_kernel_create(unsigned __int64 context, const char* source, const char* name, const char* options,
       unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_kernel_load_u8(unsigned __int64 context, const unsigned char image[], __int64 image_count,
@@ -662,6 +1069,12 @@ int dwell_lv_kernel_load_u32(unsigned __int64 context, const unsigned int image[
 int dwell_lv_kernel_load_f32(unsigned __int64 context, const float image[], __int64 image_count, const char* name,
       unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_kernel_load_f64(unsigned __int64 context, const double image[], __int64 image_count, const char* name,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_i8(unsigned __int64 context, const signed char image[], __int64 image_count, const char* name,
+      unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_f16(unsigned __int64 context, const unsigned short image[], __int64 image_count,
+      const char* name, unsigned __int64* out, char* message, int message_bytes);
+int dwell_lv_kernel_load_i64(unsigned __int64 context, const __int64 image[], __int64 image_count, const char* name,
       unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_kernel_wrap(unsigned __int64 context, unsigned __int64 function, int kind, const char* declaration,
       unsigned __int64* out, char* message, int message_bytes);
@@ -691,6 +1104,12 @@ int dwell_lv_kernel_set_bytes_f32(unsigned __int64 kernel, int index, const floa
       char* message, int message_bytes);
 int dwell_lv_kernel_set_bytes_f64(unsigned __int64 kernel, int index, const double host[], __int64 host_count,
       char* message, int message_bytes);
+int dwell_lv_kernel_set_bytes_i8(unsigned __int64 kernel, int index, const signed char host[], __int64 host_count,
+      char* message, int message_bytes);
+int dwell_lv_kernel_set_bytes_f16(unsigned __int64 kernel, int index, const unsigned short host[], __int64 host_count,
+      char* message, int message_bytes);
+int dwell_lv_kernel_set_bytes_i64(unsigned __int64 kernel, int index, const __int64 host[], __int64 host_count,
+      char* message, int message_bytes);
 int dwell_lv_kernel_set_variable_u8(unsigned __int64 kernel, const char* name, const unsigned char host[],
       __int64 host_count, char* message, int message_bytes);
 int dwell_lv_kernel_set_variable_u16(unsigned __int64 kernel, const char* name, const unsigned short host[],
@@ -705,6 +1124,12 @@ int dwell_lv_kernel_set_variable_f32(unsigned __int64 kernel, const char* name, 
       char* message, int message_bytes);
 int dwell_lv_kernel_set_variable_f64(unsigned __int64 kernel, const char* name, const double host[], __int64 host_count,
       char* message, int message_bytes);
+int dwell_lv_kernel_set_variable_i8(unsigned __int64 kernel, const char* name, const signed char host[],
+      __int64 host_count, char* message, int message_bytes);
+int dwell_lv_kernel_set_variable_f16(unsigned __int64 kernel, const char* name, const unsigned short host[],
+      __int64 host_count, char* message, int message_bytes);
+int dwell_lv_kernel_set_variable_i64(unsigned __int64 kernel, const char* name, const __int64 host[],
+      __int64 host_count, char* message, int message_bytes);
 int dwell_lv_kernel_launch(unsigned __int64 kernel, __int64 width, __int64 height, __int64 depth, char* message,
       int message_bytes);
 int dwell_lv_kernel_launch_grid(unsigned __int64 kernel, __int64 grid_x, __int64 grid_y, __int64 grid_z,

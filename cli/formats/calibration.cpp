@@ -34,7 +34,7 @@ Calibration::Calibration(std::string_view description)
 bool Calibration::is_line(double offset) const { return coefficients_ == std::vector{offset, 1.0}; }
 
 bool Calibration::changes(const Shape& stored) const {
-  if (function_ < 0 || function_ == kNone || stored.channels > 1 || sample_of(stored).bytes > 2) return false;
+  if (function_ < 0 || function_ == kNone || stored.channels > 1 || stored.type > Type::kI16) return false;
   return !is_line(stored.type == Type::kI16 ? -kSignedOffset : 0);
 }
 

@@ -64,10 +64,7 @@ PackedFrames parse_dictionary(std::string_view dictionary) {
   const std::optional<Type> type =
       dtype.size() == 3 ? find_type(boolean ? 'u' : dtype[1], dtype[2] - '0') : std::nullopt;
   if (!type) {
-    throw Error(
-        "the array's dtype is {}; save it as float64, or as float32, int32, uint32, int16, uint16 or uint8 if that "
-        "holds every value",
-        dtype);
+    throw Error("the array's dtype is {}; save it as float64, or as int64 if that holds every value", dtype);
   }
   const std::vector<int64_t> axes = four_axes(parse_axes(dictionary));
   return {.shape = checked_shape(*type, axes[2], axes[1], axes[3]),

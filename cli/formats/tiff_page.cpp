@@ -19,8 +19,9 @@ Type type_of(int sample_format, int bits) {
   const bool fits_whole_bytes = bits % 8 == 0 || (kind == 'u' && bits < 16);
   const std::optional<Type> type = fits_whole_bytes ? find_type(kind, (bits + 7) / 8) : std::nullopt;
   if (!type) {
-    throw Error("TIFF samples of type {}{} are not supported; dwell reads u1 to u16, i16, i32, u32, f32 and f64", kind,
-                bits);
+    throw Error(
+        "TIFF samples of type {}{} are not supported; dwell reads u1 to u16, u32, i8, i16, i32, i64, f16, f32 and f64",
+        kind, bits);
   }
   return *type;
 }
@@ -207,7 +208,7 @@ void TiffPage::place_row(const uint8_t* row, int64_t count, int64_t step, uint8_
 // Makes larger mean brighter, and scales samples of under 8 bits to 8. Alpha is not inverted.
 void TiffPage::adjust_levels(Frame& frame) const {
   const int size = sample_of(stored_).bytes;
-  const uint64_t white = (uint64_t{1} << bits_) - 1;
+  const uint64_t white = UINT64_MAX >> (64 - bits_);
   uint8_t* bytes = frame.row(0);
   for (int64_t i = 0; i < stored_.width * stored_.height * stored_.channels; ++i) {
     uint64_t value = 0;

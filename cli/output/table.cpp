@@ -106,12 +106,16 @@ std::vector<std::string> Table::names(std::span<const Shape> shapes) const {
 
 void Table::append(std::string& text, const Field& field, const Frame& frame, int64_t row) const {
   const bool array = !is_csv() && field.count > 1;
-  const bool single = frame.shape().type == Type::kF32;
+  const bool single = frame.shape().type == Type::kF32 || frame.shape().type == Type::kF16;
   text += is_csv() ? "," : fmt::format(R"(, "{}": {})", field.name, array ? "[" : "");
   for (int64_t i = 0; i < field.count; ++i) {
-    const double value = frame.sample(row * row_samples(frame.shape()) + field.first + i * field.step);
+    const int64_t place = row * row_samples(frame.shape()) + field.first + i * field.step;
     if (i > 0) text += is_csv() ? "," : ", ";
-    text += is_csv() ? csv_number(value, single) : json_number(value, single);
+    if (frame.shape().type == Type::kI64) {
+      text += std::to_string(frame.i64_sample(place));
+    } else {
+      text += (is_csv() ? csv_number : json_number)(frame.sample(place), single);
+    }
   }
   if (array) text += ']';
 }

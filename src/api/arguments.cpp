@@ -15,9 +15,9 @@ int64_t checked_side(int64_t side, std::string_view name) {
 }  // namespace
 
 SampleType checked_type(int32_t type, std::string_view name) {
-  if (type < DWELL_U8 || type > DWELL_F64) {
-    fail(DWELL_ERROR_ARGUMENT, "{} is {}, which is no sample type; use DWELL_U8 ({}) to DWELL_F64 ({})", name, type,
-         DWELL_U8, DWELL_F64);
+  if (type < DWELL_U8 || type > DWELL_I64) {
+    fail(DWELL_ERROR_ARGUMENT, "{} is {}, which is no sample type; use DWELL_U8 ({}) to DWELL_I64 ({})", name, type,
+         DWELL_U8, DWELL_I64);
   }
   return static_cast<SampleType>(type);
 }

@@ -4,11 +4,13 @@
 
 #include <cstring>
 
+#include "base/samples.h"
+
 namespace dwell {
 
 std::vector<std::byte> as_samples(std::span<const double> numbers, SampleType type) {
   std::vector<std::byte> bytes(numbers.size() * info(type).bytes);
-  with_type(type, [&](auto sample) {
+  with_any_type(type, [&](auto sample) {
     for (size_t i = 0; i < numbers.size(); ++i) {
       sample = static_cast<decltype(sample)>(numbers[i]);
       std::memcpy(&bytes[i * sizeof sample], &sample, sizeof sample);

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/axes.h"
+#include "base/error.h"
 #include "dwell.h"
 
 namespace dwell {
@@ -25,6 +26,9 @@ enum class SampleType : int32_t {
   kU32 = DWELL_U32,
   kF32 = DWELL_F32,
   kF64 = DWELL_F64,
+  kI8 = DWELL_I8,
+  kF16 = DWELL_F16,
+  kI64 = DWELL_I64,
 };
 
 struct TypeInfo {
@@ -32,25 +36,31 @@ struct TypeInfo {
   std::string_view name;
   int bytes;
   bool integer;
-  double lowest;  // infinite for floats
-  double highest;
+  double lowest;     // infinite for floats
+  double highest;    // that f64 holds
+  SampleType wider;  // what stands in for it in primitives and in the CPU's lanes; for most types, itself
+
+  [[nodiscard]] constexpr bool only_for_storing() const { return wider != type; }
 };
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-inline constexpr std::array<TypeInfo, 7> kSampleTypes{{
-    {SampleType::kU8, "u8", 1, true, 0, UINT8_MAX},
-    {SampleType::kU16, "u16", 2, true, 0, UINT16_MAX},
-    {SampleType::kI16, "i16", 2, true, INT16_MIN, INT16_MAX},
-    {SampleType::kI32, "i32", 4, true, INT32_MIN, INT32_MAX},
-    {SampleType::kU32, "u32", 4, true, 0, UINT32_MAX},
-    {SampleType::kF32, "f32", 4, false, -kInfinity, kInfinity},
-    {SampleType::kF64, "f64", 8, false, -kInfinity, kInfinity},
+inline constexpr std::array<TypeInfo, 10> kSampleTypes{{
+    {SampleType::kU8, "u8", 1, true, 0, UINT8_MAX, SampleType::kU8},
+    {SampleType::kU16, "u16", 2, true, 0, UINT16_MAX, SampleType::kU16},
+    {SampleType::kI16, "i16", 2, true, INT16_MIN, INT16_MAX, SampleType::kI16},
+    {SampleType::kI32, "i32", 4, true, INT32_MIN, INT32_MAX, SampleType::kI32},
+    {SampleType::kU32, "u32", 4, true, 0, UINT32_MAX, SampleType::kU32},
+    {SampleType::kF32, "f32", 4, false, -kInfinity, kInfinity, SampleType::kF32},
+    {SampleType::kF64, "f64", 8, false, -kInfinity, kInfinity, SampleType::kF64},
+    {SampleType::kI8, "i8", 1, true, INT8_MIN, INT8_MAX, SampleType::kI16},
+    {SampleType::kF16, "f16", 2, false, -kInfinity, kInfinity, SampleType::kF32},
+    {SampleType::kI64, "i64", 8, true, -0x1p63, 0x1p63 - 1024, SampleType::kF64},
 }};
 
 constexpr const TypeInfo& info(SampleType type) { return kSampleTypes[static_cast<size_t>(type) - 1]; }
 
-// Calls `function` with a zero of the C++ type that holds `type`.
+// Calls `function` with a zero of the C++ type that holds `type`, which is not only for storing. See with_any_type.
 template <class Function>
 decltype(auto) with_type(SampleType type, Function&& function) {
   switch (type) {
@@ -60,9 +70,9 @@ decltype(auto) with_type(SampleType type, Function&& function) {
     case SampleType::kI32: return function(int32_t{});
     case SampleType::kU32: return function(uint32_t{});
     case SampleType::kF32: return function(float{});
-    case SampleType::kF64: break;
+    case SampleType::kF64: return function(double{});
+    default: bug("a type that is only for storing was not widened");
   }
-  return function(double{});
 }
 
 // `numbers`, which `type` must hold, as they would lie in memory.

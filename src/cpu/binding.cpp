@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/samples.h"
 #include "ir/evaluate.h"
 
 namespace dwell::cpu {
@@ -14,7 +15,7 @@ namespace {
 using ir::Op;
 
 double sample_of(const backend::View& image, int64_t x, int64_t y, int channel) {
-  return with_type(image.shape.format.type, [&](auto sample) {
+  return with_any_type(image.shape.format.type, [&](auto sample) {
     std::memcpy(&sample, image.row(y) + (x * image.shape.format.channels + channel) * sizeof sample, sizeof sample);
     return static_cast<double>(sample);
   });

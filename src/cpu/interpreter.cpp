@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/interrupt.h"
+#include "base/samples.h"
 
 namespace dwell::cpu {
 namespace {
@@ -88,7 +89,7 @@ std::byte* Interpreter::resolve(const Operand& operand, int x, int y) const {
 void Interpreter::fill_uniforms() {
   for (const Plane& plane : program_.planes) {
     if (!plane.uniform) continue;
-    with_type(plane.lane, [&](auto zero) {
+    with_any_type(plane.lane, [&](auto zero) {
       using Sample = decltype(zero);
       std::fill_n(reinterpret_cast<Sample*>(memory_ + plane.offset), x1_ + program_.margin - origin_,
                   static_cast<Sample>(binding_.value(*plane.uniform)));

@@ -14,7 +14,8 @@ void narrow_sums(Program& program) {
       float_sums[instruction.results.front()] = &instruction;
   }
   for (Instruction& conversion : program.instructions) {
-    if (conversion.key.family != Family::kConvert || info(conversion.key.lane).bytes > 2) continue;
+    const TypeInfo& lane = info(conversion.key.lane);
+    if (conversion.key.family != Family::kConvert || lane.bytes > 2 || lane.only_for_storing()) continue;
     const Operand& from = conversion.operands.front();
     Instruction* sum = float_sums[from.plane];
     if (sum == nullptr || readers[from.plane] > 1 || from.dx != 0 || from.dy != 0) continue;

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/portable_math.h"
 #include "base/rank_search.h"
+#include "base/samples.h"
 
 // Sets that add nothing here, or whose vectors cannot stand in arrays. All from AVX3_DL up are among them.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_BASELINE_TARGETS | HWY_EMU128 | HWY_SCALAR))
@@ -37,13 +38,21 @@ using ir::Op;
 #include "cpu/simd/tables.inc"
 #include "cpu/simd/windows.inc"
 
+// These only move samples, so types of one size share them. A table of floats has a faster routine.
+template <class T>
+Routine find_move(const RoutineKey& key) {
+  using Bits = hwy::UnsignedFromSize<sizeof(T)>;
+  using Entry = std::conditional_t<std::is_same_v<T, float>, T, Bits>;
+  const bool single = key.other == SampleType::kF32;
+  if (key.family == Family::kSplit || key.family == Family::kMerge) return find_interleaving<Bits>(key);
+  if (key.family == Family::kConvert) return find_conversion<T>(key.other);
+  if (key.family == Family::kTable) return single ? look_up<float, Entry> : look_up<double, Entry>;
+  if (key.family == Family::kGather) return single ? gather<float, Bits> : gather<double, Bits>;
+  return nullptr;
+}
+
 template <class T>
 Routine find_for(const RoutineKey& key) {
-  if (key.family == Family::kSplit || key.family == Family::kMerge) return find_interleaving<hwy::MakeUnsigned<T>>(key);
-  if (key.family == Family::kConvert) return find_conversion<T>(key.other);
-  if (key.family == Family::kTable) return key.other == SampleType::kF32 ? look_up<float, T> : look_up<double, T>;
-  if (key.family == Family::kGather)
-    return key.other == SampleType::kF32 ? gather<float, hwy::MakeUnsigned<T>> : gather<double, hwy::MakeUnsigned<T>>;
   if (key.family == Family::kByteTable) return look_up_bytes;
   if constexpr (sizeof(T) <= 2 || std::is_floating_point_v<T>) {
     if (key.family == Family::kSum) return find_sum<T>(key.other);
@@ -65,7 +74,8 @@ Routine find_for(const RoutineKey& key) {
 }  // namespace
 
 Routine find_routine(const RoutineKey& key) {
-  const Routine routine = with_type(key.lane, [&](auto zero) { return find_for<decltype(zero)>(key); });
+  Routine routine = with_any_type(key.lane, [&](auto zero) { return find_move<decltype(zero)>(key); });
+  if (routine == nullptr) routine = with_type(key.lane, [&](auto zero) { return find_for<decltype(zero)>(key); });
   if (routine == nullptr) bug("the CPU has no such routine");
   return routine;
 }

@@ -69,11 +69,14 @@ struct RoutineKey {
   bool nan = false;  // of kExtreme: an operand may be NaN
 };
 
-// Between the floats, between 8- and 16-bit integers, and between an integer and the float that holds it.
+// Between f32 and f64, between 8- and 16-bit integers, and between any other type and the float that holds it. Of the
+// integers, i8 converts only with i16.
 constexpr bool converts(SampleType from, SampleType to) {
   const TypeInfo& a = info(std::min(from, to));
   const TypeInfo& b = info(std::max(from, to));
-  if (from == to || !a.integer) return true;
+  if (from == to) return true;
+  if (b.only_for_storing()) return a.type == b.wider || (b.type == SampleType::kI8 && a.type == SampleType::kF32);
+  if (!a.integer) return true;
   return b.integer ? b.bytes <= 2 : b.bytes == (a.bytes <= 2 ? 4 : 8);
 }
 

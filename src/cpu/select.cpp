@@ -77,7 +77,7 @@ class Selector {
     const SampleType own = program_.planes[plane].lane;
     if (own == lane) return plane;
     if (const auto known = conversions_.find({plane, lane}); known != conversions_.end()) return known->second;
-    const SampleType before = converts(own, lane) ? own : float_lane(info(lane).integer ? lane : own);
+    const SampleType before = converts(own, lane) ? own : float_lane(lane != float_lane(lane) ? lane : own);
     return conversions_[{plane, lane}] = copy({converted(plane, before)}, lane);
   }
 

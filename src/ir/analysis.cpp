@@ -108,6 +108,7 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
     case Op::kTaps: return taps_range(nodes, operation);
     case Op::kWindowSum: return window_sum_range(operation, a);
     case Op::kStore: return store_range(a, operation.type);
+    case Op::kToHalf:
     case Op::kNarrow: return rising(operation, a, a.step >= kSingle.smallest ? a.step : 0);
     case Op::kFloor:
     case Op::kCeil:

@@ -46,7 +46,21 @@ NodeId Builder::store(NodeId value, SampleType type) {
   if (type == SampleType::kF64) return value;
   if (type == SampleType::kF32) return apply(Op::kNarrow, Precision::kF32, {value});
   const Precision precision = std::max(nodes_[value].precision, precision_of(type));
+  if (type == SampleType::kF16) return store(apply(Op::kToHalf, precision, {value}), SampleType::kF32);
+  if (type == SampleType::kI64) return store_i64(value);
   return add({.op = Op::kStore, .precision = precision, .operands = {value}, .type = type});
+}
+
+// Back ends round a kStore by adding a large number, which would lose the low bits of these.
+NodeId Builder::store_i64(NodeId value) {
+  const TypeInfo& type = info(SampleType::kI64);
+  if (nodes_[value].range.fits(type.type)) return value;
+  const auto wide = [&](Op op, std::vector<NodeId> operands) {
+    return apply(op, Precision::kF64, std::move(operands));
+  };
+  if (nodes_[value].range.nan) value = wide(Op::kSelect, {wide(Op::kEqual, {value, value}), value, constant(0)});
+  value = wide(Op::kMax, {wide(Op::kRound, {value}), constant(type.lowest)});
+  return wide(Op::kMin, {value, constant(type.highest)});
 }
 
 NodeId Builder::simplify(const Operation& operation) {
@@ -78,6 +92,7 @@ NodeId Builder::simplify_arithmetic(const Operation& operation) {
   switch (operation.op) {
     case Op::kStore: return a.range.fits(operation.type) ? first : kNone;
     case Op::kNarrow: return a.precision == Precision::kF32 || a.range.fits(kSingle) ? first : kNone;
+    case Op::kToHalf: return a.op == Op::kToHalf || a.range.fits(kHalf) ? first : kNone;
     case Op::kFloor:
     case Op::kCeil:
     case Op::kRound: return a.range.whole() ? first : kNone;

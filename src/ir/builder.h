@@ -28,6 +28,8 @@ class Builder {
  private:
   static constexpr NodeId kNone = -1;
 
+  NodeId store_i64(NodeId value);
+
   // A node that has the value of `operation` for less work, or kNone.
   NodeId simplify(const Operation& operation);
   NodeId simplify_arithmetic(const Operation& operation);
@@ -50,6 +52,7 @@ inline SampleType float_type(Precision precision) {
 // The narrowest type that holds every sample of a median.
 inline SampleType rank_type(const Range& samples, Precision precision) {
   for (const TypeInfo& type : kSampleTypes) {
+    if (type.only_for_storing()) continue;
     if (type.integer && samples.fits(type.type) && precision_of(type.type) <= precision) return type.type;
   }
   return float_type(precision);

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "base/portable_math.h"
+#include "base/portable/storage.h"
 
 namespace dwell::ir {
 namespace {
@@ -16,6 +16,7 @@ T evaluate_as(Op op, std::span<const double> operands) {
   const T b = operand(1);
   switch (op) {
     case Op::kNarrow: return static_cast<float>(a);
+    case Op::kToHalf: return math::round_to_half(a);
     case Op::kNegate: return -a;
     case Op::kAbs: return std::abs(a);
     case Op::kFloor: return std::floor(a);
@@ -53,6 +54,7 @@ double round_to(Precision precision, double value) {
 
 double stored(SampleType type, double value) {
   const TypeInfo& about = info(type);
+  if (type == SampleType::kF16) return math::round_to_half(value);
   if (!about.integer) return type == SampleType::kF32 ? static_cast<float>(value) : value;
   return std::isnan(value) ? 0 : std::clamp(std::nearbyint(value), about.lowest, about.highest);
 }

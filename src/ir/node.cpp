@@ -58,12 +58,12 @@ StoreSteps store_steps(const Range& operand, SampleType type) {
 
 std::string_view name_of(Op op) {
   constexpr std::array<std::string_view, static_cast<size_t>(Op::kSelect) + 1> kNames{
-      "constant",   "uniform",    "element",  "has_slice", "plane",  "frame", "z",     "depth",     "width",
-      "height",     "x",          "y",        "load",      "extend", "shift", "taps",  "wide_taps", "window_sum",
-      "window_min", "window_max", "median",   "gather",    "parity", "table", "store", "narrow",    "negate",
-      "abs",        "floor",      "ceil",     "round",     "sqrt",   "exp",   "log",   "sin",       "cos",
-      "add",        "subtract",   "multiply", "divide",    "mod",    "min",   "max",   "pow",       "atan2",
-      "less",       "less_equal", "equal",    "not_equal", "fma",    "select"};
+      "constant",   "uniform",    "element",    "has_slice", "plane",     "frame", "z",     "depth",     "width",
+      "height",     "x",          "y",          "load",      "extend",    "shift", "taps",  "wide_taps", "window_sum",
+      "window_min", "window_max", "median",     "gather",    "parity",    "table", "store", "narrow",    "to_half",
+      "negate",     "abs",        "floor",      "ceil",      "round",     "sqrt",  "exp",   "log",       "sin",
+      "cos",        "add",        "subtract",   "multiply",  "divide",    "mod",   "min",   "max",       "pow",
+      "atan2",      "less",       "less_equal", "equal",     "not_equal", "fma",   "select"};
   static_assert(kNames.back() == "select");
   return kNames[static_cast<size_t>(op)];
 }

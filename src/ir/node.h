@@ -56,8 +56,9 @@ enum class Op {
 
   kParity,  // operands[2 * (y & 1) + (x & 1)]
   kTable,   // `channel` of image `index` at column operands[0], rounded and clamped
-  kStore,   // rounded half to even and saturated to the integer `type`; NaN gives 0
+  kStore,   // rounded half to even and saturated to the integer `type`, which is not i64; NaN gives 0
   kNarrow,  // rounded to f32
+  kToHalf,  // rounded to f16
 
   // Arithmetic, as the language defines it. Comparisons give 0 or 1.
   kNegate,

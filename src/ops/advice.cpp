@@ -1,7 +1,6 @@
 #include "ops/advice.h"
 
 #include <algorithm>
-#include <cmath>
 #include <initializer_list>
 #include <string_view>
 
@@ -33,16 +32,15 @@ std::string advise_on_type(const std::string& word) {
   const bool real = kind == "f" || kind == "float" || kind == "fp" || kind == "bf" || kind == "bfloat";
   const bool is_signed = kind == "i" || kind == "int" || kind == "s";
   if (bits > 0 && (real || is_signed || kind == "u" || kind == "uint")) {
-    const double count = std::ldexp(1.0, bits);
-    for (const TypeInfo& type : kSampleTypes) {
-      const bool holds =
-          real ? !type.integer && 8 * type.bytes >= bits
-               : type.integer && (type.lowest < 0) == is_signed && type.highest - type.lowest >= count - 1;
-      if (!holds) continue;
+    auto types = kSampleTypes;
+    std::ranges::stable_sort(types, {}, &TypeInfo::bytes);
+    for (const TypeInfo& type : types) {
+      const bool is_kind = real ? !type.integer : type.integer && (type.lowest < 0) == is_signed;
+      if (!is_kind || 8 * type.bytes < bits || (kind.starts_with('b') && type.type == SampleType::kF16)) continue;
       return 8 * type.bytes == bits ? fmt::format("did you mean '{}'?", type.name)
                                     : fmt::format("{} holds every such value", type.name);
     }
-    return "no type holds every such value; f64 is the widest, and is exact for whole numbers up to 2^53";
+    return "no type holds every such value; i64 and f64 are the widest, and are exact for whole numbers up to 2^53";
   }
   return "u is unsigned, i signed and f float, and the number counts bits";
 }

@@ -1,6 +1,9 @@
 #include "ops/integer_sum.h"
 
+#include <cmath>
+
 #include "ops/stage_builder.h"
+#include "ops/storage_types.h"
 
 namespace dwell::ops {
 
@@ -12,23 +15,26 @@ void require_exact_sum(const Lowering& lowering, SampleType type, int64_t area) 
   lowering.refuse("a window on {} holds at most {} samples, not {}; convert to f64 first", from.name, most, area);
 }
 
-bool sum_fits_i32(SampleType type, int64_t area) {
+void check_exact_sum(Lowering& lowering, ImageId input, int64_t area, bool mean, ImageId result) {
+  if (lowering.format(input).type != SampleType::kI64) return;
+  const double largest = std::floor(kLargestExact / static_cast<double>(mean ? 2 * area : area));
+  require_within(lowering, input, {-largest, largest}, result,
+                 fmt::format("an i64 sample is beyond {:.0f}, so f64 arithmetic may not add {} of them exactly; "
+                             "convert(f64) first to have the sum rounded",
+                             largest, area));
+}
+
+SampleType sum_type(SampleType samples) { return samples == SampleType::kI64 ? samples : SampleType::kI32; }
+
+bool may_overflow_i32(SampleType type, int64_t area) {
   const ir::Range range = ir::Range::of(type);
-  return range.low * static_cast<double>(area) >= INT32_MIN && range.high * static_cast<double>(area) <= INT32_MAX;
+  return sum_type(type) == SampleType::kI32 &&
+         (range.low * static_cast<double>(area) < INT32_MIN || range.high * static_cast<double>(area) > INT32_MAX);
 }
 
 ImageId checked_i32(Lowering& lowering, ImageId sums) {
-  StageBuilder stage(lowering, sums, ir::Precision::kF64);
-  NodeId lowest = stage.load(0);
-  NodeId highest = lowest;
-  for (int channel = 1; channel < stage.format().channels; ++channel) {
-    lowest = stage.apply(Op::kMin, {lowest, stage.load(channel)});
-    highest = stage.apply(Op::kMax, {highest, stage.load(channel)});
-  }
-  const NodeId outside = stage.apply(Op::kMax, {stage.apply(Op::kLess, {lowest, stage.constant(INT32_MIN)}),
-                                                stage.apply(Op::kLess, {stage.constant(INT32_MAX), highest})});
-  lowering.add_alarm(stage.finish({outside}, SampleType::kU8), sums,
-                     "a sum does not fit in i32; give type=f64, which holds it exactly");
+  require_within(lowering, sums, ir::Range::of(SampleType::kI32), sums,
+                 "a sum does not fit in i32; give type=f64, which holds it exactly");
   return copy_stage(lowering, sums, SampleType::kI32);
 }
 

@@ -8,8 +8,14 @@ namespace dwell::ops {
 // Refuses a sum of `area` integers that could be inexact.
 void require_exact_sum(const Lowering& lowering, SampleType type, int64_t area);
 
-// Whether i32 holds every sum of `area` such samples.
-bool sum_fits_i32(SampleType type, int64_t area);
+// For i64 only the samples can tell, so this fails the run instead.
+void check_exact_sum(Lowering& lowering, ir::ImageId input, int64_t area, bool mean, ir::ImageId result);
+
+// Of a sum of integers, unless the text names one.
+SampleType sum_type(SampleType samples);
+
+// Whether that type is i32, and cannot hold some sum of `area` such samples.
+bool may_overflow_i32(SampleType type, int64_t area);
 
 // Whole numbers in f64, as i32. One that does not fit fails the run.
 ir::ImageId checked_i32(Lowering& lowering, ir::ImageId sums);

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "ops/stage_builder.h"
+#include "ops/storage_types.h"
 
 namespace dwell::ops {
 namespace {
@@ -107,6 +108,12 @@ ir::ImageId Lowering::add_part(ir::ImageId whole, Size size, ir::HostFunction or
   return add_image(part);
 }
 
+ir::ImageId Lowering::recall(PixelFormat format, ir::ImageId like) {
+  const ir::ImageId id = add_image(blank(format, like));
+  if (format.type == SampleType::kI64) note_exact(id);  // a stage wrote it
+  return id;
+}
+
 int Lowering::frames_uniform() {
   if (!graph_.frames_uniform) graph_.frames_uniform = add_uniform(Number());
   return *graph_.frames_uniform;
@@ -148,11 +155,15 @@ int Lowering::add_uniform(const Number& number) {
 
 ir::ImageId Lowering::add_reorder(ir::ImageId image, Layout layout) {
   ir::Image copy = this->image(image);
-  copy.layout = layout;
+  // It cannot work in bands of rows, which only a pipeline without unusual layouts is cut into.
+  const auto reach = std::exchange(copy.layout, layout) != layout ? std::optional(ir::Reach{}) : std::nullopt;
   copy.part.reset();
   const ir::ImageId id = add_image(copy);
-  block_.emplace_back(ir::Primitive{
-      .method = ir::Reorder{}, .inputs = {image}, .reach = ir::Reach{}, .result = id, .label = "a change of order"});
+  block_.emplace_back(ir::Primitive{.method = ir::Reorder{},
+                                    .inputs = {image},
+                                    .reach = reach,
+                                    .result = id,
+                                    .label = reach ? "a change of order" : "a copy of i64"});
   return id;
 }
 
@@ -166,18 +177,26 @@ ir::ImageId Lowering::add_external(ir::External stage, ir::Image result) {
 }
 
 ir::ImageId Lowering::add_primitive(ir::Primitive primitive, ir::Image result, std::string fault) {
+  const Origin origin = origins_.of(primitive.inputs.front());
+  const SampleType wanted = result.format.type;
+  const bool converts = !only_moves(primitive);
   for (ir::ImageId& input : primitive.inputs) {
-    input = in_usual_layout(*this, input);
+    input = in_usual_layout(*this, converts ? widened(*this, input) : input);
     result.stack = broadcast(result.stack, stack(input));
   }
   if (result.stack.planes > 1 && result.format.channels > 1)
     refuse("{} cannot join {} channels with {}", name_, result.format.channels, result.stack.planes);
+  if (converts) result.format.type = type_before_storing(*this, primitive, wanted);
+  if (result.format.type != wanted) result.range = ir::Range::of(result.format.type);
   const ir::ImageId id = add_image(result);
+  if (picks_samples(primitive) && holds_exactly(primitive.inputs.front())) note_exact(id);
   primitive.result = id;
   primitive.label = name_;
   if (!fault.empty()) primitive.check = add_check(id, std::move(fault));
   block_.emplace_back(std::move(primitive));
-  return id;
+  if (result.format.type == wanted) return id;
+  origins_.set(id, {origin.source});
+  return copy_stage(*this, id, wanted);
 }
 
 int Lowering::add_check(ir::ImageId spoils, std::string message) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -67,7 +68,7 @@ class Lowering {
   ir::ImageId add_part(ir::ImageId whole, Size size, ir::HostFunction origin);
 
   // These two go together: what `remember` is given in one frame is the recalled image in the next.
-  ir::ImageId recall(PixelFormat format, ir::ImageId like) { return add_image(blank(format, like)); }
+  ir::ImageId recall(PixelFormat format, ir::ImageId like);
   void remember(ir::ImageId recalled, ir::ImageId next) { graph_.states.push_back({recalled, next}); }
 
   // The uniform that counts the earlier frames.
@@ -91,14 +92,18 @@ class Lowering {
   void add_stage(ir::Stage stage);
 
   // The result has all the slices of all the inputs. With a `fault`, the primitive reports to a check that has this
-  // message.
+  // message. Stages before and after it convert the types that are only for storing.
   ir::ImageId add_primitive(ir::Primitive primitive, ir::Image result, std::string fault = {});
 
-  // A copy in `layout`. That or the image's own is kOther.
+  // A copy in `layout` that moves bytes, for what a stage cannot copy.
   ir::ImageId add_reorder(ir::ImageId image, Layout layout);
 
   // A check that fails if any sample of `flags` is not zero.
   void add_alarm(ir::ImageId flags, ir::ImageId spoils, std::string_view message);
+
+  // Whether an image is known to hold what f64 reads exactly from an i64, so that it needs no check.
+  [[nodiscard]] bool holds_exactly(ir::ImageId id) const { return exact_.contains(graph_.whole(id)); }
+  void note_exact(ir::ImageId id) { exact_.insert(id); }
 
   // The primitive in the block under construction that computes `image`, if one does.
   [[nodiscard]] const ir::Primitive* primitive_for(ir::ImageId image) const;
@@ -133,6 +138,7 @@ class Lowering {
   ir::Block block_;
   std::map<ir::ImageId, Size> sizes_;
   std::map<int, ir::ImageId> named_;
+  std::set<ir::ImageId> exact_;
   Origins origins_{*this};
   std::string_view name_;
   lang::Position at_;

@@ -97,6 +97,6 @@ std::vector<Parameter> with_window(std::vector<Parameter> own);
 // w, h and z=, then those of a window.
 std::vector<Parameter> rectangle_parameters();
 
-constexpr std::string_view kTypeChoices = "u8|u16|i16|i32|u32|f32|f64";
+constexpr std::string_view kTypeChoices = "u8|u16|i16|i32|u32|f32|f64|i8|f16|i64";
 
 }  // namespace dwell::ops

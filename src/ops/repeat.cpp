@@ -24,7 +24,8 @@ bool holds_repeat(const lang::Block& block) {
 // The narrower type gives way, so that no sample is rounded or saturated.
 std::string advise_on_types(SampleType before, SampleType after) {
   if (before == after) return "";
-  const bool widens = !info(after).integer && ir::precision_of(before) <= ir::precision_of(after);
+  const bool widens =
+      after == ir::float_type(ir::precision_of(after)) && ir::precision_of(before) <= ir::precision_of(after);
   if (widens) return fmt::format("; put convert({}) before the repeat", info(after).name);
   return before == SampleType::kF64 ? "; end the block with convert(f64)"
                                     : "; put convert(f64) before the repeat, and at the end of its block";

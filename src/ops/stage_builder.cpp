@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ir/evaluate.h"
+#include "ops/storage_types.h"
 
 namespace dwell::ops {
 
@@ -160,6 +161,14 @@ NodeId StageBuilder::add(ir::Operation operation) {
 }
 
 ImageId StageBuilder::finish(std::vector<NodeId> channels, SampleType type, Layout layout) {
+  std::vector<NodeId> values = channels;
+  const ir::Nodes computed = nodes_.extract(values);
+  const ImageId result = finish_unchecked(std::move(channels), type, layout);
+  check_i64(lowering_, computed, result, keeps_i64(lowering_, computed, values));
+  return result;
+}
+
+ImageId StageBuilder::finish_unchecked(std::vector<NodeId> channels, SampleType type, Layout layout) {
   for (NodeId& channel : channels) channel = store(channel, type);
   const auto count = static_cast<int>(channels.size());
   if (count > 1 && stack_.planes > 1)
@@ -199,7 +208,8 @@ ImageId in_usual_layout(Lowering& lowering, ImageId image) {
 }
 
 ImageId copy_in_layout(Lowering& lowering, ImageId image, Layout layout) {
-  if (layout == Layout::kOther) return lowering.add_reorder(image, layout);
+  const bool too_wide = lowering.format(image).type == SampleType::kI64 && !lowering.holds_exactly(image);
+  if (layout == Layout::kOther || too_wide) return lowering.add_reorder(image, layout);
   StageBuilder stage(lowering, image, std::nullopt);
   std::vector<NodeId> channels(stage.format().channels);
   for (int channel = 0; channel < stage.format().channels; ++channel) channels[channel] = stage.load(channel);
@@ -217,6 +227,20 @@ ImageId with_all_slices(Lowering& lowering, ImageId image) {
   const ImageId copy = stage.finish_each(stage.format().type, [&](int channel) { return stage.load(channel); });
   lowering.origins().set(copy, lowering.origins().of(image));
   return copy;
+}
+
+void require_within(Lowering& lowering, ImageId image, const ir::Range& range, ImageId spoils,
+                    std::string_view message) {
+  StageBuilder stage(lowering, image, ir::Precision::kF64);
+  NodeId lowest = stage.load(0);
+  NodeId highest = lowest;
+  for (int channel = 1; channel < stage.format().channels; ++channel) {
+    lowest = stage.apply(Op::kMin, {lowest, stage.load(channel)});
+    highest = stage.apply(Op::kMax, {highest, stage.load(channel)});
+  }
+  const NodeId outside = stage.apply(Op::kMax, {stage.apply(Op::kLess, {lowest, stage.constant(range.low)}),
+                                                stage.apply(Op::kLess, {stage.constant(range.high), highest})});
+  lowering.add_alarm(stage.finish_unchecked({outside}, SampleType::kU8), spoils, message);
 }
 
 }  // namespace dwell::ops

@@ -105,7 +105,10 @@ class StageBuilder {
   // Stores `channels` as `type`, and adds the stage to the graph.
   ImageId finish(std::vector<NodeId> channels, SampleType type, Layout layout = Layout::kPixels);
 
-  // The same, for each of the input's channels.
+  // Without the checks that an i64 needs.
+  ImageId finish_unchecked(std::vector<NodeId> channels, SampleType type, Layout layout = Layout::kPixels);
+
+  // As `finish`, for each of the input's channels.
   ImageId finish_each(SampleType type, const std::function<NodeId(int channel)>& compute);
 
  private:
@@ -130,10 +133,15 @@ ImageId copy_stage(Lowering& lowering, ImageId input, std::optional<SampleType> 
 // border it needs this.
 ImageId shifted_along_z(Lowering& lowering, ImageId input, ir::Precision precision, int dz, const BorderRule& rule);
 
+// It keeps every bit, even of an i64.
 ImageId copy_in_layout(Lowering& lowering, ImageId image, Layout layout);
 
 // These give `image` itself where it already is so, and else a copy.
 ImageId in_usual_layout(Lowering& lowering, ImageId image);
 ImageId with_all_slices(Lowering& lowering, ImageId image);  // of the pipeline's input
+
+// A check that fails if a sample of `image` lies outside `range`.
+void require_within(Lowering& lowering, ImageId image, const ir::Range& range, ImageId spoils,
+                    std::string_view message);
 
 }  // namespace dwell::ops

@@ -30,6 +30,7 @@ void collect_reads(const ir::Graph& graph, const Entry& entry, std::set<ImageId>
   const auto read = [&](ImageId image) { reads.insert(graph.whole(image)); };
   if (const auto* repeat = std::get_if<ir::Repeat>(&entry)) {
     read(repeat->initial);
+    read(repeat->next);  // a check may name it
     for (const Entry& inner : repeat->body) collect_reads(graph, inner, reads);
   } else if (const auto* external = std::get_if<ir::External>(&entry)) {
     std::ranges::for_each(external->reads(), read);

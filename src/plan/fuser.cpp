@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "ir/evaluate.h"
 
 namespace dwell::plan {
 namespace {
@@ -18,7 +19,12 @@ int place_in(std::vector<T>& list, const T& value) {
   return static_cast<int>(list.size()) - 1;
 }
 
-bool holds(SampleType type, const ir::Node& value) {
+bool holds(SampleType type, const ir::Nodes& nodes, const ir::Node& value) {
+  if (type == SampleType::kF16) {
+    if (value.op == Op::kNarrow) return holds(type, nodes, nodes[value.operands[0]]);
+    if (value.op != Op::kConstant) return value.op == Op::kToHalf;
+    return value.range.nan || ir::stored(type, value.constant()) == value.constant();
+  }
   return info(type).integer ? value.range.fits(type) : value.precision <= ir::precision_of(type);
 }
 
@@ -30,7 +36,7 @@ bool reads_too_far(const ir::Graph& graph, const ir::Nodes& nodes, const ir::Nod
     const ir::Node& source = nodes[extended.operands[0]];
     if (source.op != Op::kLoad) return extended.border == Border::kWrap || node.looped();
     return node.looped() && extended.border == Border::kConstant &&
-           !holds(graph.images[source.index].format.type, nodes[extended.operands[1]]);
+           !holds(graph.images[source.index].format.type, nodes, nodes[extended.operands[1]]);
   });
 }
 

@@ -65,6 +65,7 @@ double work_of(const ir::Nodes& nodes, const ir::Node& node) {
     case Op::kWindowMax: return area - 1;
     case Op::kMedian: return 16 * area * static_cast<double>(node.operands.size());
     case Op::kLoad:
+    case Op::kToHalf:
     case Op::kStore: return 2;
     case Op::kTable: return 4;
     case Op::kGather:

@@ -115,7 +115,7 @@ backend::Launch Executor::launch_for(size_t outputs, const Stack& stack, std::sp
   Rect region = Rect::of(size);
   if (band_) {
     band_ = {band_->first + reach.rows(), band_->end - reach.rows()};
-    if (size == views.front().shape.size) region = region.intersection({0, band_->first, size.width, band_->end});
+    if (size == views_.front().shape.size) region = region.intersection({0, band_->first, size.width, band_->end});
   }
   return {.size = size,
           .region = region,

@@ -26,11 +26,11 @@ FAULTS = [
     (ABI, "typedef uint64_t", "typedef uint32_t", f"{ABI}: dwell_handle has changed"),
     (ABI, "DWELL_END 7015", "DWELL_END 7019", f"{ABI}: DWELL_END has changed"),
     (ABI, "#define DWELL_F64 7", "", f"{ABI}: DWELL_F64 has vanished"),
-    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_F16 8", f"{ABI}: this is not listed"),
+    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_U64 11", f"{ABI}: this is not listed"),
     (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", f"{ABI}: this is not listed"),
     (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", f"{KIT} is stale"),
     (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", f"{DOTNET}/Interop/Native.cs is stale"),
-    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_F16 8", f"{DOTNET}/Enums.cs is stale"),
+    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_U64 11", f"{DOTNET}/Enums.cs is stale"),
     (KIT, r"int dwell_lv_abort\(.*", "", f"{KIT}: dwell_lv_abort has vanished"),
     (KIT, "__int64 line_width", "int line_width", f"{KIT}: dwell_lv_upload_image has changed"),
     (KIT, "const float host", "const double host", f"{KIT} is stale; run scripts/generate_labview.py"),
@@ -40,7 +40,7 @@ FAULTS = [
 PYTHON = check_abi.PYTHON
 FAULTS += [
     (ABI, SYNC, r"\g<0> dwell_status dwell_new(void);", f"{PYTHON}: dwell_new is lacking"),
-    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_F16 8", f"{PYTHON}/dwell/_constants.py is stale"),
+    (ABI, "#define DWELL_F64 7", r"\g<0>\n#define DWELL_U64 11", f"{PYTHON}/dwell/_constants.py is stale"),
     (f"{PYTHON}/dwell/_context.py", r"_abi\.sync", r"# \g<0>", f"{PYTHON}: dwell_sync is lacking"),
     (f"{PYTHON}/dwell/_errors.py", "7014", "7015", f"{PYTHON}: DWELL_TIMEOUT is lacking, or is not 7014"),
 ]

@@ -23,6 +23,7 @@ MAKE_CLIP = Path(os.environ.get("DWELL_MAKE_CLIP", DWELL.with_name("make_clip"))
 DATA = Path(os.environ.get("DWELL_TEST_DATA", ROOT.parent / "shared/data")).resolve()
 CAMERA = ROOT / "examples/camera.dwell"
 TYPES = {"u8": "u1", "u16": "<u2", "i16": "<i2", "i32": "<i4", "u32": "<u4", "f32": "<f4", "f64": "<f8"}
+TYPES |= {"i8": "i1", "f16": "<f2", "i64": "<i8"}
 PATIENCE = 120  # seconds, after which a job counts as hung
 
 # A child's peak starts at its parent's size, so a bare interpreter, smaller than any job here, is the parent.

@@ -1,5 +1,6 @@
 """Formats against NumPy, tifffile and PyPNG. test_pictures.py has those that dwell only reads."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -149,7 +150,7 @@ def test_npy_versions_and_big_endian(version):
 @pytest.mark.parametrize(
     ("array", "word"),
     [
-        (np.zeros((2, 2), "i8"), "<i8"),
+        (np.zeros((2, 2), "u8"), "<u8"),
         (np.zeros(2, [("a", "u1")]), "structure"),
         (np.zeros((0, 3), "u1"), "empty"),
         (np.zeros((2, 2, 2, 5), "u1"), "1 to 4 channels"),
@@ -164,8 +165,7 @@ def test_npy_that_dwell_cannot_hold_is_refused_by_name(array, word):
 @pytest.mark.parametrize(
     ("array", "options", "word"),
     [
-        (noise(5, 6, dtype="f2"), {}, "f16"),
-        (noise(5, 6, dtype="i1"), {}, "i8"),
+        (np.zeros((5, 6), "u8"), {}, "u64"),
         (noise(5, 6, 4), {"photometric": "separated"}, "not grey, RGB or a palette"),
         (noise(5, 6, 5), {"photometric": "minisblack", "planarconfig": "contig"}, "1 to 4 channels"),
     ],
@@ -227,3 +227,18 @@ def test_png_pictures_that_follow_one_another_are_refused():
     write_png("one.png", noise(5, 6))
     Path("video.png").write_bytes(Path("one.png").read_bytes() * 3)
     refused("run identity video.png -o out.tif", 1, "video.png", "pictures in a row")
+
+
+@pytest.mark.parametrize(
+    ("samples", "dtype"), [([-128, 127], "i1"), ([2**-24, -65504], "f2"), ([-(2**63), 2**53 + 1], "i8")]
+)
+def test_the_types_for_storing_reach_each_file_exactly(samples, dtype):
+    array = np.array([samples], dtype)
+    np.save("in.npy", array)
+    dwell("run identity in.npy -o out.tif")
+    dwell("run identity out.tif -o out.npy")
+    assert_same(tifffile.imread("out.tif"), array)
+    assert_same(np.load("out.npy"), array)
+    dwell("run identity in.npy -o out.jsonl")
+    assert_same(np.array([json.loads(Path("out.jsonl").read_text())["result"]], dtype), array)
+    refused("run identity in.npy -o out.png", 1, "u8")

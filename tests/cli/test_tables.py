@@ -67,8 +67,9 @@ def test_numbers_read_back_exactly(dtype):
     np.save("in.npy", row)
     dwell("run 'output same = identity; same' in.npy -o t.csv --output same=t.jsonl")
     cells = list(read_csv("t.csv")[0].values())[3:]
-    assert_same(np.array([float(cell) for cell in cells]).astype(dtype), row)
-    assert_same(np.array([float(number) for number in read_jsonl("t.jsonl")[0]["same"]]).astype(dtype), row)
+    parse = float if row.dtype.kind == "f" else int
+    assert_same(np.array([parse(cell) for cell in cells]).astype(dtype), row)
+    assert_same(np.array([parse(number) for number in read_jsonl("t.jsonl")[0]["same"]]).astype(dtype), row)
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,8 @@ static_assert(kMoveOnly<Context, Buffer, Pipeline, Feed, Slot<float>, Kernel, Ti
 
 static_assert(shape_of<Uchar4>(5, 2) == shape_of<uint8_t>(5, 2, 4));
 static_assert(shape_of<const Rgb>(5) == Shape{Type::kU8, 5, 1, 3});
+static_assert(shape_of<int8_t>(5).type == Type::kI8 && shape_of<long long>(5).bytes() == 40);
+static_assert(shape_of<std::array<Half, 3>>(5) == Shape{Type::kF16, 5, 1, 3});
 static_assert(shape_of<std::array<int16_t, 2>>(5) == Shape{Type::kI16, 5, 1, 2});
 static_assert(shape_of<double[3]>(5, 2).bytes() == 240);
 

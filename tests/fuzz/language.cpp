@@ -25,7 +25,7 @@ constexpr size_t kHeadBytes = 4;
 Job job_from(std::span<const uint8_t> bytes) {
   constexpr std::array kWidths{6, 1, 2, 3, 8, 15, 20, 33};
   constexpr std::array kHeights{4, 1, 2, 7};
-  return {{reference::kTypes[bytes[0] % 7], kWidths[bytes[1] % 8], kHeights[bytes[1] / 8 % 4], bytes[0] / 7 % 4 + 1},
+  return {{reference::kTypes[bytes[0] % 10], kWidths[bytes[1] % 8], kHeights[bytes[1] / 8 % 4], bytes[0] / 10 % 4 + 1},
           bytes[2],
           bytes[3],
           {bytes.begin() + kHeadBytes, std::find(bytes.begin() + kHeadBytes, bytes.end(), 0)}};

@@ -9,7 +9,7 @@ from pathlib import Path
 import image_seeds
 
 ROOT = Path(__file__).resolve().parents[2]
-TYPES = ["u8", "u16", "i16", "i32", "u32", "f32", "f64"]
+TYPES = ["u8", "u16", "i16", "i32", "u32", "f32", "f64", "i8", "f16", "i64"]
 
 
 def manual() -> str:

@@ -15,6 +15,7 @@ CONSTANTS = {name[6:]: int(value) for name, value in header.read().constants.ite
 LIBRARY = ctypes.CDLL(os.environ["DWELL_LABVIEW"])
 NUMBERS = {
     "unsigned char": ctypes.c_uint8,
+    "signed char": ctypes.c_int8,
     "unsigned short": ctypes.c_uint16,
     "short": ctypes.c_int16,
     "unsigned int": ctypes.c_uint32,
@@ -25,6 +26,7 @@ NUMBERS = {
     "double": ctypes.c_double,
 }
 DTYPES = {"u8": "u1", "u16": "u2", "i16": "i2", "i32": "i4", "u32": "u4", "f32": "f4", "f64": "f8"}
+DTYPES |= {"i8": "i1", "f16": "f2", "i64": "i8"}
 
 each_sample = pytest.mark.parametrize("sample", DTYPES)
 
@@ -43,7 +45,7 @@ def call(name, *inputs, message_bytes=512):
             array = next(inputs)
             array = np.array(array, number) if isinstance(array, list) else array
             array, count = array if isinstance(array, tuple) else (array, array.size)
-            assert array.dtype == number
+            assert np.dtype(number) == ("u2" if array.dtype == "f2" else array.dtype)  # an f16 goes as its bits
             arguments.append(array.ctypes.data_as(ctypes.POINTER(number)))
         elif parameter.name.endswith("_count"):
             arguments.append(number(count))

@@ -17,7 +17,7 @@ def test_the_header_has_only_what_the_wizard_knows():
     assert not re.search("#|void|typedef|extern", header.without_comments((KIT / "dwell_labview.h").read_text()))
     types = {parameter.type for function in FLAT.functions.values() for parameter in function.parameters}
     words = set(re.findall(r"\w+", " ".join(types)))
-    assert words == {"const", "unsigned", "char", "short", "int", "__int64", "float", "double"}
+    assert words == {"const", "signed", "unsigned", "char", "short", "int", "__int64", "float", "double"}
 
 
 def test_the_error_file_explains_every_status():
@@ -34,5 +34,5 @@ def test_the_guide_names_real_functions():
 
 
 def test_the_guide_gives_the_numbers_of_the_sample_types():
-    rows = re.findall(r"^\| `(\w+)` \| (\d) \|", GUIDE, re.MULTILINE)
+    rows = re.findall(r"^\| `(\w+)` \| (\d+) \|", GUIDE, re.MULTILINE)
     assert dict(rows) == {sample: ABI.constants[f"DWELL_{sample.upper()}"] for sample in header.SAMPLES}

@@ -50,7 +50,7 @@ ShapeArguments Call::shape(const Shape& wanted) {
   Random& random = player_.random;
   const int which = random.between(0, 4);
   const int64_t side = random.pick<int64_t>({0, -1, INT64_MIN, INT64_MAX, 2'000'000'001});
-  if (which == 0) given.type = random.pick({0, -1, DWELL_F64 + 1});
+  if (which == 0) given.type = random.pick({0, -1, DWELL_I64 + 1});
   if (which == 1) given.width = side;
   if (which == 2) given.height = side;
   if (which == 3) given.channels = random.pick({0, -1, 5, INT32_MAX});
@@ -84,8 +84,9 @@ HostMemory::HostMemory(Call& call, const Shape& shape, const Image* image) : typ
   call.watch(memory_);
 
   if (fault != kNull) start = memory_.data() + offset_;
-  // The next integer type could be a whole pixel of two channels, which is accepted.
-  if (fault == kOtherType) type = shape.channels == 2 && type < DWELL_F32 ? DWELL_F32 : type % DWELL_F64 + 1;
+  // Another integer type could be a whole pixel of several channels, which is accepted.
+  if (fault == kOtherType)
+    type = shape.channels == 1 ? type % DWELL_I64 + 1 : (type == DWELL_F32 ? DWELL_F64 : DWELL_F32);
   if (fault == kNarrowStride) stride = row > 1 ? row - 1 : -1;
   if (fault == kHugeStride) stride = shape.height > 1 ? INT64_MAX : INT64_MIN;
   if (fault == kNegativeBytes) bytes = random.pick<int64_t>({-bytes, INT64_MIN});

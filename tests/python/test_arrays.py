@@ -59,7 +59,7 @@ def test_other_things_that_hold_pixels():
     same(copy([[1.5, 2]]), np.array([[1.5, 2]]))
 
 
-@pytest.mark.parametrize("dtype", ["u1", "u2", "i2", "i4", "u4", "f4", "f8"])
+@pytest.mark.parametrize("dtype", ["u1", "u2", "i2", "i4", "u4", "f4", "f8", "i1", "f2", "i8"])
 def test_each_type_keeps_its_meaning(dtype):
     image = (noise(3, 4, dtype="i8") - (0 if dtype[0] == "u" else 100)).astype(dtype)
     same(pipeline("convert(f64)")(image), image.astype("f8"))
@@ -86,7 +86,7 @@ def test_the_axes_of_a_result(shape, text, result):
 @pytest.mark.parametrize(
     ("image", "error", "words"),
     [
-        *((np.zeros(3, name), dwell.SampleTypeError, name) for name in ("int8", "int64", "float16", "complex64")),
+        *((np.zeros(3, name), dwell.SampleTypeError, name) for name in ("uint64", "complex64")),
         (np.zeros(3, object), dwell.SampleTypeError, "object"),
         (np.zeros((3, 8, 8), "u1"), dwell.ShapeError, "channels last"),
         (np.zeros((2, 8, 8, 3), "u1"), dwell.ShapeError, "Pipeline.map"),
@@ -144,7 +144,7 @@ def test_any_true_byte_is_one_on_every_way_in():
 
 
 @pytest.mark.parametrize(
-    ("dtype", "advice"), [("f2", "to float32"), ("i1", "to int16"), ("i8", r"min\(\) and max"), (">u8", "if they fit")]
+    ("dtype", "advice"), [("u8", r"max\(\)"), (">u8", "to int64 if it fits"), ("c8", "two channels")]
 )
 def test_advice_on_a_missing_type_keeps_the_values(dtype, advice):
     with pytest.raises(dwell.SampleTypeError, match=advice):

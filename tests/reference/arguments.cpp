@@ -1,12 +1,14 @@
 #include "reference/arguments.h"
 
+#include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 namespace dwell::reference {
 
 Type precision_of(std::initializer_list<Type> types) {
   for (const Type type : types) {
-    if (type == Type::kI32 || type == Type::kU32 || type == Type::kF64) return Type::kF64;
+    if (type == Type::kI32 || type == Type::kU32 || type == Type::kI64 || type == Type::kF64) return Type::kF64;
   }
   return Type::kF32;
 }
@@ -66,6 +68,11 @@ Image Arguments::stored_sums(Image sums, Type type) const {
     sum = 0;
   }
   return sums.stored(type);
+}
+
+void Arguments::require_exact_sums(int64_t terms) const {
+  const auto too_large = [&](double v) { return std::fabs(v) > std::floor(0x1p53 / static_cast<double>(terms)); };
+  if (input().type() == Type::kI64 && std::ranges::any_of(input().samples(), too_large)) scope_->fail();
 }
 
 Border Arguments::border(Type type, Type precision) const {

@@ -70,6 +70,9 @@ class Arguments {
   [[nodiscard]] Type precision() const { return precision_of({input_->type(), type_or(input_->type())}); }
 
   // The border of an image of `type`, in a stage of this `precision`.
+  // Fails the run if the input is i64, and so many of its largest sample pass 2^53.
+  void require_exact_sums(int64_t terms) const;
+
   [[nodiscard]] Border border(Type type, Type precision) const;
   [[nodiscard]] Border border() const { return border(input_->type(), precision()); }
 

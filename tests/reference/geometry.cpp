@@ -81,7 +81,7 @@ Image area_sums(const Image& in, const Shape& shape, Lengths across, Lengths dow
       total += width * sum;
     }
     if (!mean) return total;
-    return flat && in.type() == Type::kF64 ? corner : total / static_cast<double>(across.result * down.result);
+    return flat && info(in.type()).bytes == 8 ? corner : total / static_cast<double>(across.result * down.result);
   });
 }
 
@@ -91,7 +91,8 @@ Image bin(const Arguments& arguments) {
   const int64_t height =
       static_cast<int64_t>(arguments.number_or("h", arguments.is_signal() ? 1 : static_cast<double>(width), 1));
   const bool mean = word_or(arguments, "method", "mean") == "mean";
-  const Type type = arguments.type_or(mean || is_float(in.type()) ? in.type() : Type::kI32);
+  const Type type = arguments.type_or(mean ? in.type() : sum_type(in.type()));
+  arguments.require_exact_sums((mean ? 2 : 1) * width * height);
   const Shape shape{type, in.width() / width, in.height() / height, in.channels()};
   if (mean || is_float(in.type())) return area_sums(in, shape, {1, width}, {1, height}, mean);
   return arguments.stored_sums(area_sums(in, with_type(shape, Type::kF64), {1, width}, {1, height}, false), type);

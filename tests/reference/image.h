@@ -1,4 +1,4 @@
-// The tests' image. Every sample is held as a double, which is exact for all seven types.
+// The tests' image. Every sample is held as a double, so an i64 must be one that a double holds.
 #pragma once
 
 #include <array>
@@ -10,10 +10,10 @@
 namespace dwell::reference {
 
 // Numbered as in dwell.h.
-enum class Type : int32_t { kU8 = 1, kU16, kI16, kI32, kU32, kF32, kF64 };
+enum class Type : int32_t { kU8 = 1, kU16, kI16, kI32, kU32, kF32, kF64, kI8, kF16, kI64 };
 
-inline constexpr std::array kTypes = {Type::kU8,  Type::kU16, Type::kI16, Type::kI32,
-                                      Type::kU32, Type::kF32, Type::kF64};
+inline constexpr std::array kTypes = {Type::kU8,  Type::kU16, Type::kI16, Type::kI32, Type::kU32,
+                                      Type::kF32, Type::kF64, Type::kI8,  Type::kF16, Type::kI64};
 
 struct TypeInfo {
   const char* name;
@@ -24,7 +24,10 @@ struct TypeInfo {
 
 const TypeInfo& info(Type type);
 Type type_named(const std::string& name);
-inline bool is_float(Type type) { return type == Type::kF32 || type == Type::kF64; }
+inline bool is_float(Type type) { return type == Type::kF16 || type == Type::kF32 || type == Type::kF64; }
+
+// Of box_sum and bin, unless the text names another.
+inline Type sum_type(Type samples) { return is_float(samples) || samples == Type::kI64 ? samples : Type::kI32; }
 
 // The value that a sample of `type` holds once `value` is stored in it.
 double store(double value, Type type);

@@ -215,7 +215,8 @@ Image gaussian(const Arguments& arguments) {
 }
 
 Image box_sum(const Arguments& arguments) {
-  const Type type = arguments.type_or(is_float(arguments.input().type()) ? arguments.input().type() : Type::kI32);
+  const Type type = arguments.type_or(sum_type(arguments.input().type()));
+  arguments.require_exact_sums(arguments.rectangle().width * arguments.rectangle().height);
   return arguments.stored_sums(window_sums(arguments, type), type);
 }
 
@@ -223,6 +224,7 @@ Image box_mean(const Arguments& arguments) {
   const Window window = arguments.rectangle();
   const int64_t count = window.width * window.height * window.depth;
   const Type type = arguments.type_or(arguments.input().type());
+  arguments.require_exact_sums(2 * count);
   const Image sums = window_sums(arguments, type);
   const bool whole = !is_float(arguments.input().type()) && !is_float(type);
   return in_precision(sums.type(), [&]<class T>(T) {

@@ -50,15 +50,18 @@ double tree_sum(const Samples& terms) {
   return sums[0];
 }
 
+// i64 is measured as f64.
+bool is_whole(Type type) { return !is_float(type) && type != Type::kI64; }
+
 // Of each sample times factor(its place in the list).
 template <class Factor>
 double weighted_sum(Samples samples, Type type, const Factor& factor) {
   Whole exact = 0;
   for (int64_t i = 0; i < std::ssize(samples); ++i) {
-    if (!is_float(type)) exact += static_cast<Whole>(samples[i]) * factor(i);
+    if (is_whole(type)) exact += static_cast<Whole>(samples[i]) * factor(i);
     samples[i] *= static_cast<double>(factor(i));
   }
-  return is_float(type) ? tree_sum(samples) : static_cast<double>(exact);
+  return !is_whole(type) ? tree_sum(samples) : static_cast<double>(exact);
 }
 
 double plain_sum(const Samples& samples, Type type) {
@@ -114,7 +117,7 @@ double float_deviation(const Samples& samples, double middle) {
 Image deviation(const Arguments& arguments) {
   const Image& input = arguments.input();
   return each_channel(arguments, float_type(arguments), [&](const Samples& samples) {
-    if (!is_float(input.type())) return whole_deviation(samples);
+    if (is_whole(input.type())) return whole_deviation(samples);
     return float_deviation(samples, samples[input.height() / 2 * input.width() + input.width() / 2]);
   });
 }
@@ -187,11 +190,11 @@ Image otsu(const Arguments& arguments) {
     const double step = (high - low) / 256;
     if (std::isinf(step) || step < std::max({0x1p-1022, std::fabs(low) * 0x1p-48, std::fabs(high) * 0x1p-48}))
       return high;
-    if (info(type).bytes <= 2)
-      return low +
-             best_split(counts_of(sorted, static_cast<int>(high - low) + 1, low, high + 1), low - info(type).lowest);
+    if (is_whole(type) && info(type).bytes <= 2)
+      return low + best_split(counts_of(sorted, static_cast<int>(high - low) + 1, low, high + 1),
+                              low - info(type == Type::kI8 ? Type::kI16 : type).lowest);
     const double bin = best_split(counts_of(sorted, 256, low, high), 0);
-    return is_float(type) ? (bin + 0.5) * step + low : std::ceil((bin + 1) * step + low) - 1;
+    return !is_whole(type) ? (bin + 0.5) * step + low : std::ceil((bin + 1) * step + low) - 1;
   });
 }
 

@@ -54,7 +54,7 @@ Image gamma_curve(const Arguments& arguments) {
   const Type type = arguments.input().type();
   const double exponent = 1 / arguments.number("g", 0);
   const double white = arguments.number_or("white", type == Type::kU8 ? 255 : 1);
-  const Type precision = info(type).bytes <= 2 ? Type::kF64 : arguments.precision();
+  const Type precision = !is_float(type) && info(type).bytes <= 2 ? Type::kF64 : arguments.precision();
   return each_sample(arguments.input(), precision, arguments.type_or(type), [&]<class T>(T v) {
     return static_cast<T>(white) * math::pow(std::fmax(v, T{0}) / static_cast<T>(white), static_cast<T>(exponent));
   });

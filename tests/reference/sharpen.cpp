@@ -21,7 +21,7 @@ Image unsharp(const Arguments& arguments) {
 }
 
 Image less(const Image& a, const Image& b, const Arguments& arguments) {
-  const bool is_signed = a.type() == Type::kI16 || a.type() == Type::kI32;
+  const bool is_signed = !is_float(a.type()) && info(a.type()).lowest < 0;
   const Type type = arguments.type_or(is_signed ? arguments.precision() : a.type());
   return in_precision(arguments.precision(), [&]<class T>(T) {
     return generate(with_type(a.shape(), type), [&](int64_t x, int64_t y, int c) {

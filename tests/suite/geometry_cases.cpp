@@ -38,7 +38,8 @@ auto fitting(double most, Type maps = kF32) {
     const auto uses = [&](const std::string& name) { return form.find(name) != std::string::npos; };
     if (uses("$left")) job.values["left"] = random.between(0, static_cast<int>(input.width()) - width);
     if (uses("$top")) job.values["top"] = random.between(0, static_cast<int>(input.height()) - height);
-    if (uses("$fill")) job.values["fill"] = random.real(std::max(-40.0, info(input.type()).lowest), 255);
+    const reference::TypeInfo& type = info(input.type());
+    if (uses("$fill")) job.values["fill"] = random.real(std::max(-40.0, type.lowest), std::min(255.0, type.highest));
     if (uses("$shear")) job.values["shear"] = random.one_in(3) ? 0.5 : random.real(-1.5, 1.5);
     for (const std::string name : {"xs", "ys", "xy"}) {
       if (uses("@" + name))

@@ -14,7 +14,7 @@ double value_named(const std::string& name, uint64_t seed) {
   if (name == "gain" || name == "amount") return random.real(0.25, 2);
   if (name == "offset") return random.real(-20, 20);
   if (name == "level") return random.between(0, 500) * 0.5;
-  if (name == "fill") return random.real(0, 255);  // every type holds it
+  if (name == "fill") return random.real(0, 255);  // every type but i8 holds it
   if (name == "sigma" || name == "g") return random.real(0.5, 2.5);
   if (name == "white") return random.real(200, 5000);
   if (name == "n") return random.between(1, 3);
@@ -61,6 +61,8 @@ Job make_job(const std::string& text, const Shape& input, uint64_t seed) {
       job.inputs[name] = input_named(name, input, seed + seed_from(name));
     }
   }
+  if (job.values.contains("fill") && (input.type == kI8 || text.find("i8") != std::string::npos))
+    job.values["fill"] = job.values["fill"] * 127 / 255;
   return job;
 }
 

@@ -14,9 +14,10 @@ using testing::ElementsAre;
 
 constexpr Source kPointers{"pointers", R"(
 struct Triple { float a, b, c; };
+struct Half { unsigned short bits; };  // as __half is
 __global__ void pointers(unsigned char*, char*, bool*, unsigned short*, short*, int*, unsigned*,
                          const float* __restrict__, double* const, uchar4*, const float2*, uchar3*, Triple*, void*,
-                         unsigned long long*, float**) {})"};
+                         unsigned long long*, float**, signed char*, long long*, Half*) {})"};
 
 // Writes each argument to `out`; the 64-bit ones in halves, which a double holds exactly.
 constexpr Source kEcho{"echo", R"(
@@ -57,28 +58,33 @@ TEST_F(KernelPointers, SignatureNamesEachKind) {
   EXPECT_EQ(
       Kernel(context(), kPointers).info("signature"),
       "pointers(unsigned char*, char*, bool*, unsigned short*, short*, int*, unsigned int*, const float*, double*, "
-      "uchar4*, const float2*, uchar3*, struct[12 bytes]*, void*, unsigned long long*, void**)");
+      "uchar4*, const float2*, uchar3*, struct[12 bytes]*, void*, unsigned long long*, void**, "
+      "signed char*, long long*, struct[2 bytes]*)");
 }
 
 TEST_F(KernelPointers, TakeTheBuffersOfTheTableAndNoOthers) {
   // By argument, and for rows of 12 pixels. A type on its own stands for any number of channels.
-  const std::vector<std::vector<std::string>> takes = {{"u8"},
-                                                       {"u8"},
-                                                       {"u8"},
-                                                       {"u16", "u8x2"},
-                                                       {"i16", "u8x2"},
-                                                       {"i32", "u8x4", "u16x2", "i16x2"},
-                                                       {"u32", "u8x4", "u16x2", "i16x2"},
-                                                       {"f32"},
-                                                       {"f64"},
-                                                       {"u8x4", "u8x1"},
-                                                       {"f32x2", "f32x1"},
-                                                       {"u8x3", "u8x1"},
-                                                       {"u8", "u16x1", "u16x2", "u16x3", "i16x1", "i16x2", "i16x3",
-                                                        "i32x1", "i32x3", "u32x1", "u32x3", "f32x1", "f32x3"},
-                                                       {"u8", "u16", "i16", "i32", "u32", "f32", "f64"},
-                                                       {"u16x4", "i16x4", "i32x2", "u32x2"},
-                                                       {}};
+  const std::vector<std::vector<std::string>> takes = {
+      {"u8"},
+      {"u8", "i8"},
+      {"u8"},
+      {"u16", "u8x2", "i8x2"},
+      {"i16", "u8x2", "i8x2"},
+      {"i32", "u8x4", "i8x4", "u16x2", "i16x2"},
+      {"u32", "u8x4", "i8x4", "u16x2", "i16x2"},
+      {"f32"},
+      {"f64"},
+      {"u8x4", "u8x1"},
+      {"f32x2", "f32x1"},
+      {"u8x3", "u8x1"},
+      {"u8", "i8", "u16x1", "u16x2", "u16x3", "i16x1", "i16x2", "i16x3", "f16x1", "f16x2", "f16x3", "i32x1", "i32x3",
+       "u32x1", "u32x3", "f32x1", "f32x3"},
+      {"u8", "u16", "i16", "i32", "u32", "f32", "f64", "i8", "f16", "i64"},
+      {"u16x4", "i16x4", "i32x2", "u32x2"},
+      {},
+      {"i8"},
+      {"i64", "u16x4", "i16x4", "i32x2", "u32x2"},
+      {"f16", "u8x1", "u8x2", "i8x1", "i8x2", "u16x1", "i16x1"}};
   const Kernel kernel(context(), kPointers);
   for (const Type type : reference::kTypes) {
     for (int channels = 1; channels <= 4; ++channels) {

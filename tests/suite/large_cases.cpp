@@ -41,6 +41,12 @@ std::vector<Case> all() {
       {"cells", kCells, {kU16, 1280, 210, 1}},
       {"cells_odd", kCells, {kU16, 1279, 211, 1}},
 
+      {"gaussian_f16", "gaussian(12, BORDER)", {kF16, 290, 43, 2}},
+      {"median_f16", "median(9, BORDER)", {kF16, 70, 23, 1}},
+      {"median_i8", "median(9, BORDER)", {kI8, 70, 23, 1}},
+      {"median_i64", "median(7, BORDER)", {kI64, 40, 13, 1}},
+      {"erode_i8", "erode(41, 35, BORDER)", {kI8, 150, 40, 3}},
+      {"box_sum_i64", "box_sum(41, 35, BORDER)", {kI64, 150, 40, 1}},
       {"gaussian_250_u8", "gaussian(250, BORDER)", {kU8, 150, 23, 1}},
       {"gaussian_250_f64", "gaussian(250, border=mirror)", {kF64, 31, 140, 2}},
       {"gaussian_250_wider_image", "gaussian(250)", {kU16, 2100, 9, 1}},

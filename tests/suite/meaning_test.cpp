@@ -178,10 +178,10 @@ TEST_F(Meaning, ABorderValueDoesNotSaturateUnseen) {
 }
 
 TEST_F(Meaning, AdviceLosesNoData) {
-  const std::vector<std::pair<const char*, const char*>> advice{{"convert(f16)", "f32 holds"},
-                                                                {"convert(i8)", "i16 holds"},
+  const std::vector<std::pair<const char*, const char*>> advice{{"convert(bf16)", "f32 holds"},
+                                                                {"convert(i4)", "i8 holds"},
                                                                 {"convert(u12)", "u16 holds"},
-                                                                {"convert(int64)", "no type"},
+                                                                {"convert(int48)", "i64 holds"},
                                                                 {"convert(u64)", "no type"},
                                                                 {"convert(i24)", "i32 holds"},
                                                                 {"map(log10(v))", "/ log(10)"},

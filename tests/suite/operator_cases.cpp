@@ -47,7 +47,7 @@ Case make_case(int row, int type_index, int column) {
   const std::string name = form.substr(0, form.find('('));
   const Type type = reference::kTypes.at(type_index);
   const bool mosaic = name == "demosaic";
-  std::string text = replaced(form, "OTHER", info(reference::kTypes.at((type_index + 2 * column + 1) % 7)).name);
+  std::string text = replaced(form, "OTHER", info(reference::kTypes.at((type_index + 2 * column + 1) % 10)).name);
   text = replaced(text, "WHITE", type == Type::kU8 || is_float(type) ? "" : ", white=4095");
   text = replaced(replaced(text, "MATRIX", kMatrices.at(column)), "PATTERN", kPatterns.at(column));
   const std::string suffix = mosaic ? std::string("_") + kPatterns.at(column) : "x" + std::to_string(column + 1);
@@ -72,6 +72,9 @@ std::vector<Case> operator_cases() {
       if (is_sample()) item.more_borders = chosen ? MoreBorders::kConstant : MoreBorders::kWrap;
       if (!is_sample() || chosen || item.text.find("BORDER") != std::string::npos) cases.push_back(item);
     }
+    // The three types that are only for storing differ in their loads and stores alone, so fewer cases do.
+    for (int i = 0; i < (is_sample() ? static_cast<int>(row % 4 == 0) : 3); ++i)
+      cases.push_back(make_case(row, 7 + (row + i) % 3, (row / 4 + i) % 4));
   }
   return cases;
 }

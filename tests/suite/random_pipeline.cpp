@@ -63,14 +63,16 @@ class Writer {
 
   std::string one_of(std::initializer_list<const char*> words) { return random_.pick(words); }
   std::string whole(int low, int high) { return std::to_string(random_.between(low, high)); }
-  Type some_type() { return random_.pick({kU8, kU8, kU8, kU16, kU16, kI16, kI32, kU32, kF32, kF32, kF64}); }
+  Type some_type() {
+    return random_.pick({kU8, kU8, kU8, kU16, kU16, kI16, kI32, kU32, kF32, kF32, kF64, kI8, kF16, kI64});
+  }
   std::string type_argument() { return random_.one_in(3) ? std::string(", type=") + info(some_type()).name : ""; }
   std::string start() { return names_.empty() || random_.one_in(2) ? "input" : random_.pick(names_).word; }
   std::string number() { return one_of({"1", "2", "3", "0.5", "0.25", "-1", "0.1", "-2.7", "16", "255", "$gain"}); }
 
   std::string border() {
     return one_of({"", "", "", ", border=mirror", ", border=symmetric", ", border=wrap", ", border=constant",
-                   ", border=constant, value=$fill", ", border=constant, value=200.5"});
+                   ", border=constant, value=$fill", ", border=constant, value=120.5"});
   }
 
   std::string window_arguments(int width, int height) {

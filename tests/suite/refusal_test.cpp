@@ -243,7 +243,7 @@ TEST_F(Refusals, Shapes) {
   EXPECT_REFUSED(dwell_buffer_create, (context, DWELL_U8, 1, -3, 1, &s.handle), SHAPE, "height", "-3");
   EXPECT_REFUSED(dwell_buffer_create, (context, DWELL_U8, 1, 1, 5, &s.handle), SHAPE, "channels", "5");
   EXPECT_REFUSED(dwell_buffer_create, (context, DWELL_U8, INT64_MAX, 2, 1, &s.handle), SHAPE, "width");
-  EXPECT_REFUSED(dwell_buffer_create, (context, 8, 1, 1, 1, &s.handle), ARGUMENT, "type", "8");
+  EXPECT_REFUSED(dwell_buffer_create, (context, 11, 1, 1, 1, &s.handle), ARGUMENT, "type", "11");
   EXPECT_REFUSED(dwell_buffer_create, (context, DWELL_U8, 100'000'000, 100'000'000, 1, &s.handle), MEMORY, "100000000");
   EXPECT_NE(dwell_buffer_create(context, DWELL_F64, 2'000'000'000, 2'000'000'000, 4, &s.handle), DWELL_OK);
   EXPECT_REFUSED(dwell_buffer_view, (s.src.id(), 25, 0, 6, 1, &s.handle), SHAPE, "25", "30");
@@ -357,7 +357,7 @@ TEST_F(Refusals, FeedsThatCannotBeMade) {
     EXPECT_REFUSED(dwell_feed_create, (s.blur.id(), DWELL_U8, 30, 20, 1, depth, &s.handle), ARGUMENT, "depth", "1024");
   }
   EXPECT_REFUSED(dwell_feed_create, (s.blur.id(), DWELL_U8, 0, 20, 1, 2, &s.handle), SHAPE, "width");
-  EXPECT_REFUSED(dwell_feed_create, (s.blur.id(), 8, 30, 20, 1, 2, &s.handle), ARGUMENT, "type");
+  EXPECT_REFUSED(dwell_feed_create, (s.blur.id(), 11, 30, 20, 1, 2, &s.handle), ARGUMENT, "type");
   EXPECT_REFUSED(dwell_feed_create, (s.blur.id(), DWELL_U8, 30, 20, 1, 2, nullptr), ARGUMENT, "null");
   EXPECT_REFUSED(dwell_feed_create, (unbound.id(), DWELL_U8, 30, 20, 1, 2, &s.handle), UNSET, "@dark");
   check(dwell_pool_set_cap(s.context.id(), 10 * kRefusedBytes));
@@ -523,7 +523,7 @@ TEST_F(Refusals, BadText) {
       {"running_mean(8)", "weight="},
       {"running_mean(weight=1.5)", "1.5"},
       {"repeat(2) { previous }", "repeat"},
-      {"convert(f16)", "f16"},
+      {"convert(u64)", "u64"},
       {"identity(type=u8)", "identity"},
       {"gamma(0)", "0"},
       {"sobel(z)", "magnitude"},

@@ -8,9 +8,14 @@ namespace {
 constexpr int64_t kPatchWidth = 19;
 constexpr int64_t kPatchHeight = 9;
 
+// An i64 goes past 32 bits, but stays where sums are exact.
+reference::TypeInfo span_of(Type type) {
+  return type == Type::kI64 ? reference::TypeInfo{"", 8, -0x1p35, 0x1p35} : info(type);
+}
+
 double ordinary(Type type, Random& random) {
   if (is_float(type)) return random.real(-64, 320);
-  return random.real(info(type).lowest - 0.5, info(type).highest + 0.5);
+  return random.real(span_of(type).lowest - 0.5, span_of(type).highest + 0.5);
 }
 
 template <class T>
@@ -26,7 +31,10 @@ double special_float(Random& random) {
 double special(Type type, Random& random) {
   if (type == Type::kF32) return special_float<float>(random);
   if (type == Type::kF64) return special_float<double>(random);
-  const auto& range = info(type);
+  if (type == Type::kF16) {
+    return random.pick<double>({NAN, INFINITY, 0, 0x1p-24, 0x1p-14, 65504, 0.5, 1, 127.5, 2048}) * random.pick({1, -1});
+  }
+  const reference::TypeInfo range = span_of(type);
   return random.pick<double>(
       {range.lowest, range.lowest + 1, -1, 0, 1, 255, 256, 32768, 0x1p24 + 1, range.highest - 1});
 }
@@ -34,7 +42,7 @@ double special(Type type, Random& random) {
 double float_patch(Type type, int style, Random& random) {
   switch (style) {
     case 0: return special(type, random);
-    case 1: return random.between(-9, 9) * (type == Type::kF32 ? 0x1p-147 : 0x1p-1072);
+    case 1: return random.between(-9, 9) * (type == Type::kF16 ? 0x1p-22 : (type == Type::kF32 ? 0x1p-147 : 0x1p-1072));
     case 2: return random.one_in(8) ? ordinary(type, random) : std::numeric_limits<double>::quiet_NaN();
     case 3: return random.between(-8, 40) * 0.5;
     case 4: return random.real(0, 1);
@@ -45,11 +53,11 @@ double float_patch(Type type, int style, Random& random) {
 double integer_patch(Type type, int style, Random& random) {
   switch (style) {
     case 0: return special(type, random);
-    case 1: return info(type).highest;
-    case 2: return info(type).lowest;
+    case 1: return span_of(type).highest;
+    case 2: return span_of(type).lowest;
     case 3: return random.between(-2, 12);
     case 4: return random.between(0, 300);
-    case 5: return random.one_in(2) ? info(type).lowest : info(type).highest;
+    case 5: return random.one_in(2) ? span_of(type).lowest : span_of(type).highest;
     default: return ordinary(type, random);
   }
 }

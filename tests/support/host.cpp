@@ -1,12 +1,35 @@
 #include "support/host.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <stdexcept>
 
 namespace dwell::test {
 namespace {
+
+struct Half {
+  Half() = default;
+
+  explicit Half(double value) {
+    const double size = std::fabs(value);
+    const int exponent = std::clamp(std::ilogb(size), -14, 16);
+    const double units = std::isfinite(size) ? std::ldexp(size, 10 - exponent) : 1024;
+    bits = std::isnan(value) ? 0x7E00
+                             : (std::signbit(value) ? 0x8000 : 0) + 1024 * (exponent + 14) + static_cast<int>(units);
+  }
+
+  explicit operator double() const {
+    const int exponent = bits >> 10 & 31;
+    double size = std::ldexp(bits % 1024 + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+    if (exponent == 31) size = bits % 1024 == 0 ? INFINITY : NAN;
+    return bits < 0x8000 ? size : -size;
+  }
+
+  uint16_t bits;
+};
 
 template <class Function>
 void with_sample_type(Type type, const Function& function) {
@@ -18,6 +41,9 @@ void with_sample_type(Type type, const Function& function) {
     case Type::kU32: return function(uint32_t{});
     case Type::kF32: return function(float{});
     case Type::kF64: return function(double{});
+    case Type::kI8: return function(int8_t{});
+    case Type::kF16: return function(Half{});
+    case Type::kI64: return function(int64_t{});
   }
 }
 
@@ -40,7 +66,7 @@ Image from_bytes(const Shape& shape, const Bytes& bytes) {
   with_sample_type(shape.type, [&]<class T>(T sample) {
     for (size_t i = 0; i < image.samples().size(); ++i) {
       std::memcpy(&sample, &bytes[i * sizeof(T)], sizeof(T));
-      image.samples()[i] = sample;
+      image.samples()[i] = static_cast<double>(sample);
     }
   });
   return image;

@@ -4,7 +4,7 @@ using Dwell.Interop;
 namespace Dwell;
 
 /// <summary>An array on a context's device. It starts as zeros.</summary>
-/// <typeparam name="T">The sample: byte, ushort, short, int, uint, float or double.</typeparam>
+/// <typeparam name="T">The sample: byte, sbyte, ushort, short, uint, int, long, Half, float or double.</typeparam>
 public sealed unsafe class DeviceBuffer<T> : DeviceBuffer where T : unmanaged
 {
     /// <summary>Creates a buffer of 1 to 4 interleaved channels, with packed rows.</summary>

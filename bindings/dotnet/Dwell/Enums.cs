@@ -97,6 +97,15 @@ public enum SampleType
 
     /// <summary>DWELL_F64.</summary>
     F64 = 7,
+
+    /// <summary>DWELL_I8.</summary>
+    I8 = 8,
+
+    /// <summary>DWELL_F16: IEEE binary16.</summary>
+    F16 = 9,
+
+    /// <summary>DWELL_I64.</summary>
+    I64 = 10,
 }
 
 /// <summary>What an output of a pipeline holds.</summary>

@@ -21,6 +21,11 @@ internal static unsafe class BufferTests
         RoundTrip<uint>(SampleType.U32, 1, uint.MaxValue);
         RoundTrip(SampleType.F32, 0.5f, float.Epsilon);
         RoundTrip(SampleType.F64, 0.1, double.MaxValue);
+        RoundTrip<sbyte>(SampleType.I8, 1, sbyte.MinValue);
+        RoundTrip(SampleType.I64, 1, long.MaxValue);
+#if NET
+        RoundTrip(SampleType.F16, Half.Epsilon, Half.MaxValue);
+#endif
         Throws<SampleTypeException>(() => _ = new DeviceBuffer<long>(context, 1), "Int64");
     }
 

@@ -11,6 +11,9 @@ KitSample kit_sample(int32_t type) {
     case DWELL_U32: return (KitSample){"u32", sizeof(uint32_t)};
     case DWELL_F32: return (KitSample){"f32", sizeof(float)};
     case DWELL_F64: return (KitSample){"f64", sizeof(double)};
+    case DWELL_I8: return (KitSample){"i8", sizeof(int8_t)};
+    case DWELL_F16: return (KitSample){"f16", sizeof(uint16_t)};
+    case DWELL_I64: return (KitSample){"i64", sizeof(int64_t)};
     default: return (KitSample){"", 0};
   }
 }
@@ -129,6 +132,24 @@ int32_t dwell_lv_upload_f64(uint64_t buffer, const double host[], int64_t host_c
       message_bytes);
 }
 
+int32_t dwell_lv_upload_i8(uint64_t buffer, const int8_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_upload(buffer, DWELL_I8, host, kit_bytes(host_count, sizeof *host), 0), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_upload_f16(uint64_t buffer, const uint16_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_upload(buffer, DWELL_F16, host, kit_bytes(host_count, sizeof *host), 0), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_upload_i64(uint64_t buffer, const int64_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_upload(buffer, DWELL_I64, host, kit_bytes(host_count, sizeof *host), 0), message,
+      message_bytes);
+}
+
 int32_t dwell_lv_download_u8(uint64_t buffer, uint8_t host[], int64_t host_count, char* message,
       int32_t message_bytes) {
   return kit_reply(dwell_download(buffer, DWELL_U8, host, kit_bytes(host_count, sizeof *host), 0), message,
@@ -167,6 +188,23 @@ int32_t dwell_lv_download_f32(uint64_t buffer, float host[], int64_t host_count,
 int32_t dwell_lv_download_f64(uint64_t buffer, double host[], int64_t host_count, char* message,
       int32_t message_bytes) {
   return kit_reply(dwell_download(buffer, DWELL_F64, host, kit_bytes(host_count, sizeof *host), 0), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_download_i8(uint64_t buffer, int8_t host[], int64_t host_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_download(buffer, DWELL_I8, host, kit_bytes(host_count, sizeof *host), 0), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_download_f16(uint64_t buffer, uint16_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_download(buffer, DWELL_F16, host, kit_bytes(host_count, sizeof *host), 0), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_download_i64(uint64_t buffer, int64_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_download(buffer, DWELL_I64, host, kit_bytes(host_count, sizeof *host), 0), message,
       message_bytes);
 }
 
@@ -270,6 +308,24 @@ int32_t dwell_lv_process_u8_to_f64(uint64_t pipeline, int64_t width, int64_t hei
       dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
+int32_t dwell_lv_process_u8_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint8_t src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_u8_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint8_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_u8_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint8_t src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_U8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
 int32_t dwell_lv_process_u16_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint16_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
   return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
@@ -311,6 +367,25 @@ int32_t dwell_lv_process_u16_to_f32(uint64_t pipeline, int64_t width, int64_t he
 int32_t dwell_lv_process_u16_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const uint16_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
   return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_u16_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_u16_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message,
+      int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_u16_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_U16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
       dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
@@ -356,6 +431,24 @@ int32_t dwell_lv_process_i16_to_f64(uint64_t pipeline, int64_t width, int64_t he
       dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
+int32_t dwell_lv_process_i16_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int16_t src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i16_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int16_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i16_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int16_t src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
 int32_t dwell_lv_process_i32_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int32_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
   return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
@@ -395,6 +488,24 @@ int32_t dwell_lv_process_i32_to_f32(uint64_t pipeline, int64_t width, int64_t he
 int32_t dwell_lv_process_i32_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const int32_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
   return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i32_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int32_t src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i32_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int32_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i32_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int32_t src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
       dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
@@ -442,6 +553,25 @@ int32_t dwell_lv_process_u32_to_f64(uint64_t pipeline, int64_t width, int64_t he
       dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
+int32_t dwell_lv_process_u32_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint32_t src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_u32_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint32_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message,
+      int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_u32_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint32_t src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_U32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
 int32_t dwell_lv_process_f32_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const float src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
   return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
@@ -484,6 +614,24 @@ int32_t dwell_lv_process_f32_to_f64(uint64_t pipeline, int64_t width, int64_t he
       dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
+int32_t dwell_lv_process_f32_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const float src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f32_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const float src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f32_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const float src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F32, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
 int32_t dwell_lv_process_f64_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const double src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
   return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
@@ -523,6 +671,207 @@ int32_t dwell_lv_process_f64_to_f32(uint64_t pipeline, int64_t width, int64_t he
 int32_t dwell_lv_process_f64_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
       const double src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
   return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f64_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const double src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f64_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const double src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f64_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const double src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i8_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int8_t src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I8, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message,
+      int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message,
+      int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message,
+      int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_f16_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const uint16_t src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_F16, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_u8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_u16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_i16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_i32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_u32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_U32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_f32(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F32,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_f64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F64,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_i8(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I8,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_f16(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_F16,
+      dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
+}
+
+int32_t dwell_lv_process_i64_to_i64(uint64_t pipeline, int64_t width, int64_t height, int32_t channels,
+      const int64_t src[], int64_t src_count, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  return kit_process(pipeline, DWELL_I64, width, height, channels, src, kit_bytes(src_count, sizeof *src), 0, DWELL_I64,
       dst, kit_bytes(dst_count, sizeof *dst), 0, message, message_bytes);
 }
 
@@ -578,6 +927,24 @@ int32_t dwell_lv_bundle_info_bytes_f64(const double host[], int64_t host_count, 
       message, message_bytes);
 }
 
+int32_t dwell_lv_bundle_info_bytes_i8(const int8_t host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info_bytes_f16(const uint16_t host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
+int32_t dwell_lv_bundle_info_bytes_i64(const int64_t host[], int64_t host_count, const char* key, char* text,
+      int64_t text_bytes, int64_t* out_bytes, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_bundle_info_bytes(host, kit_bytes(host_count, sizeof *host), key, text, text_bytes, out_bytes),
+      message, message_bytes);
+}
+
 int32_t dwell_lv_pipeline_load(uint64_t context, const char* path, uint64_t* out, char* message,
       int32_t message_bytes) {
   return kit_reply(dwell_pipeline_load(context, path, out), message, message_bytes);
@@ -620,6 +987,24 @@ int32_t dwell_lv_pipeline_load_bytes_f32(uint64_t context, const float host[], i
 }
 
 int32_t dwell_lv_pipeline_load_bytes_f64(uint64_t context, const double host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_i8(uint64_t context, const int8_t host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_f16(uint64_t context, const uint16_t host[], int64_t host_count, uint64_t* out,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_pipeline_load_bytes_i64(uint64_t context, const int64_t host[], int64_t host_count, uint64_t* out,
       char* message, int32_t message_bytes) {
   return kit_reply(dwell_pipeline_load_bytes(context, host, kit_bytes(host_count, sizeof *host), out), message,
       message_bytes);
@@ -686,6 +1071,24 @@ int32_t dwell_lv_feed_push_f64(uint64_t* instance, uint64_t feed, const double h
       message, message_bytes);
 }
 
+int32_t dwell_lv_feed_push_i8(uint64_t* instance, uint64_t feed, const int8_t host[], int64_t host_count, int64_t tag,
+      int32_t timeout_ms, char* message, int32_t message_bytes) {
+  return kit_feed_push(instance, feed, DWELL_I8, host, kit_bytes(host_count, sizeof *host), 0, tag, timeout_ms, message,
+      message_bytes);
+}
+
+int32_t dwell_lv_feed_push_f16(uint64_t* instance, uint64_t feed, const uint16_t host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  return kit_feed_push(instance, feed, DWELL_F16, host, kit_bytes(host_count, sizeof *host), 0, tag, timeout_ms,
+      message, message_bytes);
+}
+
+int32_t dwell_lv_feed_push_i64(uint64_t* instance, uint64_t feed, const int64_t host[], int64_t host_count, int64_t tag,
+      int32_t timeout_ms, char* message, int32_t message_bytes) {
+  return kit_feed_push(instance, feed, DWELL_I64, host, kit_bytes(host_count, sizeof *host), 0, tag, timeout_ms,
+      message, message_bytes);
+}
+
 int32_t dwell_lv_feed_submit(uint64_t feed, uint64_t address, int64_t tag, char* message, int32_t message_bytes) {
   return kit_reply(dwell_feed_submit(feed, address, tag), message, message_bytes);
 }
@@ -737,6 +1140,24 @@ int32_t dwell_lv_feed_read_f32(uint64_t feed, const char* output, float host[], 
 int32_t dwell_lv_feed_read_f64(uint64_t feed, const char* output, double host[], int64_t host_count, char* message,
       int32_t message_bytes) {
   return kit_reply(dwell_feed_read(feed, output, DWELL_F64, host, kit_bytes(host_count, sizeof *host), 0), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_feed_read_i8(uint64_t feed, const char* output, int8_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_feed_read(feed, output, DWELL_I8, host, kit_bytes(host_count, sizeof *host), 0), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_feed_read_f16(uint64_t feed, const char* output, uint16_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_feed_read(feed, output, DWELL_F16, host, kit_bytes(host_count, sizeof *host), 0), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_feed_read_i64(uint64_t feed, const char* output, int64_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  return kit_reply(dwell_feed_read(feed, output, DWELL_I64, host, kit_bytes(host_count, sizeof *host), 0), message,
       message_bytes);
 }
 
@@ -829,6 +1250,30 @@ int32_t dwell_lv_upload_array_f64(uint64_t buffer, const char* axes, const int64
       kit_bytes(host_count, sizeof *host)), message, message_bytes);
 }
 
+int32_t dwell_lv_upload_array_i8(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const int8_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_I8, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_upload_array_f16(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const uint16_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_F16, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_upload_array_i64(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, const int64_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_upload_array(buffer, DWELL_I64, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
 int32_t dwell_lv_download_array_u8(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
       int32_t strides_count, int32_t rank, uint8_t host[], int64_t host_count, char* message, int32_t message_bytes) {
   if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
@@ -875,6 +1320,27 @@ int32_t dwell_lv_download_array_f64(uint64_t buffer, const char* axes, const int
       int32_t strides_count, int32_t rank, double host[], int64_t host_count, char* message, int32_t message_bytes) {
   if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
   return kit_reply(dwell_download_array(buffer, DWELL_F64, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_i8(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, int8_t host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_I8, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_f16(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, uint16_t host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_F16, axes, extents, strides_count == 0 ? NULL : strides, rank,
+      host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_download_array_i64(uint64_t buffer, const char* axes, const int64_t extents[], const int64_t strides[],
+      int32_t strides_count, int32_t rank, int64_t host[], int64_t host_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_download_array(buffer, DWELL_I64, axes, extents, strides_count == 0 ? NULL : strides, rank,
       host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
 }
 
@@ -976,6 +1442,42 @@ int32_t dwell_lv_process_array_u8_to_f64(uint64_t pipeline, int32_t type, const 
       dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
 }
 
+int32_t dwell_lv_process_array_u8_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u8_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u8_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
 int32_t dwell_lv_process_array_u16_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
       const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
       const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
@@ -1057,6 +1559,42 @@ int32_t dwell_lv_process_array_u16_to_f64(uint64_t pipeline, int32_t type, const
   if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
   return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
       kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u16_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
       dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
 }
 
@@ -1144,6 +1682,42 @@ int32_t dwell_lv_process_array_i16_to_f64(uint64_t pipeline, int32_t type, const
       dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
 }
 
+int32_t dwell_lv_process_array_i16_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i16_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i16_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
 int32_t dwell_lv_process_array_i32_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
       const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
       const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
@@ -1225,6 +1799,42 @@ int32_t dwell_lv_process_array_i32_to_f64(uint64_t pipeline, int32_t type, const
   if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
   return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
       kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i32_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
       dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
 }
 
@@ -1312,6 +1922,42 @@ int32_t dwell_lv_process_array_u32_to_f64(uint64_t pipeline, int32_t type, const
       dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
 }
 
+int32_t dwell_lv_process_array_u32_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u32_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_u32_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint32_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_U32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
 int32_t dwell_lv_process_array_f32_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
       const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
       const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
@@ -1393,6 +2039,42 @@ int32_t dwell_lv_process_array_f32_to_f64(uint64_t pipeline, int32_t type, const
   if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
   return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
       kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f32_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const float src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F32, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
       dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
 }
 
@@ -1480,6 +2162,402 @@ int32_t dwell_lv_process_array_f64_to_f64(uint64_t pipeline, int32_t type, const
       dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
 }
 
+int32_t dwell_lv_process_array_f64_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f64_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f64_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const double src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i8_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I8, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_f16_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_F16, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_u8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_u16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_i16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_i32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_u32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint32_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_U32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_f32(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, float dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F32, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_f64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, double dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_i8(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int8_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I8, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_f16(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, uint16_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_F16, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
+int32_t dwell_lv_process_array_i64_to_i64(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t src[], int64_t src_count,
+      const char* dst_axes, const int64_t dst_extents[], const int64_t dst_strides[], int32_t dst_strides_count,
+      int32_t dst_rank, int64_t dst[], int64_t dst_count, char* message, int32_t message_bytes) {
+  if (kit_refuses_source(DWELL_I64, type, axes, extents, rank, message, message_bytes)) return DWELL_ERROR_TYPE;
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  if (kit_refuses_strides("dst_strides", dst_strides_count, dst_rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_process_array(pipeline, type, axes, extents, strides_count == 0 ? NULL : strides, rank, src,
+      kit_bytes(src_count, sizeof *src), DWELL_I64, dst_axes, dst_extents, dst_strides_count == 0 ? NULL : dst_strides,
+      dst_rank, dst, kit_bytes(dst_count, sizeof *dst)), message, message_bytes);
+}
+
 int32_t dwell_lv_feed_create_array(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
       int32_t rank, const char* dst_axes, int32_t depth, uint64_t* out, char* message, int32_t message_bytes) {
   return kit_reply(dwell_feed_create_array(pipeline, type, axes, extents, rank, dst_axes, depth, out), message,
@@ -1542,6 +2620,30 @@ int32_t dwell_lv_feed_push_array_f64(uint64_t* instance, uint64_t feed, const ch
       kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
 }
 
+int32_t dwell_lv_feed_push_array_i8(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int8_t host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_I8, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
+int32_t dwell_lv_feed_push_array_f16(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const uint16_t host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_F16, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
+int32_t dwell_lv_feed_push_array_i64(uint64_t* instance, uint64_t feed, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, const int64_t host[], int64_t host_count,
+      int64_t tag, int32_t timeout_ms, char* message, int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_feed_push_array(instance, feed, DWELL_I64, axes, extents, strides_count == 0 ? NULL : strides, rank, host,
+      kit_bytes(host_count, sizeof *host), tag, timeout_ms, message, message_bytes);
+}
+
 int32_t dwell_lv_feed_read_array_u8(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
       const int64_t strides[], int32_t strides_count, int32_t rank, uint8_t host[], int64_t host_count, char* message,
       int32_t message_bytes) {
@@ -1595,6 +2697,30 @@ int32_t dwell_lv_feed_read_array_f64(uint64_t feed, const char* output, const ch
       int32_t message_bytes) {
   if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
   return kit_reply(dwell_feed_read_array(feed, output, DWELL_F64, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_i8(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, int8_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_I8, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_f16(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, uint16_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_F16, axes, extents, strides_count == 0 ? NULL : strides,
+      rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
+}
+
+int32_t dwell_lv_feed_read_array_i64(uint64_t feed, const char* output, const char* axes, const int64_t extents[],
+      const int64_t strides[], int32_t strides_count, int32_t rank, int64_t host[], int64_t host_count, char* message,
+      int32_t message_bytes) {
+  if (kit_refuses_strides("strides", strides_count, rank, message, message_bytes)) return DWELL_ERROR_SIZE;
+  return kit_reply(dwell_feed_read_array(feed, output, DWELL_I64, axes, extents, strides_count == 0 ? NULL : strides,
       rank, host, kit_bytes(host_count, sizeof *host)), message, message_bytes);
 }
 
@@ -1674,6 +2800,24 @@ int32_t dwell_lv_objects_read_f64(uint64_t pipeline_or_feed, const char* output,
       out_count), message, message_bytes);
 }
 
+int32_t dwell_lv_objects_read_i8(uint64_t pipeline_or_feed, const char* output, int8_t host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_I8, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_f16(uint64_t pipeline_or_feed, const char* output, uint16_t host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_F16, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_i64(uint64_t pipeline_or_feed, const char* output, int64_t host[], int64_t host_count,
+      int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read(pipeline_or_feed, output, DWELL_I64, host, kit_bytes(host_count, sizeof *host),
+      out_count), message, message_bytes);
+}
+
 int32_t dwell_lv_kernel_create(uint64_t context, const char* source, const char* name, const char* options,
       uint64_t* out, char* message, int32_t message_bytes) {
   return kit_reply(dwell_kernel_create(context, source, name, options, out), message, message_bytes);
@@ -1716,6 +2860,24 @@ int32_t dwell_lv_kernel_load_f32(uint64_t context, const float image[], int64_t 
 }
 
 int32_t dwell_lv_kernel_load_f64(uint64_t context, const double image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_load_i8(uint64_t context, const int8_t image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_load_f16(uint64_t context, const uint16_t image[], int64_t image_count, const char* name,
+      uint64_t* out, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_load_i64(uint64_t context, const int64_t image[], int64_t image_count, const char* name,
       uint64_t* out, char* message, int32_t message_bytes) {
   return kit_reply(dwell_kernel_load(context, image, kit_bytes(image_count, sizeof *image), name, out), message,
       message_bytes);
@@ -1806,6 +2968,24 @@ int32_t dwell_lv_kernel_set_bytes_f64(uint64_t kernel, int32_t index, const doub
       message_bytes);
 }
 
+int32_t dwell_lv_kernel_set_bytes_i8(uint64_t kernel, int32_t index, const int8_t host[], int64_t host_count,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_set_bytes(kernel, index, host, kit_bytes(host_count, sizeof *host)), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_set_bytes_f16(uint64_t kernel, int32_t index, const uint16_t host[], int64_t host_count,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_set_bytes(kernel, index, host, kit_bytes(host_count, sizeof *host)), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_set_bytes_i64(uint64_t kernel, int32_t index, const int64_t host[], int64_t host_count,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_set_bytes(kernel, index, host, kit_bytes(host_count, sizeof *host)), message,
+      message_bytes);
+}
+
 int32_t dwell_lv_kernel_set_variable_u8(uint64_t kernel, const char* name, const uint8_t host[], int64_t host_count,
       char* message, int32_t message_bytes) {
   return kit_reply(dwell_kernel_set_variable(kernel, name, host, kit_bytes(host_count, sizeof *host)), message,
@@ -1843,6 +3023,24 @@ int32_t dwell_lv_kernel_set_variable_f32(uint64_t kernel, const char* name, cons
 }
 
 int32_t dwell_lv_kernel_set_variable_f64(uint64_t kernel, const char* name, const double host[], int64_t host_count,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_set_variable(kernel, name, host, kit_bytes(host_count, sizeof *host)), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_set_variable_i8(uint64_t kernel, const char* name, const int8_t host[], int64_t host_count,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_set_variable(kernel, name, host, kit_bytes(host_count, sizeof *host)), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_set_variable_f16(uint64_t kernel, const char* name, const uint16_t host[], int64_t host_count,
+      char* message, int32_t message_bytes) {
+  return kit_reply(dwell_kernel_set_variable(kernel, name, host, kit_bytes(host_count, sizeof *host)), message,
+      message_bytes);
+}
+
+int32_t dwell_lv_kernel_set_variable_i64(uint64_t kernel, const char* name, const int64_t host[], int64_t host_count,
       char* message, int32_t message_bytes) {
   return kit_reply(dwell_kernel_set_variable(kernel, name, host, kit_bytes(host_count, sizeof *host)), message,
       message_bytes);

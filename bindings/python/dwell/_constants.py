@@ -37,6 +37,9 @@ I32 = 4
 U32 = 5
 F32 = 6
 F64 = 7
+I8 = 8
+F16 = 9
+I64 = 10
 OUTPUT_IMAGE = 1
 OUTPUT_NUMBER = 2
 OUTPUT_ROW = 3
@@ -57,4 +60,7 @@ DTYPES: dict[int, np.dtype[Any]] = {
     5: np.dtype("uint32"),
     6: np.dtype("float32"),
     7: np.dtype("float64"),
+    8: np.dtype("int8"),
+    9: np.dtype("float16"),
+    10: np.dtype("int64"),
 }

@@ -21,12 +21,8 @@ _TYPES = {dtype.name: code for code, dtype in DTYPES.items()} | {"bool": U8}
 
 # For types that dwell lacks: a way to one that it has, which changes no value.
 _CONVERSIONS = {
-    ("float16", "bfloat16"): "convert the array to float32, which holds every value",
-    ("int8",): "convert the array to int16, which holds every value",
-    ("int64", "uint64"): (
-        "check the array's min() and max(), since astype wraps silently, and convert it to int32 or uint32 if they "
-        "fit; float64 is exact up to 2**53"
-    ),
+    ("bfloat16",): "convert the array to float32, which holds every value",
+    ("uint64",): "check the array's max(), since astype wraps silently, and convert it to int64 if it fits",
     ("complex64", "complex128"): "give the real and imaginary parts as two channels",
 }
 

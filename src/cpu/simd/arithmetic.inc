@@ -38,6 +38,7 @@ void by_samples(const Line& line) {
   const T* HWY_RESTRICT b = operand<T>(line, line.count - 1);
   T* HWY_RESTRICT out = static_cast<T*>(line.out[0]);
   for (int i = 0, length = line.length; i < length; ++i) {
+    if constexpr (kOp == Op::kToHalf) out[i] = math::round_to_half(a[i]);
     if constexpr (kOp == Op::kExp) out[i] = math::exp(a[i]);
     if constexpr (kOp == Op::kLog) out[i] = math::log(a[i]);
     if constexpr (kOp == Op::kSin) out[i] = math::sin(a[i]);
@@ -69,6 +70,7 @@ Routine find_arithmetic(Op op) {
     case Op::kMultiply: return by_vectors<Op::kMultiply, T>;
     case Op::kDivide: return by_vectors<Op::kDivide, T>;
     case Op::kFma: return by_vectors<Op::kFma, T>;
+    case Op::kToHalf: return by_samples<Op::kToHalf, T>;
     case Op::kExp: return by_samples<Op::kExp, T>;
     case Op::kLog: return by_samples<Op::kLog, T>;
     case Op::kSin: return by_samples<Op::kSin, T>;

@@ -56,7 +56,7 @@ void convert(const Line& line) {
   const From* HWY_RESTRICT in = operand<From>(line, 0);
   To* HWY_RESTRICT out = static_cast<To*>(line.out[0]);
   for (int i = 0, length = round_up(line.length, kOverrun); i < length; ++i) {
-    if constexpr (std::is_integral_v<To> && !std::is_integral_v<From>) {
+    if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
       out[i] = static_cast<To>(math::to_bits(in[i] + math::kRounder<From>));
     } else {
       out[i] = static_cast<To>(in[i]);
@@ -66,6 +66,7 @@ void convert(const Line& line) {
 
 template <class T>
 constexpr SampleType sample_type_of() {
+  if (std::is_class_v<T>) return std::is_same_v<T, F16> ? SampleType::kF16 : SampleType::kI64;
   const auto holds = [](const TypeInfo& type) {
     return type.bytes == sizeof(T) && type.integer == std::is_integral_v<T> && (type.lowest < 0) == std::is_signed_v<T>;
   };
@@ -74,7 +75,7 @@ constexpr SampleType sample_type_of() {
 
 template <class To>
 Routine find_conversion(SampleType from) {
-  return with_type(from, [](auto zero) -> Routine {
+  return with_any_type(from, [](auto zero) -> Routine {
     using From = decltype(zero);
     if constexpr (std::is_same_v<From, To>) {
       return copy<To>;

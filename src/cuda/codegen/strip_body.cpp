@@ -176,6 +176,7 @@ class StripWriter {
 
   std::string for_output(NodeId channel, SampleType type) {
     const Form own = plan_.forms[see_through(nodes_, channel).node];
+    if (type == SampleType::kF16) return as_lanes(channel, output_lag(), Form::kFloat);
     if (info(type).bytes > 2) return as_lanes(channel, output_lag(), std::max(own, Form::kFloat));
     return biased_value(channel, output_lag(), own == Form::kHalf && type == SampleType::kU8 ? own : Form::kFloat);
   }

@@ -65,6 +65,7 @@ struct Lanes {
   // biased(a * scale), for a product that is exact.
   friend DWELL_INLINE Lanes biased(const Lanes& a, T scale) { DWELL_EACH(fma(a.v[i], scale, math::kRounder<T>)); }
 
+  DWELL_UNARY(to_half)
   DWELL_UNARY(abs)
   DWELL_UNARY(floor)
   DWELL_UNARY(ceil)

@@ -65,11 +65,16 @@ struct Pixels {
     return unbiased(r);
   }
 
-  // Each channel's values: biased for the 8- and 16-bit types, and as they are for the others.
+  // Each channel's values: biased for the 8- and 16-bit integers, and as they are for the others.
   template <class... Channels>
   DWELL_INLINE static Pixels of(const Channels&... channels) {
     Pixels r;
-    if constexpr (kSize <= 2) {
+    if constexpr (kSame<T, f16>) {
+      const Lanes<float, N> all[] = {channels...};
+      const auto sample = [&](int i) { return i < kSamples ? all[i % kChannels].v[i / kChannels] : 0; };
+#pragma unroll
+      for (int w = 0; w < kWords; ++w) r.words[w] = half2_pack(sample(2 * w), sample(2 * w + 1));
+    } else if constexpr (kSize <= 2) {
       const Integers<N> all[] = {channels...};
 #pragma unroll
       for (int w = 0; w < kWords; ++w) {
@@ -87,7 +92,7 @@ struct Pixels {
 #pragma unroll
     for (int i = 0; i < kSamples; ++i) {
       if constexpr (kFloat) {
-        r.put(i, samples[i]);
+        r.put(i, math::to_bits(samples[i]));
       } else {
         r.words[i * kSize / 4] |= (static_cast<unsigned>(samples[i]) & ~0U >> (32 - 8 * kSize)) << 8 * (i * kSize % 4);
       }
@@ -96,22 +101,26 @@ struct Pixels {
   }
 
  private:
-  DWELL_INLINE void put(int sample, T value) {
-    const auto bits = math::to_bits(value);
+  template <class Bits>
+  DWELL_INLINE void put(int sample, Bits bits) {
     words[sample * kSize / 4] = static_cast<unsigned>(bits);
     if constexpr (kSize == 8) words[2 * sample + 1] = static_cast<unsigned>(bits >> 32);
   }
 
   DWELL_INLINE auto real(int byte) const {
     const unsigned word = words[byte / 4];
-    if constexpr (kSize == 1) {
-      return unbiased(__uint_as_float(__byte_perm(word, kRounderBits, 0x7650 + byte % 4)));
+    if constexpr (kSame<T, f16>) {
+      return byte % 4 == 0 ? half2_low(word) : half2_high(word);
+    } else if constexpr (kSize == 1) {
+      const unsigned bits = __byte_perm(kSigned ? word ^ 0x80808080 : word, kRounderBits, 0x7650 + byte % 4);
+      return __uint_as_float(bits) - (math::kRounder<float> + (kSigned ? 128 : 0));
     } else if constexpr (kSize == 2) {
       const unsigned bits =
           __byte_perm(kSigned ? word ^ 0x80008000 : word, kRounderBits, byte % 4 == 0 ? 0x7610 : 0x7632);
       return __uint_as_float(bits) - (math::kRounder<float> + (kSigned ? 32768 : 0));
     } else if constexpr (kSize == 8) {
-      return math::from_bits(static_cast<unsigned long long>(words[byte / 4 + 1]) << 32 | word);
+      const unsigned long long bits = static_cast<unsigned long long>(words[byte / 4 + 1]) << 32 | word;
+      return kFloat ? math::from_bits(bits) : to_real(static_cast<i64>(bits));
     } else if constexpr (kFloat) {
       return __uint_as_float(word);
     } else {
@@ -133,7 +142,9 @@ struct Pixels {
 #pragma unroll
     for (int i = 0; i < N; ++i) {
       if constexpr (kFloat) {
-        put(i * kChannels + c, static_cast<T>(values.v[i]));
+        put(i * kChannels + c, math::to_bits(static_cast<T>(values.v[i])));
+      } else if constexpr (kSize == 8) {
+        put(i * kChannels + c, math::to_i64(values.v[i]));
       } else {
         words[i * kChannels + c] = static_cast<unsigned>(math::to_bits(biased(static_cast<double>(values.v[i]))));
       }

@@ -6,11 +6,6 @@
 
 namespace dwell::device {
 
-template <class A, class B>
-constexpr bool kSame = false;
-template <class A>
-constexpr bool kSame<A, A> = true;
-
 // There are kWords words of them, a block's width apart.
 template <class Out, int kChannels, int kWords>
 class Samples {

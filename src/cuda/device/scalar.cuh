@@ -1,7 +1,7 @@
 // The language's arithmetic on single numbers. lanes.cuh gives the same names to a lane's pixels.
 #pragma once
 
-#include "base/portable_math.h"
+#include "base/portable/storage.h"
 #include "cuda/device/intrinsics.cuh"
 #include "cuda/device/layout.h"
 
@@ -14,6 +14,14 @@ using i32 = int;
 using u32 = unsigned;
 using f32 = float;
 using f64 = double;
+using i8 = signed char;
+enum f16 : unsigned short {};  // its bits
+using i64 = long long;
+
+template <class A, class B>
+constexpr bool kSame = false;
+template <class A>
+constexpr bool kSame<A, A> = true;
 
 using math::atan2;
 using math::cos;
@@ -31,6 +39,7 @@ DWELL_INLINE float floor(float a) { return ::floorf(a); }
 DWELL_INLINE float ceil(float a) { return ::ceilf(a); }
 DWELL_INLINE float round(float a) { return ::rintf(a); }
 DWELL_INLINE float sqrt(float a) { return ::sqrtf(a); }
+DWELL_INLINE float to_half(float a) { return half2_low(half2_pack(a, 0)); }
 DWELL_INLINE double min(double a, double b) { return ::fmin(a, b); }
 DWELL_INLINE double max(double a, double b) { return ::fmax(a, b); }
 DWELL_INLINE double abs(double a) { return ::fabs(a); }
@@ -38,6 +47,7 @@ DWELL_INLINE double floor(double a) { return ::floor(a); }
 DWELL_INLINE double ceil(double a) { return ::ceil(a); }
 DWELL_INLINE double round(double a) { return ::rint(a); }
 DWELL_INLINE double sqrt(double a) { return ::sqrt(a); }
+DWELL_INLINE double to_half(double a) { return math::round_to_half(a); }
 DWELL_INLINE int min(int a, int b) { return a < b ? a : b; }
 DWELL_INLINE int max(int a, int b) { return a < b ? b : a; }
 
@@ -91,6 +101,9 @@ DWELL_INLINE double to_real(i32 sample) { return sample; }
 DWELL_INLINE double to_real(u32 sample) { return sample; }
 DWELL_INLINE float to_real(float sample) { return sample; }
 DWELL_INLINE double to_real(double sample) { return sample; }
+DWELL_INLINE float to_real(i8 sample) { return unbiased(__uint_as_float(kRounderBits + sample)); }
+DWELL_INLINE float to_real(f16 sample) { return half2_low(sample); }
+DWELL_INLINE double to_real(i64 sample) { return math::from_i64(sample); }
 
 // A whole number, clamped to a side. NaN gives 0.
 template <class Real>
@@ -114,7 +127,11 @@ struct Channel {
   // `value` is one that T holds.
   template <class Real>
   DWELL_INLINE void write(int x, int y, Real value) const {
-    if constexpr (sizeof(T) <= 2) {
+    if constexpr (kSame<T, f16>) {
+      sample(x, y) = static_cast<f16>(half2_pack(static_cast<float>(value), 0));
+    } else if constexpr (kSame<T, i64>) {
+      sample(x, y) = math::to_i64(value);
+    } else if constexpr (sizeof(T) <= 2) {
       sample(x, y) = static_cast<T>(__float_as_uint(biased(static_cast<float>(value))));
     } else {
       sample(x, y) = static_cast<T>(value);

@@ -46,8 +46,8 @@ ImageId integer_box(const Box& box, Lowering& lowering, ImageId input) {
   const int64_t area = window.samples();
   const double largest = ir::Range::of(from.type).magnitude();
   require_exact_sum(lowering, from.type, area);
-  const bool checked = !box.mean && !box.type && !sum_fits_i32(from.type, area);
-  const SampleType type = checked ? SampleType::kF64 : box.type.value_or(box.mean ? from.type : SampleType::kI32);
+  const bool checked = !box.mean && !box.type && may_overflow_i32(from.type, area);
+  const SampleType type = checked ? SampleType::kF64 : box.type.value_or(box.mean ? from.type : sum_type(from.type));
   const ir::Precision precision = stage_precision(from.type, type);
   const BorderRule rule{box.rule.border,
                         Number::of([=](double value) { return ir::round_to(precision, value); }, box.rule.value)};
@@ -79,6 +79,7 @@ ImageId integer_box(const Box& box, Lowering& lowering, ImageId input) {
     const NodeId sum = stage.over(Op::kWindowSum, window.slice.column(), extended(stage, row_sums, channel, in_a_row));
     return box.mean ? quotient(stage, sum, area, type) : sum;
   });
+  check_exact_sum(lowering, input, area, box.mean, result);
   return checked ? checked_i32(lowering, result) : result;
 }
 
@@ -94,7 +95,7 @@ Lower bind_box(const Arguments& arguments, bool mean) {
 
 std::vector<Operator> box_operators() {
   return {
-      {"box_sum", "The sum of a rectangle. For integers it is exact, and i32.", rectangle_parameters(),
+      {"box_sum", "The sum of a rectangle. For integers it is exact, and i32 or i64.", rectangle_parameters(),
        [](const Arguments& arguments) { return bind_box(arguments, false); }, kWindow},
       {"box_mean", "The mean of a rectangle. For integers it is the exact quotient, rounded.", rectangle_parameters(),
        [](const Arguments& arguments) { return bind_box(arguments, true); }, kSmoothing},

@@ -1,14 +1,13 @@
 // identity, convert and threshold.
 #include "ops/expression.h"
+#include "ops/storage_types.h"
 
 namespace dwell::ops {
 namespace {
 
 using Use = Parameter::Use;
 
-Lower bind_identity(const Arguments& /*arguments*/) {
-  return [](Lowering& lowering, ImageId input) { return copy_stage(lowering, input); };
-}
+Lower bind_identity(const Arguments& /*arguments*/) { return exact_copy; }
 
 Lower bind_convert(const Arguments& arguments) {
   return [type = *arguments.type(), scale = arguments.number("scale"), offset = arguments.number("offset")](

@@ -2,6 +2,7 @@
 #include <iterator>
 
 #include "ops/resample.h"
+#include "ops/storage_types.h"
 
 namespace dwell::ops {
 
@@ -40,7 +41,8 @@ Lower bind_crop(const Arguments& arguments) {
 template <ir::Orient (*kTurn)(const Arguments&)>
 Lower bind_orient(const Arguments& arguments) {
   return [orient = kTurn(arguments), type = arguments.type()](Lowering& lowering, ImageId input) {
-    if (!orient.mirror_x && !orient.mirror_y && !orient.transposed) return copy_stage(lowering, input, type);
+    if (!orient.mirror_x && !orient.mirror_y && !orient.transposed)
+      return type ? copy_stage(lowering, input, type) : exact_copy(lowering, input);
     const Size size = lowering.size(input);
     const ImageId like = orient.transposed ? lowering.sized({size.height, size.width}) : input;
     return as_type(lowering, add_resample(lowering, {orient}, {input}, {}, like), type);

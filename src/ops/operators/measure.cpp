@@ -5,6 +5,7 @@
 #include "ops/advice.h"
 #include "ops/measurements.h"
 #include "ops/stage_builder.h"
+#include "ops/storage_types.h"
 
 namespace dwell::ops {
 namespace {
@@ -19,7 +20,7 @@ constexpr Traits kCounts{.sees_size = true, .needs_image = true, .gives_row = tr
 constexpr Traits kMeasures{.sees_size = true, .measures = true, .any_channels = true};
 constexpr Traits kFindsLevel{.sees_size = true, .measures = true, .keeps_scale = true, .any_channels = true};
 
-bool has_few_values(SampleType type) { return info(type).bytes <= 2; }
+bool has_few_values(SampleType type) { return info(type).integer && info(type).bytes <= 2; }
 int value_count(SampleType type) { return 1 << (8 * info(type).bytes); }
 
 SampleType own_type(Kind kind, SampleType input) {
@@ -28,12 +29,26 @@ SampleType own_type(Kind kind, SampleType input) {
   return kind == Kind::kCount ? SampleType::kU32 : ir::float_type(ir::precision_of(input));
 }
 
+// i64 samples are added in f64. No partial sum is larger than that of the magnitudes.
+void check_exact_total(Lowering& lowering, ImageId input, ImageId result) {
+  StageBuilder stage(lowering, input, ir::Precision::kF64);
+  const ImageId magnitudes =
+      stage.finish_each(SampleType::kF64, [&](int channel) { return stage.apply(Op::kAbs, {stage.load(channel)}); });
+  require_within(lowering,
+                 add_measurement(lowering, {ir::Reduce{Kind::kSum}, {magnitudes}}, lowering.format(magnitudes)),
+                 {0, kLargestExact - 1}, result,
+                 "the magnitudes of the i64 samples add up to 2^53 or more, from where f64 arithmetic is not exact; "
+                 "convert(f64) first to have the sum rounded");
+}
+
 Operator statistic(std::string_view name, std::string_view summary, Kind kind, const Traits& traits) {
   const auto bind = [kind](const Arguments& arguments) -> Lower {
     return [kind, type = arguments.type()](Lowering& lowering, ImageId input) {
       const PixelFormat format = lowering.format(input);
-      return add_measurement(lowering, {ir::Reduce{kind}, {input}},
-                             {type.value_or(own_type(kind, format.type)), format.channels});
+      const ImageId result = add_measurement(lowering, {ir::Reduce{kind}, {input}},
+                                             {type.value_or(own_type(kind, format.type)), format.channels});
+      if (kind == Kind::kSum && format.type == SampleType::kI64) check_exact_total(lowering, input, result);
+      return result;
     };
   };
   return {name, summary, with_type({}), bind, traits};
@@ -64,8 +79,9 @@ Lower bind_otsu(const Arguments& arguments) {
   return [type = arguments.type()](Lowering& lowering, ImageId input) {
     const PixelFormat format = lowering.format(input);
     const PixelFormat result{type.value_or(format.type), format.channels};
-    if (has_few_values(format.type))
-      return add_measurement(lowering, {ir::Reduce{Kind::kOtsu, value_count(format.type)}, {input}}, result);
+    input = widened(lowering, input);
+    if (const SampleType wider = lowering.format(input).type; has_few_values(wider))
+      return add_measurement(lowering, {ir::Reduce{Kind::kOtsu, value_count(wider)}, {input}}, result);
     return add_measurement(lowering, {ir::Reduce{Kind::kOtsu, kUsualBins}, {input, extremes_of(lowering, input)}},
                            result);
   };

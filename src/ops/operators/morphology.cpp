@@ -142,7 +142,8 @@ struct Picker {
 ImageId difference(Lowering& lowering, ImageId larger, ImageId smaller, std::optional<SampleType> type) {
   StageBuilder stage(lowering, larger, type);
   const SampleType own_type = stage.format().type;
-  return stage.finish_each(type.value_or(info(own_type).lowest < 0 ? stage.float_type() : own_type), [&](int channel) {
+  const bool is_signed = info(own_type).integer && info(own_type).lowest < 0;
+  return stage.finish_each(type.value_or(is_signed ? stage.float_type() : own_type), [&](int channel) {
     return stage.apply(Op::kSubtract, {stage.load(channel), stage.load(smaller, channel)});
   });
 }

@@ -55,6 +55,15 @@ ImageId checked_intensity(const Lowering& lowering, const Term& term, ImageId la
   return image;
 }
 
+// Labels of 0 and below are all background, so only high ones do not survive this.
+ImageId narrowed(Lowering& lowering, ImageId labels) {
+  if (lowering.format(labels).type != SampleType::kI64) return labels;
+  const ImageId narrow = copy_stage(lowering, labels, SampleType::kU32);
+  require_within(lowering, labels, {-kInfinity, UINT32_MAX}, narrow,
+                 "a label is above 4294967295; number the regions from 1");
+  return narrow;
+}
+
 int limit_of(const Arguments& arguments) { return arguments.whole("limit", 1, kMaxLimit); }
 
 Lower bind_objects(const Arguments& arguments) {
@@ -68,7 +77,7 @@ Lower bind_objects(const Arguments& arguments) {
           "does convert(i32) keep them apart, and a mask needs label first",
           type.name);
     }
-    ir::Primitive primitive{ir::Regions{Task::kMeasure}, {input}};
+    ir::Primitive primitive{ir::Regions{Task::kMeasure}, {narrowed(lowering, input)}};
     if (intensity) primitive.inputs.push_back(checked_intensity(lowering, *intensity, input));
     const ImageId like = lowering.sized({objects::kColumns, limit});
     return lowering.add_primitive(

@@ -74,8 +74,9 @@ class Grid {
     std::vector<int> uniforms;
     for (const int64_t number : {across.unit, down.unit, across.step, down.step})
       uniforms.push_back(lowering_.add_uniform(Number(static_cast<double>(number))));
-    const bool narrow = info(lowering_.format(input).type).bytes <= 2 && down.step <= 1 << 15 &&
-                        across.step * down.step <= int64_t{1} << 36;
+    const TypeInfo& from = info(lowering_.format(input).type);
+    const bool narrow =
+        from.integer && from.bytes <= 2 && down.step <= 1 << 15 && across.step * down.step <= int64_t{1} << 36;
     return add_resample(lowering_, {ir::Area{mean, narrow, bin}}, {input, spans}, std::move(uniforms), like_, type);
   }
 
@@ -154,13 +155,14 @@ Lower bind_bin(const Arguments& arguments) {
     if (size.width < bin.width || size.height < bin.height)
       lowering.refuse("the {} image is smaller than one {} bin", to_string(size), to_string(bin));
     const TypeInfo& from = info(lowering.format(input).type);
-    const SampleType result = type.value_or(mean || !from.integer ? from.type : SampleType::kI32);
+    const SampleType result = type.value_or(mean || !from.integer ? from.type : sum_type(from.type));
     if (from.integer) require_exact_sum(lowering, from.type, bin.width * bin.height);
     const Grid grid(lowering, {size.width, size.width / bin.width, bin.width, 1},
                     {size.height, size.height / bin.height, bin.height, 1});
-    if (from.integer && !mean && !type && !sum_fits_i32(from.type, bin.width * bin.height))
+    if (from.integer && !mean && !type && may_overflow_i32(from.type, bin.width * bin.height))
       return checked_i32(lowering, grid.area(input, SampleType::kF64, mean, bin));
     const ImageId binned = grid.area(input, result, mean, bin);
+    check_exact_sum(lowering, input, bin.width * bin.height, mean, binned);
     if (mean) lowering.origins().set(binned, lowering.origins().of(input));
     return binned;
   };
@@ -174,7 +176,7 @@ std::vector<Operator> resize_operators() {
        "One pixel for each rectangle of pixels. What is left over at the right and the bottom is dropped.",
        with_type({{"w", Use::kRequired, "whole number", "", "A bin's width."},
                   {"h", Use::kOptional, "whole number", "w", "A bin's height."},
-                  {"method", Use::kNamed, "mean|sum", "mean", "A sum of integers is exact, and i32."}}),
+                  {"method", Use::kNamed, "mean|sum", "mean", "A sum of integers is exact, and i32 or i64."}}),
        bind_bin,
        {.sees_size = true, .any_channels = true}},
       {"resize", "The image at another size, with its outer edges kept in place.",

@@ -57,7 +57,7 @@ Lower bind_gamma(const Arguments& arguments) {
           from.name);
     }
     const Number white = has_white ? given_white : Number(from.integer ? from.highest : 1);
-    if (from.bytes <= 2) return gamma_by_table(stage, exponent, white, type.value_or(from.type));
+    if (from.integer && from.bytes <= 2) return gamma_by_table(stage, exponent, white, type.value_or(from.type));
     const NodeId top = stage.number(white);
     const NodeId power = stage.number(exponent);
     return stage.finish_each(type.value_or(from.type), [&](int channel) {

@@ -77,6 +77,7 @@ bool fits(const Parameter& type, const PixelFormat& format, int64_t run) {
   if (type.bytes == 0) return true;
   if (type.kind == Kind::kPointer) return false;
   if (type.kind != Kind::kStruct && type.lanes <= 1 && same_samples(type, sample)) return true;
+  if (type.kind == Kind::kStruct && sample.type == SampleType::kF16 && type.bytes == 2) return true;  // __half
   if (run == 0) return false;
   if (type.kind == Kind::kStruct) return type.bytes % format.bytes() == 0 && run * format.bytes() % type.bytes == 0;
   if (type.lanes > 1)

@@ -15,6 +15,11 @@ internal abstract class Sample(SampleType type, Type element, int bytes, bool is
         new Typed<uint>(SampleType.U32, isInteger: true),
         new Typed<float>(SampleType.F32, isInteger: false),
         new Typed<double>(SampleType.F64, isInteger: false),
+        new Typed<sbyte>(SampleType.I8, isInteger: true),
+        new Typed<long>(SampleType.I64, isInteger: true),
+#if NET
+        new Typed<Half>(SampleType.F16, isInteger: false),
+#endif
     ];
 
     public SampleType Type => type;
@@ -26,7 +31,9 @@ internal abstract class Sample(SampleType type, Type element, int bytes, bool is
     public bool IsInteger => isInteger;
 
     public static Sample Of(SampleType type) => Array.Find(s_all, each => each.Type == type)
-        ?? throw new SampleTypeException($"the type {type} is not a SampleType");
+        ?? throw new SampleTypeException(type == SampleType.F16
+            ? "F16 needs System.Half, which .NET Framework lacks; use F32"
+            : $"the type {type} is not a SampleType");
 
     public static Sample Of(Type element) => Array.Find(s_all, each => each.Element == element)
         ?? throw new SampleTypeException(

@@ -1,0 +1,35 @@
+// The arithmetic of f16 and i64, which are only for storing. NVRTC compiles this file too.
+#pragma once
+
+#include "base/portable_math.h"
+
+namespace dwell::math {
+
+// To the nearest binary16 number, and to the even one at a tie.
+template <class T>
+DWELL_MATH T round_to_half(T value) {
+  constexpr int kFraction = Format<T>::kFraction;
+  constexpr Bits<T> kBias = Format<T>::kBias;
+  constexpr Bits<T> kSign = Bits<T>{1} << (8 * sizeof(T) - 1);
+  const Bits<T> magnitude = to_bits(value) & ~kSign;
+  Bits<T> exponent = magnitude >> kFraction;
+  exponent = exponent < kBias - 14 ? kBias - 14 : (exponent > kBias + 16 ? kBias + 16 : exponent);
+  const T rounder = from_bits((exponent + kFraction - 10) << kFraction);  // its last place is that of the half
+  const T rounded = (from_bits(magnitude) + rounder) - rounder;
+  return from_bits(to_bits(rounded > 65504 ? infinity<T>() : rounded) | (to_bits(value) & kSign));
+}
+
+// What an i64 is read as if f64 cannot hold it. No sample has this value, so a check can find it.
+constexpr double kInexactI64 = 0x1p63;
+
+// `whole` is a value that i64 holds. The rubbish in a margin or a halo gives 0.
+DWELL_MATH long long to_i64(double whole) {
+  return whole >= -0x1p63 && whole < 0x1p63 ? static_cast<long long>(whole) : 0;
+}
+
+DWELL_MATH double from_i64(long long sample) {
+  const auto nearest = static_cast<double>(sample);
+  return to_i64(nearest) == sample ? nearest : kInexactI64;
+}
+
+}  // namespace dwell::math
