@@ -48,7 +48,7 @@ std::string frames_of(const std::string& path, const ReadOptions& options, uint8
     for (int64_t index = 0; index < count; index = index < kFirstFrames ? index + 1 : std::max(index + 1, count - 1)) {
       try {
         const Place place = image.reader->find(index);
-        seen += fmt::format("{} {} {}", place.shape.text(), place.metadata.orientation, place.metadata.alpha);
+        seen += fmt::format("{} {} {}", text_of(place.shape), place.metadata.orientation, place.metadata.alpha);
         if (place.shape.bytes() > kLargestFrame) continue;
         Frame frame(place.shape);
         std::memset(frame.row(0), fill, place.shape.bytes());
@@ -75,7 +75,8 @@ void try_file(std::span<const uint8_t> bytes) {
   const int choice = bytes.empty() ? 0 : bytes.back();
   std::vector<ReadOptions> ways(1);
   if (choice % 8 == 1)
-    ways.emplace_back().raw = Shape::checked(DWELL_U8 + choice % 7, choice / 64 + 1, 1, choice / 8 % 4 + 1);
+    ways.emplace_back().raw =
+        checked_shape(kSampleTypes[choice / 8 % kSampleTypes.size()].code, choice / 64 + 1, 1, choice % 7 % 4 + 1);
   if (choice % 4 == 0) ways.emplace_back().palette_indices = true;
   for (const ReadOptions& options : ways) {
     if (frames_of(path, options, 0x00) == frames_of(path, options, 0xFF)) continue;
