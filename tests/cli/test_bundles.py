@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -85,6 +86,14 @@ def test_a_bundle_of_the_first_format_still_opens(image):
     compile_without_driver(f"{FIRST_FORMAT} --arch 9.0 -o again.dwellc")
     again = json.loads(dwell("info --json again.dwellc").stdout)
     assert (again["text"], again["inputs"], again["architectures"]) == ("flip(vertical)", "u8", "sm_90 compute_90")
+
+
+def test_the_manuals_bundle_for_arrays_serves_its_batch():
+    (line,) = re.findall(r"^dwell compile (.*tensor\.dwellc)$", (ROOT / "docs/bundles.md").read_text(), re.MULTILINE)
+    compile_without_driver(line)
+    assert json.loads(dwell("info --json tensor.dwellc").stdout)["inputs"] == "tyxc:u8x3:tcyx"
+    done = with_gpu("explain tensor.dwellc --input tyxc:8x24x32x3:u8:tcyx", NO_NVRTC)
+    assert "cuda:0" in done.stdout, done.stderr
 
 
 def test_a_bundle_is_read_once():
