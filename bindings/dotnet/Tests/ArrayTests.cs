@@ -4,7 +4,7 @@ internal static class ArrayTests
 {
     // Each sample is 100 z + 10 y + x.
     private static int[,,] Volume =>
-        new[,,] { { { 0, 1, 2 }, { 10, 11, 12 } }, { { 100, 101, 102 }, { 110, 111, 112 } } };
+        new int[,,] { { { 0, 1, 2 }, { 10, 11, 12 } }, { { 100, 101, 102 }, { 110, 111, 112 } } };
 
     private static int[] Flat(Array array) => array.Cast<int>().ToArray();
 
