@@ -219,6 +219,12 @@ TEST_F(KernelArrays, AnElementOfSeveralSamplesNeedsThemSideBySide) {
   EXPECT_EQ(takers(Counted(pixels, "c", {4}, {1}), "x", {5}), "bn");
 }
 
+TEST_F(KernelArrays, PlanesOfF16GoToAPointerToHalves) {
+  const Kernel kernel(context(), {"halves", "struct Half { unsigned short bits; }; __global__ void halves(Half*) {}"});
+  EXPECT_EQ(Counted(context(), "tcyx", {2, 3, 4, 5}, DWELL_F16).give(kernel, 0), DWELL_OK) << last_error();
+  EXPECT_TRUE(refused(Counted(context(), "cx", {2, 4}, DWELL_U8).give(kernel, 0), DWELL_ERROR_TYPE, {"side by side"}));
+}
+
 TEST_F(KernelArrays, EveryStrideMustBeAligned) {
   const Kernel kernel(context(), kElements);
   const Counted slices(context(), "zx", {2, 18}, DWELL_U8);
@@ -267,8 +273,7 @@ TEST_F(KernelArrays, DebugModeFindsRacesAndOverrunsAndLeavesOneLaunchsResult) {
   check(planes.give(carry, 0, "cyx", {1, 2, 3}));
   EXPECT_TRUE(refused(carry.try_launch(4, 3, 2), DWELL_ERROR_RACE, {"x = 2, y = 1, c = 1;"}));
   carry.set(4, 0);
-  EXPECT_TRUE(
-      refused(carry.try_launch(4, 3, 3), DWELL_ERROR_OVERRUN, {"'carry'", "bytes past the end", "cyx 2x3x4"}));
+  EXPECT_TRUE(refused(carry.try_launch(4, 3, 3), DWELL_ERROR_OVERRUN, {"'carry'", "bytes past the end", "cyx 2x3x4"}));
 }
 
 // Two frames of three slices, each 4x2, with two channels.

@@ -302,6 +302,7 @@ TEST_F(KernelStage, RefusedRunWritesNothing) {
   EXPECT_TRUE(refused(try_run(), DWELL_ERROR_UNSET, {"roll"}));
   EXPECT_TRUE(same_bits(data.download(), gray_));
   EXPECT_TRUE(same_bits(early.download(), gray_));
+  check(bind("roll", roll.id()));
   pipeline.set("amount", 2);
   check(try_run());
   EXPECT_TRUE(same_bits(data.download(), rolled(mean_of(gray_), 2)));

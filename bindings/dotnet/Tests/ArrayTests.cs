@@ -120,6 +120,16 @@ internal static class ArrayTests
         Has(pipeline.Explain(input), "zyx 2x2x3");
     }
 
+#if NET
+    [Test]
+    public static void PixelsBecomePlanesOfHalves(Context context)
+    {
+        using var pipeline = new Pipeline(context, "map(v / 4, type=f16)");
+        var planes = (Half[,,,])pipeline.Process(new byte[,,] { { { 1, 2, 3 }, { 4, 5, 6 } } }, "yxc", "tcyx");
+        Items([0.25, 1, 0.5, 1.25, 0.75, 1.5], planes.Cast<Half>().Select(half => (double)half));
+    }
+#endif
+
     [Test]
     public static async Task AFeedTakesBatches(Context context)
     {

@@ -26,7 +26,7 @@ internal static unsafe class BufferTests
 #if NET
         RoundTrip(SampleType.F16, Half.Epsilon, Half.MaxValue);
 #endif
-        Throws<SampleTypeException>(() => _ = new DeviceBuffer<long>(context, 1), "Int64");
+        Throws<SampleTypeException>(() => _ = new DeviceBuffer<ulong>(context, 1), "UInt64");
     }
 
     [Test]
