@@ -1,20 +1,19 @@
 // Any text is refused with a message, or gives the same samples fused and stage by stage.
-// An input is four bytes, which choose the image, the bound buffers and the $values, and then the text.
+// An input is four bytes, which choose the array, the bound buffers and the $values, and then the text.
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <iostream>
+#include <list>
 #include <sstream>
 
-#include "support/abi.h"
-#include "support/compare.h"
-#include "support/data.h"
+#include "support/arrays.h"
 
 namespace dwell::test {
 namespace {
 
 struct Job {
-  Shape shape;
+  ArrayShape shape;
   uint8_t buffers;
   uint8_t values;
   std::string text;
@@ -25,14 +24,20 @@ constexpr size_t kHeadBytes = 4;
 Job job_from(std::span<const uint8_t> bytes) {
   constexpr std::array kWidths{6, 1, 2, 3, 8, 15, 20, 33};
   constexpr std::array kHeights{4, 1, 2, 7};
-  return {{reference::kTypes[bytes[0] % 10], kWidths[bytes[1] % 8], kHeights[bytes[1] / 8 % 4], bytes[0] / 10 % 4 + 1},
-          bytes[2],
-          bytes[3],
-          {bytes.begin() + kHeadBytes, std::find(bytes.begin() + kHeadBytes, bytes.end(), 0)}};
+  constexpr std::array kAxes{"yxc", "zyxc", "xc", "tyxc", "tzcyx", "xczt", "cyx", "zyxc"};
+  constexpr size_t kTypes = reference::kTypes.size();
+  ArrayShape shape{kAxes[bytes[1] / 32], {reference::kTypes[bytes[0] % kTypes], kWidths[bytes[1] % 8]}};
+  shape.slice.channels = static_cast<int>(bytes[0] / kTypes % 6 + 1);
+  if (shape.has('y')) shape.slice.height = kHeights[bytes[1] / 8 % 4];
+  if (shape.has('z')) shape.depth = bytes[1] / 32 == kAxes.size() - 1 ? 1 : 3;
+  if (shape.has('t')) shape.frames = 2;
+  return {
+      shape, bytes[2], bytes[3], {bytes.begin() + kHeadBytes, std::find(bytes.begin() + kHeadBytes, bytes.end(), 0)}};
 }
 
-// What an image, a map of positions, taps, a matrix, a table or a number may look like.
-Shape bound_shape(const Shape& input, int choice) {
+// What an image, a map of positions, taps, a matrix, a table or a number may look like, with or without depth.
+ArrayShape bound_shape(const ArrayShape& array, int choice) {
+  const Shape& input = array.slice;
   const std::array<Shape, 8> shapes{{input,
                                      {Type::kF32, input.width, input.height, 1},
                                      {Type::kF32, input.width, input.height, 2},
@@ -41,7 +46,7 @@ Shape bound_shape(const Shape& input, int choice) {
                                      {Type::kU8, 5, 1, 1},
                                      {Type::kI32, 4, 1, input.channels},
                                      {Type::kU16, 1, 1, 1}}};
-  return shapes[choice % shapes.size()];
+  return {"zyxc", shapes[choice % shapes.size()], choice % 16 < 8 ? 1 : 3};
 }
 
 double value_of(int choice) {
@@ -84,28 +89,44 @@ Context open_capped(const char* fuse) {
 
 // The result and each output, after a second frame if the first was taken. Empty if the job was refused or not run.
 // A run that was right in one context must not be found wrong in another.
-std::vector<Image> results(const Context& context, const Job& job, bool was_right) try {
+std::vector<Array> results(const Context& context, const Job& job, bool was_right) try {
   const Pipeline pipeline(context, job.text);
   int count = 0;
   for (const std::string& name : names(pipeline, "values")) pipeline.set(name, value_of(job.values >> count++ % 2 * 4));
+  const auto bind = [&](const std::string& name, ArrayMemory& memory) {
+    check(dwell_pipeline_bind(pipeline.id(), name.c_str(), memory.move_to(context)));
+  };
   count = 0;
-  for (const std::string& name : names(pipeline, "inputs"))
-    pipeline.bind(name, Buffer(context, harsh(bound_shape(job.shape, job.buffers >> count++ % 2 * 4), job.buffers)));
+  for (const std::string& name : names(pipeline, "inputs")) {
+    const ArrayShape shape = bound_shape(job.shape, job.buffers >> count++ % 2 * 4);
+    ArrayMemory memory(filled(shape, harsh, job.buffers), shape.axes);
+    bind(name, memory);
+  }
 
-  std::vector<Buffer> outputs;
-  outputs.emplace_back(context, pipeline.output_shape(job.shape));
+  std::list<ArrayMemory> outputs;
+  const auto add_output = [&](const std::string& name) -> ArrayMemory& {
+    const ArrayShape shape = prepare(pipeline, job.shape, "", name);
+    // The device refuses a large one before the host makes its copy.
+    check(dwell_buffer_create_array(context.id(), code(shape.slice.type), shape.axes.c_str(), shape.extents().data(),
+                                    static_cast<int32_t>(shape.axes.size()), Handle().out()));
+    return outputs.emplace_back(filled(shape, noise, 0), shape.axes);
+  };
+  const dwell_buffer result = add_output("").move_to(context);
   int64_t bytes = 0;
-  check(dwell_pipeline_explain(pipeline.id(), code(job.shape.type), job.shape.width, job.shape.height,
-                               job.shape.channels, 1, nullptr, 0, &bytes));
-  for (const std::string& name : names(pipeline, "outputs"))
-    pipeline.bind(name, outputs.emplace_back(context, pipeline.output_shape(job.shape, name)));
+  check(dwell_pipeline_explain_array(pipeline.id(), code(job.shape.slice.type), job.shape.axes.c_str(),
+                                     job.shape.extents().data(), static_cast<int32_t>(job.shape.axes.size()), nullptr,
+                                     1, nullptr, 0, &bytes));
+  for (const std::string& name : names(pipeline, "outputs")) bind(name, add_output(name));
   if (!is_brief(job.text)) return {};
-  for (const int frame : {1, 2}) pipeline.run(Buffer(context, harsh(job.shape, job.values + frame)), outputs.front());
+  for (const int frame : {1, 2}) {
+    ArrayMemory source(filled(job.shape, harsh, job.values + frame), job.shape.axes);
+    check(dwell_run(pipeline.id(), source.move_to(context), result));
+  }
 
-  std::vector<Image> images;
-  images.reserve(outputs.size());
-  for (const Buffer& output : outputs) images.push_back(output.download());
-  return images;
+  std::vector<Array> arrays;
+  arrays.reserve(outputs.size());
+  for (const ArrayMemory& output : outputs) arrays.push_back(output.array());
+  return arrays;
 } catch (const AbiError& error) {
   constexpr std::array kRefusals{DWELL_ERROR_ARGUMENT, DWELL_ERROR_SHAPE, DWELL_ERROR_PIPELINE, DWELL_ERROR_MEMORY,
                                  DWELL_ERROR_NEEDS_GPU};
@@ -117,10 +138,10 @@ std::vector<Image> results(const Context& context, const Job& job, bool was_righ
 void try_text(const Job& job) {
   static const Context kFusing = open_capped("1");
   static const Context kStepping = open_capped("0");
-  const std::vector<Image> fused = results(kFusing, job, /*was_right=*/false);
+  const std::vector<Array> fused = results(kFusing, job, /*was_right=*/false);
   if (kFusing.counter("bytes_in_use") != 0) report(job, "memory is still in use");
   if (fused.empty()) return;
-  const std::vector<Image> stepped = results(kStepping, job, /*was_right=*/true);
+  const std::vector<Array> stepped = results(kStepping, job, /*was_right=*/true);
   for (size_t i = 0; i < stepped.size(); ++i) {
     if (const auto same = same_bits(fused[i], stepped[i]); !same) report(job, same.message());
   }

@@ -10,6 +10,7 @@ import image_seeds
 
 ROOT = Path(__file__).resolve().parents[2]
 TYPES = ["u8", "u16", "i16", "i32", "u32", "f32", "f64", "i8", "f16", "i64"]
+AXES = {None: 0, "zyx": 1 << 5, "x": 2 << 5, "xc": 2 << 5}  # in the second of language.cpp's bytes
 
 
 def manual() -> str:
@@ -21,15 +22,18 @@ def manual() -> str:
 def texts() -> Iterator[bytes]:
     """The manual's examples, behind the four bytes that language.cpp reads."""
     for example in re.findall(r"^```dwell\n(.*?)^```", manual(), re.MULTILINE | re.DOTALL):
-        given = re.search(r"# in (\w\d+)(?:x(\d))?", example)
-        pixel = TYPES.index(given[1]) + len(TYPES) * (int(given[2] or 1) - 1) if given else 0
+        given = re.search(r"# in (?:([tzyxc]+) )?(\w\d+)(?:x(\d))?", example)
+        pixel = TYPES.index(given[2]) + len(TYPES) * (int(given[3] or 1) - 1) if given else 0
+        axes = AXES[given[1]] if given else 0
         text = re.sub(r"^#.*\n", "", example, flags=re.MULTILINE)
-        for buffers in range(8 if "@" in text else 1):
-            yield bytes([pixel, 0, buffers * 0x11, 0]) + text.encode()
+        for buffers in range(16 if "@" in text else 1):
+            yield bytes([pixel, axes, buffers * 0x11, 0]) + text.encode()
     # Not every operator has an example, so each is also called with small numbers.
     for name, arguments in sorted(set(re.findall(r"`([a-z][a-z_0-9]+)(?:\(([^`]*)\))?`", manual()))):
         positional = [one for one in arguments.split(",") if one and "=" not in one]
-        yield bytes(4) + f"{name}({', '.join('3' for _ in positional)})".encode()
+        call = f"{name}({', '.join('3' for _ in positional)}"
+        yield bytes(4) + f"{call})".encode()
+        yield bytes([0, AXES["zyx"], 0, 0]) + f"{call}, z=3)".encode()
 
 
 def words() -> set[bytes]:
@@ -46,6 +50,9 @@ def words() -> set[bytes]:
         ", type=",
         ", border=",
         "v(1, -1)",
+        "v(0, 1, -1)",
+        ", z=",
+        ", anchor=[0, 0, 0]",
     ]
     return {word.encode() for word in [*re.findall(r"[a-z]\w+=?", code), *numbers, *phrases]}
 
