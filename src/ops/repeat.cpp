@@ -79,7 +79,7 @@ Lower bind_repeat(const lang::Item& call, const Number& count, const Number& tot
   return [count, body = std::move(body), at = call.at](Lowering& lowering, ImageId input) {
     lowering.enter("repeat", at);
     input = in_usual_layout(lowering, with_all_slices(lowering, input));
-    if (lowering.image(input).part) input = copy_stage(lowering, input);
+    if (lowering.image(input).part) input = copy_in_layout(lowering, input, lowering.image(input).layout);
     const ir::Image image = lowering.blank(lowering.format(input), input);
     ir::Repeat repeat;
     repeat.initial = input;

@@ -90,6 +90,7 @@ std::vector<ArrayCase> signal_cases() {
       {"signal_sobel", "a = sobel(x, BORDER); sobel(magnitude, BORDER) | map(v + a(1, 0) + y + height)", signal(kU8)},
       {"signal_geometry", "bin(3) | resize(scale=0.3) | flip(horizontal) | box_sum(3, BORDER)", signal(kU16)},
       {"signal_objects", "threshold(200) | label | objects(input, limit=150) | box_sum(2)", signal(kU8)},
+      {"signal_repeated", "crop(3, 0, 40, 1) | repeat(5) { box_mean(3, BORDER) } | erode(2, BORDER)", signal(kU8)},
       {"signal_with_depth", "median(3, z=3, BORDER) | correlate(@sheet, BORDER)", {"zxc", {kU8, 40, 1, 2}, 5}},
       {"signal_beside_an_image", "@psf | box_sum(2, BORDER)", signal(kU8)},
       {"one_row_is_no_signal", "box_sum(3, BORDER)", {"yx", {kU8, 40, 1, 1}}},

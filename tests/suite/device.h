@@ -1,7 +1,8 @@
 // The device under test, and how deep to test it.
 //
 //   DWELL_DEVICE             cpu (the default), cuda or cuda:N
-//   DWELL_TEST_DEPTH         full (the default), or sample: few kernels, small images and short loops
+//   DWELL_TEST_DEPTH         full (the default), or sample: few kernels, small images and short loops; or every:
+//                            also the cases of arrays that a GPU otherwise leaves to the CPU
 //   DWELL_TEST_DRIVER_ONLY   1: a GPU without NVRTC is no reason to skip
 //   DWELL_TEST_SEED          the first seed of the random pipelines
 //   DWELL_TEST_RANDOM_COUNT  how many of them to run
