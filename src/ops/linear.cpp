@@ -81,7 +81,8 @@ struct DeepKernel {
 
   [[nodiscard]] ImageId lower(SampleType result) const {
     constexpr int kMostSlices = 9;
-    const bool wide = window.slice.wide();
+    constexpr int kMostWrittenTaps = 8192;
+    const bool wide = window.slice.wide() || window.samples() > kMostWrittenTaps;
     const int step =
         wide ? 1 : std::min(ir::Window::kMostWrittenOut / static_cast<int>(window.slice.area()), kMostSlices);
     std::optional<ImageId> sums;

@@ -69,6 +69,8 @@ std::vector<ArrayCase> depth_cases() {
       {"even_kernel", "convolve(@brick, anchor=[3, 0, 0], BORDER)", volume(kF32, 3)},
       {"deep_kernel", "convolve(@pillar, BORDER) | correlate(@block, BORDER)", volume(kI32)},
       {"large_kernel", "convolve(@bead, BORDER)", {"zyxc", {kU16, 33, 5, 2}, 4}, true},
+      {"deepest_kernel", "convolve(@shaft, BORDER)", {"zyx", {kU8, 5, 4, 1}, 3}},
+      {"largest_median", "median(45, z=31, BORDER)", {"zyx", {kU8, 3, 2, 1}, 2}},
       {"tall_kernel", "correlate(@wall, BORDER)", volume(kF32), true},
       {"neighbours", "map(v(0, 0, 1) - v(1, -1, -9) + @same(0, 0, 2) * z / depth, BORDER)", volume(kU8, 3), true},
       {"measured_neighbours", "m = mean; map(v - m(0, 0, -1) + @dot(1, 0, 1), BORDER)", volume(kU16)},

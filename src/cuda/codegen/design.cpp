@@ -34,6 +34,7 @@ constexpr double kMostWork = 1500;
 constexpr double kMostRowWork = 700;
 constexpr double kMostLoopWork = 2400;
 constexpr size_t kMostImages = 48;
+constexpr int kMostElements = 160;  // each keeps a register
 constexpr size_t kMostArgumentBytes = 4096;
 constexpr size_t kMostSharedTables = 32;
 
@@ -256,7 +257,8 @@ bool within_limits(const plan::Pass& pass, const TilePlan& tiles) {
   const size_t argument_bytes = sizeof(device::Layout) + sizeof(device::LaneLayout) + images * sizeof(device::Images) +
                                 (pass.uniform_count + tiles.borders.size() + pass.shifts().size()) * sizeof(double);
   return work <= kMostWork && tiles.shared_bytes(columns * rows, columns + rows) <= kMostSharedBytes &&
-         images <= kMostImages && argument_bytes <= kMostArgumentBytes;
+         std::ranges::count(pass.nodes, Op::kElement, &Node::op) <= kMostElements && images <= kMostImages &&
+         argument_bytes <= kMostArgumentBytes;
 }
 
 }  // namespace
