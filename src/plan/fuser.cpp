@@ -111,7 +111,9 @@ std::optional<int64_t> Fuser::stack_width(const PassStep& step) const {
   const auto has_own_table = [&](const ir::Node& node) {
     return node.op == Op::kTable && graph_.images[step.inputs[node.index].image].stack != Stack{};
   };
-  if (stack_ == Stack{} || std::ranges::any_of(step.pass.nodes, has_own_table)) return std::nullopt;
+  // Planes may also be made from one image, in a graph that serves all sizes.
+  if (stack_ == Stack{} || graph_.input_sizes.empty() || std::ranges::any_of(step.pass.nodes, has_own_table))
+    return std::nullopt;
   const Size size =
       *sized_like_ < graph_.input_count ? graph_.input_sizes[*sized_like_] : graph_.sizes.at(*sized_like_);
   const double slices =
