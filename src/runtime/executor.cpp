@@ -128,7 +128,7 @@ backend::Launch Executor::launch_for(size_t outputs, const Stack& stack, std::sp
 }
 
 void Executor::run(const plan::PassStep& step) {
-  operands_.clear();
+  operands_.restart(step.inputs.size() + step.outputs.size());
   for (const auto* list : {&step.inputs, &step.outputs}) {
     for (const plan::Operand& operand : *list) operands_.add(view_of(operand.image), operand.place);
   }
@@ -146,7 +146,7 @@ void Executor::run(const plan::PrimitiveStep& step) {
   const auto add = [&](ir::ImageId image) {
     reorders ? operands_.add_whole(view_of(image)) : operands_.add(view_of(image));
   };
-  operands_.clear();
+  operands_.restart(step.inputs.size() + 1);
   std::ranges::for_each(step.inputs, add);
   add(step.result);
   backend::Launch launch = launch_for(1, reorders ? Stack{} : variant_.graph().images[step.result].stack, step.uniforms,

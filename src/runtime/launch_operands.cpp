@@ -7,9 +7,11 @@ namespace dwell::runtime {
 using backend::Slice;
 using backend::View;
 
-void LaunchOperands::clear() {
+void LaunchOperands::restart(size_t count) {
   views_.clear();
   steps_.clear();
+  views_.reserve(count);
+  steps_.reserve(count);
 }
 
 void LaunchOperands::add(const View& array, const ir::Place& place) {

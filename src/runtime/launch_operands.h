@@ -11,7 +11,8 @@ namespace dwell::runtime {
 
 class LaunchOperands {
  public:
-  void clear();
+  // Forgets the last launch, and makes room for `count`.
+  void restart(size_t count);
 
   // The inputs come first.
   void add(const backend::View& array, const ir::Place& place = {});
