@@ -13,8 +13,6 @@ namespace dwell::lang {
 namespace {
 
 constexpr size_t kMaxTextBytes = size_t{1} << 20;
-constexpr int kMaxNesting = 100;
-constexpr int kMaxHeight = 500;
 constexpr size_t kMaxCopiedTerms = size_t{1} << 18;
 constexpr int kComparing = 3;
 
@@ -89,8 +87,10 @@ class Parser {
  public:
   explicit Parser(std::string_view text) : tokens_(tokenize(text)) { refuse_commas_in_numbers(tokens_); }
 
-  Block run() {
-    Block result = block();
+  Text run() {
+    Text result;
+    for (skip_separators(); at_definition(); skip_separators()) result.definitions.push_back(definition());
+    result.statements = block();
     if (peek().kind != Token::Kind::kEnd) fail_at(peek().at, "this '}}' closes nothing");
     return result;
   }
@@ -129,11 +129,43 @@ class Parser {
   [[nodiscard]] bool at_separator() const { return peek().kind == Token::Kind::kLineEnd || peek().is(";"); }
   [[nodiscard]] bool at_block_end() const { return peek().kind == Token::Kind::kEnd || peek().is("}"); }
 
+  // Elsewhere it is a name like any other.
+  [[nodiscard]] bool at_definition() const {
+    return is_keyword(peek(), "define") && peek(1).kind == Token::Kind::kWord;
+  }
+
+  void skip_separators() {
+    while (at_separator()) take();
+  }
+
+  Definition definition() {
+    take();
+    Definition result{peek().text, {}, {}, take().at};
+    if (accept("(")) {
+      comma_separated(")", [&] {
+        if (peek().kind != Token::Kind::kWord) expected("a parameter's name");
+        result.parameters.push_back({peek().text, std::nullopt, take().at});
+        if (accept("=")) result.parameters.back().fallback = expression();
+      });
+    }
+    result.body = braced_block(fmt::format("define {}", result.name));
+    return result;
+  }
+
+  Block braced_block(std::string_view after) {
+    const Nested nested(*this);
+    if (peek().kind == Token::Kind::kLineEnd && peek(1).is("{")) take();
+    if (!accept("{")) expected(fmt::format("'{{' after {}", after));
+    Block body = block();
+    if (!accept("}")) expected("'}'");
+    return body;
+  }
+
   Block block() {
     Block statements;
-    while (true) {
-      while (at_separator()) take();
-      if (at_block_end()) break;
+    for (skip_separators(); !at_block_end(); skip_separators()) {
+      if (at_definition())
+        fail_at(peek().at, "definitions come first in the text, and outside any block; move this up");
       statements.push_back(statement());
       if (!at_separator() && !at_block_end()) expected("'|', ';' or the end of the line");
     }
@@ -172,12 +204,8 @@ class Parser {
     result.bracketed = accept("(");
     if (result.bracketed) comma_separated(")", [&] { result.arguments.push_back(argument()); });
     if (is_keyword(token, "repeat")) {
-      const Nested nested(*this);
       result.kind = Item::Kind::kRepeat;
-      if (peek().kind == Token::Kind::kLineEnd && peek(1).is("{")) take();
-      if (!accept("{")) expected("'{' after repeat(n)");
-      result.body = block();
-      if (!accept("}")) expected("'}'");
+      result.body = braced_block("repeat(n)");
     }
     return result;
   }
@@ -309,6 +337,6 @@ std::string_view checked_length(std::string_view text) {
        text.size(), kMaxTextBytes);
 }
 
-Block parse(std::string_view text) { return Parser(checked_length(text)).run(); }
+Text parse(std::string_view text) { return Parser(checked_length(text)).run(); }
 
 }  // namespace dwell::lang

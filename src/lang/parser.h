@@ -10,6 +10,6 @@ namespace dwell::lang {
 std::string_view checked_length(std::string_view text);
 
 // The tree points into `text`, which must outlive it.
-Block parse(std::string_view text);
+Text parse(std::string_view text);
 
 }  // namespace dwell::lang

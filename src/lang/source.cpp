@@ -14,22 +14,7 @@ size_t count_characters(std::string_view text) {
   return static_cast<size_t>(std::count_if(text.begin(), text.end(), starts_character));
 }
 
-}  // namespace
-
-size_t line_end_length(std::string_view text) {
-  for (const std::string_view end : {"\r\n", "\n", "\r", "\v", "\f", "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"}) {
-    if (text.starts_with(end)) return end.size();
-  }
-  return 0;
-}
-
-size_t line_length(std::string_view text) {
-  size_t length = 0;
-  while (length < text.size() && line_end_length(text.substr(length)) == 0) ++length;
-  return length;
-}
-
-void throw_at(dwell_status status, const Position& at, std::string_view message) {
+std::string pointing_at(const Position& at, std::string_view message) {
   std::string_view before = at.text.substr(0, at.offset);
   int line = 1;
   for (; line_length(before) < before.size(); ++line) {
@@ -52,8 +37,31 @@ void throw_at(dwell_status status, const Position& at, std::string_view message)
   }
   std::string shown = left + right;
   std::replace(shown.begin(), shown.end(), '\t', ' ');
-  fail(status, "line {}, column {}: {}\n  {}\n  {}^", line, column, message, shown,
-       std::string(count_characters(left), ' '));
+  return fmt::format("line {}, column {}: {}\n  {}\n  {}^", line, column, message, shown,
+                     std::string(count_characters(left), ' '));
+}
+
+}  // namespace
+
+size_t line_end_length(std::string_view text) {
+  for (const std::string_view end : {"\r\n", "\n", "\r", "\v", "\f", "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"}) {
+    if (text.starts_with(end)) return end.size();
+  }
+  return 0;
+}
+
+size_t line_length(std::string_view text) {
+  size_t length = 0;
+  while (length < text.size() && line_end_length(text.substr(length)) == 0) ++length;
+  return length;
+}
+
+void throw_at(dwell_status status, const Position& at, std::string_view message) {
+  if (at.within == nullptr) fail(status, "{}", pointing_at(at, message));
+  const Call* outermost = at.within;
+  while (outermost->at.within != nullptr) outermost = outermost->at.within;
+  fail(status, "{}\n{}", pointing_at(outermost->at, fmt::format("in {}, {}", outermost->name, message)),
+       pointing_at(at, fmt::format("that is here, in the definition of {}", at.within->name)));
 }
 
 }  // namespace dwell::lang

@@ -9,10 +9,20 @@
 
 namespace dwell::lang {
 
-// The text must outlive its positions.
+struct Call;
+
+// The text, and the call, must outlive a position.
 struct Position {
   std::string_view text;
   size_t offset = 0;
+  const Call* within = nullptr;  // of the definition that this lies in; each call has names of its own
+};
+
+// One use of a definition.
+struct Call {
+  std::string_view name;
+  Position at;
+  size_t definition = 0;  // its place among the text's; it sees only the earlier ones
 };
 
 // The bytes of the line end that `text` starts with, or 0. Line ends are Unicode's: LF, CR, both, VT, FF, U+0085,
@@ -22,7 +32,7 @@ size_t line_end_length(std::string_view text);
 // The bytes before the first line end.
 size_t line_length(std::string_view text);
 
-// Throws `message` with the line, its number and a caret.
+// Throws `message` with the line, its number and a caret. Inside a definition, those of the outermost call come first.
 [[noreturn]] void throw_at(dwell_status status, const Position& at, std::string_view message);
 
 template <class... Args>

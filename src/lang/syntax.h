@@ -1,12 +1,16 @@
 // The syntax tree. It points into the text, and knows no operator.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "lang/source.h"
 
 namespace dwell::lang {
+
+constexpr int kMaxNesting = 100;  // of brackets, blocks and calls of definitions
+constexpr int kMaxHeight = 500;
 
 struct Expr {
   enum class Kind {
@@ -54,6 +58,25 @@ struct Statement {
   std::string_view name;  // may be empty
   std::vector<Item> items;
   Position at;
+};
+
+// define name(parameters) { body }
+struct Definition {
+  struct Parameter {
+    std::string_view name;
+    std::optional<Expr> fallback;
+    Position at;
+  };
+
+  std::string_view name;
+  std::vector<Parameter> parameters;
+  Block body;
+  Position at;
+};
+
+struct Text {
+  std::vector<Definition> definitions;
+  Block statements;
 };
 
 }  // namespace dwell::lang

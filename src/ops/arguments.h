@@ -26,6 +26,9 @@ class Arguments {
 
   [[nodiscard]] bool given(std::string_view name) const { return find(name) != nullptr; }
 
+  // For each parameter; null where it was left out.
+  [[nodiscard]] std::span<const lang::Expr* const> expressions() const { return given_; }
+
   // Of the argument, or of the call if it was left out.
   [[nodiscard]] lang::Position position(std::string_view name) const;
 

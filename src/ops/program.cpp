@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "lang/parser.h"
 #include "ops/advice.h"
+#include "ops/definitions.h"
 #include "ops/repeat.h"
 #include "ops/stage_builder.h"
 
@@ -21,17 +22,9 @@ constexpr int kMaxCalls = 1024;
 // Turns the syntax tree into functions that lower it.
 class Binder {
  public:
-  Lower block(const lang::Block& statements, bool repeated) {
-    const size_t mark = scope_.mark();
-    std::vector<Lower> steps;
-    for (const lang::Statement& one : statements) steps.push_back(statement(one, &one == &statements.back(), repeated));
-    scope_.close(mark);
-    return [steps = std::move(steps)](Lowering& lowering, ImageId input) {
-      ImageId result = input;
-      for (const Lower& step : steps) result = step(lowering, input);
-      return result;
-    };
-  }
+  explicit Binder(Definitions definitions) : definitions_(std::move(definitions)) {}
+
+  Lower text(const lang::Block& statements) { return block(statements, false, {}); }
 
   [[nodiscard]] Interface names() const {
     Interface all = scope_.names();
@@ -61,12 +54,43 @@ class Binder {
     int orientations = 0;  // see Interface
   };
 
+  // `entry` is of the image that enters it.
+  Lower block(const lang::Block& statements, bool repeated, const Heading entry) {
+    if (++nesting_ > lang::kMaxNesting + 1)
+      fail_at(statements.front().at, "blocks and calls nest deeper than {} levels", lang::kMaxNesting);
+    const size_t mark = scope_.mark();
+    std::vector<Lower> steps;
+    for (const lang::Statement& one : statements) {
+      heading_ = entry;
+      steps.push_back(statement(one, &one == &statements.back(), repeated));
+    }
+    scope_.close(mark);
+    --nesting_;
+    return [steps = std::move(steps)](Lowering& lowering, ImageId input) {
+      ImageId result = input;
+      for (const Lower& step : steps) result = step(lowering, input);
+      return result;
+    };
+  }
+
+  Lower call(const Definitions::Expansion& expansion, bool repeated) {
+    const size_t mark = scope_.mark();
+    const ImageRef own_input = scope_.define_input(expansion.at);
+    named_headings_[own_input.index] = heading_;
+    Lower body = block(expansion.body, repeated, heading_);
+    scope_.close(mark);
+    return [own_input, body = std::move(body)](Lowering& lowering, ImageId input) {
+      lowering.define(own_input, input);
+      return body(lowering, input);
+    };
+  }
+
   Lower statement(const lang::Statement& parsed, bool last, bool repeated) {
     if (parsed.output && repeated)
       fail_at(parsed.at, "an output cannot stand inside repeat; name the repeat's result instead");
     const std::optional<ImageRef> start = image(parsed.items.front());
     std::vector<Lower> stages;
-    heading_ = start && start->kind == ImageRef::Kind::kNamed ? named_headings_.at(start->index) : Heading{};
+    if (start) heading_ = start->kind == ImageRef::Kind::kNamed ? named_headings_.at(start->index) : Heading{};
     for (const Item& item : std::span(parsed.items).subspan(start ? 1 : 0)) stages.push_back(stage(item, repeated));
     if (!last && parsed.name.empty()) {
       fail_at(parsed.at, "this statement's value is never used; join it to the next with '|', or give it a name");
@@ -88,7 +112,8 @@ class Binder {
 
   std::optional<ImageRef> image(const Item& item) {
     if (item.kind == Item::Kind::kInput) return scope_.input(item.word, item.at);
-    const std::optional<ImageRef> named = item.kind == Item::Kind::kWord ? scope_.find(item.word) : std::nullopt;
+    const std::optional<ImageRef> named =
+        item.kind == Item::Kind::kWord ? scope_.find(item.word, item.at) : std::nullopt;
     if (named && item.bracketed) fail_at(item.at, "'{}' names an image here, so it takes no arguments", item.word);
     return named;
   }
@@ -107,10 +132,11 @@ class Binder {
       scope_.check_when_set(rounds_);
       const Heading before{
           .kind = Traits{}.kind_after(heading_.kind), .turn = heading_.turn, .orientations = heading_.orientations};
-      Lower body = block(item.body, true);
+      Lower body = block(item.body, true, {});
       heading_ = before;
       return bind_repeat(item, count, std::exchange(rounds_, outer), std::move(body));
     }
+    if (const std::optional expansion = definitions_.expand(item, scope_)) return call(*expansion, repeated);
     const Operator& callee = find_operator(item);
     if (callee.traits.remembers && repeated)
       fail_at(item.at, "{} goes from frame to frame, so it cannot stand inside repeat", callee.name);
@@ -150,8 +176,11 @@ class Binder {
       if (candidate.name == word) return candidate;
       known.emplace_back(candidate.name);
     }
+    if (definitions_.has(word))
+      fail_at(item.at, "a definition can call only those above it, so not '{}'; to go round, use repeat", item.word);
     known.emplace_back("repeat");
-    for (std::string& name : scope_.visible_names()) known.push_back(std::move(name));
+    for (std::string& name : definitions_.names(item.at)) known.push_back(std::move(name));
+    for (std::string& name : scope_.visible_names(item.at)) known.push_back(std::move(name));
     const std::string advice = advise_on_operator(word);
     const std::string hint = advice.empty() ? suggestion(item.word, known) : "; " + advice;
     fail_at(item.at, "unknown operator or name '{}'{}", item.word,
@@ -159,6 +188,7 @@ class Binder {
   }
 
   std::vector<Operator> operators_ = operators();
+  Definitions definitions_;
   Scope scope_;
   std::vector<ImageRef> outputs_;
   std::vector<std::string> stateful_;
@@ -167,6 +197,7 @@ class Binder {
   Number rounds_{1};  // of the block being bound
   bool sees_size_ = false;
   int calls_ = 0;
+  int nesting_ = 0;
 };
 
 // Stands in for a table of objects as an output. The table is then computed only if some stage reads it.
@@ -185,8 +216,9 @@ ImageId add_list(Lowering& lowering, ImageId table) {
 }  // namespace
 
 Program::Program(std::string text) : text_(std::move(text)) {
-  Binder binder;
-  body_ = binder.block(lang::parse(text_), false);
+  lang::Text parsed = lang::parse(text_);
+  Binder binder(Definitions(std::move(parsed.definitions), calls_));
+  body_ = binder.text(parsed.statements);
   names_ = binder.names();
   value_checks_ = binder.value_checks();
   outputs_ = binder.outputs();

@@ -1,6 +1,7 @@
 // Pipeline text that has been read and checked, ready to be lowered for any input.
 #pragma once
 
+#include <deque>
 #include <set>
 #include <span>
 #include <string>
@@ -15,7 +16,7 @@ namespace dwell::ops {
 class Program {
  public:
   explicit Program(std::string text);
-  Program(const Program&) = delete;  // positions point into text_
+  Program(const Program&) = delete;  // positions point into text_ and calls_
   Program& operator=(const Program&) = delete;
 
   [[nodiscard]] const std::string& text() const { return text_; }
@@ -35,6 +36,7 @@ class Program {
 
  private:
   std::string text_;
+  std::deque<lang::Call> calls_;  // of definitions
   Interface names_;
   ValueChecks value_checks_;
   Lower body_;

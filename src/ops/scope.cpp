@@ -31,6 +31,10 @@ bool is_reserved(std::string_view name) {
 
 }  // namespace
 
+void require_free_name(std::string_view name, const lang::Position& at) {
+  if (is_reserved(name)) lang::fail_at(at, "'{}' is reserved; choose another name", name);
+}
+
 int Scope::value(std::string_view name, const lang::Position& at) { return index_in(names_.values, name, at); }
 
 int Scope::kernel(std::string_view name, const lang::Position& at) { return index_in(names_.kernels, name, at); }
@@ -61,10 +65,11 @@ void Scope::count_terms(double count, const lang::Position& at) {
                 kMaxTerms);
 }
 
-std::optional<ImageRef> Scope::find(std::string_view name) {
-  if (lower_case(name) == "input") return ImageRef{ImageRef::Kind::kGraph, 0};
+std::optional<ImageRef> Scope::find(std::string_view name, const lang::Position& at) {
+  if (lower_case(name) == "input") name = "input";
+  if (name == "input" && at.within == nullptr) return ImageRef{ImageRef::Kind::kGraph, 0};
   for (Definition& definition : visible_) {
-    if (definition.name != name) continue;
+    if (definition.name != name || definition.at.within != at.within) continue;
     definition.used = true;
     return ImageRef{ImageRef::Kind::kNamed, definition.index};
   }
@@ -72,10 +77,15 @@ std::optional<ImageRef> Scope::find(std::string_view name) {
 }
 
 ImageRef Scope::define(std::string_view name, const lang::Position& at, bool used) {
-  if (is_reserved(name)) lang::fail_at(at, "'{}' is reserved; choose another name", name);
-  if (find(name)) lang::fail_at(at, "'{}' is already defined, and a name is defined once; choose another", name);
-  if (visible_.size() == kMaxNames) lang::fail_at(at, "more than {} names", kMaxNames);
+  require_free_name(name, at);
+  if (find(name, at)) lang::fail_at(at, "'{}' is already defined, and a name is defined once; choose another", name);
+  if (visible_.size() >= kMaxNames) lang::fail_at(at, "more than {} names", kMaxNames);
   visible_.push_back({name, at, defined_, used});
+  return {ImageRef::Kind::kNamed, defined_++};
+}
+
+ImageRef Scope::define_input(const lang::Position& at) {
+  visible_.push_back({"input", at, defined_, true});
   return {ImageRef::Kind::kNamed, defined_++};
 }
 
@@ -87,9 +97,11 @@ void Scope::close(size_t mark) {
   visible_.resize(mark);
 }
 
-std::vector<std::string> Scope::visible_names() const {
+std::vector<std::string> Scope::visible_names(const lang::Position& at) const {
   std::vector<std::string> names{"input"};
-  for (const Definition& definition : visible_) names.emplace_back(definition.name);
+  for (const Definition& definition : visible_) {
+    if (definition.at.within == at.within) names.emplace_back(definition.name);
+  }
   return names;
 }
 

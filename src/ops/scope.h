@@ -40,6 +40,9 @@ struct Interface {
 // By the place of a $value: numbers that depend on no other, and that throw if it is wrong.
 using ValueChecks = std::multimap<int, Number>;
 
+// Refuses a reserved word.
+void require_free_name(std::string_view name, const lang::Position& at);
+
 class Scope {
  public:
   int value(std::string_view name, const lang::Position& at);
@@ -61,15 +64,18 @@ class Scope {
   // Counts numbers and operations that are about to be made, and refuses too many for one text.
   void count_terms(double count, const lang::Position& at);
 
-  // A defined name or `input`. Finding a name counts as using it.
-  std::optional<ImageRef> find(std::string_view name);
+  // A defined name or `input`, as seen from `at`. Finding a name counts as using it.
+  std::optional<ImageRef> find(std::string_view name, const lang::Position& at);
   ImageRef define(std::string_view name, const lang::Position& at, bool used);
+
+  // What `input` means within the call that `at` lies in.
+  ImageRef define_input(const lang::Position& at);
 
   // Ends the names defined since `mark`. One that was never used is an error.
   [[nodiscard]] size_t mark() const { return visible_.size(); }
   void close(size_t mark);
 
-  [[nodiscard]] std::vector<std::string> visible_names() const;
+  [[nodiscard]] std::vector<std::string> visible_names(const lang::Position& at) const;
   [[nodiscard]] const Interface& names() const { return names_; }
 
  private:

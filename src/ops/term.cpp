@@ -172,7 +172,7 @@ Term resolve_word(const Expr& expr, Scope& scope) {
     scope.read_c();
     return {.kind = Term::Kind::kChannel, .at = expr.at};
   }
-  if (const std::optional<ImageRef> image = scope.find(expr.text)) {
+  if (const std::optional<ImageRef> image = scope.find(expr.text, expr.at)) {
     return {.kind = Term::Kind::kSample, .at = expr.at, .image = *image};
   }
   for (const Function& coordinate : kCoordinates) {
@@ -187,7 +187,7 @@ Term resolve_word(const Expr& expr, Scope& scope) {
   }
   if (const std::string advice = advise_on_function(lower_case(expr.text)); !advice.empty())
     fail_at(expr.at, "unknown name '{}'; {}", expr.text, advice);
-  std::vector<std::string> known = scope.visible_names();
+  std::vector<std::string> known = scope.visible_names(expr.at);
   known.insert(known.end(), {"v", "c"});
   for (const Function& function : kCoordinates) known.emplace_back(function.name);
   for (const Function& function : kFunctions) known.emplace_back(function.name);
@@ -207,7 +207,8 @@ Term resolve_call(const Expr& expr, Scope& scope) {
   const Expr& callee = expr.operands.front();
   const std::span<const Expr> arguments = std::span(expr.operands).subspan(1);
   const Function* function = callee.kind == Expr::Kind::kWord ? find_function(callee.text) : nullptr;
-  if (function != nullptr && !scope.find(callee.text)) return call(*function, expr.at, resolve_all(arguments, scope));
+  if (function != nullptr && !scope.find(callee.text, callee.at))
+    return call(*function, expr.at, resolve_all(arguments, scope));
   Term sample = resolve(callee, scope);
   if (sample.kind != Term::Kind::kSample || (callee.kind != Expr::Kind::kWord && callee.kind != Expr::Kind::kInput)) {
     fail_at(expr.at, "only a function or an image takes brackets, as in v(dx, dy)[k]; is a '*' missing?");

@@ -45,6 +45,8 @@ def words() -> set[bytes]:
         "$n",
         "@b",
         "output o = ",
+        "define f(a, b=1) {",
+        "f(v, b=2)",
         "repeat(2) {",
         "repeat($n) {",
         ", type=",

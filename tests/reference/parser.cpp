@@ -2,6 +2,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
@@ -68,7 +69,14 @@ class Parser {
   std::vector<Statement> block(const std::string& end) {
     std::vector<Statement> statements;
     while (peek() != end) {
-      if (!accept("\n") && !accept(";")) statements.push_back(statement());
+      if (accept("\n") || accept(";")) continue;
+      if (lower_case(peek()) == "define" && !peek(1).empty() && in_word(peek(1)[0])) {
+        take();
+        const Stage head = stage();
+        definitions_[lower_case(head.word)] = {head.arguments, head.block};
+      } else {
+        statements.push_back(statement());
+      }
     }
     return statements;
   }
@@ -106,8 +114,11 @@ class Parser {
     result.is_output = lower_case(peek()) == "output";
     if (result.is_output) take();
     result.name = label();
-    result.stages.push_back(stage());
-    while (accept("|")) result.stages.push_back(stage());
+    do {
+      const Stage next = stage();
+      const auto defined = definitions_.find(lower_case(next.word));
+      result.stages.push_back(defined == definitions_.end() ? next : write_out(defined->second, next, ++calls_));
+    } while (accept("|"));
     return result;
   }
 
@@ -190,6 +201,8 @@ class Parser {
 
   std::vector<std::string> tokens_;
   size_t next_ = 0;
+  std::map<std::string, Definition> definitions_;
+  int calls_ = 0;
 };
 
 }  // namespace

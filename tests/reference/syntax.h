@@ -41,6 +41,15 @@ struct Statement {
   std::vector<Stage> stages;
 };
 
+// It reads like a stage with a block. A parameter without a default is an argument by position.
+struct Definition {
+  std::vector<Argument> parameters;
+  std::vector<Statement> block;
+};
+
+// `number` is different for each call.
+Stage write_out(const Definition& definition, const Stage& call, int number);
+
 // Throws std::invalid_argument on text that it cannot read.
 std::vector<Statement> parse(const std::string& text);
 

@@ -98,6 +98,12 @@ std::vector<Limit> image_limits() {
   };
 }
 
+Attempt calls_within_calls(int64_t levels) {
+  std::string text = "define f1 { erode(3) }\n";
+  for (int64_t i = 1; i < levels; ++i) text += "define f" + std::to_string(i + 1) + " { f" + std::to_string(i) + " }\n";
+  return {text + "f" + std::to_string(levels)};
+}
+
 std::vector<Limit> text_limits() {
   using enum Extent;
   const auto nested = [](const std::string& whole, const char* opener, const char* inmost, const char* closer) {
@@ -110,6 +116,9 @@ std::vector<Limit> text_limits() {
       {"Blocks", nested("N", "repeat(1) { ", "erode(3)", " }"), 100, "100 levels"},
       {"Chain", copied("map(vN)", " + v", ""), 500, "500 operations"},
       {"Operators", copied("N", "flip(both)", " | "), 1024, "1024 operators"},
+      {"Definitions", copied("N; f0", "define f# { identity }", "; "), 1024, "1024 definitions"},
+      {"Parameters", copied("define f(N) { identity }; identity", "a#", ", "), 64, "64 parameters"},
+      {"Calls", calls_within_calls, 100, "100 levels"},
       {"Names", copied("N", "output a# = input", "; "), 1024, "1024 names", kPlans},
       {"Values", copied("lut([N])", "$a#", ", "), 1024, "1024 names"},
       {"ArgumentsOfMax", copied("map(max(N))", "v(#, 0)", ", "), 256, "256"},
