@@ -17,8 +17,16 @@ struct TypeInfo {
 };
 
 // In the order of their codes, from DWELL_U8.
-constexpr std::array<TypeInfo, 7> kTypes{
-    {{"u8", 1}, {"u16", 2}, {"i16", 2}, {"i32", 4}, {"u32", 4}, {"f32", 4}, {"f64", 8}}};
+constexpr std::array<TypeInfo, 10> kTypes{{{"u8", 1},
+                                           {"u16", 2},
+                                           {"i16", 2},
+                                           {"i32", 4},
+                                           {"u32", 4},
+                                           {"f32", 4},
+                                           {"f64", 8},
+                                           {"i8", 1},
+                                           {"f16", 2},
+                                           {"i64", 8}}};
 
 template <class Draw>
 void fill(Bytes& bytes, Draw draw) {
@@ -50,7 +58,7 @@ int32_t type_named(const std::string& name) {
   for (size_t i = 0; i < kTypes.size(); ++i) {
     if (name == kTypes[i].name) return DWELL_U8 + static_cast<int32_t>(i);
   }
-  throw std::runtime_error("'" + name + "' is not one of u8, u16, i16, i32, u32, f32 and f64");
+  throw std::runtime_error("'" + name + "' is no sample type, such as u8 or f32");
 }
 
 std::string type_name(int32_t type) { return kTypes.at(type - DWELL_U8).name; }
@@ -67,6 +75,8 @@ Bytes random_pixels(const Shape& shape) {
     case DWELL_F32: fill(bytes, [&] { return static_cast<float>(random() >> 40) * 0x1p-24F; }); break;
     case DWELL_F64: fill(bytes, [&] { return static_cast<double>(random() >> 11) * 0x1p-53; }); break;
     case DWELL_I32: fill(bytes, [&] { return static_cast<int32_t>(random() >> 40); }); break;  // so that sums fit
+    case DWELL_I64: fill(bytes, [&] { return random() >> 40; }); break;
+    case DWELL_F16: fill(bytes, [&] { return static_cast<uint16_t>(random() % 0x3C00); }); break;  // the bits of 1
     default: fill(bytes, [&] { return random(); });
   }
   return bytes;
