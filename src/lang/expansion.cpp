@@ -14,7 +14,8 @@ class Copier {
 
   // A default may use the parameters before it.
   void add(const Definition::Parameter& parameter, const Expr* argument) {
-    values_.push_back({&parameter, argument != nullptr ? from_caller(*argument) : from_body(*parameter.fallback)});
+    values_.push_back(
+        {&parameter, argument != nullptr ? from_caller(*argument) : from_caller(from_body(*parameter.fallback))});
   }
 
   Block from_body(const Block& block) {
@@ -65,7 +66,7 @@ class Copier {
   template <class Convert>
   Expr rebuilt(const Expr& expr, const Position& at, const Convert& convert) {
     count();
-    Expr copy{expr.kind, expr.text, expr.number, {}, at};
+    Expr copy{expr.kind, expr.text, expr.number, {}, at, expr.given_to};
     for (const Expr& operand : expr.operands)
       copy.height = std::max(copy.height, copy.operands.emplace_back(convert(operand)).height + 1);
     if (copy.height > kMaxHeight + 1)
@@ -78,8 +79,9 @@ class Copier {
   }
 
   Expr from_caller(const Expr& expr) {
-    if (expr.kind == Expr::Kind::kWord && expr.text == "v") return {expr.kind, "input", 0, {}, within_call(expr.at)};
-    return rebuilt(expr, expr.at, [&](const Expr& operand) { return from_caller(operand); });
+    Expr copy = rebuilt(expr, expr.at, [&](const Expr& operand) { return from_caller(operand); });
+    if (copy.given_to == nullptr) copy.given_to = &call_;
+    return copy;
   }
 
   Expr from_body(const Expr& expr) {
@@ -100,6 +102,10 @@ class Copier {
     copy.kind = is_buffer ? Item::Kind::kInput : Item::Kind::kWord;
     copy.word = value->text;
     copy.at = value->at;
+    if (!is_buffer && value->text == "v") {
+      copy.word = "input";
+      copy.at.within = value->given_to;
+    }
     return copy;
   }
 

@@ -10,8 +10,7 @@ namespace dwell::lang {
 class Expander {
  public:
   // `arguments` has one for each parameter, or null for its default. What comes from the body lies within `call`, and
-  // what comes from an argument stays where it is, so each finds its own names. An argument's `v` becomes the body's
-  // `input`.
+  // what comes from an argument stays where it is, so each finds its own names.
   Block expand(const Definition& definition, std::span<const Expr* const> arguments, const Call& call);
 
  private:

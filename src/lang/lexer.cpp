@@ -101,6 +101,7 @@ class Lexer {
   }
 
   void number(std::string_view rest) {
+    if (rest.starts_with("0x") || rest.starts_with("0X")) return hexadecimal(rest.substr(0, word_length(0)));
     double value = 0;
     const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
     const auto length = static_cast<size_t>(end - rest.data());
@@ -109,6 +110,17 @@ class Lexer {
       fail_at(here(), "'{}' is not a number", rest.substr(0, length + 1 + word_length(length + 1)));
     }
     take(Token::Kind::kNumber, 0, length, value);
+  }
+
+  void hexadecimal(std::string_view word) {
+    constexpr uint64_t kLargestExact = uint64_t{1} << 53;
+    uint64_t value = 0;
+    const auto [end, error] = std::from_chars(word.data() + 2, word.data() + word.size(), value, 16);
+    if (error == std::errc::invalid_argument || end != word.data() + word.size() || peek(word.size()) == '.')
+      fail_at(here(), "'{}' is not a number", word);
+    if (error != std::errc{} || value > kLargestExact)
+      fail_at(here(), "'{}' is over 2^53, so f64 may not hold it", word);
+    take(Token::Kind::kNumber, 0, word.size(), static_cast<double>(value));
   }
 
   void symbol(std::string_view rest) {

@@ -59,7 +59,7 @@ Expr combine(Expr::Kind kind, const Token& token, std::vector<Expr> operands) {
   if (height > kMaxHeight) {
     fail_at(token.at, "this expression chains more than {} operations; split it into stages", kMaxHeight);
   }
-  return {kind, token.text, 0, std::move(operands), token.at, height + 1};
+  return {kind, token.text, 0, std::move(operands), token.at, nullptr, height + 1};
 }
 
 template <class... Exprs>

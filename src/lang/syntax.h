@@ -29,7 +29,8 @@ struct Expr {
   double number = 0;
   std::vector<Expr> operands;
   Position at;
-  int height = 1;  // of this tree; bounded, so that recursion over it is
+  const Call* given_to = nullptr;  // if it is part of a call's argument, whose `v` is then that call's input
+  int height = 1;                  // of this tree; bounded, so that recursion over it is
 };
 
 struct Argument {

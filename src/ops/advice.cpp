@@ -77,7 +77,7 @@ std::string advise_on_operator(const std::string& word) {
              {" max maximum_filter max_filter ", "a window's greatest sample is dilate, and the image's is maximum"},
              {" mean_filter mean_blur ", "a window's mean is box_mean"},
              {" binary binarize binarise ", "a mask is made by threshold"},
-             {" threshold_otsu otsu_threshold ", "write level = otsu; threshold(level)"},
+             {" threshold_otsu otsu_threshold ", "write threshold(otsu)"},
              {" rotate rotate180 rotate270 ", "rotate90(n) makes n quarter turns, and affine turns by any angle"},
              {" clip ", "write map(clamp(v, low, high))"},
              {" deconvolve running_std running_median gaussian_laplace histogram_equalize ",

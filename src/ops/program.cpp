@@ -54,6 +54,13 @@ class Binder {
     int orientations = 0;  // see Interface
   };
 
+  struct Measurement {
+    std::string_view plain;  // the operator's name, if it has no arguments
+    ImageRef of;
+    ImageRef result;
+    Lower lower;
+  };
+
   // `entry` is of the image that enters it.
   Lower block(const lang::Block& statements, bool repeated, const Heading entry) {
     if (++nesting_ > lang::kMaxNesting + 1)
@@ -119,8 +126,7 @@ class Binder {
   }
 
   Lower stage(const Item& item, bool repeated) {
-    if (++calls_ > kMaxCalls)
-      fail_at(item.at, "the pipeline has more than {} operators; use repeat, or split it", kMaxCalls);
+    count_call(item);
     if (image(item)) {
       if (item.kind == Item::Kind::kWord && std::ranges::count(operators_, item.word, &Operator::name) > 0)
         fail_at(item.at, "'{}' names an image here, which hides the operator; give the image another name", item.word);
@@ -137,7 +143,35 @@ class Binder {
       return bind_repeat(item, count, std::exchange(rounds_, outer), std::move(body));
     }
     if (const std::optional expansion = definitions_.expand(item, scope_)) return call(*expansion, repeated);
-    const Operator& callee = find_operator(item);
+    return built_in(item, find_operator(item), repeated);
+  }
+
+  // One that an argument of the stage being bound asks for. It is taken before that stage.
+  std::optional<ImageRef> measurement(const Item& item, const ImageRef& of) {
+    const auto callee = std::ranges::find(operators_, lower_case(item.word), &Operator::name);
+    if (callee == operators_.end() || !callee->traits.measures ||
+        std::ranges::count(definitions_.names(item.at), callee->name) > 0)
+      return std::nullopt;
+    const std::string_view plain = item.arguments.empty() ? callee->name : "";
+    for (const Measurement& earlier : measurements_) {
+      if (!plain.empty() && earlier.plain == plain && earlier.of == of) return earlier.result;
+    }
+    count_call(item);
+    const Heading heading = heading_;
+    const bool names_z = scope_.take_names_z();
+    Lower lower = built_in(item, *callee, false);
+    if (names_z) scope_.name_z();
+    heading_ = heading;
+    return measurements_.emplace_back(Measurement{plain, of, scope_.define_nameless(), std::move(lower)}).result;
+  }
+
+  void count_call(const Item& item) {
+    if (++calls_ > kMaxCalls)
+      fail_at(item.at, "the pipeline has more than {} operators; use repeat, or split it", kMaxCalls);
+  }
+
+  Lower built_in(const Item& item, const Operator& callee, bool repeated) {
+    std::vector<Measurement> outer = std::exchange(measurements_, {});
     if (callee.traits.remembers && repeated)
       fail_at(item.at, "{} goes from frame to frame, so it cannot stand inside repeat", callee.name);
     if (callee.traits.remembers && std::ranges::count(stateful_, callee.name) == 0) stateful_.emplace_back(callee.name);
@@ -152,8 +186,10 @@ class Binder {
     const bool names_z = scope_.take_names_z();
     Traits traits = callee.traits;
     traits.needs_image = traits.needs_image && !names_z;  // the measurements of slices are a profile along z
-    return [name = callee.name, traits, names_z, at = item.at, lower = std::move(lower)](Lowering& lowering,
-                                                                                         ImageId input) {
+    return [name = callee.name, traits, names_z, at = item.at, lower = std::move(lower),
+            measurements = std::exchange(measurements_, std::move(outer))](Lowering& lowering, ImageId input) {
+      for (const Measurement& one : measurements)
+        lowering.define(one.result, one.lower(lowering, lowering.resolve(one.of, input)));
       lowering.enter(name, at);
       if (const int64_t planes = lowering.stack(input).planes; planes > 1 && !traits.any_channels) {
         lowering.refuse("{} takes at most {} channels, but its input has {}; choose some with map, as in map(v[0])",
@@ -189,7 +225,8 @@ class Binder {
 
   std::vector<Operator> operators_ = operators();
   Definitions definitions_;
-  Scope scope_;
+  Scope scope_{[this](const Item& item, const ImageRef& of) { return measurement(item, of); }};
+  std::vector<Measurement> measurements_;  // of the stage being bound
   std::vector<ImageRef> outputs_;
   std::vector<std::string> stateful_;
   Heading heading_;  // of the value last bound

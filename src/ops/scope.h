@@ -1,6 +1,7 @@
 // The names that pipeline text defines and uses, while it is being read.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -8,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "lang/source.h"
+#include "lang/syntax.h"
 #include "ops/number.h"
 #include "ops/operator.h"
 
@@ -20,6 +21,8 @@ struct ImageRef {
 
   Kind kind = Kind::kOwn;
   int index = 0;
+
+  bool operator==(const ImageRef&) const = default;
 };
 
 // What a caller can set and bind, each in order of first use.
@@ -45,6 +48,13 @@ void require_free_name(std::string_view name, const lang::Position& at);
 
 class Scope {
  public:
+  // Gives the result of `call`, a measuring operator, on the image `of`; nothing if it is no such operator.
+  using Measure = std::function<std::optional<ImageRef>(const lang::Item& call, const ImageRef& of)>;
+
+  explicit Scope(Measure measuring) : measure(std::move(measuring)) {}
+
+  Measure measure;
+
   int value(std::string_view name, const lang::Position& at);
   int kernel(std::string_view name, const lang::Position& at);
   ImageRef input(std::string_view name, const lang::Position& at, bool size_matters = false);
@@ -67,6 +77,9 @@ class Scope {
   // A defined name or `input`, as seen from `at`. Finding a name counts as using it.
   std::optional<ImageRef> find(std::string_view name, const lang::Position& at);
   ImageRef define(std::string_view name, const lang::Position& at, bool used);
+
+  // An image that no name finds.
+  ImageRef define_nameless() { return {ImageRef::Kind::kNamed, defined_++}; }
 
   // What `input` means within the call that `at` lies in.
   ImageRef define_input(const lang::Position& at);

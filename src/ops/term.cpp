@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "base/text.h"
@@ -166,8 +167,23 @@ Term call(const Function& function, const lang::Position& at, std::vector<Term> 
   return apply_to(Op::kMin, at, std::move(raised), std::move(arguments[2]));
 }
 
+// What `v` means in `expr`.
+ImageRef subject_of(const Expr& expr, Scope& scope) {
+  return expr.given_to != nullptr ? *scope.find("input", {expr.at.text, expr.at.offset, expr.given_to}) : ImageRef{};
+}
+
+// Nothing unless `word` is a measuring operator that no name hides.
+std::optional<Term> resolve_measurement(const Expr& word, std::span<const Expr> arguments, Scope& scope) {
+  if (word.kind != Expr::Kind::kWord || scope.find(word.text, word.at)) return std::nullopt;
+  lang::Item call{.word = word.text, .arguments = {}, .body = {}, .at = word.at};
+  for (const Expr& argument : arguments) call.arguments.push_back({"", argument, argument.at});
+  const std::optional<ImageRef> result = scope.measure(call, subject_of(word, scope));
+  if (!result) return std::nullopt;
+  return Term{.kind = Term::Kind::kSample, .at = word.at, .image = *result};
+}
+
 Term resolve_word(const Expr& expr, Scope& scope) {
-  if (expr.text == "v") return own_sample(expr.at);
+  if (expr.text == "v") return {.kind = Term::Kind::kSample, .at = expr.at, .image = subject_of(expr, scope)};
   if (expr.text == "c") {
     scope.read_c();
     return {.kind = Term::Kind::kChannel, .at = expr.at};
@@ -180,6 +196,8 @@ Term resolve_word(const Expr& expr, Scope& scope) {
     if (coordinate.op == Op::kZ || coordinate.op == Op::kDepth) scope.name_z();
     return {.kind = Term::Kind::kApply, .at = expr.at, .op = coordinate.op};
   }
+  if (lower_case(expr.text) == "pi") return literal(std::numbers::pi, expr.at);
+  if (std::optional<Term> measured = resolve_measurement(expr, {}, scope)) return std::move(*measured);
   if (find_function(expr.text) != nullptr) fail_at(expr.at, "'{0}' is a function; write {0}(...)", expr.text);
   if (std::ranges::count(operators(), lower_case(expr.text), &Operator::name) > 0) {
     fail_at(expr.at, "'{0}' is an operator; name its result in a statement of its own, as in a = {0}; map(v - a)",
@@ -188,7 +206,7 @@ Term resolve_word(const Expr& expr, Scope& scope) {
   if (const std::string advice = advise_on_function(lower_case(expr.text)); !advice.empty())
     fail_at(expr.at, "unknown name '{}'; {}", expr.text, advice);
   std::vector<std::string> known = scope.visible_names(expr.at);
-  known.insert(known.end(), {"v", "c"});
+  known.insert(known.end(), {"v", "c", "pi"});
   for (const Function& function : kCoordinates) known.emplace_back(function.name);
   for (const Function& function : kFunctions) known.emplace_back(function.name);
   const std::string hint = suggestion(expr.text, known);
@@ -209,6 +227,7 @@ Term resolve_call(const Expr& expr, Scope& scope) {
   const Function* function = callee.kind == Expr::Kind::kWord ? find_function(callee.text) : nullptr;
   if (function != nullptr && !scope.find(callee.text, callee.at))
     return call(*function, expr.at, resolve_all(arguments, scope));
+  if (std::optional<Term> measured = resolve_measurement(callee, arguments, scope)) return std::move(*measured);
   Term sample = resolve(callee, scope);
   if (sample.kind != Term::Kind::kSample || (callee.kind != Expr::Kind::kWord && callee.kind != Expr::Kind::kInput)) {
     fail_at(expr.at, "only a function or an image takes brackets, as in v(dx, dy)[k]; is a '*' missing?");

@@ -42,7 +42,7 @@ Stage write_out(const Definition& definition, const Stage& call, int number) {
   for (size_t i = 0; i < definition.parameters.size(); ++i) {
     const Argument& parameter = definition.parameters[i];
     const std::string& name = parameter.name.empty() ? parameter.value.text : parameter.name;
-    Expression value = replace(parameter.value, words);
+    Expression value = replace(replace(parameter.value, {{"v", word(input)}}), words);
     for (size_t j = 0; j < call.arguments.size(); ++j) {
       const Argument& argument = call.arguments[j];
       if (argument.name.empty() ? j == i : argument.name == lower_case(name))

@@ -2,6 +2,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -19,7 +20,7 @@ bool starts_number(char c) { return std::isdigit(static_cast<unsigned char>(c)) 
 bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 size_t token_length(std::string_view rest) {
-  if (starts_number(rest[0])) {
+  if (starts_number(rest[0]) && !rest.starts_with("0x")) {
     double ignored = 0;
     return std::max<size_t>(1, std::from_chars(rest.data(), rest.data() + rest.size(), ignored).ptr - rest.data());
   }
@@ -183,6 +184,8 @@ class Parser {
     if (token == "(") return expressions(")").at(0);
     if (token == "[") return {Kind::kList, "", expressions("]")};
     if (token[0] == '$') return {Kind::kValue, token.substr(1), {}};
+    if (token == "pi") return {Kind::kNumber, "", {}, std::acos(-1.0)};
+    if (token.starts_with("0x")) return {Kind::kNumber, "", {}, std::stod(token)};
     if (starts_number(token[0])) {
       Expression literal;
       std::from_chars(token.data(), token.data() + token.size(), literal.number);

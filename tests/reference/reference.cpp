@@ -1,6 +1,7 @@
 #include "reference/reference.h"
 
 #include <cmath>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -26,11 +27,24 @@ Operators all_operators() {
 
 using Value = std::shared_ptr<const Volume>;
 
+Value apply(const Stage& stage, const Value& input, Scope scope);
+
+// Defines each measurement without arguments that `expression` holds, as if it were a name.
+void measure_for(const Expression& expression, const Value& input, Scope& scope) {
+  static const std::set<std::string> kMeasurements{"minimum", "maximum", "sum",  "mean",
+                                                   "std",     "count",   "otsu", "centroid"};
+  for (const Expression& operand : expression.operands) measure_for(operand, input, scope);
+  if (expression.kind != Expression::Kind::kWord || scope.find_volume(expression.text) != nullptr) return;
+  if (kMeasurements.contains(expression.text))
+    scope.define(expression.text, apply({expression.text, {}, {}}, input, scope));
+}
+
 // Slice by slice. An operator that reaches along z finds the other slices under "v".
 Value apply(const Stage& stage, const Value& input, Scope scope) {
   static const Operators kOperators = all_operators();
   const auto found = kOperators.find(lower_case(stage.word));
   if (found == kOperators.end()) throw std::invalid_argument("reference: no operator " + stage.word);
+  if (found->first == "map" || found->first == "threshold") measure_for(stage.arguments.at(0).value, input, scope);
   scope.define("v", input);
   Volume result;
   for (int64_t z = 0; z < input->depth(); ++z) {

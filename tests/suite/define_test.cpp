@@ -1,4 +1,5 @@
-// A call of a definition is its block written out: by hand here, and by the reference.
+// Text that stands for longer text: a call of a definition, and a measurement in an expression. That is written out by
+// hand here, and by the reference.
 #include <gmock/gmock.h>
 
 #include "suite/device.h"
@@ -60,6 +61,29 @@ TEST_F(Definitions, HideOperatorsOnlyFromLaterText) {
   expect_same("define = erode(3); define | dilate(3)", "erode(3) | dilate(3)");
 }
 
+TEST_F(Definitions, MeasureWhatTheCallerMeans) {
+  const Image image = noise({Type::kU16, 23, 9, 3}, 1);
+  for (const auto& [text, by_hand] : std::vector<std::pair<std::string, std::string>>{
+           {"threshold(otsu)", "a = otsu; threshold(a)"},
+           {"erode(3) | map((v - mean) / std + mean[1])",
+            "e = erode(3); m = e | mean; s = e | std; e | map((v - m) / s + m[1])"},
+           {"map(min(v, percentile(90)) - percentile(10))",
+            "a = percentile(90); b = percentile(10); map(min(v, a) - b)"},
+           {"convert(f32) | repeat(5) { map(v - minimum / 2) }",
+            "convert(f32) | repeat(5) { a = minimum; map(v - a / 2) }"},
+           {"mean = erode(3); map(v - mean)", "e = erode(3); map(v - e)"},
+           {"define f(level) { erode(3) | threshold(level + mean) }; f(std)",
+            "s = std; e = erode(3); m = e | mean; e | threshold(s + m)"},
+           {"define f(level=mean) { erode(3) | threshold(level) }; f", "m = mean; erode(3) | threshold(m)"},
+           {"define f(a) { e = a | erode(3); map(v - e) }; dilate(3) | f(v)",
+            "d = dilate(3); e = d | erode(3); d | map(v - e)"},
+           {"map(v * pi + 0xfF + 0X10)", "map(v * 3.141592653589793 + 255 + 16)"},
+           {"pi = erode(3); map(pi)", "erode(3) | map(v)"}}) {
+    EXPECT_TRUE(same_bits(Pipeline(shared_context("cpu"), text).process(image), Trial(by_hand, image).expected()))
+        << text;
+  }
+}
+
 TEST_F(Definitions, RememberFramesForEachCall) {
   const Pipeline pipeline(shared_context("cpu"), "define late { previous }; late | late");
   std::vector<double> results;
@@ -110,6 +134,13 @@ TEST_F(Definitions, MistakesAreRefusedByName) {
            {"define f { identity }; define F { identity }; f", "already defined"},
            {"a = identity; define f { identity }; a | f", "come first"},
            {"define f { identity }", "empty"},
+           {"gaussian(mean)", "must be a number"},
+           {"map(v - median)", "is an operator"},
+           {"map(percentile)", "p is missing"},
+           {"map(0x)", "not a number"},
+           {"map(0x1G)", "not a number"},
+           {"map(0x1.8)", "not a number"},
+           {"map(0x20000000000001)", "over 2^53"},
            {"define smooth { identity }; smoth", "smooth"}}) {
     EXPECT_THAT(refusal(text), HasSubstr(said)) << text;
   }

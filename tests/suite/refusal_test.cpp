@@ -486,7 +486,7 @@ TEST_F(Refusals, BadText) {
       {"map(1e)", "column"},
       {"correlate([[1, 2, 1]] * [1, 2, 1])", "differ in shape"},
       {"blur(3)", "'dwell ops' lists"},
-      {"threshold(otsu)", "a = otsu;"},
+      {"threshold(histogram)", "a = histogram;"},
       {"map(v - gaussian(3))", "'gaussian' is an operator"},
       {"max = maximum; map(max(v, 0))", "hides the function"},
       {"output count = count; erode(3) | count", "hides the operator"},
