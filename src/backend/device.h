@@ -57,8 +57,14 @@ class Kernel : public Polymorphic {};
 // How a device does a primitive. It holds no image's size.
 class Procedure : public Polymorphic {
  public:
-  // Of device memory that a call may use as it likes. `input` is the size of the first one.
+  // Of device memory that a call may use as it likes for one slice. `input` is the size of the first one.
   [[nodiscard]] virtual int64_t workspace_bytes(Size /*input*/, Size /*result*/) const { return 0; }
+
+  // How many of a stack's `slices` it works on at once. Each of those has a workspace, `workspace_step` after the last.
+  [[nodiscard]] virtual int64_t slices_at_once(Size input, Size result, int64_t slices) const = 0;
+  [[nodiscard]] int64_t workspace_step(Size input, Size result) const {
+    return round_up<int64_t>(workspace_bytes(input, result), 64);
+  }
 
   // What a call adds to the counter of that name.
   [[nodiscard]] virtual int launches(Size /*input*/, Size /*result*/) const { return 1; }

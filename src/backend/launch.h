@@ -65,14 +65,4 @@ class SliceLaunch : public Launch {
   std::vector<View> views_;
 };
 
-template <class Function>
-void for_each_slice(const Launch& launch, const Function& function) {
-  if (launch.stack.count() == 1) return function(launch);
-  SliceLaunch one(launch);
-  for (int64_t number = 0; number < launch.stack.count(); ++number) {
-    one.move_to(launch.slice(number));
-    function(one);
-  }
-}
-
 }  // namespace dwell::backend

@@ -28,7 +28,16 @@ struct Team {
 
 class Procedure : public backend::Procedure {
  public:
+  // For one slice.
   virtual void run(const Team& team, const backend::Launch& launch) const = 0;
+
+  // A thread takes whole slices if they are small, and enough to even out. Otherwise all threads share each.
+  [[nodiscard]] int64_t slices_at_once(Size input, Size result, int64_t slices) const final {
+    constexpr int64_t kLargest = 1 << 20;  // pixels
+    constexpr int64_t kFewestEach = 4;
+    const bool small = std::max(input.width * input.height, result.width * result.height) <= kLargest;
+    return small && slices >= kFewestEach * most_threads ? most_threads : 1;
+  }
 
   // These are set when it is chosen.
   const InstructionSet* instruction_set = nullptr;

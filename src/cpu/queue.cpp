@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <exception>
 
 #include "backend/transfer.h"
 #include "base/shared_instance.h"
@@ -67,6 +68,38 @@ void run_in_stack(const Compiled& compiled, const backend::Launch& whole, backen
   } while (compiled.scans && ++at.t < whole.stack.frames && !interrupt::requested(tile.width() * tile.height()));
 }
 
+void run_on_stack(const Procedure& procedure, const Team& team, const backend::Launch& whole) {
+  constexpr int64_t kOperations = 32;  // a guess, for each pixel
+  const Size input = whole.inputs.front().shape.size;
+  const int64_t count = whole.stack.count();
+  const int64_t work = kOperations * std::max(input.width * input.height, whole.size.width * whole.size.height);
+  const auto run_slices = [&](int64_t first, int64_t end, const Team& own, int worker) {
+    backend::SliceLaunch launch(whole);
+    launch.workspace += worker * procedure.workspace_step(input, whole.size);
+    for (int64_t number = first; number < end; ++number) {
+      interrupt::throw_if_requested(work);
+      launch.move_to(whole.slice(number));
+      procedure.run(own, launch);
+    }
+  };
+  const auto threads = static_cast<int>(procedure.slices_at_once(input, whole.size, count));
+  if (threads == 1) return run_slices(0, count, team, 0);
+
+  const int64_t each = divide_up(count, kTasksPerThread * threads);
+  std::vector<std::exception_ptr> failures(threads);
+  Team{team.workers, threads}.run(
+      divide_up(count, each), static_cast<double>(work) * static_cast<double>(count), [&](int64_t task, int worker) {
+        try {
+          run_slices(task * each, std::min((task + 1) * each, count), {team.workers, 1}, worker);
+        } catch (...) {
+          failures[worker] = std::current_exception();
+        }
+      });
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+}
+
 }  // namespace
 
 Queue::Queue(int threads, backend::Counters& counters)
@@ -123,8 +156,8 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
 }
 
 void Queue::perform(const backend::Procedure& procedure, const backend::Launch& launch) {
-  for_each_slice(launch,
-                 [&](const backend::Launch& one) { static_cast<const Procedure&>(procedure).run(team(), one); });
+  const auto& compiled = static_cast<const Procedure&>(procedure);
+  launch.stack.count() == 1 ? compiled.run(team(), launch) : run_on_stack(compiled, team(), launch);
   ++counters_.launches;
 }
 

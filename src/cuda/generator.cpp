@@ -19,7 +19,9 @@ constexpr int kFastHalvesCapability = 70;
 constexpr int kEarlyStartCapability = 90;  // as in follow_earlier_kernel
 
 std::unique_ptr<Procedure> procedure_for(const plan::PrimitiveStep& step) {
-  return std::visit([&](const auto& method) { return make_procedure(method, step); }, step.method);
+  auto procedure = std::visit([&](const auto& method) { return make_procedure(method, step); }, step.method);
+  procedure->stacked = step.stack.count() > 1;
+  return procedure;
 }
 
 }  // namespace

@@ -10,42 +10,60 @@
 
 namespace dwell::cuda {
 
-// A kernel of one struct, dwell::device::`arguments`, that calls `function` of that namespace with it. `header` is in
-// device/. The kernel follows the one before it, as a pass does.
-std::string kernel_source(std::string_view header, std::string_view arguments, std::string_view function,
-                          int threads = device::kBlockThreads);
-
 class Procedure : public backend::Procedure {
  public:
   // What one call of a procedure may do.
   class Launcher {
    public:
-    Launcher(const Procedure& procedure, Queue& queue, std::string_view name)
-        : procedure_(procedure), queue_(queue), name_(name) {}
+    // The stack fits one grid.
+    Launcher(const Procedure& procedure, Queue& queue, const backend::Launch& launch);
 
-    // `kernel` is a place in sources(), and `arguments` is the struct that it takes.
+    // `kernel` is a place in sources(), and `arguments` is the struct that it takes. It gets `blocks` for each slice.
     template <class Arguments>
-    void launch(size_t kernel, int64_t blocks, Arguments arguments, int shared_bytes = 0,
+    void launch(size_t kernel, int64_t blocks, const Arguments& arguments, int shared_bytes = 0,
                 int threads = device::kBlockThreads) const {
-      queue_.launch_packed(procedure_.functions[kernel], name_, {{blocks, 1, 1}, {threads, 1, 1}, shared_bytes},
-                           &arguments, sizeof arguments, procedure_.starts_early);
+      device::Stacked<Arguments> all{arguments, slices_};
+      queue_.launch_packed(procedure_.functions[kernel], launch_.name,
+                           {{blocks, blocks_[1], blocks_[2]}, {threads, 1, 1}, shared_bytes}, &all,
+                           procedure_.stacked ? sizeof all : sizeof all.first, procedure_.starts_early);
     }
 
-    void clear(uint64_t address, int64_t bytes) const { queue_.clear(address, bytes); }
-    [[nodiscard]] int multiprocessors() const { return procedure_.multiprocessors; }
+    void clear_workspace() const;
+
+    // One slice's part of the blocks or warps that keep the whole device busy.
+    [[nodiscard]] int64_t share_of(int64_t per_multiprocessor) const;
 
    private:
     const Procedure& procedure_;
     Queue& queue_;
-    std::string_view name_;
+    const backend::Launch& launch_;
+    device::SliceSteps slices_{};
+    backend::Extent blocks_{};
   };
 
+  // It is written for the first slice, and the launcher does the same for the others.
   virtual void run(const Launcher& launcher, const backend::Launch& launch) const = 0;
+
+  // That takes one call of `run`, unless a grid or the workspace has no room for all the slices.
+  void run_on_stack(Queue& queue, const backend::Launch& whole) const;
+
+  [[nodiscard]] int64_t slices_at_once(Size input, Size result, int64_t slices) const final;
+
+  // This is set when it is chosen. A lone slice has kernels of its own, since pointers that are parameters take no
+  // registers: moving them cost a resize a quarter of its resident blocks.
+  bool stacked = false;
 
   // These are set when it is compiled.
   std::vector<FunctionHandle> functions;  // for each of sources()
   int multiprocessors = 0;
   bool starts_early = false;
+
+ protected:
+  // A kernel that calls `function` with its struct, `arguments`, moved to the block's slice; `first` is that of the
+  // first slice. Both are of dwell::device, and `header` is in device/. The kernel follows the one before it, as a pass
+  // does.
+  [[nodiscard]] std::string kernel_source(std::string_view header, std::string_view arguments,
+                                          std::string_view function, int threads = device::kBlockThreads) const;
 };
 
 std::unique_ptr<Procedure> make_procedure(const ir::Resample& method, const plan::PrimitiveStep& step);

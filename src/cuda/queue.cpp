@@ -140,8 +140,7 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
 }
 
 void Queue::perform(const backend::Procedure& procedure, const backend::Launch& launch) {
-  const auto& compiled = static_cast<const Procedure&>(procedure);
-  for_each_slice(launch, [&](const backend::Launch& one) { compiled.run({compiled, *this, launch.name}, one); });
+  static_cast<const Procedure&>(procedure).run_on_stack(*this, launch);
 }
 
 void Queue::launch_packed(FunctionHandle function, std::string_view name, const backend::Grid& grid, void* argument,

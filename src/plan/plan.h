@@ -37,6 +37,7 @@ struct PassStep {
 struct PrimitiveStep : ir::Primitive {
   std::vector<PixelFormat> input_formats;
   PixelFormat result_format;
+  Stack stack{};   // of its launch. A Reorder takes its arrays whole.
   int number = 0;  // counts the plan's primitives, in the order of for_each_step
 };
 

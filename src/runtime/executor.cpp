@@ -149,8 +149,7 @@ void Executor::run(const plan::PrimitiveStep& step) {
   operands_.restart(step.inputs.size() + 1);
   std::ranges::for_each(step.inputs, add);
   add(step.result);
-  backend::Launch launch = launch_for(1, reorders ? Stack{} : variant_.graph().images[step.result].stack, step.uniforms,
-                                      step.reach.value_or(ir::Reach{}), step.label);
+  backend::Launch launch = launch_for(1, step.stack, step.uniforms, step.reach.value_or(ir::Reach{}), step.label);
   if (workspace_) launch.workspace = workspace_->address();
   if (step.check) launch.report = checks_[*step.check]->address();
   const Trace trace(step.label.c_str());

@@ -71,8 +71,11 @@ std::vector<Shape> Variant::state_shapes(std::span<const Shape> inputs) const {
 int64_t Variant::workspace_bytes(std::span<const Shape> inputs) const {
   int64_t most = 0;
   plan::for_each_step<plan::PrimitiveStep>(plan_.steps, [&](const plan::PrimitiveStep& step) {
-    most = std::max(most, procedure(step).workspace_bytes(shape(step.inputs.front(), inputs).size,
-                                                          shape(step.result, inputs).size));
+    const backend::Procedure& one = procedure(step);
+    const Size input = shape(step.inputs.front(), inputs).size;
+    const Size result = shape(step.result, inputs).size;
+    const int64_t others = one.slices_at_once(input, result, step.stack.count()) - 1;
+    most = std::max(most, others * one.workspace_step(input, result) + one.workspace_bytes(input, result));
   });
   return most;
 }

@@ -1,4 +1,6 @@
 // A batch is its frames one by one, in the launches of one; and running an array again costs nothing new.
+#include <gmock/gmock.h>
+
 #include "suite/array_trial.h"
 #include "suite/device.h"
 
@@ -61,6 +63,93 @@ TEST_F(Batches, TakeTheLaunchesOfOneFrame) {
   const int64_t few = launches(2);
   EXPECT_LE(few, 2);
   EXPECT_EQ(launches(40), few);
+}
+
+struct BatchedPrimitive {
+  const char* name;
+  const char* text;
+  Shape slice;
+};
+
+class BatchedPrimitives : public DeviceTestWith<BatchedPrimitive> {};
+
+TEST_P(BatchedPrimitives, GiveEachFrameItsOwnBytesInTheLaunchesOfOne) {
+  const auto& [name, text, slice] = GetParam();
+  const Context context(device(), {{"DWELL_THREADS", "3"}});
+  const bool planar = slice.channels > 4;
+  const ArrayShape stack{planar ? "tzcyx" : "tzyxc", slice, planar ? 2 : 3, planar ? 2 : 5};
+  const ArrayTrial trial(text, filled(stack, noise, 1), stack.axes, seed_from(name));
+  EXPECT_TRUE(trial.on_device(context));
+  EXPECT_TRUE(trial.on_device(context, Spacing::kPart));
+  EXPECT_TRUE(trial.in_batches(context, {1}));
+
+  const Pipeline pipeline(context, text);
+  const auto launches = [&](const ArrayShape& input) {
+    const ArrayRig rig(context, pipeline, input);
+    const int64_t before = context.counter("launches");
+    rig.run();
+    return context.counter("launches") - before;
+  };
+  EXPECT_EQ(launches(stack), launches({stack.axes, slice}));
+}
+
+// Most slices have an odd size, so that only the first starts on a vector.
+INSTANTIATE_TEST_SUITE_P(Each, BatchedPrimitives,
+                         testing::ValuesIn(std::vector<BatchedPrimitive>{
+                             {"flip", "flip(both)", {kU8, 37, 5, 3}},
+                             {"transpose", "transpose", {kU16, 37, 9, 5}},
+                             {"resize", "resize(50, 7)", {kU8, 37, 5, 1}},
+                             {"area", "resize(7, 2, method=area)", {kF32, 37, 11, 1}},
+                             {"bin", "bin(2)", {kU8, 75, 5, 1}},
+                             {"remap", "xs = map(x + v / 99); ys = map(y - v / 99); remap(xs, ys)", {kU8, 37, 5, 1}},
+                             {"sum", "sum", {kU8, 131, 127, 1}},
+                             {"std", "std", {kF32, 37, 5, 6}},
+                             {"histogram", "histogram(bins=20000, range=[0, 60000])", {kU16, 37, 5, 1}},
+                             {"percentile", "percentile(30)", {kU16, 37, 5, 2}},
+                             {"otsu", "otsu", {kF32, 37, 5, 1}},
+                             {"objects", "threshold(150) | label | objects(input, limit=99)", {kU8, 37, 9, 1}},
+                             {"bilateral", "bilateral(1, 90, radius=1)", {kU8, 37, 5, 1}},
+                             {"nl_means", "nl_means(60, patch=3, search=3)", {kU8, 37, 5, 1}},
+                             {"chords", "erode(13, 3, shape=disc)", {kU8, 37, 5, 2}},
+                             {"alarm", "map(v * 3, type=i64)", {kI64, 37, 5, 1}}}),
+                         kByName);
+
+// Zeros, but for one sample in some frames.
+dwell_status run_with_samples(const std::string& text, Type type, const std::map<int64_t, double>& samples) {
+  const ArrayShape input{"tyx", {type, 5, 3, 1}, 1, 40};
+  Array array = filled(
+      input, [](const Shape& shape, uint64_t) { return Image(shape); }, 0);
+  for (const auto& [frame, sample] : samples) array.at(frame).slices.front().at(4, 2, 0) = sample;
+  const Pipeline pipeline(shared_context(), text);
+  const ArrayShape result = prepare(pipeline, input);
+  ArrayMemory src(array, input.axes);
+  ArrayMemory dst(filled(result, noise, 1), result.axes);
+  try {
+    process(pipeline, src, dst);
+  } catch (const AbiError& error) {
+    return error.status();
+  }
+  return DWELL_OK;
+}
+
+TEST_F(Batches, FailForAFaultInAnyFrame) {
+  EXPECT_EQ(run_with_samples("map(v * 3, type=i64)", kI64, {{39, 0x1p51}}), DWELL_OK);
+  EXPECT_EQ(run_with_samples("map(v * 3, type=i64)", kI64, {{39, 0x1p52}}), DWELL_ERROR_RESULT);
+  EXPECT_EQ(run_with_samples("objects(limit=9)", kU8, {{3, 20}, {17, 200}, {38, 10}}), DWELL_ERROR_RESULT);
+  EXPECT_THAT(last_error(), testing::HasSubstr("limit=200"));
+}
+
+TEST_F(Batches, OfMoreFramesThanAGridHoldsAreCutUp) {
+  const ArrayTrial trial("flip(horizontal)", filled({"tx", {kU8, 3, 1, 1}, 1, 66000}, noise, 1), "tx");
+  EXPECT_TRUE(trial.on_device(shared_context()));
+}
+
+TEST_F(Batches, OfTinyFramesTakeABoundedWorkspace) {
+  if (is_sample()) GTEST_SKIP() << "it counts in 65,536 bins for each of 3,000 frames";
+  const Context context = fresh_context();
+  const ArrayTrial trial("otsu", filled({"tx", {kU16, 4, 1, 1}, 1, 3000}, noise, 1), "tx");
+  EXPECT_TRUE(trial.on_device(context));
+  EXPECT_LT(context.counter("bytes_reserved"), int64_t{640} << 20);  // all frames' counters take 750 MiB
 }
 
 TEST_F(Batches, AndVolumesReachASteadyState) {

@@ -87,9 +87,10 @@ struct Ledger {
     return 0;
   }
 
-  // `report` may be null.
+  // `report` may be null. All slices of a stack share it, and it ends with their highest label.
+  template <class Atomics>
   DWELL_MATH void check_room(unsigned* report) const {
-    if (report != nullptr && summary().highest > rows) *report = summary().highest;
+    if (report != nullptr && summary().highest > rows) Atomics::raise(*report, summary().highest);
   }
 
   DWELL_MATH void write_row(unsigned number, bool has_intensity, double* row) const {

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cstring>
 
 #include "cpu/procedure.h"
@@ -15,7 +16,7 @@ class AlarmProcedure final : public Procedure {
     for (int64_t y = 0; y < flags.shape.size.height; ++y) {
       const std::byte* row = flags.row(y);
       if (row[0] == std::byte{0} && std::memcmp(row, row + 1, flags.shape.size.width - 1) == 0) continue;
-      *reinterpret_cast<uint32_t*>(launch.report) = 1;
+      std::atomic_ref(*reinterpret_cast<uint32_t*>(launch.report)).store(1, std::memory_order_relaxed);
       return;
     }
   }

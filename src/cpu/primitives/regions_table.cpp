@@ -99,7 +99,7 @@ class ObjectTable final : public Procedure {
       std::memset(ledger.memory + done, 0, std::min(kClearedAtOnce, all - done));
     }
     RowBands(team, launch.inputs[0].shape.size).run(team, [&](Rows rows) { measure(ledger, launch, rows); });
-    ledger.check_room(reinterpret_cast<unsigned*>(launch.report));
+    ledger.template check_room<Atomics>(reinterpret_cast<unsigned*>(launch.report));
     RowBands(team, launch.size).run(team, [&](Rows rows) {
       for (int64_t y = rows.first; y < rows.end; ++y)
         ledger.write_row(y + 1, add_samples_ != nullptr, reinterpret_cast<double*>(launch.outputs[0].row(y)));

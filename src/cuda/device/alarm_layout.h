@@ -16,4 +16,9 @@ struct AlarmArguments {
   int pieces_across;
 };
 
+template <class Visit>
+constexpr void for_each_pointer(AlarmArguments& arguments, const Visit& visit) {
+  visit(arguments.flags.data, kFirstInput);
+}
+
 }  // namespace dwell::device

@@ -10,7 +10,10 @@ namespace dwell::device {
 template <class T, int kChannels, bool kLeast, int kRadiusX, int kRadiusY, int kLevels, int kRun, int kBatch>
 class Chords {
  public:
-  DWELL_INLINE static void run(const ChordsArguments& arguments) {
+  // The covers are read at computed places. From a slice's copy of the arguments, that would go through local memory.
+  DWELL_INLINE explicit Chords(const ChordsArguments& parameter) : covers_(parameter.covers) {}
+
+  DWELL_INLINE void run(const ChordsArguments& arguments) const {
     const TiledWindow& window = arguments.window;
     const int channel = blockIdx.x % kChannels;
     const int tile = blockIdx.x / kChannels;
@@ -37,7 +40,7 @@ class Chords {
           if (dy < -kRadiusY || dy >= kRadiusY + kChordGroup) continue;
 #pragma unroll
           for (int n = 0; n < kChordGroup; ++n) {
-            const ChordsArguments::Cover& cover = arguments.covers[kMiddleChord + dy - n];
+            const ChordsArguments::Cover& cover = covers_[kMiddleChord + dy - n];
             best[group + n] = pick(best[group + n], pick(*reinterpret_cast<const T*>(own + cover.first),
                                                          *reinterpret_cast<const T*>(own + cover.second)));
           }
@@ -101,6 +104,8 @@ class Chords {
       __syncthreads();
     }
   }
+
+  const ChordsArguments::Cover* covers_;
 };
 
 }  // namespace dwell::device

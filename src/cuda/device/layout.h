@@ -53,6 +53,24 @@ struct StackLayout {
   unsigned inverse_planes;  // rounded up
 };
 
+// What the pointers of a procedure's kernel lead to. There are at most three inputs.
+enum Operand { kFirstInput, kSecondInput, kLastInput, kResult, kWorkspace, kOperands };
+
+struct SliceSteps {
+  StackLayout stack;
+  struct {
+    long long t, z, c;  // bytes
+  } steps[kOperands];
+};
+
+// The one parameter of a procedure's kernel for a stack. Each kind of `Arguments` has a function for_each_pointer,
+// which visits those that differ from slice to slice, with their Operand.
+template <class Arguments>
+struct Stacked {
+  Arguments first;
+  SliceSteps slices;
+};
+
 // A rectangle of the output, cut into tiles.
 struct TileGrid {
   int x0, y0, x1, y1;

@@ -38,6 +38,13 @@ struct FoldArguments {
   bool finishes;  // this is the second launch
 };
 
+template <class Visit>
+constexpr void for_each_pointer(FoldArguments& arguments, const Visit& visit) {
+  visit(arguments.input.image.data, kFirstInput);
+  visit(arguments.totals, kWorkspace);
+  visit(arguments.result, kResult);
+}
+
 constexpr int kCountThreads = 512;
 constexpr int kSharedCounters = 48 * 1024 / 4;
 constexpr int kDigitBits = 8;  // of a percentile
@@ -86,5 +93,14 @@ struct CountArguments {
   int shift;      // the place of this launch's digit
   bool finishes;  // this is a second launch, for counts that are too many for one block
 };
+
+template <class Visit>
+constexpr void for_each_pointer(CountArguments& arguments, const Visit& visit) {
+  visit(arguments.input.image.data, kFirstInput);
+  visit(arguments.extremes, kSecondInput);
+  visit(arguments.progress, kWorkspace);
+  visit(arguments.counts, kWorkspace);
+  visit(arguments.result, kResult);
+}
 
 }  // namespace dwell::device

@@ -45,6 +45,15 @@ struct LabelArguments {
   bool diagonals;
 };
 
+template <class Visit>
+constexpr void for_each_pointer(LabelArguments& arguments, const Visit& visit) {
+  visit(arguments.input.data, kFirstInput);
+  visit(arguments.result.data, kResult);
+  visit(arguments.words, kWorkspace);
+  visit(arguments.parents, kWorkspace);
+  visit(arguments.groups, kWorkspace);
+}
+
 // A warp walks down a band of kWarp columns, and loads this many rows at once.
 constexpr int kObjectBatchRows = 8;
 
@@ -58,5 +67,13 @@ struct ObjectArguments {
   int band_rows;
   bool hashed;
 };
+
+template <class Visit>
+constexpr void for_each_pointer(ObjectArguments& arguments, const Visit& visit) {
+  visit(arguments.labels.data, kFirstInput);
+  visit(arguments.intensity.data, kSecondInput);
+  visit(arguments.table.data, kResult);
+  visit(arguments.ledger, kWorkspace);
+}
 
 }  // namespace dwell::device

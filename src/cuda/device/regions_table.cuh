@@ -146,7 +146,7 @@ DWELL_INLINE void write_table(const ObjectArguments& arguments) {
   const int y = blockIdx.x * kBlockThreads + threadIdx.x;
   if (y >= arguments.table.height) return;
   const auto ledger = ledger_of<objects::SumOf<Intensity>>(arguments);
-  if (y == 0) ledger.check_room(arguments.report);
+  if (y == 0) ledger.template check_room<ObjectAtomics>(arguments.report);
   ledger.write_row(y + 1, arguments.intensity.data != nullptr, &Channel<f64, 1, 0>{arguments.table}.sample(0, y));
 }
 

@@ -13,6 +13,17 @@ struct Tiled : Job {
   int detail;  // each kernel says what
 };
 
+// The tables of columns and rows serve all slices.
+template <class Job, class Visit>
+constexpr void for_each_pointer(Tiled<Job>& job, const Visit& visit) {
+  visit(job.source.data, kFirstInput);
+  visit(job.result.data, kResult);
+  if constexpr (requires { job.xs; }) {
+    visit(job.xs.data, kSecondInput);
+    visit(job.ys.data, kLastInput);
+  }
+}
+
 struct OrientJob {
   sampling::Raster source, result;
 };

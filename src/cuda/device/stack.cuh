@@ -40,4 +40,22 @@ struct Slice {
   }
 };
 
+// By way of an integer, the compiler would no longer know that it points to global memory.
+template <class T>
+DWELL_INLINE void move_by(T*& pointer, long long bytes) {
+  pointer = reinterpret_cast<T*>(const_cast<char*>(reinterpret_cast<const char*>(pointer)) + bytes);
+}
+
+// The arguments of a procedure's kernel, for this block's slice.
+template <class Arguments>
+DWELL_INLINE Arguments in_slice(const Stacked<Arguments>& all) {
+  const Slice slice(all.slices.stack);
+  Arguments own = all.first;
+  for_each_pointer(own, [&](auto*& pointer, Operand operand) {
+    const auto& step = all.slices.steps[operand];
+    move_by(pointer, slice.t * step.t + slice.z * step.z + slice.c * step.c);
+  });
+  return own;
+}
+
 }  // namespace dwell::device

@@ -16,12 +16,23 @@ struct TiledWindow {
   double fill;
 };
 
+template <class Visit>
+constexpr void for_each_pointer(TiledWindow& arguments, const Visit& visit) {
+  visit(arguments.input.data, kFirstInput);
+  visit(arguments.result.data, kResult);
+}
+
 struct DenoiseArguments {
   TiledWindow window;
   double rate;
   double space_rate;
   double allowance;
 };
+
+template <class Visit>
+constexpr void for_each_pointer(DenoiseArguments& arguments, const Visit& visit) {
+  for_each_pointer(arguments.window, visit);
+}
 
 // Samples from one row of a tile to the next. It is odd, so that a column lies in all banks.
 constexpr int tile_pitch(int width, int halo) { return (width + 2 * halo) | 1; }
@@ -49,5 +60,10 @@ struct ChordsArguments {
   TiledWindow window;
   Cover covers[2 * kMiddleChord + 1];
 };
+
+template <class Visit>
+constexpr void for_each_pointer(ChordsArguments& arguments, const Visit& visit) {
+  for_each_pointer(arguments.window, visit);
+}
 
 }  // namespace dwell::device

@@ -47,7 +47,7 @@ class ChordsProcedure final : public Procedure {
   [[nodiscard]] std::vector<std::string> sources() const override {
     return {kernel_source(
         "chords.cuh", "ChordsArguments",
-        fmt::format("Chords<{}, {}, {}, {}, {}, {}, {}, {}>::run", info(format_.type).name, format_.channels,
+        fmt::format("Chords<{}, {}, {}, {}, {}, {}, {}, {}>(first).run", info(format_.type).name, format_.channels,
                     method_.least, method_.radius_x(), method_.radius_y(), levels_, tile_.height, batch_))};
   }
 

@@ -59,9 +59,9 @@ class Counting final : public Procedure {
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
     device::CountArguments arguments = arguments_for(launch);
     const int64_t blocks = std::min(blocks_for_batches(launch.inputs[0].shape, kCountThreads),
-                                    int64_t{kCountingBlocksPerMultiprocessor} * launcher.multiprocessors());
+                                    launcher.share_of(kCountingBlocksPerMultiprocessor));
     const int words = copies() > 0 ? copies() * block_counters() : device::kSharedCounters;
-    launcher.clear(launch.workspace, workspace_bytes({}, {}));
+    launcher.clear_workspace();
     for (int digit = reads() - 1; digit >= 0; --digit) {
       arguments.shift = digit * device::kDigitBits;
       launcher.launch(0, blocks, arguments, std::max(words * int{sizeof(unsigned)}, kSumBytes), kCountThreads);
@@ -89,7 +89,7 @@ class Counting final : public Procedure {
 
   [[nodiscard]] device::CountArguments arguments_for(const backend::Launch& launch) const {
     device::CountArguments arguments{};
-    arguments.input = as_sequence(launch.inputs[0]);
+    arguments.input = as_sequence(launch);
     arguments.progress = reinterpret_cast<device::Progress*>(launch.workspace);
     arguments.counts = reinterpret_cast<unsigned*>(launch.workspace + sizeof(device::Progress));
     arguments.result = reinterpret_cast<void*>(launch.outputs[0].address);

@@ -53,8 +53,8 @@ class Folding final : public Procedure {
 
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
     const backend::View& image = launch.inputs[0];
-    const int enough = std::min(kBlocksPerMultiprocessor * launcher.multiprocessors(), device::kRoundTotals);
-    device::FoldArguments arguments{as_sequence(image), reinterpret_cast<void*>(launch.workspace),
+    const int64_t enough = std::min<int64_t>(launcher.share_of(kBlocksPerMultiprocessor), device::kRoundTotals);
+    device::FoldArguments arguments{as_sequence(launch), reinterpret_cast<void*>(launch.workspace),
                                     reinterpret_cast<void*>(launch.outputs[0].address),
                                     static_cast<int>(blocks_for(image.shape.size, enough)), false};
     launcher.launch(0, arguments.blocks, arguments, kSharedBytes, kFoldThreads);
@@ -83,12 +83,15 @@ class Folding final : public Procedure {
 
 }  // namespace
 
-device::Sequence as_sequence(const backend::View& view) {
+device::Sequence as_sequence(const backend::Launch& launch) {
+  const backend::View& view = launch.inputs[0];
+  const backend::Slice& step = launch.steps[0];
+  const uint64_t starts = view.address | step.t | step.z | step.c;
   const Size size = view.shape.size;
   const bool whole_rows =
       view.strides.y % device::kVectorBytes == 0 && view.shape.row_bytes() % device::kVectorBytes == 0;
   return {as_argument(view), static_cast<unsigned>(size.width * size.height), view.contiguous(),
-          view.address % device::kVectorBytes == 0 && (view.contiguous() || whole_rows)};
+          starts % device::kVectorBytes == 0 && (view.contiguous() || whole_rows)};
 }
 
 int64_t blocks_for_batches(const Shape& shape, int threads) {

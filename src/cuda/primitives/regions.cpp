@@ -56,7 +56,7 @@ class Labeller final : public Procedure {
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override {
-    const auto source = [](std::string_view function) {
+    const auto source = [this](std::string_view function) {
       return kernel_source("regions_label.cuh", "LabelArguments", function);
     };
     return {source(fmt::format("join_in_tiles<{}>", info(input_).name)), source("join_tiles"), source("number_roots"),
@@ -109,7 +109,7 @@ class ObjectTable final : public Procedure {
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override {
-    const auto source = [](std::string_view function) {
+    const auto source = [this](std::string_view function) {
       return kernel_source("regions_table.cuh", "ObjectArguments", function);
     };
     const TypeInfo& intensity = info(intensity_);
@@ -126,7 +126,7 @@ class ObjectTable final : public Procedure {
     constexpr int64_t kTallestBand = 256;
     const Size size = launch.inputs[0].shape.size;
     const int64_t strips = divide_up<int64_t>(size.width, device::kWarp);
-    const int64_t bands = std::max<int64_t>(kWarpsPerMultiprocessor * launcher.multiprocessors() / strips, 1);
+    const int64_t bands = std::max<int64_t>(launcher.share_of(kWarpsPerMultiprocessor) / strips, 1);
     const int64_t rows = std::clamp(round_up<int64_t>(divide_up(size.height, bands), device::kObjectBatchRows),
                                     kShortestBand, kTallestBand);
     const device::ObjectArguments arguments{
@@ -138,7 +138,7 @@ class ObjectTable final : public Procedure {
         .strips = static_cast<int>(strips),
         .band_rows = static_cast<int>(rows),
         .hashed = !launch.uniforms.empty() && launch.uniforms[0] != 0};
-    launcher.clear(launch.workspace, workspace_bytes(size, launch.size));
+    launcher.clear_workspace();
     launcher.launch(kTally, blocks_for(strips * divide_up(size.height, rows) * device::kWarp), arguments,
                     kBlockThreads * sizeof(objects::Tally<Sum>));
     launcher.launch(kWriteTable, blocks_for(launch.size.height), arguments);
