@@ -19,7 +19,7 @@ struct ArrayCase {
 std::ostream& operator<<(std::ostream& out, const ArrayCase& one) { return out << one.text; }
 
 ArrayShape volume(Type type, int channels = 1) {
-  return {channels == 1 ? "zyx" : "zyxc", {type, channels == 1 ? 141 : 37, 13, channels}, 7};
+  return {channels == 1 ? "zyx" : "zyxc", {type, channels == 1 ? 144 : 37, 13, channels}, 7};
 }
 
 ArrayShape signal(Type type) { return {"tx", {type, 300, 1, 1}, 1, 2}; }
@@ -34,6 +34,8 @@ std::string counting(int count, const std::string& form = "N") {
 
 std::vector<ArrayCase> depth_cases() {
   return {
+      {"clamped_median", "median(3, z=3)", volume(kU16), true},
+      {"clamped_gaussian", "gaussian(2, z=2)", {"zyx", {kU16, 144, 17, 1}, 30}, true},
       {"median", "median(3, z=3, BORDER)", volume(kU16), true},
       {"long_gaussian", "gaussian(1, z=2, BORDER)", {"zyx", {kU16, 141, 13, 1}, 30}, true},
       {"short_gaussian", "map(v - @dark) | gaussian(1, z=0.5, BORDER)", volume(kU8), true},

@@ -62,8 +62,9 @@ int main(int argc, char** argv) {
   constexpr int kSkipped = 77;  // as CTest and Automake read it
 
   testing::InitGoogleTest(&argc, argv);
-  if (const std::string depth = setting("DWELL_TEST_DEPTH", "full"); depth != "full" && depth != "sample") {
-    std::cerr << "DWELL_TEST_DEPTH is " << depth << ", but must be full or sample\n";
+  if (const std::string depth = setting("DWELL_TEST_DEPTH", "full");
+      depth != "full" && depth != "sample" && depth != "every") {
+    std::cerr << "DWELL_TEST_DEPTH is " << depth << ", but must be full, sample or every\n";
     return 2;
   }
   const int result = RUN_ALL_TESTS();
