@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 namespace dwell::plan {
@@ -55,8 +56,20 @@ class Survey {
   Demands demands;
 
  private:
+  // A check looks at whatever it is given of an image, so it demands nothing.
   void visit(const ir::Block& block) {
-    for (const auto& step : block) std::visit([this](const auto& one) { this->visit(one); }, step);
+    std::set<ir::ImageId> flags;
+    for (const auto& step : block) {
+      const auto* primitive = std::get_if<ir::Primitive>(&step);
+      if (primitive != nullptr && primitive->is_alarm()) flags.insert(primitive->result);
+    }
+    for (const auto& step : block) {
+      std::visit(
+          [&](const auto& one) {
+            if (!flags.contains(one.result)) this->visit(one);
+          },
+          step);
+    }
   }
 
   void visit(const ir::Stage& stage) {
@@ -105,7 +118,8 @@ class Survey {
   // One that has no reach works on each slice alone.
   void visit(const ir::Primitive& primitive) {
     Margin own = margin_along(primitive.reach.value_or(ir::Reach{}), axis_);
-    if (!primitive.reach && is_within_slice(axis_)) own.whole = primitive.label + " reads across it";
+    const bool copies = std::holds_alternative<ir::Reorder>(primitive.method);
+    if (!primitive.reach && !copies && is_within_slice(axis_)) own.whole = primitive.label + " reads across it";
     margins_[primitive.result] = followed_by(read_all(primitive.inputs), own);
   }
 

@@ -182,6 +182,15 @@ def test_a_bound_kernel_is_not_cut_along_z_though_it_is_as_deep():
         )
 
 
+def test_int64_does_not_keep_an_image_from_being_cut():
+    work = dwell.Pipeline("correlate(@taps)", device="cpu", taps=dwell.asbuffer(np.int64([[1, -2, 3]]), "cpu"))
+    same(computed(map_tiles(work, da.from_array(IMAGE, chunks=32), device="cpu")), work(IMAGE))
+    stamps = IMAGE.astype("i8") + 2**60
+    same(computed(map_tiles(pipeline("identity"), da.from_array(stamps, chunks=32), device="cpu")), stamps)
+    with pytest.raises(dwell.ResultError, match="i64"):
+        computed(map_tiles(work, da.from_array(stamps, chunks=32), device="cpu"))
+
+
 @pytest.mark.parametrize("axes", ["tzyx", "zytx", "ctyx"])
 def test_a_chunk_of_frames_is_one_call(axes):
     stack, blur = noise(6, 6, 6, 6), pipeline("box_sum(3)")
