@@ -215,7 +215,7 @@ Anchor Arguments::anchor() const {
 Rectangle Arguments::rectangle() const {
   Sides sides{.width = whole("w", 1, kMaxWindow), .depth = whole("z", 1, kMaxWindow)};
   if (given("h")) sides.height = whole("h", 1, kMaxWindow);
-  const Rectangle asked{sides, anchor()};
+  Rectangle asked{sides, anchor()};
   std::ignore = asked.anchor.window(sides);
   return asked;
 }
