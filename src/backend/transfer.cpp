@@ -30,7 +30,10 @@ void copy_in_tiles(uint64_t from, uint64_t to, const Transfer::Loops& loops) {
 }  // namespace
 
 Transfer::Transfer(const View& from, const View& to)
-    : from_(from.address), to_(to.address), sample_(info(from.shape.format.type).bytes) {
+    : from_(from.address),
+      to_(to.address),
+      sample_(info(from.shape.format.type).bytes),
+      images_(from.is_image() && to.is_image()) {
   const PerAxis extents = from.shape.extents();
   std::array axes = kAllAxes;
   std::ranges::sort(axes, {}, [&](Axis axis) { return to.strides[axis]; });

@@ -27,8 +27,12 @@ class Transfer {
   // The sides of such a rectangle, of at most `samples`. It is square unless one of the loops is short.
   static std::array<int64_t, 2> tile_of(const Loops& loops, int64_t samples);
 
-  // Whether `for_each_rows` makes one call, and with rows of more than single samples.
-  [[nodiscard]] bool is_rows() const { return rank_ == 0 || (is_dense() && rank_ <= 2); }
+  // Whether a GPU's driver makes the copy quickly: `for_each_rows` makes one call, of an image or of rows that are
+  // long.
+  [[nodiscard]] bool is_rows() const {
+    constexpr int64_t kShortRow = 64;
+    return images_ || rank_ == 0 || (is_dense() && (rank_ == 1 || (rank_ == 2 && row_bytes() >= kShortRow)));
+  }
 
   // That lie together on both sides.
   [[nodiscard]] int64_t row_bytes() const { return is_dense() ? sample_ * loops_[0].count : sample_; }
@@ -74,6 +78,7 @@ class Transfer {
   uint64_t from_;
   uint64_t to_;
   int64_t sample_;
+  bool images_;
   Loops loops_{};  // the target's innermost first
   int rank_ = 0;
 };

@@ -141,6 +141,8 @@ class Selector {
 
   Operand operand(NodeId id, SampleType lane) {
     if (!nodes_[id].varying) return {uniform(id, lane)};
+    const SampleType wider = info(lane).wider;  // only such a plane has margins
+    if (planes_[id] == kAbsent && wider != lane) return {converted(copy(operand(id, wider), wider), lane)};
     if (planes_[id] == kAbsent) return samples(nodes_[id], lane).front();
     return {converted(planes_[id], lane)};
   }

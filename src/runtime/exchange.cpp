@@ -23,6 +23,8 @@ constexpr int64_t kTasksPerThread = 3;  // fewer do not repay waking it
 constexpr int64_t kMostBands = 16;
 constexpr int64_t kRowsPerHaloRow = 4;  // a band of several passes computes its halo again
 
+bool is_image(const Exchange::Leg& leg) { return leg.host.view.is_image() && leg.device.is_image(); }
+
 bool is_staged(const Link& link, const std::optional<Exchange::Leg>& leg) {
   if (!leg || leg->host.pinned()) return false;
   if (leg->host.pinning == Pinning::kPart) return true;  // the driver refuses such memory
@@ -48,8 +50,9 @@ Exchange::Exchange(Context& context, const std::optional<Leg>& in, const std::op
   Link& link = context.link();
   const bool stages_up = is_staged(link, in_);
   const bool stages_down = is_staged(link, out_);
-  if (halo && in_->device.shape.size == out_->device.shape.size && (stages_up || in_->host.pinned()) &&
-      (stages_down || out_->host.pinned()) && !in_->host.view.overlaps(out_->host.view)) {
+  if (halo && is_image(*in) && is_image(*out) && in_->device.shape.size == out_->device.shape.size &&
+      (stages_up || in_->host.pinned()) && (stages_down || out_->host.pinned()) &&
+      !in_->host.view.overlaps(out_->host.view)) {
     const int64_t bytes = in_->device.shape.bytes() + out_->device.shape.bytes();
     const int64_t thrifty = height_ / std::max<int64_t>(kRowsPerHaloRow * halo_, 1);
     bands_ = std::clamp<int64_t>(std::min(bytes / link.piece_bytes(), thrifty), 1, kMostBands);
@@ -69,8 +72,7 @@ Exchange::Exchange(Context& context, const std::optional<Leg>& in, const std::op
 // Images stay as they are, and other arrays become rows of bytes. One that is several such on the device itself stays
 // an array, in pinned memory, which a queue takes as it is.
 std::optional<Exchange::Leg> Exchange::as_rows(std::optional<Leg> leg, std::optional<Reordering>& reordering) {
-  if (!leg || context_.device().shares_host_memory() || (leg->host.view.is_image() && leg->device.is_image()))
-    return leg;
+  if (!leg || context_.device().shares_host_memory() || is_image(*leg)) return leg;
   View& host = leg->host.view;
   if (!backend::Transfer(host, leg->device).is_rows()) {
     Pool::Block block = context_.pinned_pool().take(host.shape.bytes());

@@ -37,7 +37,7 @@ class Exchange {
   using Compute = std::function<void(std::optional<Rows>)>;
 
   // Takes all the memory that it needs, and adds no work. `halo` is how many rows round a band its
-  // work reads, and is only for images; without one there is a single band.
+  // work reads; without one, or unless both sides are images, there is a single band.
   Exchange(Context& context, const std::optional<Leg>& in, const std::optional<Leg>& out,
            std::optional<int64_t> halo = std::nullopt);
 

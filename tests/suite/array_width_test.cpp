@@ -1,5 +1,8 @@
 // A GPU fits a stack's kernels to its width: strips do their own borders with slices side by side, and runs take
-// several short rows. These are the widths and heights at which that changes.
+// several short rows. These are the widths and heights at which that changes, and other sizes at which the work is cut
+// up.
+#include <numeric>
+
 #include "suite/array_trial.h"
 #include "suite/depth.h"
 #include "suite/device.h"
@@ -30,6 +33,32 @@ TEST_P(ArrayWidths, SmallSlicesAgreeWithTheReference) {
     const ArrayTrial trial(one.text, shape);
     EXPECT_TRUE(trial.on_device(shared_context()));
     EXPECT_TRUE(trial.on_device(shared_context(), Spacing::kPart));
+  }
+}
+
+class ArraySizes : public DeviceTest {};
+
+TEST_F(ArraySizes, MoreSlicesOrPlanesThanAGridHolds) {
+  // A mirrored border keeps the pass in a grid of slices.
+  for (const ArrayShape& shape : {ArrayShape{"zyx", {kU8, 2, 2, 1}, 65'540}, {"tcyx", {kU8, 2, 1, 1000}, 1, 66}})
+    EXPECT_TRUE(ArrayTrial("erode(2, border=mirror) | flip(both)", shape).on_device(shared_context()))
+        << describe(shape);
+}
+
+TEST_F(ArraySizes, AnImageWithGapsBetweenPixelsCrossesInPieces) {
+  const Context context(device(), {{"DWELL_PIECE_BYTES", "256"}, {"DWELL_THREADS", "4"}});
+  for (const int channels : {3, 70}) {
+    const int64_t room = channels + 1;
+    const std::array<int64_t, 3> extents{40, 50, channels};
+    const std::array<int64_t, 3> strides{50 * room, room, 1};
+    std::vector<uint8_t> in(extents[0] * strides[0]);
+    std::iota(in.begin(), in.end(), uint8_t{0});
+    std::vector<uint8_t> out(in.size(), 7);
+    const Pipeline invert(context, "map(255 - v, type=u8)");
+    check(dwell_process_array(invert.id(), DWELL_U8, "yxc", extents.data(), strides.data(), 3, in.data(),
+                              std::ssize(in), DWELL_U8, "yxc", extents.data(), strides.data(), 3, out.data(),
+                              std::ssize(out)));
+    for (int64_t i = 0; i < std::ssize(in); ++i) ASSERT_EQ(out[i], i % room == channels ? 7 : 255 - in[i]) << i;
   }
 }
 

@@ -70,6 +70,17 @@ TEST_F(StorageTypes, AHalfIsRoundedOnce) {
     EXPECT_THAT(result_of<uint16_t>(text, kF32, terms), ElementsAre(0x3C01)) << text;
 }
 
+TEST_F(StorageTypes, ANeighbourIsStoredAsItIs) {
+  const Image image = noise({kU8, 37, 5, 1}, 1);
+  for (const std::string type : {"i8", "f16", "i64"}) {
+    for (const std::string border : {"clamp", "mirror", "wrap", "constant, value=3"}) {
+      const std::string text = "map(v / 3, type=u8) | map(v(2, -1), type=" + type + ", border=" + border + ")";
+      EXPECT_TRUE(Trial(text, image).packed(shared_context("cpu")));
+      EXPECT_TRUE(Trial(text.substr(text.find('|') + 1), image).packed(shared_context("cpu")));
+    }
+  }
+}
+
 TEST_F(StorageTypes, LoadsAndStoresCostNoPass) {
   for (const auto& [type, text] :
        {std::pair{kU8, "map(v / 255, type=f16)"}, {kF16, "gaussian(0.6)"}, {kI8, "erode(3)"}}) {
