@@ -45,7 +45,13 @@ TEST_P(Launch, ComputesItsRegionAndNothingElse) {
                          context.device().counters.bytes_uploaded);
   const auto after_launch = [&](const Rect& region) {
     context.queue().copy(source.view, target.view);
-    context.queue().launch(kernel, {shape.size, region, {&source.view, 1}, {&target.view, 1}, {}});
+    const std::array<backend::Slice, 2> steps{};
+    context.queue().launch(kernel, {.size = shape.size,
+                                    .region = region,
+                                    .inputs = {&source.view, 1},
+                                    .outputs = {&target.view, 1},
+                                    .uniforms = {},
+                                    .steps = steps});
     std::vector<uint8_t> result(shape.bytes());
     context.queue().download(target.view, View::of_host(result.data(), shape.row_bytes(), shape),
                              context.device().counters.bytes_downloaded);

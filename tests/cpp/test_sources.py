@@ -48,7 +48,7 @@ def test_it_compiles_without_warnings(compiler, standard, tmp_path):
 
 def test_mistakes_that_a_compiler_can_see_are_named():
     mistakes = {
-        "buffer.upload(std::vector<int64_t>(1))": "no sample or pixel type",
+        "buffer.upload(std::vector<uint64_t>(1))": "no sample or pixel type",
         "buffer.download(constant)": "cannot be const",
         'buffer.download(dwell::HostArray(constant, "x", {1}))': "writes to the array",
         'dwell::array_of<int[2]>("x", {1})': "as the axis c",
