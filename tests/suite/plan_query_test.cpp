@@ -55,7 +55,8 @@ TEST_F(PlanQuery, TellsAShapeWithoutCompilingOrMemory) {
 }
 
 TEST_F(PlanQuery, TellsTheReachAlongEachAxis) {
-  const Pipeline windows(shared_context(), "output side = box_mean(5, 1); repeat(3) { map(v(1, -2, 1), type=u8) } | median(3)");
+  const Pipeline windows(shared_context(),
+                         "output side = box_mean(5, 1); repeat(3) { map(v(1, -2, 1), type=u8) } | median(3)");
   EXPECT_THAT(planned_reach(windows, "x"), FieldsAre(2, 4, ""));
   EXPECT_THAT(planned_reach(windows, "y"), FieldsAre(7, 1, ""));
   EXPECT_THAT(planned_reach(windows, "z"), FieldsAre(0, 3, ""));

@@ -59,7 +59,7 @@ void convert(const Line& line) {
     if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
       out[i] = static_cast<To>(math::to_bits(in[i] + math::kRounder<From>));
     } else {
-      out[i] = static_cast<To>(in[i]);
+      out[i] = static_cast<To>(in[i]);  // NOLINT(bugprone-signed-char-misuse): an i8 is a number
     }
   }
 }
