@@ -139,8 +139,8 @@ void compare_growth(const Device& device, const std::string& text) {
   const Input large(DWELL_U16, "zyx", {32 * kTimes, 512, 512});
   print_comparison({"`" + text + "`, 320 slices", checked_microseconds(device, text, large)},
                    {"32 slices", checked_microseconds(device, text, small)}, {"at most 10 times as long", kTimes});
-  const auto megabytes = [&](const Input& input) { return ArrayJob(device, text, input).bytes_reserved() / 1e6; };
-  print_comparison({"its memory, in MB", megabytes(large)}, {"32 slices", megabytes(small)},
+  const auto mebibytes = [&](const Input& input) { return ArrayJob(device, text, input).bytes_reserved() / 0x1p20; };
+  print_comparison({"its memory, in MiB", mebibytes(large)}, {"32 slices", mebibytes(small)},
                    {"at most 10 times as much", kTimes});
 }
 
