@@ -19,6 +19,8 @@ T& required(T* pointer, std::string_view name) {
 }
 
 std::string_view required_text(const char* text, std::string_view name);
+// Null is "".
+inline const char* optional_text(const char* text) { return text == nullptr ? "" : text; }
 
 int64_t not_negative(int64_t value, std::string_view name);
 

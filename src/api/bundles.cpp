@@ -93,7 +93,7 @@ dwell_status dwell_bundle_compile(const char* text, const char* inputs, const ch
     const std::string_view file = required_text(path, "path");
     const std::string list = join(list_items(required_text(inputs, "inputs")), " ");
     Bundle bundle = cuda::compile_ahead(runtime::graphs_for(program, list, runtime::Coverage::kEverySize),
-                                        architectures == nullptr ? "" : architectures);
+                                        optional_text(architectures));
     bundle.text = program.text();
     bundle.inputs = list;
     bundle.release = fmt::format("{}.{}.{}", DWELL_VERSION_MAJOR, DWELL_VERSION_MINOR, DWELL_VERSION_PATCH);

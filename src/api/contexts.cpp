@@ -81,7 +81,7 @@ dwell_status dwell_device_info(int32_t index, const char* key, char* text, int64
 dwell_status dwell_open(const char* device, dwell_context* out) {
   return guarded(__func__, [&] {
     dwell_context& handle = required(out, "out");
-    handle = add_handle(open_context(device == nullptr ? "" : device), 0);
+    handle = add_handle(open_context(optional_text(device)), 0);
   });
 }
 

@@ -23,9 +23,7 @@ Feed::Timeout checked_timeout(int32_t milliseconds) {
   return milliseconds == -1 ? Feed::Timeout() : std::chrono::milliseconds(milliseconds);
 }
 
-size_t output_index(const Feed& feed, const char* name) {
-  return feed.pipeline().output_index(name == nullptr ? "" : name);
-}
+size_t output_index(const Feed& feed, const char* name) { return feed.pipeline().output_index(optional_text(name)); }
 
 }  // namespace
 

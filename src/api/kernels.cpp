@@ -38,7 +38,7 @@ dwell_status dwell_kernel_create(dwell_context context, const char* source, cons
     const std::string text(required_text(source, "source"));
     const std::string function(required_text(name, "name"));
     add_kernel(context, out,
-               [&](backend::Interop& gpu) { return gpu.compile(text, function, options == nullptr ? "" : options); });
+               [&](backend::Interop& gpu) { return gpu.compile(text, function, optional_text(options)); });
   });
 }
 
@@ -63,7 +63,7 @@ dwell_status dwell_kernel_wrap(dwell_context context, uint64_t function, int32_t
            DWELL_CUDA_FUNCTION, DWELL_CUDA_KERNEL);
     }
     add_kernel(context, out, [&](backend::Interop& gpu) {
-      return gpu.wrap(function, kind == DWELL_CUDA_KERNEL, declaration == nullptr ? "" : declaration);
+      return gpu.wrap(function, kind == DWELL_CUDA_KERNEL, optional_text(declaration));
     });
   });
 }

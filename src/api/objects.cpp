@@ -25,21 +25,19 @@ std::shared_ptr<const runtime::ObjectList> list_of(dwell_handle handle, std::str
 }  // namespace
 
 dwell_status dwell_pipeline_list_objects(dwell_pipeline pipeline, const char* output) {
-  return guarded(__func__, [&] {
-    find<runtime::Pipeline>(pipeline, "pipeline")->list_objects(output == nullptr ? "" : output, true);
-  });
+  return guarded(__func__,
+                 [&] { find<runtime::Pipeline>(pipeline, "pipeline")->list_objects(optional_text(output), true); });
 }
 
 dwell_status dwell_pipeline_unlist_objects(dwell_pipeline pipeline, const char* output) {
-  return guarded(__func__, [&] {
-    find<runtime::Pipeline>(pipeline, "pipeline")->list_objects(output == nullptr ? "" : output, false);
-  });
+  return guarded(__func__,
+                 [&] { find<runtime::Pipeline>(pipeline, "pipeline")->list_objects(optional_text(output), false); });
 }
 
 dwell_status dwell_objects_read(dwell_handle pipeline_or_feed, const char* output, int32_t host_type, void* host,
                                 int64_t host_bytes, int64_t* out_count) {
   return guarded(__func__, [&] {
-    const auto list = list_of(pipeline_or_feed, output == nullptr ? "" : output);
+    const auto list = list_of(pipeline_or_feed, optional_text(output));
     if (!list)
       fail(DWELL_ERROR_ARGUMENT, advice("; call ", "dwell_pipeline_list_objects", " before it"),
            "the frame has no such list");

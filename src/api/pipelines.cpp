@@ -91,7 +91,7 @@ dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char*
 dwell_status dwell_pipeline_output_kind(dwell_pipeline pipeline, const char* output, int32_t* out_kind) {
   return guarded(__func__, [&] {
     const auto found = find<Pipeline>(pipeline, "pipeline");
-    const size_t index = found->output_index(output == nullptr ? "" : output);
+    const size_t index = found->output_index(optional_text(output));
     required(out_kind, "out_kind") = static_cast<int32_t>(found->names().kinds[index]);
   });
 }
@@ -126,7 +126,7 @@ dwell_status dwell_pipeline_prepare(dwell_pipeline pipeline, int32_t type, int64
   return guarded(__func__, [&] {
     const auto found = find<Pipeline>(pipeline, "pipeline");
     const Shape input = checked_shape(type, width, height, channels);
-    const size_t index = found->output_index(output == nullptr ? "" : output);
+    const size_t index = found->output_index(optional_text(output));
     runtime::Run run(*found, input);
     arrange_packed(run, input, {});
     run.warm_up(1);
@@ -141,7 +141,7 @@ dwell_status dwell_pipeline_prepare_array(dwell_pipeline pipeline, int32_t type,
   return guarded(__func__, [&] {
     const auto found = find<Pipeline>(pipeline, "pipeline");
     const Shape input = ArrayArguments{type, axes, extents, nullptr, rank}.shape();
-    const size_t index = found->output_index(output == nullptr ? "" : output);
+    const size_t index = found->output_index(optional_text(output));
     runtime::Run run(*found, input);
     const backend::View result = arrange_packed(run, input, result_axes(dst_axes));
     run.warm_up(1);

@@ -34,7 +34,7 @@ dwell_status dwell_pipeline_plan_output(dwell_pipeline pipeline, int32_t type, c
   return guarded(__func__, [&] {
     const auto found = find<Pipeline>(pipeline, "pipeline");
     const Shape input = ArrayArguments{type, axes, extents, nullptr, rank}.shape();
-    const size_t index = found->output_index(output == nullptr ? "" : output);
+    const size_t index = found->output_index(optional_text(output));
     const auto [variant, inputs] = found->outline(input);
     const ir::ImageId image = variant->graph().outputs[index];
     const Shape shape = result_axes(index == 0 ? dst_axes : nullptr).of(variant->shape(image, inputs));

@@ -45,8 +45,12 @@ Definitions::Definitions(std::vector<lang::Definition> all, std::deque<lang::Cal
   }
 }
 
+size_t Definitions::visible_count(const lang::Position& at) const {
+  return at.within != nullptr ? at.within->definition : names_.size();
+}
+
 std::vector<std::string> Definitions::names(const lang::Position& at) const {
-  const std::span seen = std::span(names_).first(at.within != nullptr ? at.within->definition : names_.size());
+  const std::span seen = std::span(names_).first(visible_count(at));
   return {seen.begin(), seen.end()};
 }
 
@@ -54,7 +58,7 @@ bool Definitions::has(std::string_view word) const { return std::ranges::count(n
 
 std::optional<Definitions::Expansion> Definitions::expand(const lang::Item& item, Scope& scope) {
   const size_t index = std::ranges::find(names_, lower_case(item.word)) - names_.begin();
-  if (index >= (item.at.within != nullptr ? item.at.within->definition : names_.size())) return std::nullopt;
+  if (index >= visible_count(item.at)) return std::nullopt;
   const lang::Definition& definition = all_[index];
   const std::vector<std::string> parameters = parameter_names(definition);
   Operator declaration{definition.name, "", {}, nullptr};

@@ -30,6 +30,8 @@ class Definitions {
   [[nodiscard]] bool has(std::string_view word) const;
 
  private:
+  [[nodiscard]] size_t visible_count(const lang::Position& at) const;
+
   std::vector<lang::Definition> all_;
   std::vector<std::string> names_;  // in lower case
   std::deque<lang::Call>& calls_;

@@ -14,7 +14,7 @@ from . import _abi, _constants, _host, _objects
 from ._buffer import is_on_device
 from ._errors import ArgumentError, FeedFinishedError, FeedTimeoutError, HandleError
 from ._host import Array, Loan
-from ._layout import Layout, checked_axes, described
+from ._layout import Layout, described, optional_axes
 from ._settings import PipelineSettings
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Feed:
     ) -> None:
         self._pipeline = pipeline
         self._layout = described(shape, dtype, axes)
-        self._out_axes = None if out_axes is None else checked_axes(out_axes)
+        self._out_axes = optional_axes(out_axes)
         with pipeline._lock:
             self._outputs = {
                 name: pipeline._layout_given(self._layout, name, self._out_axes) for name in ("", *pipeline.outputs)

@@ -13,7 +13,7 @@ from . import _host, _labels
 from ._buffer import is_on_device
 from ._errors import ArgumentError, ResultError, ShapeError
 from ._feed import Feed
-from ._layout import Shape, checked_axes, is_image
+from ._layout import Shape, is_image, optional_axes
 from ._settings import PipelineSettings
 
 
@@ -25,7 +25,7 @@ class Stack(NamedTuple):
 
 def stack_of(frames: Any, axes: str | None) -> Stack:
     """`axes` are a frame's, or a whole stack's. Iterating over one image would give its rows, which pass for frames."""
-    axes = None if axes is None else checked_axes(axes)
+    axes = optional_axes(axes)
     holds_samples = hasattr(frames, "dtype") and hasattr(frames, "shape") and frames.dtype is not np.dtype(object)
     if holds_samples:
         shape = tuple(frames.shape)

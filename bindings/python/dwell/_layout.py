@@ -122,6 +122,10 @@ def checked_axes(axes: object) -> str:
     return letters
 
 
+def optional_axes(axes: object) -> str | None:
+    return None if axes is None else checked_axes(axes)
+
+
 def layout_of(dtype: np.dtype[Any], shape: Shape, axes: str | None = None) -> Layout:
     """Either byte order gives the native type, and bool gives uint8."""
     return _layout_of(dtype, shape, axes if axes is None or type(axes) is str else checked_axes(axes))

@@ -19,7 +19,7 @@ from ._errors import ArgumentError, PipelineError
 from ._host import Array
 from ._kernel import KernelRecipe
 from ._labels import is_labelled
-from ._layout import checked_axes, described
+from ._layout import checked_axes, described, optional_axes
 from ._settings import PipelineSettings
 
 Out = TypeVar("Out")
@@ -45,10 +45,6 @@ class Recipe:
         for name, (array, axes) in self.images.items():
             pipeline.bind(**{name: asbuffer(array, pipeline.context, axes=axes)})
         return pipeline.bind(**{name: kernel.build(pipeline.context) for name, kernel in self.kernels.items()})
-
-
-def _order(out_axes: str | None) -> str | None:
-    return None if out_axes is None else checked_axes(out_axes)
 
 
 def _deliver(made: Buffer | Array, target: Buffer | _host.Target) -> None:
@@ -95,7 +91,7 @@ class Pipeline(PipelineSettings):
         out_axes: str | None = None,
     ) -> tuple[tuple[int, ...], np.dtype[Any]]:
         """Compiles ahead of the first frame, and tells the shape and type of the result, or of a named output."""
-        layout = self._layout_given(described(shape, dtype, axes), output, _order(out_axes))
+        layout = self._layout_given(described(shape, dtype, axes), output, optional_axes(out_axes))
         return layout.shape, layout.dtype
 
     def explain(
@@ -111,7 +107,7 @@ class Pipeline(PipelineSettings):
         layout = described(shape, dtype, axes)
         with self._lock:
             self._choose_lists(layout, out_axes)
-            return _abi.pipeline_explain_array(self._id, *layout.array, _order(out_axes) or "", int(source))
+            return _abi.pipeline_explain_array(self._id, *layout.array, optional_axes(out_axes) or "", int(source))
 
     @overload
     def __call__(
@@ -163,7 +159,7 @@ class Pipeline(PipelineSettings):
 
         `outputs` names those that are wanted. As a dictionary, it gives each its place as `out` does, or None.
         """
-        given = self._run(image, {"": out, **self._places(outputs)}, axes, _order(out_axes))
+        given = self._run(image, {"": out, **self._places(outputs)}, axes, optional_axes(out_axes))
         return given.pop(""), given
 
     def measure(self, image: object, /, *, axes: str | None = None) -> dict[str, Any]:
@@ -227,7 +223,7 @@ class Pipeline(PipelineSettings):
         """
         if depth < 1:
             raise ArgumentError(f"depth is {depth}, but must be 1 or more")
-        out_axes = _order(out_axes)
+        out_axes = optional_axes(out_axes)
         if not isinstance(frames, Iterator):
             frames, axes, t = _frames.stack_of(frames, axes)
             if out_axes and t is not None:  # it speaks of the whole stack too
