@@ -76,21 +76,24 @@ Pool::Block Pool::take_as_it_is(int64_t bytes, Use use) {
 }
 
 std::unique_ptr<backend::Memory> Pool::allocate(int64_t bytes) {
-  const int64_t room = cap_ - bytes_in_use();
   const auto refuse_pinned = [&] {
     fail(DWELL_ERROR_MEMORY,
          "out of pinned host memory: {} bytes are wanted, and this context uses {}; release feeds or pinned memory, or "
          "use a smaller depth",
          bytes, bytes_in_use());
   };
-  if (bytes > room) {
-    if (space_ == backend::Space::kPinned) refuse_pinned();
-    const bool capped = cap_ != device_.total_memory();
-    fail(DWELL_ERROR_MEMORY, capped ? advice(", or raise it with ", "dwell_pool_set_cap") : Error::Parts{},
-         "out of memory: {} bytes are wanted, but {} are free under {} of {}; release buffers{}", bytes, room,
-         capped ? "the pool's cap" : "the device's total", cap_, capped ? "" : ", or use smaller images");
-  }
-  shrink(reuse_ ? room - bytes : 0);
+  // Another thread may take an idle block that was about to be freed, and then there is less room.
+  do {
+    const int64_t room = cap_ - bytes_in_use();
+    if (bytes > room) {
+      if (space_ == backend::Space::kPinned) refuse_pinned();
+      const bool capped = cap_ != device_.total_memory();
+      fail(DWELL_ERROR_MEMORY, capped ? advice(", or raise it with ", "dwell_pool_set_cap") : Error::Parts{},
+           "out of memory: {} bytes are wanted, but {} are free under {} of {}; release buffers{}", bytes, room,
+           capped ? "the pool's cap" : "the device's total", cap_, capped ? "" : ", or use smaller images");
+    }
+    shrink(reuse_ ? room - bytes : 0);
+  } while (bytes > cap_ - bytes_reserved());
   if (std::unique_ptr<backend::Memory> memory = device_.allocate(bytes, space_)) return memory;
   shrink(0);
   if (std::unique_ptr<backend::Memory> memory = device_.allocate(bytes, space_)) return memory;
