@@ -27,6 +27,7 @@ struct Launch {
   bool reads_host = false;  // an input is pinned host memory
   uint64_t workspace = 0;   // for a procedure: aligned to 64 bytes, and holding whatever was left there
   uint64_t report = 0;      // for a procedure with a check: a u32 in pinned memory, which it writes only on a fault
+  uint64_t totals = 0;      // for a pass that measures: see plan::Tallies. They are zero before and after.
   Stack stack{};
   std::span<const Slice> steps{};  // of each input, then each output; 0 where one image serves all along an axis
 

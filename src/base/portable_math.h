@@ -360,4 +360,22 @@ DWELL_MATH T atan2(T y, T x) {
   return y < 0 ? -angle : angle;
 }
 
+template <class T>
+DWELL_MATH T tan(T x) {
+  return sin(x) / cos(x);
+}
+
+template <class T>
+DWELL_MATH T log10(T x) {
+  return log(x) * static_cast<T>(0.4342944819032518);
+}
+
+template <class T>
+DWELL_MATH T hypot(T a, T b) {
+  const T large = magnitude(a) > magnitude(b) ? magnitude(a) : magnitude(b);
+  const T ratio = (magnitude(a) > magnitude(b) ? b : a) / large;
+  if (magnitude(a) == infinity<T>() || magnitude(b) == infinity<T>()) return infinity<T>();
+  return a == 0 && b == 0 ? 0 : large * static_cast<T>(::sqrt(fma(ratio, ratio, T{1})));
+}
+
 }  // namespace dwell::math

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/samples.h"
+#include "cpu/totals.h"
 #include "ir/evaluate.h"
 
 namespace dwell::cpu {
@@ -83,6 +84,8 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
   for (const ir::Node& node : compiled.nodes)
     values.push_back(node.varying ? 0 : evaluate_uniform(node, values, launch, at));
   const auto number = [&](const Weight& weight) { return weight.factor * value(weight.node.value_or(kOne)); };
+  const plan::Tallies& tallies = compiled.program.tallies;
+  plan::TotalsLayout layout;
   for (size_t i = 0; i < calls.size(); ++i) {
     const Instruction& instruction = compiled.program.instructions[i];
     Call& call = calls[i];
@@ -106,6 +109,13 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
       call.line.finish.scale = number(instruction.scale.value_or(Weight{}));
     }
     if (instruction.key.family == Family::kMedian) call.line.window = instruction.operands.front().columns;
+    if (instruction.tally != kAbsent) {
+      layout = tallies.layout(instruction.tally, layout.end, launch.size, launch.stack);
+      call.line.tally = target_of(tallies, instruction.tally, layout, launch, at);
+    }
+    call.line.channels = instruction.key.channels;
+    call.line.step = static_cast<int>(instruction.step.width);
+    call.line.mirrored = instruction.mirrored;
     call.line.channel = instruction.channel;
     call.line.count = static_cast<int>(call.operands.size());
     line_count += call.operands.size() + 1;

@@ -80,6 +80,7 @@ class Device final : public backend::Device, public backend::Generator {
     if (program.bytes_per_column > kMostBytesPerColumn) return std::nullopt;
     double work = 0;
     for (const ir::Node& node : pass.nodes) work += plan::work_of(pass.nodes, node);
+    work += static_cast<double>(program.tallies.all.size());
     const double halo =
         (1 + static_cast<double>(program.halo_x) / program.strip_width) * (1 + program.halo_y / kTypicalBand);
     return work * halo + kPerByte * (pass.bytes_read() + pass.bytes_written());

@@ -127,14 +127,18 @@ Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
   running.end_steady = height_ - reach;
   const Instruction& instruction = *call.instruction;
   const bool skips_taps = call.operands.size() < instruction.operands.size();
-  if (instruction.scratch != kAbsent && !skips_taps)
+  if (instruction.tally != kAbsent) {
+    running.line.tally.columns = memory_ + program_.planes[instruction.scratch].offset;
+    running.line.tally.end_y = running.end_row;
+  } else if (instruction.scratch != kAbsent && !skips_taps) {
     running.line.ahead = sample(instruction.scratch, running.line.x, 0);
+  }
   return running;
 }
 
 void Interpreter::follow_image(const Instruction& instruction, const Workspace::Running& running) {
   const Family family = instruction.key.family;
-  if (family != Family::kSplit && family != Family::kMerge) return;
+  if (family != Family::kSplit && (family != Family::kMerge || instruction.step != Size{1, 1})) return;
   const backend::View& image = (family == Family::kSplit ? launch_.inputs : launch_.outputs)[instruction.image];
   const auto& [dx, dy, edge] = instruction.from;
   const int64_t x = int64_t{running.line.x} + dx;
@@ -160,9 +164,12 @@ void Interpreter::execute(const Call& call, Workspace::Running& running) {
     for (size_t i = 0; i < count; ++i) pointers[i] = resolve(call.operands[i], line.x, line.y);
     if (!merges) pointers[count] = sample(instruction.results.front(), line.x, line.y);
   }
-  if (merges) {
+  if (instruction.key.family == Family::kMerge) {
+    const Size step = instruction.step;
+    if (step.height > 1 && line.y % step.height != 0) return;
     const backend::View& image = launch_.outputs[instruction.image];
-    pointers[count] = image.row(line.y) + int64_t{line.x} * image.shape.format.bytes();
+    pointers[count] = step == Size{1, 1} ? image.row(line.y) + line.x * image.strides.x
+                                         : image.row(line.y / step.height) + line.x / step.width * image.strides.x;
   }
   call.routine(line);
 }
@@ -174,7 +181,7 @@ void Interpreter::load(const Instruction& instruction, Routine routine, Line lin
   const backend::View& image = launch_.inputs[instruction.image];
   const auto& [dx, dy, edge] = instruction.from;
   const int y = fold(line.y + dy, height_, edge.border);
-  std::array<void*, kMaxChannels> out{};
+  std::array<void*, size_t{kMaxChannels} * ir::AxisMap::kLongestStep> out{};
   const void* pixels = nullptr;
   line.in = &pixels;
   line.out = out.data();
@@ -187,7 +194,7 @@ void Interpreter::load(const Instruction& instruction, Routine routine, Line lin
       for (size_t c = 0; c < results.size(); ++c) std::memcpy(out[c], sample(edge.fill, line.x, 0), bytes);
       continue;
     }
-    pixels = image.row(y) + int64_t{x} * image.shape.format.bytes();
+    pixels = image.row(y) + x * image.strides.x;
     routine(line);
   }
 }

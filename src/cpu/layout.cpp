@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -101,7 +102,8 @@ void lay_out(Program& program) {
   const auto columns_in = [&](size_t bytes) { return static_cast<int>(bytes / program.bytes_per_column); };
   const int narrowest = std::clamp(columns_in(kLargeCacheBytes), kOverrun, kNarrowestStrip);
   program.strip_width =
-      round_up(std::max({narrowest, std::min(columns_in(kCacheBytes), kWidestStrip), 2 * program.halo_x}), kOverrun);
+      round_up(std::max({narrowest, std::min(columns_in(kCacheBytes), kWidestStrip), 2 * program.halo_x}),
+               std::lcm(kOverrun, static_cast<int>(program.step.width)));
   program.margin = round_up(program.halo_x + kColumnStep, kOverrun);
   // An odd number of cache lines spreads a ring's rows over the cache's sets.
   const size_t columns = (program.strip_width + 2 * program.margin + kOverrun) | kOverrun;

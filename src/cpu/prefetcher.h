@@ -34,8 +34,8 @@ class Prefetcher {
       const int64_t pixel = stream.image->shape.format.bytes();
       const bool inside = y >= stream.part.y0 && y < stream.part.y1;
       stream.row = inside ? stream.image->row(y) : nullptr;
-      stream.next = stream.part.x0 * pixel;
-      stream.end = inside ? stream.part.x1 * pixel : 0;
+      stream.next = (stream.image->strides.x < 0 ? 1 - stream.part.x1 : stream.part.x0) * pixel;
+      stream.end = stream.next + (inside ? stream.part.width() * pixel : 0);
     }
   }
 

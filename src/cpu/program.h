@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cpu/routines.h"
-#include "plan/pass.h"
+#include "plan/tallies.h"
 
 namespace dwell::cpu {
 
@@ -78,6 +78,9 @@ struct Instruction {
   std::vector<Operand> operands{};
   PlaneId scratch = kAbsent;  // lines of its own
   int image = kAbsent;        // an input for kSplit, a table, or a sum whose weights it holds; kMerge's output
+  int tally = kAbsent;        // among the pass's
+  Size step{1, 1};            // of the index map of kSplit or kMerge
+  bool mirrored = false;
   int channel = 0;
   Displacement from{};
   ir::Weights order = ir::Weights::kPlain;
@@ -87,12 +90,14 @@ struct Instruction {
   Finish finish{};
 
   // If so, its one operand is a whole window.
-  [[nodiscard]] bool slides() const { return scratch != kAbsent && key.family != Family::kSum; }
+  [[nodiscard]] bool slides() const { return scratch != kAbsent && key.family != Family::kSum && tally == kAbsent; }
 };
 
 struct Program {
   std::vector<Plane> planes;
   std::vector<Instruction> instructions;
+  plan::Tallies tallies;
+  Size step{1, 1};  // see plan::Pass
 
   // From lay_out.
   int halo_x = 0;

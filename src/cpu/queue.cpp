@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <numeric>
 
 #include "backend/transfer.h"
 #include "base/shared_instance.h"
+#include "cpu/totals.h"
 
 namespace dwell::cpu {
 namespace {
@@ -26,8 +28,9 @@ class Tiling {
   Tiling(const Program& program, const Rect& region, int64_t slices, int64_t threads)
       : region_(region),
         left_(region.x0 & -kColumnStep),
-        strips_(divide_up<int64_t>(region.x1 - left_, program.strip_width)),
-        columns_(round_up<int64_t>(divide_up(region.x1 - left_, strips_), kOverrun)) {
+        granule_(std::lcm(kOverrun, program.step.width)),
+        strips_(divide_up(region.x1 - left_, program.strip_width / granule_ * granule_)),
+        columns_(round_up(divide_up(region.x1 - left_, strips_), granule_)) {
     const int64_t even_bands = divide_up(threads == 1 ? 1 : kTasksPerThread * threads, strips_ * slices);
     const int64_t thrifty_bands = region.height() / std::max<int64_t>(kRowsPerHaloRow * program.halo_y, 1);
     rows_ =
@@ -46,6 +49,7 @@ class Tiling {
  private:
   Rect region_;
   int64_t left_;
+  int64_t granule_;  // so that a tile has whole blocks
   int64_t strips_;
   int64_t columns_;
   int64_t rows_ = 0;
@@ -152,7 +156,8 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
     }
   });
   if (out_of_memory) throw std::bad_alloc();
-  ++counters_.launches;
+  finish_totals(program.tallies, launch);
+  counters_.launches += program.tallies.recipes.empty() ? 1 : 2;
 }
 
 void Queue::perform(const backend::Procedure& procedure, const backend::Launch& launch) {

@@ -6,12 +6,15 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <type_traits>
 
 #include "base/error.h"
+#include "base/portable/tallies.h"
 #include "base/portable_math.h"
 #include "base/rank_search.h"
 #include "base/samples.h"
+#include "cpu/atomics.h"
 
 // Sets that add nothing here, or whose vectors cannot stand in arrays. All from AVX3_DL up are among them.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_BASELINE_TARGETS | HWY_EMU128 | HWY_SCALAR))
@@ -36,6 +39,7 @@ using ir::Op;
 #include "cpu/simd/running.inc"
 #include "cpu/simd/sums.inc"
 #include "cpu/simd/tables.inc"
+#include "cpu/simd/tallies.inc"
 #include "cpu/simd/windows.inc"
 
 // These only move samples, so types of one size share them. A table of floats has a faster routine.
@@ -59,6 +63,7 @@ Routine find_for(const RoutineKey& key) {
     if (key.family == Family::kExtreme) return find_extreme<T>(key);
     if (key.family == Family::kMedian) return find_median<T>(key.other);
     if (key.family == Family::kParity) return parity<T>;
+    if (key.family == Family::kTally) return find_tally<T>(key);
   }
   if constexpr (sizeof(T) == 2 || std::is_floating_point_v<T>) {
     if (key.family == Family::kRowSum) return row_sum<T>;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "backend/view.h"
+#include "ir/measure.h"
 #include "ir/node.h"
 
 namespace dwell::cpu {
@@ -23,6 +24,22 @@ struct Finish {
   double highest = 0;
 };
 
+// A tally has room for this many bytes for each column of its line.
+constexpr int kTallyBytes = 16;
+
+// The most samples that one of those columns takes before it is committed.
+constexpr int kMostTallied = 4096;
+
+// Where a tally's line goes.
+struct TallyTarget {
+  ir::Measure measure{};
+  measure::FixedPoint totals{};  // of the slice's first result
+  void* columns = nullptr;
+  unsigned first_place = 0;  // of the slice's first pixel, in the reading order of the measured axes
+  unsigned row_places = 0;   // from one row to the next
+  int end_y = 0;
+};
+
 // The arguments of one call.
 struct Line {
   void* const* out = nullptr;
@@ -38,7 +55,11 @@ struct Line {
   void* ahead = nullptr;
   int first_y = 0;
   const backend::View* table = nullptr;
-  int channel = 0;  // of the table
+  int channel = 0;   // of the table
+  int channels = 1;  // of kSplit and kMerge
+  int step = 1;      // their lines have this many samples, or their pixels this many parts, for each of the other
+  bool mirrored = false;
+  TallyTarget tally{};
 };
 
 using Routine = void (*)(const Line&);
@@ -58,6 +79,7 @@ enum class Family {
   kByteTable,   // the same, for u8 at an index of u8; `weights` has kByteValues entries
   kGather,      // a sample of type `lane` from `table`, at a column and a row of type `other`
   kArithmetic,  // `op`; kX and kY too
+  kTally,  // `measure` of in[0], or the sum of its products with in[1]. Unless `other` is f32, it holds a sum exactly.
 };
 
 struct RoutineKey {
@@ -66,6 +88,8 @@ struct RoutineKey {
   SampleType other = SampleType::kF32;
   ir::Op op = ir::Op::kConstant;
   int channels = 1;
+  bool mapped = false;  // of kSplit and kMerge: there is a step, or a mirror
+  ir::Measure::Kind measure = ir::Measure::Kind::kSum;
   bool nan = false;  // of kExtreme: an operand may be NaN
 };
 

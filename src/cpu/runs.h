@@ -36,6 +36,6 @@ std::optional<int> integer_shift(const ir::Nodes& nodes, const Sum& sum);
 // Whether a window's sum, minimum or maximum is long enough to share work with its neighbours, and can do so exactly.
 bool slides(const ir::Nodes& nodes, const ir::Node& node);
 
-inline bool is_comparison(ir::Op op) { return op >= ir::Op::kLess && op <= ir::Op::kNotEqual; }
+inline bool is_comparison(ir::Op op) { return traits_of(op).has(ir::OpTraits::kCompares); }
 
 }  // namespace dwell::cpu

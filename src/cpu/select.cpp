@@ -43,12 +43,21 @@ class Selector {
       if (node.varying && !alias && !runs_.absorbed[id]) planes_[id] = compute(id);
     }
     std::vector<Instruction> merges;  // last, so that a pass in place has read a line before it writes it
-    for (const plan::Output& output : pass_.outputs) {
-      merges.push_back(
-          {.key = {.family = Family::kMerge, .lane = output.format.type, .channels = output.format.channels},
-           .operands = operands(output.channels, output.format.type),
-           .image = static_cast<int>(merges.size())});
+    for (int slot = 0; std::cmp_less(slot, pass_.outputs.size()); ++slot) {
+      const plan::Output& output = pass_.outputs[slot];
+      if (output.measure) continue;
+      merges.push_back({.key = {.family = Family::kMerge,
+                                .lane = output.format.type,
+                                .channels = output.format.channels,
+                                .mapped = output.mirrored || pass_.step.width > 1},
+                        .operands = operands(output.channels, output.format.type),
+                        .image = slot,
+                        .step = pass_.step,
+                        .mirrored = output.mirrored});
     }
+    program_.step = pass_.step;
+    program_.tallies = plan::Tallies(pass_);
+    for (int index = 0; std::cmp_less(index, program_.tallies.all.size()); ++index) tally(index);
     program_.instructions.insert(program_.instructions.end(), merges.begin(), merges.end());
     return std::move(program_);
   }
@@ -92,8 +101,14 @@ class Selector {
     const auto [entry, added] = loads_.try_emplace({node.index, from}, static_cast<PlaneId>(program_.planes.size()));
     if (added) {
       const PixelFormat format = pass_.inputs[node.index];
-      Instruction split{.key = {.family = Family::kSplit, .lane = format.type, .channels = format.channels},
+      const ir::AxisMap& map = node.place.map.x;
+      Instruction split{.key = {.family = Family::kSplit,
+                                .lane = format.type,
+                                .channels = format.channels,
+                                .mapped = map.mirrored || map.step > 1},
                         .image = node.index,
+                        .step = {map.step, 1},
+                        .mirrored = map.mirrored,
                         .from = from};
       for (int c = 0; c < format.channels; ++c)
         split.results.push_back(add_plane({.lane = format.type, .wrapped = wrapped}));
@@ -286,6 +301,26 @@ class Selector {
                  .operands = operands(node.operands, positions),
                  .image = node.index,
                  .channel = node.channel});
+  }
+
+  void tally(int index) {
+    using Kind = ir::Measure::Kind;
+    const plan::Tally& own = program_.tallies.all[index];
+    std::vector ids{own.value};
+    if (own.factor) ids.push_back(*own.factor);
+    const Kind kind = own.measure.kind;
+    const SampleType floats = ir::float_type(own.precision(nodes_));
+    const ir::Range all = hull(nodes_[ids.front()].range, nodes_[ids.back()].range);
+    const bool places = kind == Kind::kFirstLeast || kind == Kind::kFirstGreatest;
+    RoutineKey key{
+        .family = Family::kTally, .lane = places ? floats : narrow_lane(all).value_or(floats), .measure = kind};
+    const ir::Range terms = own.terms(nodes_);
+    const double largest = terms.whole() ? terms.magnitude() * kMostTallied : kInfinity;
+    if (!is_float(key.lane)) key.other = largest <= INT32_MAX ? SampleType::kI32 : SampleType::kI64;
+    if (is_float(key.lane) && largest < ir::kDouble.units) key.other = SampleType::kF64;
+    Instruction instruction{.key = key, .operands = operands(ids, key.lane), .tally = index};
+    instruction.scratch = add_plane({.lane = SampleType::kF64, .depth = kTallyBytes / sizeof(double)});
+    program_.instructions.push_back(std::move(instruction));
   }
 
   PlaneId compute(NodeId id) {

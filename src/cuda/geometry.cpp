@@ -72,11 +72,12 @@ Rect interior_of(const StripPlan& strips, Size size, const Rect& region) {
 // Tall bands repeat less halo, and short ones even out the end of a launch. Whole waves of warps do best.
 int64_t band_rows(const StripPlan& strips, int64_t rows, int64_t across, int64_t resident_warps) {
   constexpr int64_t kRowsPerHaloRow = 12;
-  const int64_t halo = strips.schedule.reach.up + strips.schedule.reach.down + (strips.parity ? 1 : 0);
-  const int64_t ample = std::max<int64_t>(kRowsPerHaloRow * halo, strips.batch_rows);
+  const int64_t halo = strips.schedule.reach.up + strips.schedule.reach.down + strips.period - 1;
+  const int64_t tallest = strips.measures ? device::kMostTalliedRows - strips.batch_rows : INT32_MAX;
+  const int64_t ample = strips.measures ? tallest / 2 : std::max<int64_t>(kRowsPerHaloRow * halo, strips.batch_rows);
   const int64_t waves = std::max<int64_t>(rows * across / (ample * resident_warps), 1);
   const int64_t bands = std::max<int64_t>(waves * resident_warps / across, 1);
-  const int64_t least = std::min<int64_t>(divide_up(rows, bands), strips.short_band.value_or(INT32_MAX));
+  const int64_t least = std::min<int64_t>(divide_up(rows, bands), strips.short_band.value_or(tallest));
   return round_up<int64_t>(least + halo, strips.batch_rows) - halo;
 }
 
@@ -138,7 +139,8 @@ Geometry place_side_by_side(const StripPlan& strips, const backend::Launch& laun
   for (const std::span<const backend::View> views : {launch.inputs, launch.outputs}) {
     for (const backend::View& view : views) {
       if (view.shape.size == launch.size)
-        lanes.address_bits |= view.address | view.strides.y | step->t | step->z | step->c;
+        lanes.address_bits |=
+            (view.address - std::min<int64_t>(view.strides.x, 0)) | view.strides.y | step->t | step->z | step->c;
       ++step;
     }
   }
@@ -159,11 +161,12 @@ Geometry place_side_by_side(const StripPlan& strips, const backend::Launch& laun
 }  // namespace
 
 int shared_bytes(const Design& design) {
-  if (design.runs) return design.runs->shared_bytes;
+  const int64_t tallies = int64_t{design.tallies} * kBlockWarps * device::kTallyBytes;
+  if (design.runs) return std::max(design.runs->shared_bytes, static_cast<int>(tallies));
   const int64_t tables = design.strips ? 4 * std::ssize(design.strips->shared_tables) * device::kSharedEntries : 0;
   if (design.strips_do_all()) return static_cast<int>(tables);
   const Room room = room_of(design.tiles);
-  return static_cast<int>(std::max(design.tiles.shared_bytes(room.cells, room.columns + room.rows), tables));
+  return static_cast<int>(std::max({design.tiles.shared_bytes(room.cells, room.columns + room.rows), tables, tallies}));
 }
 
 Geometry share_out(const Design& design, const backend::Launch& launch, int64_t slices, int resident_blocks) {

@@ -130,13 +130,41 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
   for (const Border border : compiled.design.tiles.borders) add_argument(border);
   for (const ir::Place& shift : compiled.shifts)
     add_argument(device::SliceShift{static_cast<int16_t>(shift.dz), static_cast<int16_t>(shift.border)});
+  const int64_t results = add_totals(compiled.tallies, launch);
+  const size_t finishes = arguments_.size();
+  if (results > 0) add_argument(0);
   arguments_.resize(round_up(arguments_.size(), alignof(device::Image)));
-  for_each_grid(launch.stack, side_by_side, [&](const device::StackLayout& stack, int64_t grid_y, int64_t grid_z) {
-    std::memcpy(&arguments_[offsetof(device::Layout, stack)], &stack, sizeof stack);
-    launch_packed(compiled.function, launch.name,
-                  {{geometry.blocks, grid_y, grid_z}, {device::kBlockThreads, 1, 1}, compiled.shared_bytes},
-                  arguments_.data(), arguments_.size(), compiled.starts_early);
-  });
+  const auto launch_all = [&](const Stack& slices, int64_t blocks) {
+    for_each_grid(launch.stack, slices, [&](const device::StackLayout& stack, int64_t grid_y, int64_t grid_z) {
+      std::memcpy(&arguments_[offsetof(device::Layout, stack)], &stack, sizeof stack);
+      launch_packed(compiled.function, launch.name,
+                    {{blocks, grid_y, grid_z}, {device::kBlockThreads, 1, 1}, compiled.shared_bytes}, arguments_.data(),
+                    arguments_.size(), compiled.starts_early);
+    });
+  };
+  launch_all(side_by_side, geometry.blocks);
+  if (results == 0) return;
+  arguments_[finishes] = std::byte{1};
+  launch_all(launch.stack, divide_up<int64_t>(results, device::kWarp));
+}
+
+int64_t Queue::add_totals(const plan::Tallies& tallies, const backend::Launch& launch) {
+  constexpr int64_t kWord = sizeof(measure::Unsigned);
+  int64_t results = 0;
+  plan::TotalsLayout layout;
+  for (size_t i = 0; i < tallies.all.size(); ++i) {
+    layout = tallies.layout(i, layout.end, launch.size, launch.stack);
+    const plan::Tally& tally = tallies.all[i];
+    const uint64_t address =
+        tally.measure.is_alarm() ? launch.outputs[tally.output].address : launch.totals + layout.offset * kWord;
+    add_argument(device::Images{
+        {reinterpret_cast<unsigned char*>(address), layout.digit_step, static_cast<int>(layout.results), 1},
+        layout.t * kWord,
+        layout.z * kWord,
+        layout.c * kWord});
+    results = std::max(results, layout.results);
+  }
+  return results;
 }
 
 void Queue::perform(const backend::Procedure& procedure, const backend::Launch& launch) {

@@ -8,6 +8,7 @@
 #include "cuda/codegen/design.h"
 #include "cuda/device/layout.h"
 #include "cuda/primary_context.h"
+#include "plan/tallies.h"
 
 namespace dwell::cuda {
 
@@ -16,6 +17,7 @@ struct Kernel final : backend::Kernel {
   Design design;
   std::vector<ir::Precision> uniforms;
   std::vector<ir::Place> shifts;
+  plan::Tallies tallies;
   int shared_bytes = 0;
   int resident_blocks = 0;    // on the whole device
   bool scans = false;         // see plan::Pass
@@ -79,6 +81,9 @@ class Queue final : public backend::Queue {
 
   template <class T>
   void add_argument(const T& value);
+
+  // Gives the most results that one of them has in a slice.
+  int64_t add_totals(const plan::Tallies& tallies, const backend::Launch& launch);
 
   const PrimaryContext& context_;
   backend::Counters& counters_;

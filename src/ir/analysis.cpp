@@ -69,6 +69,13 @@ Range rising(const Operation& operation, const Range& a, double step) {
   return {evaluate(operation, {&a.low, 1}), evaluate(operation, {&a.high, 1}), step, a.nan};
 }
 
+Range bits_range(Op op, const Range& a, const Range& b) {
+  if (op == Op::kAnd && (a.low >= 0 || b.low >= 0))
+    return {0, std::min(a.low >= 0 ? a.high : kInfinity, b.low >= 0 ? b.high : kInfinity), 1, false};
+  const double end = std::ldexp(2, std::ilogb(std::max({a.high, b.high, -a.low - 1, -b.low - 1, 0.5})));
+  return {a.low < 0 || b.low < 0 ? -end : 0, end - 1, 1, false};
+}
+
 Range hull_of(const Nodes& nodes, std::span<const NodeId> operands) {
   Range result = nodes[operands.front()].range;
   for (const NodeId operand : operands) result = hull(result, nodes[operand].range);
@@ -132,8 +139,27 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
     case Op::kLessEqual:
     case Op::kEqual:
     case Op::kNotEqual: return {0, 1, 1, false};
-    default: return {};
+    case Op::kAnd:
+    case Op::kOr:
+    case Op::kXor: return bits_range(op, a, b);
+    case Op::kUniform:
+    case Op::kElement:
+    case Op::kLoad:
+    case Op::kWideTaps:
+    case Op::kGather:
+    case Op::kTable:
+    case Op::kExp:
+    case Op::kLog:
+    case Op::kSin:
+    case Op::kCos:
+    case Op::kTan:
+    case Op::kLog10:
+    case Op::kMod:
+    case Op::kPow:
+    case Op::kAtan2:
+    case Op::kHypot: break;
   }
+  return {};
 }
 
 bool exact_in(const NumberFormat& format, const Nodes& nodes, const Node& node) {

@@ -10,8 +10,6 @@
 namespace dwell::ir {
 namespace {
 
-bool is_source(Op op) { return op == Op::kLoad || op == Op::kElement || op == Op::kTable || op == Op::kGather; }
-
 bool is_power_of_two(const Node& node) {
   return node.op == Op::kConstant && node.range.step == std::abs(node.constant()) && node.range.step >= 0x1p-100 &&
          node.range.step <= 0x1p100;
@@ -22,9 +20,10 @@ bool is_power_of_two(const Node& node) {
 NodeId Builder::add(Operation operation, const Range& known) {
   if (const NodeId simpler = simplify(operation); simpler != kNone) return simpler;
   Node node{std::move(operation), known, false};
-  if (!is_source(node.op)) node.range = infer_range(nodes_, node);
+  if (!node.reads_image() || node.reads_window()) node.range = infer_range(nodes_, node);
   if (!node.reads_image() && exact_in(kSingle, nodes_, node)) node.precision = Precision::kF32;
-  node.varying = (node.op >= Op::kX && node.op <= Op::kParity && node.op != Op::kGather) ||
+  const OpKind kind = node.traits().kind;
+  node.varying = (kind != OpKind::kUniform && kind != OpKind::kLookUp && kind != OpKind::kArithmetic) ||
                  std::any_of(node.operands.begin(), node.operands.end(), [&](NodeId id) { return nodes_[id].varying; });
   const auto [entry, added] = ids_.try_emplace(node, static_cast<NodeId>(nodes_.size()));
   if (added) nodes_.push_back(std::move(node));
@@ -89,45 +88,34 @@ NodeId Builder::simplify_arithmetic(const Operation& operation) {
   const auto below = [](const Node& low, const Node& high) {
     return !low.range.nan && !high.range.nan && low.range.high <= high.range.low;
   };
-  switch (operation.op) {
-    case Op::kStore: return a.range.fits(operation.type) ? first : kNone;
-    case Op::kNarrow: return a.precision == Precision::kF32 || a.range.fits(kSingle) ? first : kNone;
-    case Op::kToHalf: return a.op == Op::kToHalf || a.range.fits(kHalf) ? first : kNone;
-    case Op::kFloor:
-    case Op::kCeil:
-    case Op::kRound: return a.range.whole() ? first : kNone;
-    case Op::kAbs: return a.range.low >= 0 ? first : kNone;
-    case Op::kAdd: return without(0);
-    case Op::kSubtract: return b.is_constant(0) ? first : kNone;
-    case Op::kMultiply: return without(1);
-    case Op::kDivide:
-      return is_power_of_two(b) ? apply(Op::kMultiply, operation.precision, {first, constant(1 / b.constant())})
-                                : kNone;
-    case Op::kMin: return first == last || below(a, b) ? first : (below(b, a) ? last : kNone);
-    case Op::kMax: return first == last || below(b, a) ? first : (below(a, b) ? last : kNone);
-    case Op::kSelect: return a.op == Op::kConstant ? operation.operands[a.is_constant(0) ? 2 : 1] : kNone;
-    default: return kNone;
-  }
+  const Op op = operation.op;
+  if (op == Op::kAdd || op == Op::kOr || op == Op::kXor) return without(0);
+  if (op == Op::kMultiply) return without(1);
+  if (op == Op::kDivide && is_power_of_two(b))
+    return apply(Op::kMultiply, operation.precision, {first, constant(1 / b.constant())});
+  if (op == Op::kMin && (first == last || below(a, b) || below(b, a))) return below(b, a) ? last : first;
+  if (op == Op::kMax && (first == last || below(a, b) || below(b, a))) return below(a, b) ? last : first;
+  if (op == Op::kSelect && a.op == Op::kConstant) return operation.operands[a.is_constant(0) ? 2 : 1];
+  const bool idle = (op == Op::kStore && a.range.fits(operation.type)) ||
+                    (op == Op::kNarrow && (a.precision == Precision::kF32 || a.range.fits(kSingle))) ||
+                    (op == Op::kToHalf && (a.op == Op::kToHalf || a.range.fits(kHalf))) ||
+                    ((op == Op::kFloor || op == Op::kCeil || op == Op::kRound) && a.range.whole()) ||
+                    (op == Op::kAbs && a.range.low >= 0) || (op == Op::kSubtract && b.is_constant(0));
+  return idle ? first : kNone;
 }
 
 NodeId Builder::simplify_window(const Operation& operation) {
   const Node& extended = nodes_[operation.operands[0]];
   const NodeId source = extended.operands[0];
   const bool own_sample = operation.window == Window{};
-  switch (operation.op) {
-    case Op::kShift:
-      return own_sample || (!nodes_[source].varying && extended.border != Border::kConstant) ? source : kNone;
-    case Op::kWindowSum:
-    case Op::kWindowMin:
-    case Op::kWindowMax: return own_sample ? source : kNone;
-    case Op::kTaps: {
-      const auto skipped = [&](NodeId weight) { return nodes_[weight].is_constant(0); };
-      if (std::all_of(operation.operands.begin() + 1, operation.operands.end(), skipped)) return constant(0);
-      return own_sample ? apply(Op::kMultiply, operation.precision, {source, operation.operands[1]})
-                        : factor_taps(operation);
-    }
-    default: return kNone;
+  if (operation.op == Op::kTaps) {
+    const auto skipped = [&](NodeId weight) { return nodes_[weight].is_constant(0); };
+    if (std::all_of(operation.operands.begin() + 1, operation.operands.end(), skipped)) return constant(0);
+    return own_sample ? apply(Op::kMultiply, operation.precision, {source, operation.operands[1]})
+                      : factor_taps(operation);
   }
+  if (operation.op == Op::kShift && !nodes_[source].varying && extended.border != Border::kConstant) return source;
+  return own_sample && !operation.looped() ? source : kNone;
 }
 
 // An exact sum may be scaled at its end. Its first product is then free, and so is the scaling where it

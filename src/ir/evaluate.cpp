@@ -42,8 +42,39 @@ T evaluate_as(Op op, std::span<const double> operands) {
     case Op::kNotEqual: return a != b ? 1 : 0;
     case Op::kFma: return math::fma(a, b, operand(2));
     case Op::kSelect: return a != 0 ? b : operand(2);
-    default: bug("evaluating a node that is not arithmetic");
+    case Op::kTan: return math::tan(a);
+    case Op::kLog10: return math::log10(a);
+    case Op::kHypot: return math::hypot(a, b);
+    case Op::kAnd: return math::bit_and(a, b);
+    case Op::kOr: return math::bit_or(a, b);
+    case Op::kXor: return math::bit_xor(a, b);
+    case Op::kConstant:
+    case Op::kUniform:
+    case Op::kElement:
+    case Op::kHasSlice:
+    case Op::kPlane:
+    case Op::kFrame:
+    case Op::kZ:
+    case Op::kDepth:
+    case Op::kWidth:
+    case Op::kHeight:
+    case Op::kX:
+    case Op::kY:
+    case Op::kLoad:
+    case Op::kExtend:
+    case Op::kShift:
+    case Op::kTaps:
+    case Op::kWideTaps:
+    case Op::kWindowSum:
+    case Op::kWindowMin:
+    case Op::kWindowMax:
+    case Op::kMedian:
+    case Op::kGather:
+    case Op::kParity:
+    case Op::kTable:
+    case Op::kStore: break;
   }
+  bug("evaluating a node that is not arithmetic");
 }
 
 }  // namespace

@@ -11,8 +11,8 @@
 #include <variant>
 #include <vector>
 
+#include "ir/measure.h"
 #include "ir/node.h"
-#include "ir/primitives/alarm.h"
 #include "ir/primitives/chords.h"
 #include "ir/primitives/denoise.h"
 #include "ir/primitives/reduce.h"
@@ -65,6 +65,14 @@ struct Stage {
   // Its rows are the slices: where its nodes speak of y they mean z, and each y is worked on alone. It may load
   // anything, but gathers only from images with one slice.
   bool along_z = false;
+
+  // With this, the nodes range over an image like `over`, and `result` is their measurement.
+  std::optional<Measure> measure{};
+  ImageId over = 0;
+  std::vector<NodeId> seconds{};  // for each of `channels`, if the measure has them
+
+  [[nodiscard]] bool is_alarm() const { return measure && measure->is_alarm(); }
+  [[nodiscard]] ImageId domain() const { return measure ? over : result; }
 };
 
 // A stage that a user's kernel computes.
@@ -108,21 +116,20 @@ struct External {
 
 // Work that is no expression over samples, so each back end has code of its own for it.
 struct Primitive {
-  std::variant<Resample, Reduce, Regions, Denoise, Chords, Alarm, Reorder> method;
+  std::variant<Resample, Reduce, Regions, Denoise, Chords, Reorder> method;
   std::vector<ImageId> inputs;
   std::vector<int> uniforms{};
   std::optional<Reach> reach{};  // if a part of the result needs only the same part of the inputs, and this round it
   ImageId result = 0;
   std::string label{};
   std::optional<int> check{};  // among the graph's, if it reports to one
-
-  [[nodiscard]] bool is_alarm() const { return std::holds_alternative<Alarm>(method); }
 };
 
-// A fault that shows only on the device. A primitive reports it as a number that is not zero.
+// A fault that shows only on the device. A primitive or an alarm reports it as a number that is not zero.
 struct Check {
-  ImageId spoils = 0;   // and all that is computed from it
-  std::string message;  // {0} stands for the number
+  ImageId spoils = 0;              // and all that is computed from it
+  std::string message;             // {0} stands for the number
+  std::optional<ImageId> alarm{};  // the result of that stage, which lies in the word that is reported to
 };
 
 struct Repeat;

@@ -56,16 +56,12 @@ StoreSteps store_steps(const Range& operand, SampleType type) {
           .round = operand.step < 1};
 }
 
-std::string_view name_of(Op op) {
-  constexpr std::array<std::string_view, static_cast<size_t>(Op::kSelect) + 1> kNames{
-      "constant",   "uniform",    "element",    "has_slice", "plane",     "frame", "z",     "depth",     "width",
-      "height",     "x",          "y",          "load",      "extend",    "shift", "taps",  "wide_taps", "window_sum",
-      "window_min", "window_max", "median",     "gather",    "parity",    "table", "store", "narrow",    "to_half",
-      "negate",     "abs",        "floor",      "ceil",      "round",     "sqrt",  "exp",   "log",       "sin",
-      "cos",        "add",        "subtract",   "multiply",  "divide",    "mod",   "min",   "max",       "pow",
-      "atan2",      "less",       "less_equal", "equal",     "not_equal", "fma",   "select"};
-  static_assert(kNames.back() == "select");
-  return kNames[static_cast<size_t>(op)];
+std::string to_string(const IndexMap& map) {
+  const auto along = [](const AxisMap& axis, char name) {
+    return fmt::format("{}{}{}{}", axis.mirrored ? "-" : "", axis.step == 1 ? "" : std::to_string(axis.step), name,
+                       axis.phase == 0 ? "" : fmt::format(" + {}", axis.phase));
+  };
+  return fmt::format("({}, {})", along(map.x, 'x'), along(map.y, 'y'));
 }
 
 std::string to_string(const Nodes& nodes) {
@@ -75,13 +71,14 @@ std::string to_string(const Nodes& nodes) {
     const Node& node = nodes[id];
     if (node.op == Op::kConstant) continue;
     std::string line =
-        fmt::format("v{} = {} {}", id, node.precision == Precision::kF32 ? "f32" : "f64", name_of(node.op));
+        fmt::format("v{} = {} {}", id, node.precision == Precision::kF32 ? "f32" : "f64", node.traits().name);
     for (const NodeId operand : node.operands) {
       const bool constant = nodes[operand].op == Op::kConstant;
       line += constant ? fmt::format(" {:g}", nodes[operand].constant()) : fmt::format(" v{}", operand);
     }
     if (node.reads_image()) line += fmt::format(" in{}[{}]", node.index, node.channel);
     if (node.place.dz != 0) line += fmt::format(" z{:+}", node.place.dz);
+    if (!node.place.map.is_identity()) line += " " + to_string(node.place.map);
     if (node.op == Op::kUniform) line += fmt::format(" {}", node.index);
     if (node.op == Op::kExtend) line += fmt::format(" {}", kBorders[static_cast<size_t>(node.border)]);
     if (node.op == Op::kStore) line += fmt::format(" {}", info(node.type).name);

@@ -11,6 +11,8 @@
 
 #include "base/border.h"
 #include "base/image.h"
+#include "ir/index_map.h"
+#include "ir/op.h"
 #include "ir/range.h"
 
 namespace dwell::ir {
@@ -19,74 +21,6 @@ using NodeId = int;
 
 // Operands are converted to their reader's precision, which changes no value except in kNarrow.
 enum class Precision { kF32, kF64 };
-
-enum class Op {
-  // The same at every position of a slice.
-  kConstant,
-  kUniform,   // number `index`, which the host computes from $values
-  kElement,   // `channel` of the pixel (window.x, window.y) of image `index`
-  kHasSlice,  // 1 if the volume has the slice `place.dz` away from this one, else 0
-  kPlane,     // which channel this is, of more than a pixel has
-  kFrame,     // which of a batch this is
-  kZ,
-  kDepth,
-  kWidth,
-  kHeight,
-
-  kX,
-  kY,
-  kLoad,  // `channel` of image `index`
-
-  // operands[0] continued past the image's edge by `border`; for a constant one, by operands[1].
-  kExtend,
-
-  // Readers of a `window` of operands[0], which is a kExtend.
-  kShift,     // the window's one sample
-  kTaps,      // ordered sum with the weights operands[1...]; a constant zero is skipped
-  kWideTaps,  // the same with the weights in image `index`, in reading order (see `weights`); it continues any
-              // operands[1]
-  kWindowSum,
-  kWindowMin,
-  kWindowMax,
-  kMedian,  // of the window of each operand, all of which are a kExtend
-
-  // `channel` of image `index`, which may have any size, at column operands[0] and row operands[1]. Those are whole
-  // numbers, and are clamped to the image; NaN counts as 0.
-  kGather,
-
-  kParity,  // operands[2 * (y & 1) + (x & 1)]
-  kTable,   // `channel` of image `index` at column operands[0], rounded and clamped
-  kStore,   // rounded half to even and saturated to the integer `type`, which is not i64; NaN gives 0
-  kNarrow,  // rounded to f32
-  kToHalf,  // rounded to f16
-
-  // Arithmetic, as the language defines it. Comparisons give 0 or 1.
-  kNegate,
-  kAbs,
-  kFloor,
-  kCeil,
-  kRound,
-  kSqrt,
-  kExp,
-  kLog,
-  kSin,
-  kCos,
-  kAdd,
-  kSubtract,
-  kMultiply,
-  kDivide,
-  kMod,
-  kMin,
-  kMax,
-  kPow,
-  kAtan2,
-  kLess,
-  kLessEqual,
-  kEqual,
-  kNotEqual,
-  kFma,
-  kSelect,
-};
 
 // Offsets x to x + width - 1 and y to y + height - 1.
 struct Window {
@@ -119,7 +53,7 @@ enum class Weights {
   kSparse,  // -0 marks a tap to skip
 };
 
-// Which slice and plane of an image a node reads. Unless it says otherwise, those of the result.
+// Which slice, plane and pixel of an image a node reads. Unless it says otherwise, those of the result.
 struct Place {
   static constexpr int kOwn = -1;
 
@@ -128,6 +62,7 @@ struct Place {
   int z = kOwn;
   int plane = kOwn;       // of an image that has more channels than a pixel
   bool recalled = false;  // in a pass over a batch: a state, of which frames after the first read the second image
+  IndexMap map{};         // of a kLoad
 
   auto operator<=>(const Place&) const = default;
 };
@@ -145,9 +80,11 @@ struct Operation {
   Border border = Border::kClamp;
   Weights weights = Weights::kPlain;
   SampleType type = SampleType::kU8;
+  bool inside = false;  // of a kGather: no position needs its clamp
 
   [[nodiscard]] double constant() const { return math::from_bits(math::Bits<double>{constant_bits}); }
-  [[nodiscard]] bool reads_window() const { return op >= Op::kShift && op <= Op::kMedian; }
+  [[nodiscard]] const OpTraits& traits() const { return traits_of(op); }
+  [[nodiscard]] bool reads_window() const { return traits().kind == OpKind::kWindow; }
   [[nodiscard]] bool looped() const {
     return op == Op::kMedian || op == Op::kWideTaps || (reads_window() && window.wide());
   }
@@ -162,13 +99,11 @@ struct Operation {
     return op == Op::kWideTaps && operands.size() > 1 ? std::optional(operands[1]) : std::nullopt;
   }
 
-  [[nodiscard]] bool arithmetic() const { return op >= Op::kStore; }
+  [[nodiscard]] bool arithmetic() const { return traits().kind == OpKind::kArithmetic; }
 
   // Whether `index` is an image, and whether it is read at other places than the reader's own.
   [[nodiscard]] bool reads_image() const { return op == Op::kLoad || gathers(); }
-  [[nodiscard]] bool gathers() const {
-    return op == Op::kElement || op == Op::kTable || op == Op::kWideTaps || op == Op::kGather;
-  }
+  [[nodiscard]] bool gathers() const { return traits().has(OpTraits::kReadsAnywhere); }
 
   auto operator<=>(const Operation&) const = default;
 };
@@ -220,8 +155,6 @@ struct StoreSteps {
 };
 
 StoreSteps store_steps(const Range& operand, SampleType type);
-
-std::string_view name_of(Op op);
 
 // A line for each node.
 std::string to_string(const Nodes& nodes);

@@ -1,7 +1,6 @@
 #include "ops/lowering.h"
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <tuple>
 
@@ -24,9 +23,8 @@ constexpr int64_t kMaxTableEntries = int64_t{1} << 21;
 
 // Each of these is inlined as dozens of instructions.
 bool is_maths_function(const ir::Node& node) {
-  using enum ir::Op;
-  constexpr std::array kLongFunctions{kExp, kLog, kPow, kSin, kCos, kAtan2, kMod};
-  return std::ranges::count(kLongFunctions, node.op) > 0;
+  constexpr int kDozens = 24;
+  return node.arithmetic() && node.traits().work >= kDozens;
 }
 
 }  // namespace
@@ -205,13 +203,8 @@ int Lowering::add_check(ir::ImageId spoils, std::string message) {
   return static_cast<int>(graph_.checks.size()) - 1;
 }
 
-void Lowering::add_alarm(ir::ImageId flags, ir::ImageId spoils, std::string_view message) {
-  block_.emplace_back(ir::Primitive{.method = ir::Alarm{},
-                                    .inputs = {flags},
-                                    .reach = ir::Reach{},
-                                    .result = flags,
-                                    .label = fmt::format("the check of {}", name_),
-                                    .check = add_check(spoils, fmt::format("in {}, {}", name_, message))});
+void Lowering::add_alarm(ir::ImageId alarm, ir::ImageId spoils, std::string_view message) {
+  graph_.checks[add_check(spoils, fmt::format("in {}, {}", name_, message))].alarm = alarm;
 }
 
 const ir::Primitive* Lowering::primitive_for(ir::ImageId image) const {
@@ -246,7 +239,9 @@ void Lowering::add_stage(ir::Stage stage) {
     if (node.place.dz != 0) shifts.insert(node.place.dz);
     if (!node.reads_image()) continue;
     images.insert(node.index);
-    operands.emplace(node.index, node.place, image(node.index).layout == Layout::kPlanes ? node.channel : 0);
+    ir::Place place = node.place;
+    place.map.x.phase = 0;
+    operands.emplace(node.index, place, image(node.index).layout == Layout::kPlanes ? node.channel : 0);
   }
   if (stage.nodes.size() > kMaxStageNodes) refuse_stage(kMaxStageNodes, "operations");
   if (std::ranges::count_if(stage.nodes, is_maths_function) > kMaxStageFunctions)

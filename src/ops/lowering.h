@@ -98,8 +98,8 @@ class Lowering {
   // A copy in `layout` that moves bytes, for what a stage cannot copy.
   ir::ImageId add_reorder(ir::ImageId image, Layout layout);
 
-  // A check that fails if any sample of `flags` is not zero.
-  void add_alarm(ir::ImageId flags, ir::ImageId spoils, std::string_view message);
+  // A check that fails if the stage whose result is `alarm` raises it.
+  void add_alarm(ir::ImageId alarm, ir::ImageId spoils, std::string_view message);
 
   // Whether an image is known to hold what f64 reads exactly from an i64, so that it needs no check.
   [[nodiscard]] bool holds_exactly(ir::ImageId id) const { return exact_.contains(graph_.whole(id)); }

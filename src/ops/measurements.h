@@ -7,6 +7,9 @@
 
 namespace dwell::ops {
 
+// Of each channel's samples.
+ir::ImageId measure_each(Lowering& lowering, ir::ImageId input, const ir::Measure& measure, SampleType type);
+
 // What `mean` gives: 1x1, with the input's channels. Without `type` it is float.
 ir::ImageId mean_of(Lowering& lowering, ir::ImageId input, std::optional<SampleType> type);
 

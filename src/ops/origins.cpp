@@ -82,7 +82,7 @@ void Origins::follow(const ir::Stage& stage) {
   };
   for (ir::Node& node : nodes) {
     const bool is_sample = node.reads_image() && !node.reads_window();
-    const bool compares = node.op >= ir::Op::kLess && node.op <= ir::Op::kNotEqual;
+    const bool compares = node.traits().has(ir::OpTraits::kCompares);
     origins.push_back(
         is_sample ? of(node.index)
                   : Origin{compares ? Source::kLevels : source_of(ingredients(node)), nominal_range(nodes, node)});
@@ -92,6 +92,7 @@ void Origins::follow(const ir::Stage& stage) {
   }
   Origin result{source_of(stage.channels), nodes[stage.channels.front()].range};
   for (const ir::NodeId channel : stage.channels) result.range = hull(result.range, nodes[channel].range);
+  if (stage.measure) result.range = lowering_.image(stage.result).range;
   set(stage.result, result);
 }
 

@@ -86,8 +86,8 @@ NodeId StageBuilder::look_up(ImageId table, int channel, NodeId index) {
   return rounded(read({.op = Op::kTable, .operands = {index}, .index = table, .channel = channel}));
 }
 
-NodeId StageBuilder::gather(ImageId image, int channel, NodeId x, NodeId y) {
-  return rounded(read({.op = Op::kGather, .operands = {x, y}, .index = image, .channel = channel}));
+NodeId StageBuilder::gather(ImageId image, int channel, NodeId x, NodeId y, bool inside) {
+  return rounded(read({.op = Op::kGather, .operands = {x, y}, .index = image, .channel = channel, .inside = inside}));
 }
 
 NodeId StageBuilder::uniform(double value) {
@@ -163,25 +163,64 @@ NodeId StageBuilder::add(ir::Operation operation) {
 ImageId StageBuilder::finish(std::vector<NodeId> channels, SampleType type, Layout layout) {
   std::vector<NodeId> values = channels;
   const ir::Nodes computed = nodes_.extract(values);
-  const ImageId result = finish_unchecked(std::move(channels), type, layout);
+  for (NodeId& channel : channels) channel = store(channel, type);
+  ir::Image image{{type, 1}, lowering_.image(sized_like_).sized_like, range(channels[0]), stack_, layout};
+  for (const NodeId channel : channels) image.range = hull(image.range, range(channel));
+  const ImageId result = add_stage({.label = {}, .nodes = {}, .channels = std::move(channels)}, image);
   check_i64(lowering_, computed, result, keeps_i64(lowering_, computed, values));
   return result;
 }
 
-ImageId StageBuilder::finish_unchecked(std::vector<NodeId> channels, SampleType type, Layout layout) {
-  for (NodeId& channel : channels) channel = store(channel, type);
-  const auto count = static_cast<int>(channels.size());
+ImageId StageBuilder::finish_measure(const ir::Measure& measure, std::vector<NodeId> values,
+                                     std::vector<NodeId> seconds, SampleType type) {
+  if (const int64_t pixels = measure.pixels(size(), stack_.depth); pixels > UINT32_MAX) {
+    lowering_.refuse("the image is {}, but at most {} pixels can be measured at once; crop or bin it first",
+                     to_string(lowering_.shape(sized_like_)), UINT32_MAX);
+  }
+  const SampleType own = info(type).only_for_storing() ? SampleType::kF64 : type;
+  const ir::Image over{{own, 1}, lowering_.image(sized_like_).sized_like, ir::Range::of(own), stack_};
+  const ir::Image image{over.format, lowering_.sized(measure.of(size())), over.range, measure.of(stack_)};
+  std::vector<NodeId> roots = values;
+  roots.insert(roots.end(), seconds.begin(), seconds.end());
+  const ir::Nodes computed = nodes_.extract(roots);
+  const ImageId result = add_stage({.label = {},
+                                    .nodes = {},
+                                    .channels = std::move(values),
+                                    .measure = measure,
+                                    .over = lowering_.add_image(over),
+                                    .seconds = std::move(seconds)},
+                                   image);
+  const bool picks = measure.kind == ir::Measure::Kind::kLeast || measure.kind == ir::Measure::Kind::kGreatest;
+  check_i64(lowering_, computed, result, picks && keeps_i64(lowering_, computed, roots));
+  return own == type ? result : copy_stage(lowering_, result, type);
+}
+
+void StageBuilder::finish_alarm(NodeId flag, ImageId spoils, std::string_view message) {
+  const ir::Image over{{SampleType::kU32, 1}, lowering_.image(sized_like_).sized_like, {}, stack_};
+  const ImageId alarm = add_stage({.label = {},
+                                   .nodes = {},
+                                   .channels = {flag},
+                                   .measure = ir::Measure{ir::Measure::Kind::kAlarm},
+                                   .over = lowering_.add_image(over)},
+                                  {over.format, over.sized_like, {}});
+  lowering_.add_alarm(alarm, spoils, message);
+}
+
+// `result` gets its channels here.
+ImageId StageBuilder::add_stage(ir::Stage stage, const ir::Image& result) {
+  const auto count = static_cast<int>(stage.channels.size());
   if (count > 1 && stack_.planes > 1)
     lowering_.refuse("these images have {} and {} channels; they must agree, or one must have 1", count, stack_.planes);
-  ir::Image result{{type, count}, lowering_.image(sized_like_).sized_like, range(channels[0]), stack_, layout};
-  if (count > kMaxChannels) result.stack.planes = std::exchange(result.format.channels, 1);
-  for (const NodeId channel : channels) result.range = hull(result.range, range(channel));
-  ir::Stage stage;
+  ir::Image image = result;
+  image.format.channels = count;
+  if (count > kMaxChannels) image.stack.planes = std::exchange(image.format.channels, 1);
+  std::vector<NodeId> roots = stage.channels;
+  roots.insert(roots.end(), stage.seconds.begin(), stage.seconds.end());
   stage.along_z = along_z_;
-  stage.nodes = nodes_.extract(channels);
-  stage.channels = std::move(channels);
-  stage.result = lowering_.add_image(result);
-  const ImageId id = stage.result;
+  stage.nodes = nodes_.extract(roots);
+  stage.channels.assign(roots.begin(), roots.begin() + count);
+  stage.seconds.assign(roots.begin() + count, roots.end());
+  const ImageId id = stage.result = lowering_.add_image(image);
   lowering_.add_stage(std::move(stage));
   return id;
 }
@@ -240,7 +279,7 @@ void require_within(Lowering& lowering, ImageId image, const ir::Range& range, I
   }
   const NodeId outside = stage.apply(Op::kMax, {stage.apply(Op::kLess, {lowest, stage.constant(range.low)}),
                                                 stage.apply(Op::kLess, {stage.constant(range.high), highest})});
-  lowering.add_alarm(stage.finish_unchecked({outside}, SampleType::kU8), spoils, message);
+  stage.finish_alarm(outside, spoils, message);
 }
 
 }  // namespace dwell::ops

@@ -69,7 +69,7 @@ class StageBuilder {
   // These round to the stage's precision.
   NodeId element(ImageId image, int x, int y, int channel, const ir::Place& place = {});
   NodeId look_up(ImageId table, int channel, NodeId index);
-  NodeId gather(ImageId image, int channel, NodeId x, NodeId y);
+  NodeId gather(ImageId image, int channel, NodeId x, NodeId y, bool inside = false);
   NodeId constant(double value);
   NodeId uniform(double value);  // for a number that depends on a size, which must stay out of the kernel
   NodeId number(const Number& value);
@@ -105,13 +105,18 @@ class StageBuilder {
   // Stores `channels` as `type`, and adds the stage to the graph.
   ImageId finish(std::vector<NodeId> channels, SampleType type, Layout layout = Layout::kPixels);
 
-  // Without the checks that an i64 needs.
-  ImageId finish_unchecked(std::vector<NodeId> channels, SampleType type, Layout layout = Layout::kPixels);
+  // In place of storing the values, measures them. The operator needs Traits::sees_size.
+  ImageId finish_measure(const ir::Measure& measure, std::vector<NodeId> values, std::vector<NodeId> seconds,
+                         SampleType type);
+
+  // A check that fails where `flag` is not 0.
+  void finish_alarm(NodeId flag, ImageId spoils, std::string_view message);
 
   // As `finish`, for each of the input's channels.
   ImageId finish_each(SampleType type, const std::function<NodeId(int channel)>& compute);
 
  private:
+  ImageId add_stage(ir::Stage stage, const ir::Image& result);
   NodeId read(ir::Operation operation);
   void broadcast_to_read(const ir::Operation& operation);
   NodeId rounded(NodeId value) { return store(value, float_type()); }

@@ -18,10 +18,8 @@ bool is_i64(const Lowering& lowering, ImageId image) { return lowering.format(im
 
 // The operands that a node gives one of, unchanged. Empty if it computes.
 std::span<const NodeId> choices_of(const ir::Node& node) {
-  using enum Op;
-  constexpr std::array kChoosing{kExtend, kShift, kWindowMin, kWindowMax, kMedian, kParity, kMin, kMax, kSelect};
-  if (std::ranges::count(kChoosing, node.op) == 0) return {};
-  return std::span(node.operands).subspan(node.op == kSelect ? 1 : 0);
+  if (!node.traits().has(ir::OpTraits::kPicks)) return {};
+  return std::span(node.operands).subspan(node.op == Op::kSelect ? 1 : 0);
 }
 
 }  // namespace
@@ -42,9 +40,8 @@ SampleType type_before_storing(const Lowering& lowering, const ir::Primitive& pr
 bool only_moves(const ir::Primitive& primitive) { return resampling<ir::Orient>(primitive) != nullptr; }
 
 bool picks_samples(const ir::Primitive& primitive) {
-  using enum ir::Reduce::Kind;
   if (const auto* reduce = std::get_if<ir::Reduce>(&primitive.method))
-    return std::ranges::count(std::array{kMinimum, kMaximum, kExtremes, kPercentile}, reduce->kind) > 0;
+    return reduce->kind == ir::Reduce::Kind::kPercentile;
   if (const auto* chords = std::get_if<ir::Chords>(&primitive.method)) return chords->border != Border::kConstant;
   const auto* scale = resampling<ir::Scale>(primitive);
   return scale != nullptr && !scale->linear;

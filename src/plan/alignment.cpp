@@ -50,7 +50,8 @@ class Ancestry {
     disturbed = disturbed || (axis_ == Axis::kC && mixes_channels(graph_, stage));
     for (const ir::Node& node : stage.nodes) {
       if (node.op == ir::Op::kLoad || node.op == ir::Op::kGather) add(node.index);
-      disturbed = disturbed || (axis_ != Axis::kC && node.op == ir::Op::kGather);
+      disturbed = disturbed || (axis_ != Axis::kC && node.op == ir::Op::kGather) ||
+                  (axis_ == Axis::kX && node.place.map.x.mirrored) || (axis_ == Axis::kY && node.place.map.y.mirrored);
     }
   }
 

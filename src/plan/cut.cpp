@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <map>
 #include <set>
 #include <utility>
@@ -43,12 +42,27 @@ void collect_reads(const ir::Graph& graph, const Entry& entry, std::set<ImageId>
   }
 }
 
-bool is_alarm(const Entry* entry) {
-  const auto* primitive = std::get_if<ir::Primitive>(entry);
-  return primitive != nullptr && primitive->is_alarm();
+bool is_alarm(const Entry& entry) {
+  const auto* stage = std::get_if<ir::Stage>(&entry);
+  return stage != nullptr && stage->is_alarm();
 }
 
-// The entries of a block that its results need. Alarms come last, where they keep no stages from fusing.
+// What needs a measurement waits for all that does not, so that several measurements can share a pass.
+void sort_by_measurements(const ir::Graph& graph, std::vector<const Entry*>& entries) {
+  std::map<const Entry*, int> waits;
+  std::map<ImageId, int> readers_wait;
+  for (const Entry* entry : entries) {
+    std::set<ImageId> reads;
+    collect_reads(graph, *entry, reads);
+    int& own = waits[entry];
+    for (const ImageId image : reads) own = std::max(own, readers_wait[image]);
+    const auto* stage = std::get_if<ir::Stage>(entry);
+    readers_wait[result_of(*entry)] = own + (stage != nullptr && stage->measure ? 1 : 0);
+  }
+  std::ranges::stable_sort(entries, {}, [&](const Entry* entry) { return waits.at(entry); });
+}
+
+// The entries of a block that its results need, and its alarms.
 struct Needed {
   std::vector<const Entry*> entries;
   std::map<ImageId, size_t> last_reader;  // a place in `entries`; past the end for a result
@@ -57,16 +71,17 @@ struct Needed {
   Needed(const ir::Graph& graph, const ir::Block& block, const std::vector<ImageId>& results) {
     std::set<ImageId> wanted(results.begin(), results.end());
     for (auto entry = block.rbegin(); entry != block.rend(); ++entry) {
-      if (!wanted.contains(result_of(*entry)) && !is_alarm(&*entry)) continue;
+      if (!wanted.contains(result_of(*entry)) && !is_alarm(*entry)) continue;
       entries.push_back(&*entry);
       collect_reads(graph, *entry, wanted);
     }
     std::reverse(entries.begin(), entries.end());
-    std::stable_partition(entries.begin(), entries.end(), std::not_fn(is_alarm));
+    sort_by_measurements(graph, entries);
     for (size_t i = 0; i < entries.size(); ++i) {
       std::set<ImageId> reads;
       collect_reads(graph, *entries[i], reads);
       for (const ImageId image : reads) last_reader[image] = i;
+      if (is_alarm(*entries[i])) last_reader[result_of(*entries[i])] = entries.size();
     }
     for (const ImageId result : results) last_reader[result] = entries.size();
     for (const ir::State& state : graph.states) {
@@ -98,7 +113,9 @@ struct Needed {
 
 class Cutter {
  public:
-  Cutter(const ir::Graph& graph, const CostModel& cost, bool fuse) : graph_(graph), cost_(cost), fuse_(fuse) {}
+  Cutter(const ir::Graph& graph, const CostModel& cost, bool fuse) : graph_(graph), cost_(cost), fuse_(fuse) {
+    weigh(graph.block);
+  }
 
   // Dynamic programming over the places between entries.
   [[nodiscard]] Steps cut(const Needed& needed) const {
@@ -134,6 +151,25 @@ class Cutter {
     double cost;
   };
 
+  // Plans must not depend on sizes, so only a bin is taken to change the number of pixels.
+  void weigh(const ir::Block& block) {
+    for (const Entry& entry : block) {
+      double share = 0;
+      if (const auto* stage = std::get_if<ir::Stage>(&entry)) {
+        for (const ir::Node& node : stage->nodes) {
+          if (node.op == ir::Op::kLoad || node.op == ir::Op::kGather)
+            share = std::max(share, share_of(node.index) / node.place.map.block_pixels());
+        }
+      }
+      if (share > 0) shares_[result_of(entry)] = share;
+    }
+  }
+
+  [[nodiscard]] double share_of(ImageId image) const {
+    const auto found = shares_.find(graph_.whole(image));
+    return found != shares_.end() ? found->second : 1;
+  }
+
   [[nodiscard]] PrimitiveStep with_formats(const ir::Primitive& primitive) const {
     PrimitiveStep step{primitive, {}, graph_.images[primitive.result].format};
     if (!std::holds_alternative<ir::Reorder>(primitive.method)) step.stack = graph_.images[primitive.result].stack;
@@ -147,7 +183,9 @@ class Cutter {
     const bool sensible = step && (lone || step->pass.nodes.size() <= kMaxFusedNodes);
     const std::optional<double> cost = sensible ? cost_(step->pass) : std::nullopt;
     if (!cost && !lone) return std::nullopt;
-    return Priced{std::move(*step), cost.value_or(kOversized)};
+    const Size block = step->pass.step;
+    const double pixels = share_of(outputs.back()) * static_cast<double>(block.width * block.height);
+    return Priced{std::move(*step), cost ? *cost * pixels : kOversized};
   }
 
   void try_passes_from(size_t first, const Needed& needed, std::vector<Best>& best) const {
@@ -219,7 +257,8 @@ class Cutter {
     if (repeat.count == 0) return result;
     const Needed body(graph_, repeat.body, {repeat.next});
     Steps once = cut(body);
-    const bool one_pass = fuse_ && once.size() == 1 && std::holds_alternative<PassStep>(once.front());
+    const auto* only = once.size() == 1 ? std::get_if<PassStep>(&once.front()) : nullptr;
+    const bool one_pass = fuse_ && only != nullptr && !only->pass.measures();
     std::vector<Priced> passes = one_pass ? deep_passes(repeat, body) : std::vector<Priced>{};
     if (passes.empty()) {
       result.strides.push_back({1, std::move(once)});
@@ -235,6 +274,7 @@ class Cutter {
   const ir::Graph& graph_;
   const CostModel& cost_;
   bool fuse_;
+  std::map<ImageId, double> shares_;  // of the input's pixels that a stage ranges over
 };
 
 }  // namespace

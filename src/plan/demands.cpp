@@ -56,23 +56,12 @@ class Survey {
   Demands demands;
 
  private:
-  // A check looks at whatever it is given of an image, so it demands nothing.
   void visit(const ir::Block& block) {
-    std::set<ir::ImageId> flags;
-    for (const auto& step : block) {
-      const auto* primitive = std::get_if<ir::Primitive>(&step);
-      if (primitive != nullptr && primitive->is_alarm()) flags.insert(primitive->result);
-    }
-    for (const auto& step : block) {
-      std::visit(
-          [&](const auto& one) {
-            if (!flags.contains(one.result)) this->visit(one);
-          },
-          step);
-    }
+    for (const auto& step : block) std::visit([&](const auto& one) { this->visit(one); }, step);
   }
 
   void visit(const ir::Stage& stage) {
+    if (stage.is_alarm()) return;  // it looks at whatever it is given of an image
     // What the stage's own nodes call this axis.
     const Axis axis = stage.along_z && axis_ == Axis::kY   ? Axis::kZ
                       : stage.along_z && axis_ == Axis::kZ ? Axis::kY
@@ -82,11 +71,13 @@ class Survey {
       if (own.whole.empty()) own.whole = stage.label + ' ' + std::string(cause);
     };
     if (std::ranges::count(graph_.states, stage.result, &ir::State::after) > 0) blame("remembers earlier frames");
+    if (stage.measure && (is_within_slice(axis) || (axis == Axis::kZ && stage.measure->z))) blame("reads across it");
     Margin inputs;
     for (const ir::Node& node : stage.nodes) {
       if (axis_told_by(node) == axis) blame("goes by position or size");
       if (wraps_along(stage.nodes, node, axis)) blame("has a border that wraps");
       if (!node.reads_image()) continue;
+      if (is_within_slice(axis) && !node.place.map.is_identity()) blame("reads across it");
       const bool anywhere =
           is_within_slice(axis_) ? node.gathers() : axis_ == Axis::kZ && node.place.z != ir::Place::kOwn;
       if (anywhere && !is_given(graph_, node.index)) blame("reads a computed image as a whole");
@@ -149,7 +140,7 @@ class Survey {
 Demands demands_along(const ir::Graph& graph, Axis axis) { return Survey(graph, axis).demands; }
 
 bool needs_whole_image(const ir::Graph& graph, const ir::Node& node, ir::ImageId image) {
-  if (axis_told_by(node) || wraps_in_slice(node) || wraps_along_z(node)) return true;
+  if (axis_told_by(node) || wraps_in_slice(node) || wraps_along_z(node) || !node.place.map.is_identity()) return true;
   return node.gathers() && !is_given(graph, image);
 }
 

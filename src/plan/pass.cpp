@@ -16,10 +16,30 @@ int Pass::bytes_read() const {
   return bytes;
 }
 
-int Pass::bytes_written() const {
-  int bytes = 0;
-  for (const Output& output : outputs) bytes += output.format.bytes();
-  return bytes;
+double Pass::bytes_written() const {
+  double bytes = 0;
+  for (const Output& output : outputs) bytes += output.measure ? 0 : output.format.bytes();
+  return bytes / static_cast<double>(step.width * step.height);
+}
+
+std::vector<ir::NodeId> Pass::roots() const {
+  std::vector<ir::NodeId> all;
+  for (const Output& output : outputs) {
+    all.insert(all.end(), output.channels.begin(), output.channels.end());
+    all.insert(all.end(), output.seconds.begin(), output.seconds.end());
+  }
+  return all;
+}
+
+bool Pass::measures() const {
+  return std::ranges::any_of(outputs, [](const Output& output) { return output.measure.has_value(); });
+}
+
+bool Pass::moves_results() const { return step != Size{1, 1} || std::ranges::any_of(outputs, &Output::mirrored); }
+
+int Pass::launches() const {
+  const auto has_totals = [](const Output& output) { return output.measure && !output.measure->is_alarm(); };
+  return std::ranges::any_of(outputs, has_totals) ? 2 : 1;
 }
 
 ir::Place Pass::place_of(int input) const {
@@ -45,41 +65,17 @@ std::vector<int> Pass::use_counts() const {
   for (const ir::Node& node : nodes) {
     for (const ir::NodeId operand : node.operands) ++uses[operand];
   }
-  for (const Output& output : outputs) {
-    for (const ir::NodeId channel : output.channels) ++uses[channel];
-  }
+  for (const ir::NodeId root : roots()) ++uses[root];
   return uses;
 }
 
 double work_of(const ir::Nodes& nodes, const ir::Node& node) {
   if (!node.varying) return 0;
-  const auto area = static_cast<double>(node.window.area());
-  switch (node.op) {
-    case Op::kExtend:
-    case Op::kShift:
-    case Op::kParity: return 0;
-    case Op::kTaps: return static_cast<double>(taps_of(nodes, node).size());
-    case Op::kWideTaps: return area;
-    case Op::kWindowSum:
-    case Op::kWindowMin:
-    case Op::kWindowMax: return area - 1;
-    case Op::kMedian: return 16 * area * static_cast<double>(node.operands.size());
-    case Op::kLoad:
-    case Op::kToHalf:
-    case Op::kStore: return 2;
-    case Op::kTable: return 4;
-    case Op::kGather:
-    case Op::kDivide:
-    case Op::kSqrt: return 8;
-    case Op::kExp:
-    case Op::kLog: return 30;
-    case Op::kSin:
-    case Op::kCos:
-    case Op::kAtan2:
-    case Op::kMod: return 50;
-    case Op::kPow: return 120;
-    default: return 1;
-  }
+  const double work = node.traits().work;
+  if (!node.reads_window()) return work;
+  if (node.op == Op::kTaps) return work * static_cast<double>(taps_of(nodes, node).size());
+  const auto samples = static_cast<double>(node.window.area() * std::ssize(node.extended()));
+  return work * (node.op == Op::kMedian || node.op == Op::kWideTaps ? samples : samples - 1);
 }
 
 }  // namespace dwell::plan

@@ -5,24 +5,34 @@
 #include <optional>
 #include <vector>
 
+#include "ir/measure.h"
 #include "ir/node.h"
 
 namespace dwell::plan {
 
 struct Output {
   PixelFormat format;
-  std::vector<ir::NodeId> channels;  // already stored to the format's type
+  std::vector<ir::NodeId> channels;  // already stored to the format's type, unless they are measured
+  bool mirrored = false;             // along x. Its view then steps backwards, as that of a mirrored input does.
+  std::optional<ir::Measure> measure{};
+  std::vector<ir::NodeId> seconds{};
 
   bool operator==(const Output&) const = default;
 };
 
 // A node's image is a place in `inputs`, and uniforms count from 0. Only an input is extended by a wrapped
 // border, or read by a looped window; the input's type then holds a constant border's value.
+//
+// The launch's views do most of an index map. Each row of a block is an input of its own, whose pixels hold all the
+// block's columns as channels. A mirrored one has negative strides, and back ends need to know only of those along x.
 struct Pass {
   ir::Nodes nodes;
   std::vector<PixelFormat> inputs;
   std::vector<Output> outputs;
   int uniform_count = 0;
+
+  // The outputs have a pixel for each block of this many, which is the block's first. None of them is then measured.
+  Size step{1, 1};
 
   // What a back end may fit its kernel to. Neither must change the cost.
   bool one_slice = false;
@@ -32,7 +42,17 @@ struct Pass {
 
   // Read and written for each pixel. Tables do not count, and an image that is gathered from counts once.
   [[nodiscard]] int bytes_read() const;
-  [[nodiscard]] int bytes_written() const;
+  [[nodiscard]] double bytes_written() const;
+
+  // The nodes that the outputs take.
+  [[nodiscard]] std::vector<ir::NodeId> roots() const;
+
+  // Whether it has more to do than to store each pixel in its own place.
+  [[nodiscard]] bool measures() const;
+  [[nodiscard]] bool moves_results() const;
+
+  // A lone launch, or one more that finishes what was measured.
+  [[nodiscard]] int launches() const;
 
   // The slice of an input that its readers want.
   [[nodiscard]] ir::Place place_of(int input) const;

@@ -44,8 +44,7 @@ std::map<ImageId, int> last_readers(const ir::Graph& graph, const Steps& steps) 
 
 std::vector<ImageId> results_of(const Step& step) {
   if (const auto* pass = std::get_if<PassStep>(&step)) return images_of(pass->outputs);
-  if (const auto* primitive = std::get_if<PrimitiveStep>(&step))
-    return primitive->is_alarm() ? std::vector<ImageId>{} : std::vector{primitive->result};
+  if (const auto* primitive = std::get_if<PrimitiveStep>(&step)) return {primitive->result};
   const Loop* loop = std::get_if<Loop>(&step);
   return {loop != nullptr ? loop->head.result : std::get<ir::External>(step).result};
 }
@@ -62,6 +61,7 @@ class Housing {
     for (int i = 0; std::cmp_less(i, steps.size()); ++i) {
       for (const ImageId image : results_of(steps[i])) {
         if (std::find(results.begin(), results.end(), image) != results.end()) continue;
+        if (std::ranges::count(graph_.checks, image, &ir::Check::alarm) > 0) continue;
         plan_.homes.emplace_back(image, take(image));
         leases.emplace(std::max(i, last[image]), plan_.homes.back().second);
       }
@@ -96,6 +96,8 @@ class Housing {
 };
 
 bool is_unbounded(const ir::Graph& graph, const PassStep& step) {
+  if (step.pass.launches() > 1 || step.pass.step != Size{1, 1}) return true;
+  if (!std::ranges::all_of(step.outputs, [](const Operand& one) { return one.place.map.is_identity(); })) return true;
   return std::ranges::any_of(step.pass.nodes, [&](const ir::Node& node) {
     return needs_whole_image(graph, node, node.reads_image() ? step.inputs[node.index].image : 0);
   });
@@ -152,7 +154,7 @@ bool works_in_place(const ir::Graph& graph, const Step& step, ImageId image) {
     if (node.reads_window()) return true;
     if (!node.reads_image()) return false;
     const ImageId read = pass->inputs[node.index].image;
-    const bool elsewhere = node.place.dz != 0 || node.place.z != ir::Place::kOwn ||
+    const bool elsewhere = node.place.dz != 0 || node.place.z != ir::Place::kOwn || !node.place.map.is_identity() ||
                            graph.images[read].stack != pass->stack ||
                            (node.place.plane != ir::Place::kOwn && pass->stack.planes > 1);
     return graph.whole(read) == image && (node.gathers() || read != image || elsewhere);

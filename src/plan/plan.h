@@ -25,6 +25,7 @@ struct PassStep {
   Pass pass;
   std::vector<Operand> inputs;
   std::vector<Operand> outputs;
+  ir::ImageId sized_like = 0;  // with `stack`, the pixels that its nodes range over
   Stack stack;
   bool along_z = false;     // see ir::Stage
   bool rows_alike = false;  // no row depends on its y, its slice or its frame, so all of them may be taken as one image

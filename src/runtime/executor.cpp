@@ -85,6 +85,11 @@ void Executor::run(const HostNumbers& numbers, std::span<const std::shared_ptr<C
   const std::vector<ir::Table>& tables = variant_.graph().tables;
   for (size_t i = 0; i < tables.size(); ++i) views_[tables[i].image] = numbers.table(i);
   uniforms_ = numbers.uniforms();
+  totals_ = numbers.totals();
+  for (size_t i = 0; i < checks.size(); ++i) {
+    if (const std::optional<ir::ImageId> alarm = variant_.graph().checks[i].alarm)
+      views_[*alarm] = {checks[i]->address(), sizeof(uint32_t), {{SampleType::kU32, 1}, {1, 1}}};
+  }
   for (const auto& [image, view] : repacked_) context_.queue().copy(view, views_[image]);
   run(variant_.plan().steps);
   for (const auto& [image, view] : deferred_) context_.queue().copy(views_[image], view);
@@ -102,7 +107,7 @@ View Executor::view_of(ir::ImageId image) const {
   if (!about.part) return views_[image];
   const auto x = static_cast<int64_t>(uniforms_[about.part->origin_uniform]);
   const auto y = static_cast<int64_t>(uniforms_[about.part->origin_uniform + 1]);
-  const Size size = variant_.shape(image, shapes_).size;
+  const Size size = variant_.size(image, shapes_);
   return view_of(about.part->of).part(Rect{x, y, x + size.width, y + size.height});
 }
 
@@ -111,7 +116,7 @@ backend::Launch Executor::launch_for(size_t outputs, const Stack& stack, std::sp
   launch_uniforms_.clear();
   for (const int uniform : uniforms) launch_uniforms_.push_back(uniforms_[uniform]);
   const std::span<const View> views = operands_.views();
-  const Size size = views.back().shape.size;
+  const Size size = operands_.size();
   Rect region = Rect::of(size);
   if (band_) {
     band_ = {band_->first + reach.rows(), band_->end - reach.rows()};
@@ -128,7 +133,7 @@ backend::Launch Executor::launch_for(size_t outputs, const Stack& stack, std::sp
 }
 
 void Executor::run(const plan::PassStep& step) {
-  operands_.restart(step.inputs.size() + step.outputs.size());
+  operands_.restart(step.inputs.size() + step.outputs.size(), variant_.size(step.sized_like, shapes_));
   for (const auto* list : {&step.inputs, &step.outputs}) {
     for (const plan::Operand& operand : *list) operands_.add(view_of(operand.image), operand.place);
   }
@@ -136,6 +141,9 @@ void Executor::run(const plan::PassStep& step) {
   if (step.along_z) stack = operands_.turn_to_z(step);
   if (step.rows_alike) stack = operands_.join_signals(step);
   backend::Launch launch = launch_for(step.outputs.size(), stack, step.uniforms, step.reach, step.label);
+  launch.region.x1 -= launch.size.width % step.pass.step.width;
+  launch.region.y1 -= launch.size.height % step.pass.step.height;
+  launch.totals = totals_;
   launch.reads_host = source_on_host_ && step.number == 0;
   const Trace trace(step.label.c_str());
   context_.queue().launch(variant_.kernel(step), launch);
@@ -146,7 +154,7 @@ void Executor::run(const plan::PrimitiveStep& step) {
   const auto add = [&](ir::ImageId image) {
     reorders ? operands_.add_whole(view_of(image)) : operands_.add(view_of(image));
   };
-  operands_.restart(step.inputs.size() + 1);
+  operands_.restart(step.inputs.size() + 1, variant_.size(step.result, shapes_));
   std::ranges::for_each(step.inputs, add);
   add(step.result);
   backend::Launch launch = launch_for(1, step.stack, step.uniforms, step.reach.value_or(ir::Reach{}), step.label);

@@ -71,6 +71,7 @@ class Executor {
   std::optional<Rows> band_;                                     // what the steps still to come need
   bool source_on_host_ = false;
   std::span<const double> uniforms_;
+  uint64_t totals_ = 0;
   std::span<const std::shared_ptr<Check>> checks_;
   ObjectLists lists_;
   LaunchOperands operands_;

@@ -23,13 +23,20 @@ class Explainer {
 
  private:
   void describe(const plan::PassStep& step, const std::string& indent, double times) {
-    const Size size = variant_.shape(step.outputs.front().image, inputs_).size;
+    const Size size = variant_.size(step.sized_like, inputs_);
     const double pixels = static_cast<double>(size.width) * static_cast<double>(size.height * step.stack.count());
     const double read = pixels * step.pass.bytes_read();
-    const double written = pixels * step.pass.bytes_written();
+    double written = pixels * step.pass.bytes_written();
+    for (size_t i = 0; i < step.outputs.size(); ++i) {
+      const plan::Output& output = step.pass.outputs[i];
+      if (!output.measure || output.measure->is_alarm()) continue;
+      const Size results = output.measure->of(size);
+      written += static_cast<double>(results.width * results.height * output.measure->of(step.stack).count() *
+                                     output.format.bytes());
+    }
     text_ += fmt::format("{0}pass {1}: {2}\n{0}  reads {3}, writes {4}\n{0}  {5}\n", indent, step.number + 1,
                          step.label, megabytes(read), megabytes(written), variant_.generator().strategy(step.pass));
-    launches_ += times;
+    launches_ += times * step.pass.launches();
     bytes_ += times * (read + written);
   }
 
@@ -37,7 +44,7 @@ class Explainer {
     const backend::Procedure& procedure = variant_.procedure(step);
     const Shape result = variant_.shape(step.result, inputs_);
     const double read = bytes_of(step.inputs);
-    const double written = step.is_alarm() ? 0 : static_cast<double>(result.bytes());
+    const auto written = static_cast<double>(result.bytes());
     text_ += fmt::format("{0}{1}\n{0}  reads {2}, writes {3}\n{0}  {4}\n", indent, step.label, megabytes(read),
                          megabytes(written), procedure.strategy());
     launches_ += times * procedure.launches(variant_.shape(step.inputs.front(), inputs_).size, result.size);

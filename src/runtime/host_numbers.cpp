@@ -24,8 +24,8 @@ void HostNumbers::evaluate(const ir::Graph& graph, std::span<const double> value
   values_.emplace(values.begin(), values.end());
 }
 
-void HostNumbers::reserve(const ir::Graph& graph, Pool& pool) {
-  if (blocks_.size() == graph.tables.size()) return;
+void HostNumbers::reserve(const ir::Graph& graph, int64_t totals_bytes, Pool& pool) {
+  if (!blocks_.empty()) return;
   tables_.resize(graph.tables.size());
   std::vector<Pool::Block> blocks;
   for (size_t i = 0; i < tables_.size(); ++i) {
@@ -34,10 +34,13 @@ void HostNumbers::reserve(const ir::Graph& graph, Pool& pool) {
     blocks.push_back(pool.take(shape.bytes(), Pool::Use::kTable));
     tables_[i].view = {blocks.back().address(), shape.row_bytes(), shape};
   }
+  if (totals_bytes > 0) blocks.push_back(pool.take(totals_bytes, Pool::Use::kTable));
+  totals_bytes_ = totals_bytes;
   blocks_ = std::move(blocks);
 }
 
 void HostNumbers::upload(Context& context) {
+  if (!std::exchange(totals_are_zero_, false) && totals_bytes_ > 0) context.queue().clear(totals(), totals_bytes_);
   if (std::ranges::all_of(tables_, &Table::sent)) return;
   context.queue().complete([&] {
     for (const Table& table : tables_) {

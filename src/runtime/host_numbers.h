@@ -1,4 +1,5 @@
-// What the host computes for one pipeline's variant: its uniforms, and its tables with their device copies.
+// What the host computes for one pipeline's variant: its uniforms, and its tables with their device copies. The
+// totals of its measurements are kept here too, since each run leaves them at zero for the next.
 #pragma once
 
 #include <cstddef>
@@ -16,15 +17,19 @@ class HostNumbers {
   // Does nothing if `values` are as they were. Throws if one is out of range.
   void evaluate(const ir::Graph& graph, std::span<const double> values);
 
-  // Takes the tables' memory, once: all of it or none. It is kept, so this comes after all else that can be refused.
-  void reserve(const ir::Graph& graph, Pool& pool);
+  // Takes the memory, once: all of it or none. It is kept, so this comes after all else that can be refused.
+  void reserve(const ir::Graph& graph, int64_t totals_bytes, Pool& pool);
 
-  // Sends the tables that changed. It needs the context's order().
+  // Sends the tables that changed, at the start of a run. It needs the context's order().
   void upload(Context& context);
+
+  // A run that does not get this far may have left totals behind.
+  void end_run() { totals_are_zero_ = true; }
 
   void overwrite(int uniform, double value) { uniforms_[uniform] = value; }
 
   [[nodiscard]] std::span<const double> uniforms() const { return uniforms_; }
+  [[nodiscard]] uint64_t totals() const { return totals_bytes_ > 0 ? blocks_.back().address() : 0; }
   [[nodiscard]] const backend::View& table(size_t index) const { return tables_[index].view; }
 
  private:
@@ -38,7 +43,9 @@ class HostNumbers {
   std::optional<std::vector<double>> values_;
   std::vector<double> uniforms_;
   std::vector<Table> tables_;
-  std::vector<Pool::Block> blocks_;
+  std::vector<Pool::Block> blocks_;  // of the tables, and then the totals
+  int64_t totals_bytes_ = 0;
+  bool totals_are_zero_ = false;
 };
 
 }  // namespace dwell::runtime

@@ -7,7 +7,22 @@ namespace dwell::runtime {
 using backend::Slice;
 using backend::View;
 
-void LaunchOperands::restart(size_t count) {
+namespace {
+
+// See plan::Pass. `side` and `stride` become those of the blocks.
+void follow(const ir::AxisMap& map, uint64_t& address, int64_t& side, int64_t& stride) {
+  address += (map.before + map.phase) * stride;
+  side = (side - map.before - map.after) / map.step;
+  stride *= map.step;
+  if (!map.mirrored) return;
+  address += (side - 1) * stride;
+  stride = -stride;
+}
+
+}  // namespace
+
+void LaunchOperands::restart(size_t count, Size size) {
+  size_ = size;
   views_.clear();
   steps_.clear();
   views_.reserve(count);
@@ -32,6 +47,10 @@ void LaunchOperands::add(const View& array, const ir::Place& place) {
   }
   if (place.plane != ir::Place::kOwn || shape.format.channels > kMaxChannels) shape.format.channels = 1;
   view = {view.address, view.strides.y, {shape.format, shape.size}};
+  if (place.map.is_identity()) return;
+  follow(place.map.x, view.address, shape.size.width, view.strides.x);
+  follow(place.map.y, view.address, shape.size.height, view.strides.y);
+  shape.format.channels *= place.map.x.step;
 }
 
 void LaunchOperands::add_whole(const View& array) {
@@ -42,12 +61,13 @@ void LaunchOperands::add_whole(const View& array) {
 template <class Function>
 void LaunchOperands::for_each_in_place(const plan::PassStep& step, const Function& function) {
   for (size_t i = 0; i < views_.size(); ++i) {
-    if (i >= step.inputs.size() || !step.inputs[i].gathered) function(views_[i], steps_[i]);
+    const size_t inputs = step.inputs.size();
+    if (i < inputs ? !step.inputs[i].gathered : !step.pass.outputs[i - inputs].measure) function(views_[i], steps_[i]);
   }
 }
 
 Stack LaunchOperands::turn_to_z(const plan::PassStep& step) {
-  const Stack stack{step.stack.frames, views_.back().shape.size.height, step.stack.planes};
+  const Stack stack{step.stack.frames, std::exchange(size_.height, step.stack.depth), step.stack.planes};
   for_each_in_place(step, [&](View& view, Slice& own) {
     std::swap(view.strides.y, own.z);
     view.shape.size.height = step.stack.depth;
@@ -57,12 +77,12 @@ Stack LaunchOperands::turn_to_z(const plan::PassStep& step) {
 
 Stack LaunchOperands::join_signals(const plan::PassStep& step) {
   Stack stack = step.stack;
-  if (views_.back().shape.size.height > 1 || stack.frames == 1) return stack;
+  if (size_.height > 1 || stack.frames == 1) return stack;
   for_each_in_place(step, [&](View& view, const Slice& own) {
     view.strides.y = own.t;
     view.shape.size.height = step.stack.frames;
   });
-  stack.frames = 1;
+  size_.height = std::exchange(stack.frames, 1);
   return stack;
 }
 

@@ -11,8 +11,8 @@ namespace dwell::runtime {
 
 class LaunchOperands {
  public:
-  // Forgets the last launch, and makes room for `count`.
-  void restart(size_t count);
+  // Forgets the last launch, and makes room for `count` operands of one over `size`.
+  void restart(size_t count, Size size);
 
   // The inputs come first.
   void add(const backend::View& array, const ir::Place& place = {});
@@ -27,6 +27,7 @@ class LaunchOperands {
   // that is left.
   Stack join_signals(const plan::PassStep& step);
 
+  [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] std::span<const backend::View> views() const { return views_; }
   [[nodiscard]] std::span<const backend::Slice> steps() const { return steps_; }
 
@@ -35,6 +36,7 @@ class LaunchOperands {
   template <class Function>
   void for_each_in_place(const plan::PassStep& step, const Function& function);
 
+  Size size_;
   std::vector<backend::View> views_;
   std::vector<backend::Slice> steps_;
 };

@@ -72,7 +72,7 @@ bool Run::reads_source_once() const {
   const plan::Plan& plan = variant().plan();
   const auto* first = std::get_if<plan::PassStep>(&plan.steps.front());
   return variant().is_plain() && plan.last_read.front() <= 0 && first != nullptr && first->reach.rows() == 0 &&
-         std::ranges::count(first->pass.nodes, ir::Op::kGather, &ir::Node::op) == 0 &&
+         !first->pass.measures() && std::ranges::count(first->pass.nodes, ir::Op::kGather, &ir::Node::op) == 0 &&
          first->reach.left + first->reach.right <= kShortStretch;
 }
 
@@ -105,7 +105,7 @@ void Run::warm_up(size_t placed) {
   history.reserve(context_.pool(), variant().state_shapes(inputs_));
   const int64_t workspace_bytes = variant().workspace_bytes(inputs_);
   const auto workspace = workspace_bytes > 0 ? std::optional(context_.pool().take(workspace_bytes)) : std::nullopt;
-  instance_->numbers.reserve(variant().graph(), context_.pool());
+  instance_->numbers.reserve(variant().graph(), variant().totals_bytes(), context_.pool());
   if (variant().graph().checks.empty()) return;
   const std::lock_guard order(context_.order());
   context_.check_log().reserve();
@@ -195,7 +195,7 @@ std::optional<int64_t> Run::halo() const {
 
 void Run::begin(const Checks& source) {
   checks_ = context_.check_log().open(variant().graph().checks);
-  instance_->numbers.reserve(variant().graph(), context_.pool());
+  instance_->numbers.reserve(variant().graph(), variant().totals_bytes(), context_.pool());
   const auto inherit = [&](ir::ImageId image, const Checks& checks) {
     if (!checks.empty()) inherited_[image] = checks;
   };
@@ -216,6 +216,7 @@ void Run::begin(const Checks& source) {
 }
 
 void Run::end() {
+  instance_->numbers.end_run();
   lists_ = executor_->take_lists();
   for (auto& [output, list] : lists_) list.checks = checks(output);
   executor_.reset();

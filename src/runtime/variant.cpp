@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "plan/tallies.h"
 
 namespace dwell::runtime {
 
@@ -16,6 +17,9 @@ Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, con
           bundled != nullptr || context.fuses())) {
   plan::for_each_step<plan::PrimitiveStep>(
       plan_.steps, [&](const plan::PrimitiveStep& step) { procedures_.push_back(generator_.choose(step)); });
+  plan::for_each_step<plan::PassStep>(plan_.steps, [&](const plan::PassStep& step) {
+    totals_bytes_ = std::max(totals_bytes_, plan::Tallies(step.pass).bytes(size(step.sized_like, inputs), step.stack));
+  });
   plain_ = std::ranges::all_of(
       graph_.images, [](const ir::Image& image) { return image.stack == Stack{} && image.layout == Layout::kPixels; });
   const auto add = [&](ir::ImageId image) {
@@ -53,11 +57,7 @@ void Variant::require_room() const {
 
 Shape Variant::shape(ir::ImageId image, std::span<const Shape> inputs) const {
   const ir::Image& about = graph_.images[image];
-  const ir::ImageId like = about.sized_like;
-  const Shape shape{{about.format.type, about.channels()},
-                    like < graph_.input_count ? inputs[like].size : graph_.sizes.at(like),
-                    about.stack.depth,
-                    about.stack.frames};
+  const Shape shape{{about.format.type, about.channels()}, size(image, inputs), about.stack.depth, about.stack.frames};
   return shape.in_order(inputs.front().axes);
 }
 

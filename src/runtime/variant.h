@@ -31,6 +31,14 @@ class Variant {
   // The shape that an image has for these inputs, in the order of the first.
   [[nodiscard]] Shape shape(ir::ImageId image, std::span<const Shape> inputs) const;
 
+  [[nodiscard]] Size size(ir::ImageId image, std::span<const Shape> inputs) const {
+    const ir::ImageId like = graph_.images[image].sized_like;
+    return like < graph_.input_count ? inputs[like].size : graph_.sizes.at(like);
+  }
+
+  // The most that one pass needs. A graph that measures is for one size.
+  [[nodiscard]] int64_t totals_bytes() const { return totals_bytes_; }
+
   // The shapes of the graph's states, and the most that one of the procedures wants.
   [[nodiscard]] std::vector<Shape> state_shapes(std::span<const Shape> inputs) const;
   [[nodiscard]] int64_t workspace_bytes(std::span<const Shape> inputs) const;
@@ -55,6 +63,7 @@ class Variant {
   bool plain_ = true;
   double fixed_bytes_ = 0;  // of what is not sized like an input; the sum can pass any integer
   int64_t device_bytes_ = 0;
+  int64_t totals_bytes_ = 0;
   std::mutex mutex_;
   std::vector<std::unique_ptr<backend::Kernel>> kernels_;
   std::vector<std::unique_ptr<backend::Procedure>> procedures_;

@@ -118,6 +118,7 @@ TEST_F(StorageTypes, AnI64ThatF64HoldsIsExact) {
               ElementsAre(INT64_MIN, kEdge, kEdge, 64 * kEdge));
   EXPECT_THAT(of_i64("maximum", {1, kEdge}), ElementsAre(kEdge));
   EXPECT_THAT(of_i64("box_sum(2, 1)", {kEdge / 2 - 1, kEdge / 2 - 2}), ElementsAre(kEdge - 2, kEdge - 3));
+  EXPECT_THAT(of_i64("sum(type=i64)", {kEdge, 1, -kEdge}), ElementsAre(1));
   EXPECT_THAT(of_i64("sum(type=i64)", {kEdge - 2, 1}), ElementsAre(kEdge - 1));
   EXPECT_THAT(result_of<int64_t>("convert(i64)", kF64, std::vector<double>{0x1p52 - 0.5, 0x1p52 + 1, -2.5, NAN}),
               ElementsAre(kEdge / 2, kEdge / 2 + 1, -2, 0));
@@ -138,8 +139,9 @@ TEST_F(StorageTypes, AnI64ResultThatMayBeRoundedFails) {
   EXPECT_TRUE(fails("map(v * v) | convert(i64)", {94906267}, "2^53"));
   EXPECT_TRUE(fails("map(1 / v, type=i64)", {0}, "2^53"));
   EXPECT_TRUE(fails("repeat(5) { map(v * 2 + 1, type=i64) }", {kEdge / 32}, "2^53"));
-  for (const char* text : {"box_sum(3, 1, border=wrap)", "bin(3, 1)", "sum"})
+  for (const char* text : {"box_sum(3, 1, border=wrap)", "bin(3, 1)"})
     EXPECT_TRUE(fails(text, {kEdge, 1, -kEdge}, "convert(f64)"));
+  EXPECT_TRUE(fails("sum", {kEdge, 1}, "convert(f64)"));
   EXPECT_TRUE(fails("objects", {(int64_t{1} << 32) + 1}, "label"));
 }
 

@@ -2,7 +2,7 @@
 // too.
 #pragma once
 
-#include "base/portable/folds.h"
+#include "base/portable/numbers.h"
 
 namespace dwell::measure {
 

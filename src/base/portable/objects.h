@@ -83,7 +83,7 @@ struct Ledger {
       if (holder == 0) holder = Atomics::claim(holders()[slot], label);
       if (holder == 0 || holder == label) return slot + 1;
     }
-    Atomics::raise(summary().crowded, 1);
+    Atomics::raise(summary().crowded, 1U);
     return 0;
   }
 

@@ -1,4 +1,4 @@
-// The arithmetic of f16 and i64, which are only for storing. NVRTC compiles this file too.
+// The arithmetic of f16 and i64, which are only for storing, and that of bits. NVRTC compiles this file too.
 #pragma once
 
 #include "base/portable_math.h"
@@ -30,6 +30,25 @@ DWELL_MATH long long to_i64(double whole) {
 DWELL_MATH double from_i64(long long sample) {
   const auto nearest = static_cast<double>(sample);
   return to_i64(nearest) == sample ? nearest : kInexactI64;
+}
+
+// The same for any whole number that T holds with all below it.
+DWELL_MATH int to_integer(float whole) { return magnitude(whole) <= 0x1p24F ? static_cast<int>(whole) : 0; }
+DWELL_MATH long long to_integer(double whole) { return to_i64(whole); }
+
+template <class T>
+DWELL_MATH T bit_and(T a, T b) {
+  return static_cast<T>(to_integer(a) & to_integer(b));
+}
+
+template <class T>
+DWELL_MATH T bit_or(T a, T b) {
+  return static_cast<T>(to_integer(a) | to_integer(b));
+}
+
+template <class T>
+DWELL_MATH T bit_xor(T a, T b) {
+  return static_cast<T>(to_integer(a) ^ to_integer(b));
 }
 
 }  // namespace dwell::math

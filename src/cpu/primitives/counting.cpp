@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/portable/bins.h"
-#include "cpu/primitives/reduce.h"
+#include "cpu/primitives/counting.h"
 
 namespace dwell::cpu {
 namespace {
@@ -210,7 +210,8 @@ class Counting final : public Procedure {
 
 }  // namespace
 
-std::unique_ptr<Procedure> make_counting(const ir::Reduce& method, PixelFormat input) {
+std::unique_ptr<Procedure> make_procedure(const ir::Reduce& method, const plan::PrimitiveStep& step) {
+  const PixelFormat input = step.input_formats.front();
   return with_type(input.type, [&]<class T>(T) -> std::unique_ptr<Procedure> {
     return std::make_unique<Counting<T>>(method, input);
   });

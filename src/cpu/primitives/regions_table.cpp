@@ -7,39 +7,13 @@
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "base/portable/objects.h"
+#include "cpu/atomics.h"
 #include "cpu/primitives/regions.h"
 
 namespace dwell::cpu {
 namespace {
 
 using backend::View;
-
-struct Atomics {
-  template <class T>
-  static void add(T& place, T value) {
-    std::atomic_ref(place).fetch_add(value, std::memory_order_relaxed);
-  }
-
-  static void raise(unsigned& place, unsigned value) {
-    const std::atomic_ref shared(place);
-    unsigned seen = shared.load(std::memory_order_relaxed);
-    while (seen < value && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
-    }
-  }
-
-  static void set_bits(unsigned& place, unsigned bits) {
-    std::atomic_ref(place).fetch_or(bits, std::memory_order_relaxed);
-  }
-
-  static unsigned peek(unsigned& place) { return std::atomic_ref(place).load(std::memory_order_relaxed); }
-
-  // Writes only over a 0, and gives what was there.
-  static unsigned claim(unsigned& place, unsigned value) {
-    unsigned seen = 0;
-    std::atomic_ref(place).compare_exchange_strong(seen, value, std::memory_order_relaxed);
-    return seen;
-  }
-};
 
 struct LabelRun {
   unsigned label;

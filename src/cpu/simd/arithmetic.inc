@@ -7,17 +7,15 @@ HWY_INLINE const T* operand(const Line& line, int index) {
 
 template <Op kOp, class T>
 HWY_INLINE Vector<T> vector_result(Vector<T> a, Vector<T> b, Vector<T> c) {
-  switch (kOp) {
-    case Op::kNegate: return hn::Neg(a);
-    case Op::kAbs: return hn::Abs(a);
-    case Op::kFloor: return hn::Floor(a);
-    case Op::kCeil: return hn::Ceil(a);
-    case Op::kRound: return hn::Round(a);
-    case Op::kSqrt: return hn::Sqrt(a);
-    case Op::kMultiply: return hn::Mul(a, b);
-    case Op::kDivide: return hn::Div(a, hn::Add(b, hn::Zero(Tag<T>{})));
-    default: return fused<T>(a, b, c);
-  }
+  if constexpr (kOp == Op::kNegate) return hn::Neg(a);
+  if constexpr (kOp == Op::kAbs) return hn::Abs(a);
+  if constexpr (kOp == Op::kFloor) return hn::Floor(a);
+  if constexpr (kOp == Op::kCeil) return hn::Ceil(a);
+  if constexpr (kOp == Op::kRound) return hn::Round(a);
+  if constexpr (kOp == Op::kSqrt) return hn::Sqrt(a);
+  if constexpr (kOp == Op::kMultiply) return hn::Mul(a, b);
+  if constexpr (kOp == Op::kDivide) return hn::Div(a, hn::Add(b, hn::Zero(Tag<T>{})));
+  return fused<T>(a, b, c);
 }
 
 template <Op kOp, class T>
@@ -43,6 +41,12 @@ void by_samples(const Line& line) {
     if constexpr (kOp == Op::kLog) out[i] = math::log(a[i]);
     if constexpr (kOp == Op::kSin) out[i] = math::sin(a[i]);
     if constexpr (kOp == Op::kCos) out[i] = math::cos(a[i]);
+    if constexpr (kOp == Op::kTan) out[i] = math::tan(a[i]);
+    if constexpr (kOp == Op::kLog10) out[i] = math::log10(a[i]);
+    if constexpr (kOp == Op::kHypot) out[i] = math::hypot(a[i], b[i]);
+    if constexpr (kOp == Op::kAnd) out[i] = math::bit_and(a[i], b[i]);
+    if constexpr (kOp == Op::kOr) out[i] = math::bit_or(a[i], b[i]);
+    if constexpr (kOp == Op::kXor) out[i] = math::bit_xor(a[i], b[i]);
     if constexpr (kOp == Op::kMod) out[i] = math::mod(a[i], b[i]);
     if constexpr (kOp == Op::kPow) out[i] = math::pow(a[i], b[i]);
     if constexpr (kOp == Op::kAtan2) out[i] = math::atan2(a[i], b[i]);
@@ -56,30 +60,19 @@ void coordinate(const Line& line) {
     out[i] = static_cast<T>(kOp == Op::kX ? x + i : y);
 }
 
+template <Op... kAll>
+struct Ops {};
+
+// Other families have the rest.
 template <class T>
 Routine find_arithmetic(Op op) {
-  switch (op) {
-    case Op::kX: return coordinate<Op::kX, T>;
-    case Op::kY: return coordinate<Op::kY, T>;
-    case Op::kNegate: return by_vectors<Op::kNegate, T>;
-    case Op::kAbs: return by_vectors<Op::kAbs, T>;
-    case Op::kFloor: return by_vectors<Op::kFloor, T>;
-    case Op::kCeil: return by_vectors<Op::kCeil, T>;
-    case Op::kRound: return by_vectors<Op::kRound, T>;
-    case Op::kSqrt: return by_vectors<Op::kSqrt, T>;
-    case Op::kMultiply: return by_vectors<Op::kMultiply, T>;
-    case Op::kDivide: return by_vectors<Op::kDivide, T>;
-    case Op::kFma: return by_vectors<Op::kFma, T>;
-    case Op::kToHalf: return by_samples<Op::kToHalf, T>;
-    case Op::kExp: return by_samples<Op::kExp, T>;
-    case Op::kLog: return by_samples<Op::kLog, T>;
-    case Op::kSin: return by_samples<Op::kSin, T>;
-    case Op::kCos: return by_samples<Op::kCos, T>;
-    case Op::kMod: return by_samples<Op::kMod, T>;
-    case Op::kPow: return by_samples<Op::kPow, T>;
-    case Op::kAtan2: return by_samples<Op::kAtan2, T>;
-    default: return nullptr;
-  }
+  using enum Op;
+  Routine found = op == kX ? coordinate<kX, T> : (op == kY ? coordinate<kY, T> : nullptr);
+  [&]<Op... kAll>(Ops<kAll...>) { ((found = op == kAll ? by_vectors<kAll, T> : found), ...); }
+  (Ops<kNegate, kAbs, kFloor, kCeil, kRound, kSqrt, kMultiply, kDivide, kFma>{});
+  [&]<Op... kAll>(Ops<kAll...>) { ((found = op == kAll ? by_samples<kAll, T> : found), ...); }
+  (Ops<kToHalf, kExp, kLog, kSin, kCos, kTan, kLog10, kMod, kPow, kAtan2, kHypot, kAnd, kOr, kXor>{});
+  return found;
 }
 
 template <Op kOp, class T>

@@ -44,10 +44,73 @@ void copy(const Line& line) {
 }
 
 template <class T>
+constexpr std::array<Routine, kMaxChannels> kSplits{copy<T>, split<T, 2>, split<T, 3>, split<T, 4>};
+template <class T>
+constexpr std::array<Routine, kMaxChannels> kMerges{copy<T>, merge<T, 2>, merge<T, 3>, merge<T, 4>};
+
+// With an index map, a line goes through the routines above in pieces of this many pixels.
+constexpr int kMappedPiece = 1024;
+
+// Takes every `step`th sample of `in` to each of `out`. All of `line` but those is ignored.
+template <class T>
+void deal(Line& line, const void* in, void* const* out, int step, int length) {
+  line.in = &in;
+  line.out = out;
+  line.length = length;
+  kSplits<T>[step - 1](line);
+}
+
+// in[0] is the first pixel, which for a mirrored line is the last in memory.
+template <class T>
+void split_mapped(const Line& line) {
+  const int channels = line.channels / line.step;
+  const bool twice = channels > 1 && line.step > 1;
+  std::array<std::array<T, kMappedPiece>, kMaxChannels> lines;  // NOLINT(*-member-init)
+  const std::array<void*, kMaxChannels> between{lines[0].data(), lines[1].data(), lines[2].data(), lines[3].data()};
+  const T* pixels = operand<T>(line, 0) - (line.mirrored ? (line.length - 1) * line.channels : 0);
+  const int piece = twice ? kMappedPiece / line.step : line.length;
+  Line part;
+  if (!twice) deal<T>(part, pixels, line.out, line.channels, line.length);
+  for (int first = 0; twice && first < line.length; first += piece) {
+    const int length = std::min(piece, line.length - first);
+    deal<T>(part, pixels + first * line.channels, between.data(), channels, length * line.step);
+    for (int c = 0; c < channels; ++c) {
+      std::array<void*, kMaxChannels> out{};
+      for (int phase = 0; phase < line.step; ++phase)
+        out[phase] = static_cast<T*>(line.out[phase * channels + c]) + first;
+      deal<T>(part, between[c], out.data(), line.step, length);
+    }
+  }
+  for (int c = 0; line.mirrored && c < line.channels; ++c)
+    std::reverse(static_cast<T*>(line.out[c]), static_cast<T*>(line.out[c]) + line.length);
+}
+
+// Likewise out[0]. Each line's first sample starts a block.
+template <class T>
+void merge_mapped(const Line& line) {
+  std::array<std::array<T, kMappedPiece>, kMaxChannels + 1> lines;  // NOLINT(*-member-init)
+  T* const unwanted = lines.back().data();
+  const std::array<const void*, kMaxChannels> kept{lines[0].data(), lines[1].data(), lines[2].data(), lines[3].data()};
+  const int count = line.length / line.step;
+  Line part;
+  for (int first = 0; first < count; first += kMappedPiece) {
+    const int length = std::min(kMappedPiece, count - first);
+    for (int c = 0; c < line.channels; ++c) {
+      const std::array<void*, kMaxChannels> out{lines[c].data(), unwanted, unwanted, unwanted};
+      deal<T>(part, operand<T>(line, c) + first * line.step, out.data(), line.step, length);
+      if (line.mirrored) std::reverse(lines[c].data(), lines[c].data() + length);
+    }
+    void* pixels = static_cast<T*>(line.out[0]) + (line.mirrored ? 1 - first - length : first) * line.channels;
+    part.in = kept.data();
+    part.out = &pixels;
+    kMerges<T>[line.channels - 1](part);
+  }
+}
+
+template <class T>
 Routine find_interleaving(const RoutineKey& key) {
-  constexpr std::array<Routine, kMaxChannels> kSplits{copy<T>, split<T, 2>, split<T, 3>, split<T, 4>};
-  constexpr std::array<Routine, kMaxChannels> kMerges{copy<T>, merge<T, 2>, merge<T, 3>, merge<T, 4>};
-  return (key.family == Family::kSplit ? kSplits : kMerges)[key.channels - 1];
+  if (key.mapped) return key.family == Family::kSplit ? split_mapped<T> : merge_mapped<T>;
+  return (key.family == Family::kSplit ? kSplits<T> : kMerges<T>)[key.channels - 1];
 }
 
 // To an integer goes by the rounder's low bits, which is defined for the rubbish in a line's margins too.

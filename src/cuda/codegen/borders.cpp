@@ -63,9 +63,7 @@ std::optional<BorderPlan> plan_borders(const plan::Pass& pass, Schedule& schedul
       }
     }
   }
-  for (const plan::Output& output : pass.outputs) {
-    for (const NodeId channel : output.channels) read(channel, static_cast<int>(schedule.reach.down), 0);
-  }
+  for (const NodeId root : pass.roots()) read(root, static_cast<int>(schedule.reach.down), 0);
   if (!in_time) return std::nullopt;
   for (const NodeId id : plan.read_below) {
     for (Instance& instance : schedule.instances[id]) instance.history = std::max(instance.history, 1);

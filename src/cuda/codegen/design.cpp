@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
 
+#include "cuda/codegen/tally_writer.h"
 #include "cuda/device/layout.h"
 
 namespace dwell::cuda {
@@ -20,6 +22,7 @@ using ir::Op;
 // Costs are in instructions for one pixel.
 constexpr double kPerByte = 10;  // what a GPU can issue while its memory moves a byte
 constexpr double kPerLaunch = 8;
+constexpr double kPerAtomic = 200;
 constexpr double kTypicalBand = 96;    // rows
 constexpr double kTypicalSide = 2048;  // of an image
 constexpr double kTileSlowness = 2;    // a tile's instructions wait on barriers and on shared memory
@@ -49,6 +52,8 @@ struct Demand {
   double state_words = 0;  // for each pixel: histories and running results
   double live_words = 0;   // for each pixel: the most that are alive within a step
   double shuffles = 0;     // for each row
+  double row_work = 0;     // for each row: merging tallies
+  double row_words = 0;    // for each row of a batch
   int widest_halo = 0;
   int longest_history = 0;
   std::vector<PixelFormat> reads;    // the rows that each step reads
@@ -106,7 +111,15 @@ Demand measure(const plan::Pass& pass, const Schedule& schedule, const std::vect
     demand.widest_halo = std::max(demand.widest_halo, halo);
   }
   for (const auto& read : reads) demand.reads.push_back(read.second);
-  for (const plan::Output& output : pass.outputs) demand.work += output.format.channels;
+  for (const plan::Output& output : pass.outputs) demand.work += output.measure ? 0 : output.format.channels;
+  for (const plan::Tally& tally : plan::Tallies(pass).all) {
+    const TallyForm form = form_of(nodes, tally);
+    demand.work += form.work + (tally.measure.x ? 0 : kPerAtomic / kTypicalBand);
+    if (!tally.measure.x) demand.state_words += form.words;
+    if (tally.measure.y) continue;
+    demand.row_work += 3 * form.merging;
+    demand.row_words += form.words;
+  }
   demand.live_words = peak_live_words(pass, forms);
   return demand;
 }
@@ -137,13 +150,13 @@ struct Traffic {
 // Enough rows to keep memory busy. A history turns without moves when its length plus one divides them.
 int choose_batch_rows(const Demand& demand, const StripPlan& plan, int row_bytes) {
   constexpr int kMostGathersInFlight = 32;  // each takes a register, however small its sample
-  const int bytes_in_flight = plan.streams ? 32 : 96;
-  int rows = std::clamp(2 * bytes_in_flight / row_bytes, plan.streams ? 1 : 2, 8);
+  const int bytes_in_flight = plan.measures ? 64 : (plan.streams ? 32 : 96);
+  int rows = std::clamp(2 * bytes_in_flight / std::max(row_bytes, 1), plan.streams ? 1 : 2, 8);
   rows = std::min(rows, static_cast<int>(kMostLoopWork / (demand.work * plan.pixels)));
   if (!demand.gathers.empty())
     rows = std::min(rows, kMostGathersInFlight / (static_cast<int>(demand.gathers.size()) * plan.pixels));
   if (demand.longest_history == 2 && rows >= 3) rows = rows >= 6 ? 6 : 3;
-  return plan.parity ? std::max(rows / 2 * 2, 2) : std::max(rows, 1);
+  return std::max(rows / plan.period, 1) * plan.period;
 }
 
 // Memory is fastest when the rows in use at one time lie close together, and no sector is shared between two warps.
@@ -157,14 +170,15 @@ void favour_memory(const plan::Pass& pass, StripPlan& plan) {
     return plan.work * device::kWarp / lanes / (kPerByte * (pass.bytes_read() + pass.bytes_written()));
   };
   if (share(writing_lanes) >= kAffordable) return;
-  const int granule = kSector / std::gcd(kSector, pass.outputs.front().format.bytes() * plan.pixels);
+  const int granule = kSector / std::gcd(kSector, pass.outputs.front().format.bytes() * plan.pixels /
+                                                      static_cast<int>(pass.step.width));
   const int aligned_lanes = writing_lanes / granule * granule;
   if (aligned_lanes > 0 && share(aligned_lanes) < 0.9 * kAffordable) {
     plan.granule = granule;
     plan.right_lanes += writing_lanes - aligned_lanes;
   }
   const double used = share(device::kWarp - plan.left_lanes - plan.right_lanes);
-  const int64_t halo = plan.schedule.reach.rows() + (plan.parity ? 1 : 0);
+  const int64_t halo = plan.schedule.reach.rows() + plan.period - 1;
   const double rows = static_cast<double>(halo) * std::max(2.0, 8 * used);
   if (rows <= kTallestShortBand) plan.short_band = std::max(static_cast<int>(rows), 1);
 }
@@ -185,19 +199,21 @@ bool size_strip(const plan::Pass& pass, const Demand& demand, StripPlan& plan) {
     if (!traffic.add(format.bytes() * pixels, false)) return false;
   }
   for (const plan::Output& output : pass.outputs) {
-    if (!traffic.add(output.format.bytes() * pixels, true)) return false;
+    if (!output.measure && !traffic.add(output.format.bytes() * pixels / static_cast<int>(pass.step.width), true))
+      return false;
   }
   for (const PixelFormat& format : demand.gathers) traffic.add_gather(format, pixels);
   plan.batch_rows = choose_batch_rows(demand, plan, traffic.bytes);
   plan.registers = kBaseRegisters + demand.widest_halo + plan.batch_rows * traffic.bytes / 7 +
                    static_cast<int>((demand.state_words + std::min(demand.live_words, kMostLiveWords)) * pixels);
   plan.registers += (plan.batch_rows + 1) * static_cast<int>(demand.gathers.size()) * pixels;  // samples and columns
+  plan.registers += static_cast<int>(demand.row_words) * plan.batch_rows;
   if (plan.registers > kMostRegisters) return false;
-  plan.work = demand.work + (2 * demand.shuffles + traffic.work) / pixels;
+  plan.work = demand.work + (2 * demand.shuffles + demand.row_work + traffic.work) / pixels;
   const double redundancy = static_cast<double>(device::kWarp) / writing_lanes *
                             (1 + static_cast<double>(reach.up + reach.down) / kTypicalBand);
   const double crowding = std::pow(std::max(1.0, static_cast<double>(plan.registers) / kRegisterBudget), 1.5);
-  plan.cost = overlapped(plan.work * redundancy, pass, traffic.slow_bytes / traffic.bytes) * crowding;
+  plan.cost = overlapped(plan.work * redundancy, pass, traffic.slow_bytes / std::max(traffic.bytes, 1)) * crowding;
   return true;
 }
 
@@ -217,20 +233,24 @@ std::optional<StripPlan> plan_strips(const plan::Pass& pass, const Options& opti
                                      std::optional<int64_t> width = std::nullopt) {
   const auto has = [&](const auto& test) { return std::any_of(pass.nodes.begin(), pass.nodes.end(), test); };
   if (!options.strips || has([](const Node& node) { return node.looped(); })) return std::nullopt;
+  if (!std::has_single_bit(static_cast<uint64_t>(pass.step.width * pass.step.height))) return std::nullopt;
   StripPlan plan;
   plan.schedule = make_schedule(pass);
   if (width) {
     plan.borders = plan_borders(pass, plan.schedule);
     if (!plan.borders) return std::nullopt;
   }
-  plan.parity = has([](const Node& node) { return node.op == Op::kParity; });
+  const int parity = has([](const Node& node) { return node.op == Op::kParity; }) ? 2 : 1;
+  plan.period = std::max(parity, static_cast<int>(pass.step.height));
+  plan.measures = pass.launches() > 1;
   plan.shared_tables = find_shared_tables(pass);
   if (plan.shared_tables.size() > kMostSharedTables) return std::nullopt;
   plan.streams = plan.shared_tables.empty() && !has([](const Node& node) { return node.reads_window(); });
   plan.forms = choose_forms(pass, options.halves);
   Demand demand = measure(pass, plan.schedule, plan.forms);
   std::optional<StripPlan> best;
-  for (plan.pixels = 16; plan.pixels >= (plan.parity ? 2 : 1); plan.pixels /= 2) {
+  for (plan.pixels = device::kMostLanePixels; plan.pixels >= std::max<int64_t>(parity, pass.step.width);
+       plan.pixels /= 2) {
     if (plan.pixels == 1) {
       plan.forms = choose_forms(pass, false);
       demand = measure(pass, plan.schedule, plan.forms);
@@ -238,7 +258,8 @@ std::optional<StripPlan> plan_strips(const plan::Pass& pass, const Options& opti
     if (width.value_or(0) % plan.pixels != 0) continue;
     if (size_strip(pass, demand, plan) && (!best || plan.cost < best->cost)) best = plan;
   }
-  if (best && best->shared_tables.empty()) favour_memory(pass, *best);  // each block would fill the tables again
+  // Each block would fill the tables again.
+  if (best && best->shared_tables.empty() && !best->measures) favour_memory(pass, *best);
   return best;
 }
 
@@ -253,7 +274,7 @@ bool within_limits(const plan::Pass& pass, const TilePlan& tiles) {
   const int64_t rows = kSmallestTile + 2 * tiles.halo_y;
   double work = 0;
   for (const Node& node : pass.nodes) work += node.looped() ? 50 : plan::work_of(pass.nodes, node);
-  const size_t images = pass.inputs.size() + pass.outputs.size();
+  const size_t images = pass.inputs.size() + pass.outputs.size() + plan::Tallies(pass).all.size();
   const size_t argument_bytes = sizeof(device::Layout) + sizeof(device::LaneLayout) + images * sizeof(device::Images) +
                                 (pass.uniform_count + tiles.borders.size() + pass.shifts().size()) * sizeof(double);
   return work <= kMostWork && tiles.shared_bytes(columns * rows, columns + rows) <= kMostSharedBytes &&
@@ -272,7 +293,12 @@ bool is_small_look_up(const plan::Pass& pass, const Node& node) {
 Design design_kernel(const plan::Pass& pass, const Options& options) {
   Design design{plan_tiles(pass), plan_strips(pass, options), options.strips ? plan_runs(pass) : std::nullopt,
                 std::nullopt};
-  const double tile_work = kTileSlowness * design.tiles.work * tile_redundancy(design.tiles);
+  double tallying = 0;  // a pixel at a time
+  for (const plan::Tally& tally : plan::Tallies(pass).all) {
+    tallying += form_of(pass.nodes, tally).work + (tally.measure.x && tally.measure.y ? 0 : kPerAtomic);
+    ++design.tallies;
+  }
+  const double tile_work = kTileSlowness * design.tiles.work * tile_redundancy(design.tiles) + tallying;
   double cost = overlapped(tile_work, pass, kTileSlowness);
   if (design.strips) {
     const ir::Reach& reach = design.strips->schedule.reach;
@@ -283,7 +309,7 @@ Design design_kernel(const plan::Pass& pass, const Options& options) {
   }
   if (within_limits(pass, design.tiles)) design.cost = cost;
   if (design.runs) {
-    const double with_runs = overlapped(design.runs->work, pass, kRunSlowness);
+    const double with_runs = overlapped(design.runs->work + tallying, pass, kRunSlowness);
     if (with_runs > design.cost.value_or(kInfinity)) {
       design.runs.reset();
     } else {
@@ -301,7 +327,7 @@ Design design_fitted_kernel(const plan::Pass& pass, const Options& options) {
   if (!pass.stack_width) return design;
   if (design.runs) {
     design.runs = plan_runs(pass, pass.stack_width).value_or(*design.runs);
-  } else if (design.strips && design.cost && !pass.is_scan()) {
+  } else if (design.strips && design.cost && !pass.is_scan() && !pass.measures() && !pass.moves_results()) {
     std::optional<StripPlan> strips = plan_strips(pass, options, pass.stack_width);
     if (strips && strips->cost < kRimsWorth * design.strips->cost) return {{}, std::move(strips), {}, design.cost};
   }

@@ -29,7 +29,8 @@ struct StripPlan {
   int granule = 1;                        // strips start at multiples of this many lanes
   std::optional<int> short_band;          // rows, for a pass that memory limits
   bool streams = false;                   // each sample is touched once, so the caches need not keep it
-  bool parity = false;                    // so batches start at even rows
+  int period = 1;                         // batches start at multiples of this many rows
+  bool measures = false;                  // so bands are tall, as each ends in atomics
   std::vector<ir::NodeId> shared_tables;  // the first kTable node of each table's channel in shared memory
   std::optional<BorderPlan> borders;      // if strips do the rim too, and there are no tiles
   int registers = 0;                      // estimated
@@ -42,7 +43,8 @@ struct Design {
   std::optional<StripPlan> strips;
   std::optional<RunPlan> runs;  // in place of both
   std::optional<double> cost;   // see plan::CostModel
-  bool one_slice = false;       // so its images need no offsets, which take registers
+  int tallies = 0;
+  bool one_slice = false;  // so its images need no offsets, which take registers
 
   [[nodiscard]] bool strips_do_all() const { return strips && strips->borders; }
 };

@@ -18,31 +18,15 @@ bool can_be_half(const plan::Pass& pass, const Node& node) {
   const ir::Nodes& nodes = pass.nodes;
   if (!node.varying || !ir::exact_in(ir::kHalf, nodes, node)) return false;
   const auto operand = [&](size_t i) -> const ir::Range& { return nodes[node.operands[i]].range; };
-  switch (node.op) {
-    case Op::kLoad: return pass.inputs[node.index].type == SampleType::kU8;
-    case Op::kStore:
-      return operand(0).step >= 1 || operand(0).low >= 0 || (info(node.type).lowest == 0 && operand(0).low <= -0.5);
-    case Op::kSelect: {
-      const double span = operand(1).magnitude() + operand(2).magnitude();
-      return operand(0).whole() && operand(0).low >= 0 && operand(0).high <= 1 &&
-             ir::Range{0, span, node.range.step, false}.fits(ir::kHalf);
-    }
-    case Op::kTaps:
-    case Op::kWindowSum:
-    case Op::kWindowMin:
-    case Op::kWindowMax:
-    case Op::kParity:
-    case Op::kNegate:
-    case Op::kAbs:
-    case Op::kAdd:
-    case Op::kSubtract:
-    case Op::kMultiply:
-    case Op::kFma:
-    case Op::kMin:
-    case Op::kMax:
-    case Op::kLess: return true;
-    default: return false;
+  if (node.op == Op::kLoad) return pass.inputs[node.index].type == SampleType::kU8;
+  if (node.op == Op::kStore)
+    return operand(0).step >= 1 || operand(0).low >= 0 || (info(node.type).lowest == 0 && operand(0).low <= -0.5);
+  if (node.op == Op::kSelect) {
+    const double span = operand(1).magnitude() + operand(2).magnitude();
+    return operand(0).whole() && operand(0).low >= 0 && operand(0).high <= 1 &&
+           ir::Range{0, span, node.range.step, false}.fits(ir::kHalf);
   }
+  return node.traits().has(ir::OpTraits::kInHalves);
 }
 
 // Nodes that feed each other go to binary16 together, or not at all.
@@ -92,7 +76,8 @@ std::vector<Form> choose_forms(const plan::Pass& pass, bool halves) {
   }
   for (const plan::Output& output : pass.outputs) {
     for (const NodeId channel : output.channels) {
-      if (output.format.type != SampleType::kU8) unpacked.insert(see_through(nodes, channel).node);
+      if (output.format.type != SampleType::kU8 || output.measure || pass.moves_results())
+        unpacked.insert(see_through(nodes, channel).node);
     }
   }
 

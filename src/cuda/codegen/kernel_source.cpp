@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cuda/codegen/bodies.h"
-#include "cuda/codegen/writer.h"
+#include "cuda/codegen/tally_writer.h"
 #include "cuda/device/layout.h"
 
 namespace dwell::cuda {
@@ -20,6 +20,7 @@ void write_arguments(Writer& out, const plan::Pass& pass, const Design& design) 
   for (size_t i = 0; i < uniforms.size(); ++i) out.line("{} uniform{};", real_type(uniforms[i]), i);
   for (size_t i = 0; i < design.tiles.borders.size(); ++i) out.line("Border border{};", i);
   for (size_t i = 0; i < pass.shifts().size(); ++i) out.line("SliceShift shift{};", i);
+  TallyWriter(pass).write_arguments(out);
   out.close(";");
 }
 
@@ -33,11 +34,15 @@ std::vector<std::string_view> headers_of(const Design& design) {
 void write_calls(Writer& out, const plan::Pass& pass, const Design& design) {
   if (design.strips_do_all()) return out.line("strips(arguments);");
   out.line("dwell::device::Slice slice({});", design.one_slice ? "0, 0, 0, 1" : "arguments.layout.stack");
+  if (pass.launches() > 1) out.line("if (arguments.finishes) return finish(arguments, slice);");
   if (pass.is_scan()) out.open("for (; slice.t < unsigned(arguments.layout.stack.frames); ++slice.t)");
-  out.line(
-      "{}{}(arguments, slice);",
-      design.strips ? "blockIdx.x < unsigned(arguments.layout.rim[0].first_block) ? strips(arguments, slice) : " : "",
-      design.runs ? "runs" : "rim");
+  if (pass.measures()) out.line("dwell::device::Tallies tallies(arguments, slice);");
+  const std::string given = fmt::format("(arguments, slice{})", TallyWriter(pass).argument());
+  out.line("{}{}{};",
+           design.strips ? "blockIdx.x < unsigned(arguments.layout.rim[0].first_block) ? strips" + given + " : " : "",
+           design.runs ? "runs" : "rim", given);
+  if (pass.measures()) out.line("commit_all(tallies);");
+  if (pass.measures() && pass.is_scan()) out.line("__syncthreads();");
   if (pass.is_scan()) out.close();
 }
 
@@ -55,8 +60,10 @@ std::vector<ir::Precision> uniform_precisions(const plan::Pass& pass) {
 std::string kernel_source(const plan::Pass& pass, const Design& design) {
   Writer out;
   for (const std::string_view header : headers_of(design)) out.line("#include \"cuda/device/{}.cuh\"", header);
+  if (pass.measures()) out.line("#include \"cuda/device/tallies.cuh\"");
   out.line("\nnamespace dwell::device {{\n");
   write_arguments(out, pass, design);
+  TallyWriter(pass).write_types(out);
   if (design.runs) out.append("\n" + write_run_body(pass, *design.runs));
   if (!design.runs && !design.strips_do_all()) out.append("\n" + write_tile_body(pass, design.tiles));
   if (design.strips) out.append("\n" + write_strip_body(pass, *design.strips));

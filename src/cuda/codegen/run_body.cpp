@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "cuda/codegen/bodies.h"
-#include "cuda/codegen/writer.h"
+#include "cuda/codegen/tally_writer.h"
 
 namespace dwell::cuda {
 namespace {
@@ -22,7 +22,7 @@ class RunWriter {
         type_(real_type(first_.precision)) {}
 
   std::string run() {
-    out_.open("DWELL_INLINE void runs(const Arguments& a, const Slice& slice)");
+    out_.open("DWELL_INLINE void runs(const Arguments& a, const Slice& slice{})", tallies_.parameter());
     write_images(out_, pass_);
     write_uniforms(out_, pass_);
     const ir::Window& window = first_.window;
@@ -91,9 +91,7 @@ class RunWriter {
 
   void write_pixels() {
     std::vector<bool> needed(nodes_.size());
-    for (const plan::Output& output : pass_.outputs) {
-      for (const NodeId channel : output.channels) needed[channel] = true;
-    }
+    for (const NodeId root : pass_.roots()) needed[root] = true;
     for (size_t id = nodes_.size(); id-- > 0;) {
       if (!needed[id] || nodes_[id].reads_window()) continue;
       for (const NodeId operand : nodes_[id].operands) needed[operand] = true;
@@ -106,12 +104,8 @@ class RunWriter {
       if (!needed[id] || !nodes_[id].varying) continue;
       nodes_[id].reads_window() ? out_.line("const {0} v{1} = run{1}[i];", type_, id) : write_scalar(out_, pass_, id);
     }
-    for (int slot = 0; std::cmp_less(slot, pass_.outputs.size()); ++slot) {
-      for (int c = 0; c < pass_.outputs[slot].format.channels; ++c) {
-        const NodeId id = pass_.outputs[slot].channels[c];
-        out_.line("{}.write(x, y, {});", output_channel(pass_, slot, c), scalar(nodes_, id, nodes_[id].precision));
-      }
-    }
+    write_pixel(out_, pass_);
+    tallies_.write_pixel(out_);
     out_.close();
   }
 
@@ -120,6 +114,7 @@ class RunWriter {
   const RunPlan& plan_;
   const Node& first_;
   std::string_view type_;
+  TallyWriter tallies_{pass_};
   Writer out_;
 };
 

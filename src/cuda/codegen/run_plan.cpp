@@ -133,7 +133,7 @@ std::optional<RunPlan> plan_runs(const plan::Pass& pass, std::optional<int64_t> 
   if (plan.weights_offset + weights > kMostSharedBytes) return std::nullopt;
   plan.shared_bytes = static_cast<int>(plan.weights_offset + weights);
   plan.work = plan.work * count * (sample_bytes == 8 && node.op != Op::kMedian ? 2 : 1) + finishing;
-  for (const plan::Output& output : pass.outputs) plan.work += 3 + 2 * output.format.channels;
+  for (const plan::Output& output : pass.outputs) plan.work += output.measure ? 0 : 3 + 2 * output.format.channels;
   return plan;
 }
 

@@ -39,9 +39,7 @@ Schedule make_schedule(const plan::Pass& pass) {
     const Offset source = see_through(nodes, id);
     if (nodes[source.node].varying) wanted[source.node].insert(lag - source.dy);
   };
-  for (const plan::Output& output : pass.outputs) {
-    for (const NodeId channel : output.channels) want(channel, static_cast<int>(schedule.reach.down));
-  }
+  for (const NodeId root : pass.roots()) want(root, static_cast<int>(schedule.reach.down));
   const std::vector<double> work = fresh_work(nodes);
   for (auto id = static_cast<NodeId>(nodes.size()); id-- > 0;) {
     std::vector<Instance>& instances = schedule.instances[id];

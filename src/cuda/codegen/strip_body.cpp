@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "cuda/codegen/bodies.h"
-#include "cuda/codegen/writer.h"
+#include "cuda/codegen/tally_writer.h"
 
 namespace dwell::cuda {
 namespace {
@@ -42,7 +42,8 @@ class StripWriter {
     write_step();
 
     Writer out;
-    out.open("DWELL_INLINE void strips(const Arguments& a{})", plan_.borders ? "" : ", const Slice& slice");
+    out.open("DWELL_INLINE void strips(const Arguments& a{}{})", plan_.borders ? "" : ", const Slice& slice",
+             tallies_.parameter());
     if (plan_.borders) {
       out.line("const BorderStrip<{}, {}> strip(a.layout, a.lanes);", plan_.pixels, plan_.streams);
       out.line("const Slice slice = strip.slice(a.lanes);");
@@ -50,21 +51,31 @@ class StripWriter {
     write_images(out, pass_);
     write_preamble(out);
     out.append(state_.text());
+    tallies_.write_strip_start(out, plan_.pixels);
     const std::string first = plus("strip.y0", -static_cast<int>(plan_.schedule.reach.up));
     out.line("#pragma unroll 1");
-    out.open("for (int t = {}; t < {}; t += {})", plan_.parity ? "(" + first + ") & ~1" : first,
+    out.open("for (int t = {}; t < {}; t += {})",
+             plan_.period > 1 ? fmt::format("({}) & ~{}", first, plan_.period - 1) : first,
              plus("strip.y1", output_lag()), plan_.batch_rows);
     out.append(reads_.text());
     for (size_t slot = 0; slot < pass_.outputs.size(); ++slot) {
-      out.line("{} out{}[{}];", pixels_type(pass_.outputs[slot].format), slot, plan_.batch_rows);
+      if (!pass_.outputs[slot].measure)
+        out.line("{} out{}[{}];", output_type(slot), slot, plan_.batch_rows / pass_.step.height);
     }
+    tallies_.write_batch_start(out, plan_.batch_rows);
     out.line("#pragma unroll");
     out.open("for (int row = 0; row < {}; ++row)", plan_.batch_rows);
     out.append(step_.text());
     out.close();
-    for (size_t slot = 0; slot < pass_.outputs.size(); ++slot)
-      out.line("strip.write(out{0}, result{0}, {1});", slot, plus("t", -output_lag()));
+    for (size_t slot = 0; slot < pass_.outputs.size(); ++slot) {
+      if (pass_.outputs[slot].measure) continue;
+      out.line("strip.write{0}(out{1}, result{1}, {2});",
+               pass_.step.height > 1 ? fmt::format("<{}>", pass_.step.height) : "", slot,
+               plus("t", first_written_row() - output_lag()));
+    }
+    tallies_.write_batch_end(out, plus("t", -output_lag()));
     out.close();
+    tallies_.write_strip_end(out);
     out.close();
     return out.text();
   }
@@ -75,15 +86,22 @@ class StripWriter {
 
   [[nodiscard]] int output_lag() const { return static_cast<int>(plan_.schedule.reach.down); }
 
-  [[nodiscard]] std::string pixels_type(PixelFormat format) const {
-    return fmt::format("Pixels<{}, {}, {}>", info(format.type).name, format.channels, plan_.pixels);
+  // Of a batch.
+  [[nodiscard]] int first_written_row() const { return output_lag() % static_cast<int>(pass_.step.height); }
+
+  static std::string pixels_type(PixelFormat format, int64_t pixels, bool mirrored) {
+    return fmt::format("Pixels<{}, {}, {}{}>", info(format.type).name, format.channels, pixels,
+                       mirrored ? ", true" : "");
+  }
+
+  [[nodiscard]] std::string output_type(size_t slot) const {
+    return pixels_type(pass_.outputs[slot].format, plan_.pixels / pass_.step.width, pass_.outputs[slot].mirrored);
   }
 
   void write_preamble(Writer& out) const {
     out.line("using Floats = Lanes<float, {}>;", plan_.pixels);
-    if (state_.text().find("Doubles") != std::string::npos || step_.text().find("Doubles") != std::string::npos) {
+    if (std::ranges::count(nodes_, ir::Precision::kF64, &Node::precision) > 0)
       out.line("using Doubles = Lanes<double, {}>;", plan_.pixels);
-    }
     if (std::count(plan_.forms.begin(), plan_.forms.end(), Form::kHalf) > 0)
       out.line("using Halves = PackedHalves<{}>;", plan_.pixels);
     for (size_t slot = 0; slot < plan_.shared_tables.size(); ++slot) {
@@ -109,10 +127,21 @@ class StripWriter {
     }
     for (size_t slot = 0; slot < pass_.outputs.size(); ++slot) {
       const plan::Output& output = pass_.outputs[slot];
+      if (output.measure) continue;
       std::vector<std::string> channels;
-      for (const NodeId channel : output.channels) channels.push_back(for_output(channel, output.format.type));
-      step_.line("out{}[row] = {}::of({});", slot, pixels_type(output.format), join(channels, ", "));
+      for (const NodeId channel : output.channels) {
+        const std::string all = for_output(channel, output.format.type);
+        const int64_t step = output.mirrored ? -pass_.step.width : pass_.step.width;
+        channels.push_back(step == 1 ? all : fmt::format("every<{}>({})", step, all));
+      }
+      const std::string place = pass_.step.height == 1 ? fmt::format("out{}[row]", slot)
+                                                       : fmt::format("if (row % {0} == {1}) out{2}[row / {0}]",
+                                                                     pass_.step.height, first_written_row(), slot);
+      step_.line("{} = {}::of({});", place, output_type(slot), join(channels, ", "));
     }
+    tallies_.write_row(step_, plan_.pixels, plus("t + row", -output_lag()), [&](NodeId id, ir::Precision precision) {
+      return as_lanes(id, output_lag(), form_of(precision));
+    });
     for (NodeId id = 0; std::cmp_less(id, nodes_.size()); ++id) {
       for (const Instance& instance : plan_.schedule.instances[id]) {
         for (int lag = instance.lag + instance.history; lag > instance.lag; --lag) {
@@ -178,7 +207,8 @@ class StripWriter {
     const Form own = plan_.forms[see_through(nodes_, channel).node];
     if (type == SampleType::kF16) return as_lanes(channel, output_lag(), Form::kFloat);
     if (info(type).bytes > 2) return as_lanes(channel, output_lag(), std::max(own, Form::kFloat));
-    return biased_value(channel, output_lag(), own == Form::kHalf && type == SampleType::kU8 ? own : Form::kFloat);
+    return biased_value(channel, output_lag(),
+                        own == Form::kHalf && type == SampleType::kU8 && !pass_.moves_results() ? own : Form::kFloat);
   }
 
   void write_value(NodeId id, int lag) {
@@ -228,7 +258,8 @@ class StripWriter {
   std::string read(int input, int lag) {
     std::string rows = fmt::format("in{}_lag{}", input, lag);
     if (defined_.insert(rows).second) {
-      reads_.line("{} {}[{}];", pixels_type(pass_.inputs[input]), rows, plan_.batch_rows);
+      reads_.line("{} {}[{}];", pixels_type(pass_.inputs[input], plan_.pixels, pass_.place_of(input).map.x.mirrored),
+                  rows, plan_.batch_rows);
       reads_.line("strip.read({}, source{}, {});", rows, input, plus("t", -lag));
     }
     return rows;
@@ -321,6 +352,7 @@ class StripWriter {
   const plan::Pass& pass_;
   const ir::Nodes& nodes_;
   const StripPlan& plan_;
+  TallyWriter tallies_{pass_};
   Writer state_;  // before the loop
   Writer reads_;  // at the top of a batch
   Writer step_;   // for each row

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "cuda/codegen/bodies.h"
-#include "cuda/codegen/writer.h"
+#include "cuda/codegen/tally_writer.h"
 #include "ir/builder.h"
 
 namespace dwell::cuda {
@@ -19,7 +19,7 @@ class TileWriter {
   TileWriter(const plan::Pass& pass, const TilePlan& plan) : pass_(pass), nodes_(pass.nodes), plan_(plan) {}
 
   std::string run() {
-    out_.open("DWELL_INLINE void rim(const Arguments& a, const Slice& slice)");
+    out_.open("DWELL_INLINE void rim(const Arguments& a, const Slice& slice{})", tallies_.parameter());
     write_images(out_, pass_);
     write_uniforms(out_, pass_);
     out_.line("const Tile<{}, {}, {}> tile(a.layout);", plan_.halo_x, plan_.halo_y, plan_.plane_words);
@@ -52,14 +52,9 @@ class TileWriter {
   }
 
   void write_outputs() {
-    for (int slot = 0; std::cmp_less(slot, pass_.outputs.size()); ++slot) {
-      const plan::Output& output = pass_.outputs[slot];
-      for (int c = 0; c < output.format.channels; ++c) {
-        const NodeId id = output.channels[c];
-        fetch(id);
-        out_.line("{}.write(x, y, {});", output_channel(pass_, slot, c), scalar(nodes_, id, nodes_[id].precision));
-      }
-    }
+    for (const NodeId id : pass_.roots()) fetch(id);
+    write_pixel(out_, pass_);
+    tallies_.write_pixel(out_);
   }
 
   // A value from an earlier phase.
@@ -159,6 +154,7 @@ class TileWriter {
   const plan::Pass& pass_;
   const ir::Nodes& nodes_;
   const TilePlan& plan_;
+  TallyWriter tallies_{pass_};
   Writer out_;
   std::set<NodeId> defined_;  // in this phase
   std::set<std::string> positions_;

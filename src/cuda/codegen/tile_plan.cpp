@@ -113,9 +113,7 @@ TilePlan plan_tiles(const plan::Pass& pass) {
   for (NodeId id = 0; std::cmp_less(id, nodes.size()); ++id) {
     if (levels[id] >= 0) plan.phases[levels[id]].planes.push_back(id);
   }
-  std::vector<NodeId> outputs;
-  for (const plan::Output& output : pass.outputs)
-    outputs.insert(outputs.end(), output.channels.begin(), output.channels.end());
+  const std::vector<NodeId> outputs = pass.roots();
   std::vector<int> last_read(nodes.size());
   for (int level = 0; std::cmp_less(level, plan.phases.size()); ++level) {
     Phase& phase = plan.phases[level];

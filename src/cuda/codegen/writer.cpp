@@ -15,8 +15,9 @@ using ir::NodeId;
 using ir::Op;
 using ir::Precision;
 
-std::string channel_of(PixelFormat format, int channel, std::string_view image, int slot) {
-  return fmt::format("Channel<{}, {}, {}>{{{}{}}}", info(format.type).name, format.channels, channel, image, slot);
+std::string channel_of(PixelFormat format, bool mirrored, int channel, std::string_view image, int slot) {
+  return fmt::format("Channel<{}, {}, {}>{{{}{}}}", info(format.type).name,
+                     mirrored ? -format.channels : format.channels, channel, image, slot);
 }
 
 std::string shift_argument(const plan::Pass& pass, const ir::Place& place) {
@@ -82,27 +83,22 @@ std::string plus(std::string_view name, int offset) {
 }
 
 std::string input_channel(const plan::Pass& pass, int slot, int channel) {
-  return channel_of(pass.inputs[slot], channel, "source", slot);
+  return channel_of(pass.inputs[slot], pass.place_of(slot).map.x.mirrored, channel, "source", slot);
 }
 
 std::string output_channel(const plan::Pass& pass, int slot, int channel) {
-  return channel_of(pass.outputs[slot].format, channel, "result", slot);
+  return channel_of(pass.outputs[slot].format, pass.outputs[slot].mirrored, channel, "result", slot);
 }
 
 std::string arithmetic(const ir::Nodes& nodes, const Node& node, std::span<const std::string> operands) {
-  switch (node.op) {
-    case Op::kNarrow: return operands[0];
-    case Op::kNegate: return "-" + operands[0];
-    case Op::kAdd: return join(operands, " + ");
-    case Op::kSubtract: return join(operands, " - ");
-    case Op::kMultiply: return join(operands, " * ");
-    case Op::kDivide: {
-      const ir::Range& divisor = nodes[node.operands[1]].range;
-      if (divisor.low > 0 || divisor.high < 0) return join(operands, " / ");
-      [[fallthrough]];
-    }
-    default: return fmt::format("{}({})", ir::name_of(node.op), join(operands, ", "));
-  }
+  const ir::Range& last = nodes[node.operands.back()].range;
+  if (node.op == Op::kNarrow) return operands[0];
+  if (node.op == Op::kNegate) return "-" + operands[0];
+  if (node.op == Op::kAdd) return join(operands, " + ");
+  if (node.op == Op::kSubtract) return join(operands, " - ");
+  if (node.op == Op::kMultiply) return join(operands, " * ");
+  if (node.op == Op::kDivide && (last.low > 0 || last.high < 0)) return join(operands, " / ");
+  return fmt::format("{}({})", node.traits().name, join(operands, ", "));
 }
 
 std::string clamped(const ir::Nodes& nodes, const Node& store, std::string value) {
@@ -133,8 +129,23 @@ void write_images(Writer& out, const plan::Pass& pass) {
     out.line("const Image source{0} = slice.{1}(a.in{0}{2});", slot, place.recalled ? "recalled" : "of",
              place.dz == 0 ? "" : ", " + shift_argument(pass, place));
   }
-  for (size_t slot = 0; slot < pass.outputs.size(); ++slot)
-    out.line("const Image result{0} = slice.of(a.out{0});", slot);
+  for (size_t slot = 0; slot < pass.outputs.size(); ++slot) {
+    if (!pass.outputs[slot].measure) out.line("const Image result{0} = slice.of(a.out{0});", slot);
+  }
+}
+
+void write_pixel(Writer& out, const plan::Pass& pass) {
+  const bool steps = pass.step != Size{1, 1};
+  if (steps) out.open("if (x % {} == 0 && y % {} == 0)", pass.step.width, pass.step.height);
+  const std::string position = steps ? fmt::format("x / {}, y / {}", pass.step.width, pass.step.height) : "x, y";
+  for (int slot = 0; std::cmp_less(slot, pass.outputs.size()); ++slot) {
+    for (int c = 0; !pass.outputs[slot].measure && c < pass.outputs[slot].format.channels; ++c) {
+      const NodeId id = pass.outputs[slot].channels[c];
+      out.line("{}.write({}, {});", output_channel(pass, slot, c), position,
+               scalar(pass.nodes, id, pass.nodes[id].precision));
+    }
+  }
+  if (steps) out.close();
 }
 
 void write_uniforms(Writer& out, const plan::Pass& pass) {

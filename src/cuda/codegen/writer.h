@@ -66,6 +66,9 @@ void write_scalar(Writer& out, const plan::Pass& pass, ir::NodeId id);
 // Defines source0, result0 and so on: the images of the block's slice.
 void write_images(Writer& out, const plan::Pass& pass);
 
+// Stores one pixel of each output that is not measured. x, y and its nodes are in scope.
+void write_pixel(Writer& out, const plan::Pass& pass);
+
 // Defines the nodes that do not vary.
 void write_uniforms(Writer& out, const plan::Pass& pass);
 

@@ -13,17 +13,8 @@ DWELL_INLINE Number exchanged(Number value, int bits) {
   return __shfl_xor_sync(~0U, value, bits);
 }
 
-DWELL_INLINE measure::Wide exchanged(measure::Wide value, int bits) {
-  return {exchanged(value.low, bits), exchanged(value.high, bits)};
-}
-
 DWELL_INLINE measure::Split exchanged(measure::Split value, int bits) {
   return {exchanged(value.score, bits), exchanged(value.bin, bits)};
-}
-
-template <class T>
-DWELL_INLINE measure::Bounds<T> exchanged(measure::Bounds<T> value, int bits) {
-  return {exchanged(value.low, bits), exchanged(value.high, bits)};
 }
 
 template <class First, class Second>

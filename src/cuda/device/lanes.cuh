@@ -75,6 +75,8 @@ struct Lanes {
   DWELL_UNARY(log)
   DWELL_UNARY(sin)
   DWELL_UNARY(cos)
+  DWELL_UNARY(tan)
+  DWELL_UNARY(log10)
   DWELL_UNARY(zero_nan)
   DWELL_UNARY(biased)
   DWELL_UNARY(unbiased)
@@ -84,6 +86,10 @@ struct Lanes {
   DWELL_BINARY(max)
   DWELL_BINARY(pow)
   DWELL_BINARY(atan2)
+  DWELL_BINARY(hypot)
+  DWELL_BINARY(bit_and)
+  DWELL_BINARY(bit_or)
+  DWELL_BINARY(bit_xor)
   DWELL_BINARY(less)
   DWELL_BINARY(less_equal)
   DWELL_BINARY(equal)
@@ -96,6 +102,15 @@ struct Lanes {
 #undef DWELL_UNARY
 #undef DWELL_BINARY
 #undef DWELL_TERNARY
+
+// Every kStep-th pixel, from the first. With a negative step they then come in reverse.
+template <int kStep, class T, int N, int kCount = N / (kStep < 0 ? -kStep : kStep)>
+DWELL_INLINE Lanes<T, kCount> every(const Lanes<T, N>& all) {
+  Lanes<T, kCount> r;
+#pragma unroll
+  for (int i = 0; i < kCount; ++i) r.v[kStep < 0 ? kCount - 1 - i : i] = all.v[i * (N / kCount)];
+  return r;
+}
 
 // A lane's registers with kLeft more before them, from the lanes to its left, and some after.
 template <class Row, int kLeft, int kRight>

@@ -8,6 +8,11 @@ constexpr int kBlockThreads = 128;
 constexpr int kBlockWarps = kBlockThreads / kWarp;
 constexpr int kRimParts = 4;
 
+// Of a pass that measures. They bound what a thread adds up, which proves narrow sums exact.
+constexpr int kMostTalliedRows = 256;
+constexpr int kMostLanePixels = 16;
+constexpr int kTallyBytes = 16;  // the largest
+
 // A strip body keeps this many entries of a table in shared memory, when no index can be larger.
 constexpr int kSharedEntries = 256;
 

@@ -26,25 +26,6 @@ struct Sequence {
   bool aligned;  // every whole group starts on a vector, and has no gap
 };
 
-constexpr int kFoldThreads = 256;
-constexpr int kTotalsEach = 4;  // that a thread adds in one round of the second launch
-constexpr int kRoundTotals = kFoldThreads * kTotalsEach;
-
-struct FoldArguments {
-  Sequence input;
-  void* totals;  // for each channel, one from each block of the first launch
-  void* result;
-  int blocks;
-  bool finishes;  // this is the second launch
-};
-
-template <class Visit>
-constexpr void for_each_pointer(FoldArguments& arguments, const Visit& visit) {
-  visit(arguments.input.image.data, kFirstInput);
-  visit(arguments.totals, kWorkspace);
-  visit(arguments.result, kResult);
-}
-
 constexpr int kCountThreads = 512;
 constexpr int kSharedCounters = 48 * 1024 / 4;
 constexpr int kDigitBits = 8;  // of a percentile

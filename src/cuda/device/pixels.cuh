@@ -30,8 +30,11 @@ struct Integers {
   }
 };
 
-template <class T, int kChannels, int N>
+// With kMirrored, a lane reads them from the last to the first.
+template <class T, int kChannels, int N, bool kMirrored = false>
 struct Pixels {
+  static constexpr int kPixelStep = (kMirrored ? -kChannels : kChannels) * static_cast<int>(sizeof(T));
+  static constexpr int kPixels = N;
   static constexpr int kSize = sizeof(T);
   static constexpr int kSamples = N * kChannels;
   static constexpr int kBytes = kSamples * kSize;
@@ -45,7 +48,7 @@ struct Pixels {
   DWELL_INLINE auto channel(int c) const {
     Lanes<decltype(to_real(T{})), N> r;
 #pragma unroll
-    for (int i = 0; i < N; ++i) r.v[i] = real((i * kChannels + c) * kSize);
+    for (int i = 0; i < N; ++i) r.v[i] = real(place(i, c) * kSize);
     return r;
   }
 
@@ -55,8 +58,8 @@ struct Pixels {
     PackedHalves<N> r;
 #pragma unroll
     for (int i = 0; i < N / 2; ++i) {
-      const int low = i * kChannels + c;
-      const int high = low + N / 2 * kChannels;
+      const int low = place(i, c);
+      const int high = place(i + N / 2, c);
       r.v[i] =
           low / 4 == high / 4
               ? __byte_perm(words[low / 4], rounder, 0x5050 | low % 4 | high % 4 << 8)
@@ -101,6 +104,8 @@ struct Pixels {
   }
 
  private:
+  DWELL_INLINE static int place(int pixel, int c) { return (kMirrored ? N - 1 - pixel : pixel) * kChannels + c; }
+
   template <class Bits>
   DWELL_INLINE void put(int sample, Bits bits) {
     words[sample * kSize / 4] = static_cast<unsigned>(bits);

@@ -3,23 +3,11 @@
 #pragma once
 
 #include "base/portable/objects.h"
+#include "cuda/device/atomics.cuh"
 #include "cuda/device/regions_layout.h"
 #include "cuda/device/scalar.cuh"
 
 namespace dwell::device {
-
-struct ObjectAtomics {
-  template <class T>
-  DWELL_INLINE static void add(T& place, T value) {
-    atomicAdd(&place, value);
-  }
-  DWELL_INLINE static void raise(unsigned& place, unsigned value) { atomicMax(&place, value); }
-  DWELL_INLINE static void set_bits(unsigned& place, unsigned bits) { atomicOr(&place, bits); }
-
-  // It may give an older value.
-  DWELL_INLINE static unsigned peek(const unsigned& place) { return place; }
-  DWELL_INLINE static unsigned claim(unsigned& place, unsigned value) { return atomicCAS(&place, 0U, value); }
-};
 
 template <class Sum>
 DWELL_INLINE objects::Ledger<Sum> ledger_of(const ObjectArguments& arguments) {
@@ -51,16 +39,16 @@ DWELL_INLINE void hand_in(objects::Tally<Sum>& tally, objects::Tally<Sum>* slots
     objects::Tally<Sum> other = tally;
     other.for_each_measure([&](auto& field) { field = __shfl_sync(~0U, field, source); });
     const bool stays = (rank & (span - 1)) == 0;
-    if (stays && later != 0) tally.template merge<ObjectAtomics>(other, ledger);
+    if (stays && later != 0) tally.template merge<Atomics>(other, ledger);
     later &= __ballot_sync(~0U, stays);
   }
   if (peers != 0 && rank == 0) {
     objects::Tally<Sum>& slot = slots[tally.label % kWarp];
     const unsigned holder = atomicCAS(&slot.label, 0U, tally.label);
     if (holder == 0 || holder == tally.label) {
-      slot.template merge<ObjectAtomics>(tally, ledger);
+      slot.template merge<Atomics>(tally, ledger);
     } else {
-      tally.template commit<ObjectAtomics>(ledger);
+      tally.template commit<Atomics>(ledger);
     }
   }
   __syncwarp();
@@ -75,12 +63,12 @@ DWELL_INLINE void commit_slots(objects::Tally<Sum>* slots, const objects::Ledger
   if (threadIdx.x < kWarp && own.label != 0) {
     for (int other = threadIdx.x + kWarp; other < kBlockThreads; other += kWarp) {
       if (slots[other].label != own.label) continue;
-      own.template merge<ObjectAtomics>(slots[other], ledger);
+      own.template merge<Atomics>(slots[other], ledger);
       slots[other].label = 0;
     }
   }
   __syncthreads();
-  own.template commit<ObjectAtomics>(ledger);
+  own.template commit<Atomics>(ledger);
 }
 
 // Without intensities, any integer type will do for `Intensity`.
@@ -113,7 +101,7 @@ DWELL_INLINE void tally_objects(const ObjectArguments& arguments) {
     for (const unsigned label : labels) objects::Unshared::raise(highest, label);
     if (ledger.hashed) {
 #pragma unroll
-      for (unsigned& label : labels) label = ledger.template hashed_row<ObjectAtomics>(label);
+      for (unsigned& label : labels) label = ledger.template hashed_row<Atomics>(label);
     }
     unsigned waiting = 0;  // a bit for each row
 #pragma unroll
@@ -127,7 +115,7 @@ DWELL_INLINE void tally_objects(const ObjectArguments& arguments) {
         waiting &= ~(1U << i);
         tally.label = labels[i];
         tally.add_run(x, y + i, 1);
-        tally.sum.template add<ObjectAtomics>(samples[i], ledger[tally.label].total);
+        tally.sum.template add<Atomics>(samples[i], ledger[tally.label].total);
       }
       more = __any_sync(~0U, waiting != 0);
       if (more || y + kObjectBatchRows >= end) hand_in(tally, slots + (threadIdx.x - lane), ledger);
@@ -146,7 +134,7 @@ DWELL_INLINE void write_table(const ObjectArguments& arguments) {
   const int y = blockIdx.x * kBlockThreads + threadIdx.x;
   if (y >= arguments.table.height) return;
   const auto ledger = ledger_of<objects::SumOf<Intensity>>(arguments);
-  if (y == 0) ledger.template check_room<ObjectAtomics>(arguments.report);
+  if (y == 0) ledger.template check_room<Atomics>(arguments.report);
   ledger.write_row(y + 1, arguments.intensity.data != nullptr, &Channel<f64, 1, 0>{arguments.table}.sample(0, y));
 }
 

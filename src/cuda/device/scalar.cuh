@@ -24,13 +24,19 @@ template <class A>
 constexpr bool kSame<A, A> = true;
 
 using math::atan2;
+using math::bit_and;
+using math::bit_or;
+using math::bit_xor;
 using math::cos;
 using math::exp;
 using math::fma;
+using math::hypot;
 using math::log;
+using math::log10;
 using math::mod;
 using math::pow;
 using math::sin;
+using math::tan;
 
 DWELL_INLINE float min(float a, float b) { return ::fminf(a, b); }
 DWELL_INLINE float max(float a, float b) { return ::fmaxf(a, b); }
@@ -111,7 +117,7 @@ DWELL_INLINE int place_in(int side, Real position) {
   return min(static_cast<int>(min(max(position, Real{0}), Real{2'000'000'000})), side - 1);
 }
 
-// One channel of an image in global memory.
+// One channel of an image in global memory. A mirrored one has its count of channels negated.
 template <class T, int kChannels, int kChannel>
 struct Channel {
   static constexpr int kStep = kChannels;

@@ -96,9 +96,9 @@ DWELL_INLINE void read_unaligned(Row& row, const unsigned char* address) {
 }
 
 // Single samples up to the first aligned word and after the last.
-template <class T, int kChannels, int N>
-DWELL_INLINE void write_unaligned(const Pixels<T, kChannels, N>& row, unsigned char* address) {
-  using Row = Pixels<T, kChannels, N>;
+template <class T, int kChannels, int N, bool kMirrored>
+DWELL_INLINE void write_unaligned(const Pixels<T, kChannels, N, kMirrored>& row, unsigned char* address) {
+  using Row = Pixels<T, kChannels, N, kMirrored>;
   constexpr int kSize = Row::kSize;
   const int head = kSize >= 4 ? 0 : static_cast<int>((0 - reinterpret_cast<unsigned long long>(address)) % 4);
   if constexpr (kSize < 4) {
@@ -124,10 +124,13 @@ class StripRows {
  public:
   DWELL_INLINE bool idle() const { return y0 >= y1; }
 
+  // Whether the lane's pixels of row y are its own to write.
+  DWELL_INLINE bool owns(int y) const { return static_cast<unsigned>(y - y0) < rows_written_; }
+
   // Rows y, y + 1, ... With kBorders they are clamped. Without, those outside are never used, and any other stands in.
   template <class Row, int kCount>
   DWELL_INLINE void read(Row (&rows)[kCount], const Image& image, int y) const {
-    const unsigned char* column = image.data + static_cast<long long>(x) * (Row::kBytes / N);
+    const unsigned char* column = first_byte<Row>(image);
     const auto address = [&](int row) { return column + inside(y + row) * image.stride; };
     if (is_aligned<Row>(image)) {
 #pragma unroll
@@ -138,11 +141,11 @@ class StripRows {
     }
   }
 
-  // Those of rows y, y + 1, ... that lie in the band.
-  template <class Row, int kCount>
+  // Those of rows y, y + 1, ... that lie in the band. With a step, y is a multiple of it, and so are the rows.
+  template <int kStep = 1, class Row, int kCount>
   DWELL_INLINE void write(const Row (&rows)[kCount], const Image& image, int y) const {
-    unsigned char* first = image.data + static_cast<long long>(x) * (Row::kBytes / N) + y * image.stride;
-    const auto wanted = [&](int row) { return static_cast<unsigned>(y + row - y0) < rows_written_; };
+    unsigned char* first = first_byte<Row>(image) + y / kStep * image.stride;
+    const auto wanted = [&](int row) { return owns(y + row * kStep); };
     if (is_aligned<Row>(image)) {
 #pragma unroll
       for (int row = 0; row < kCount; ++row) {
@@ -172,7 +175,15 @@ class StripRows {
 
   template <class Row>
   DWELL_INLINE bool is_aligned(const Image& image) const {
-    return Chunk<Row::kBytes>::suits(kBorders ? Image{nullptr, address_bits_, 0, 0} : image);
+    return Chunk<Row::kBytes>::suits(kBorders ? Image{nullptr, address_bits_, 0, 0}
+                                              : Image{image.data - min(Row::kPixelStep, 0), image.stride, 0, 0});
+  }
+
+  // Of the lane's pixels in the first row.
+  template <class Row>
+  DWELL_INLINE unsigned char* first_byte(const Image& image) const {
+    const int pixel = x / (N / Row::kPixels) + (Row::kPixelStep < 0 ? Row::kPixels - 1 : 0);
+    return image.data + static_cast<long long>(pixel) * Row::kPixelStep;
   }
 };
 

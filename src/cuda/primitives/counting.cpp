@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cuda/primitives/reduce.h"
+#include "cuda/device/measure_layout.h"
+#include "cuda/procedure.h"
 
 namespace dwell::cuda {
 namespace {
@@ -16,7 +17,25 @@ using Kind = ir::Reduce::Kind;
 constexpr int kCountingBlocksPerMultiprocessor = 2;
 
 // For block_sum of any of the kernels' types.
-constexpr int kSumBytes = kCountThreads / device::kWarp * measure::kLargestTotal;
+constexpr int kSumBytes = kCountThreads / device::kWarp * sizeof(measure::Pair<measure::Mass>);
+
+device::Sequence as_sequence(const backend::Launch& launch) {
+  const backend::View& view = launch.inputs[0];
+  const backend::Slice& step = launch.steps[0];
+  const uint64_t starts = view.address | step.t | step.z | step.c;
+  const Size size = view.shape.size;
+  const bool whole_rows =
+      view.strides.y % device::kVectorBytes == 0 && view.shape.row_bytes() % device::kVectorBytes == 0;
+  return {as_argument(view), static_cast<unsigned>(size.width * size.height), view.contiguous(),
+          starts % device::kVectorBytes == 0 && (view.contiguous() || whole_rows)};
+}
+
+// How many blocks of `threads` give each thread one batch.
+int64_t blocks_for_batches(const Shape& shape, int threads) {
+  const int bytes = shape.format.bytes();
+  return divide_up(shape.size.width * shape.size.height,
+                   int64_t{threads} * device::group_pixels(bytes) * device::batch_groups(bytes));
+}
 
 device::WholeBins as_whole_bins(const measure::Bins& bins) {
   constexpr double kFarthest = 1 << 24;
@@ -110,8 +129,8 @@ class Counting final : public Procedure {
 
 }  // namespace
 
-std::unique_ptr<Procedure> make_counting(const ir::Reduce& method, PixelFormat input, SampleType result) {
-  return std::make_unique<Counting>(method, input, result);
+std::unique_ptr<Procedure> make_procedure(const ir::Reduce& method, const plan::PrimitiveStep& step) {
+  return std::make_unique<Counting>(method, step.input_formats.front(), step.result_format.type);
 }
 
 }  // namespace dwell::cuda

@@ -43,6 +43,12 @@ Lower bind_orient(const Arguments& arguments) {
   return [orient = kTurn(arguments), type = arguments.type()](Lowering& lowering, ImageId input) {
     if (!orient.mirror_x && !orient.mirror_y && !orient.transposed)
       return type ? copy_stage(lowering, input, type) : exact_copy(lowering, input);
+    if (!orient.transposed && lowering.format(input).type != SampleType::kI64) {
+      StageBuilder stage(lowering, input, type);
+      const ir::Place place{.map = {{.mirrored = orient.mirror_x}, {.mirrored = orient.mirror_y}}};
+      return stage.finish_each(type.value_or(stage.format().type),
+                               [&](int channel) { return stage.load(input, channel, place); });
+    }
     const Size size = lowering.size(input);
     const ImageId like = orient.transposed ? lowering.sized({size.height, size.width}) : input;
     return as_type(lowering, add_resample(lowering, {orient}, {input}, {}, like), type);

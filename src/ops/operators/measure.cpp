@@ -23,35 +23,37 @@ constexpr Traits kFindsLevel{.sees_size = true, .measures = true, .keeps_scale =
 bool has_few_values(SampleType type) { return info(type).integer && info(type).bytes <= 2; }
 int value_count(SampleType type) { return 1 << (8 * info(type).bytes); }
 
-SampleType own_type(Kind kind, SampleType input) {
-  if (kind == Kind::kMinimum || kind == Kind::kMaximum) return input;
-  if (kind == Kind::kSum) return SampleType::kF64;
-  return kind == Kind::kCount ? SampleType::kU32 : ir::float_type(ir::precision_of(input));
+using Fold = ir::Measure::Kind;
+
+SampleType own_type(Fold kind, SampleType input) {
+  if (kind == Fold::kLeast || kind == Fold::kGreatest) return input;
+  return kind == Fold::kSum ? SampleType::kF64 : ir::float_type(ir::precision_of(input));
 }
 
-// i64 samples are added in f64. No partial sum is larger than that of the magnitudes.
-void check_exact_total(Lowering& lowering, ImageId input, ImageId result) {
-  StageBuilder stage(lowering, input, ir::Precision::kF64);
-  const ImageId magnitudes =
-      stage.finish_each(SampleType::kF64, [&](int channel) { return stage.apply(Op::kAbs, {stage.load(channel)}); });
-  require_within(lowering,
-                 add_measurement(lowering, {ir::Reduce{Kind::kSum}, {magnitudes}}, lowering.format(magnitudes)),
-                 {0, kLargestExact - 1}, result,
-                 "the magnitudes of the i64 samples add up to 2^53 or more, from where f64 arithmetic is not exact; "
-                 "convert(f64) first to have the sum rounded");
-}
-
-Operator statistic(std::string_view name, std::string_view summary, Kind kind, const Traits& traits) {
+Operator statistic(std::string_view name, std::string_view summary, Fold kind, const Traits& traits) {
   const auto bind = [kind](const Arguments& arguments) -> Lower {
     return [kind, type = arguments.type()](Lowering& lowering, ImageId input) {
-      const PixelFormat format = lowering.format(input);
-      const ImageId result = add_measurement(lowering, {ir::Reduce{kind}, {input}},
-                                             {type.value_or(own_type(kind, format.type)), format.channels});
-      if (kind == Kind::kSum && format.type == SampleType::kI64) check_exact_total(lowering, input, result);
+      const SampleType own = lowering.format(input).type;
+      const ImageId result = measure_each(lowering, input, {kind}, type.value_or(own_type(kind, own)));
+      if (kind == Fold::kSum && own == SampleType::kI64) {
+        require_within(lowering, result, {1 - kLargestExact, kLargestExact - 1}, result,
+                       "the i64 samples add up to 2^53 or more, from where f64 is not exact; convert(f64) first to "
+                       "have the sum rounded");
+      }
       return result;
     };
   };
   return {name, summary, with_type({}), bind, traits};
+}
+
+Lower bind_count(const Arguments& arguments) {
+  return [type = arguments.type()](Lowering& lowering, ImageId input) {
+    StageBuilder stage(lowering, input, std::nullopt);
+    std::vector<NodeId> flags(stage.format().channels);
+    for (int channel = 0; channel < stage.format().channels; ++channel)
+      flags[channel] = stage.apply(Op::kNotEqual, {stage.load(channel), stage.constant(0)});
+    return stage.finish_measure({Fold::kSum}, std::move(flags), {}, type.value_or(SampleType::kU32));
+  };
 }
 
 Lower bind_centroid(const Arguments& arguments) {
@@ -61,8 +63,16 @@ Lower bind_centroid(const Arguments& arguments) {
       lowering.refuse("centroid needs 1 channel, but its input has {}; say what a pixel weighs, as in {}",
                       format.channels, all_channels(format.channels, " + "));
     }
-    return add_measurement(lowering, {ir::Reduce{Kind::kCentroid}, {input}},
-                           {type.value_or(own_type(Kind::kCentroid, format.type)), 2});
+    StageBuilder stage(lowering, input, std::nullopt);
+    // The bound changes no position, but proves that narrower sums are exact.
+    const auto position = [&](Op axis, int64_t side) {
+      if (side > kLongestExactSide) return stage.apply_in(ir::Precision::kF64, axis, {});
+      return stage.apply_in(ir::Precision::kF32, Op::kMin,
+                            {stage.apply_in(ir::Precision::kF32, axis, {}), stage.constant(kLongestExactSide - 1)});
+    };
+    return stage.finish_measure({Fold::kMoment}, {stage.load(0), stage.load(0)},
+                                {position(Op::kX, stage.size().width), position(Op::kY, stage.size().height)},
+                                type.value_or(own_type(Fold::kMoment, format.type)));
   };
 }
 
@@ -196,13 +206,13 @@ Lower bind_normalize(const Arguments& arguments) {
 
 std::vector<Operator> measure_operators() {
   return {
-      statistic("minimum", "1x1: each channel's least sample.", Kind::kMinimum, kFindsLevel),
-      statistic("maximum", "1x1: each channel's greatest sample.", Kind::kMaximum, kFindsLevel),
-      statistic("sum", "1x1: each channel's sum, as f64.", Kind::kSum, kMeasures),
-      statistic("mean", "1x1: each channel's mean, as float.", Kind::kMean, kFindsLevel),
-      statistic("std", "1x1: each channel's standard deviation (the population's), as float.", Kind::kDeviation,
+      statistic("minimum", "1x1: each channel's least sample.", Fold::kLeast, kFindsLevel),
+      statistic("maximum", "1x1: each channel's greatest sample.", Fold::kGreatest, kFindsLevel),
+      statistic("sum", "1x1: each channel's sum, as f64.", Fold::kSum, kMeasures),
+      statistic("mean", "1x1: each channel's mean, as float.", Fold::kMean, kFindsLevel),
+      statistic("std", "1x1: each channel's standard deviation (the population's), as float.", Fold::kDeviation,
                 {.sees_size = true, .needs_image = true, .measures = true, .keeps_scale = true, .any_channels = true}),
-      statistic("count", "1x1: how many of each channel's samples are not zero, as u32.", Kind::kCount, kMeasures),
+      {"count", "1x1: how many of each channel's samples are not zero, as u32.", with_type({}), bind_count, kMeasures},
       {"centroid",
        "1x1 with 2 channels: the x and y of a one-channel image's centre of mass, as float.",
        with_type({}),

@@ -157,6 +157,22 @@ Lower bind_bin(const Arguments& arguments) {
     const TypeInfo& from = info(lowering.format(input).type);
     const SampleType result = type.value_or(mean || !from.integer ? from.type : sum_type(from.type));
     if (from.integer) require_exact_sum(lowering, from.type, bin.width * bin.height);
+    if (from.integer && from.bytes <= 2 && std::max(bin.width, bin.height) <= ir::AxisMap::kLongestStep) {
+      StageBuilder stage(lowering, input, ir::Precision::kF64);
+      stage.resize_like(lowering.sized({size.width / bin.width, size.height / bin.height}));
+      const auto along = [](int64_t side, int64_t step, int phase) {
+        return ir::AxisMap{.step = static_cast<int>(step), .phase = phase, .after = static_cast<int>(side % step)};
+      };
+      return stage.finish_each(result, [&](int channel) {
+        NodeId sum = stage.constant(0);
+        for (int i = 0; i < bin.width * bin.height; ++i) {
+          const ir::IndexMap map{along(size.width, bin.width, i / bin.height),
+                                 along(size.height, bin.height, i % bin.height)};
+          sum = stage.apply(Op::kAdd, {sum, stage.load(input, channel, {.map = map})});
+        }
+        return mean ? stage.apply(Op::kDivide, {sum, stage.constant(bin.width * bin.height)}) : sum;
+      });
+    }
     const Grid grid(lowering, {size.width, size.width / bin.width, bin.width, 1},
                     {size.height, size.height / bin.height, bin.height, 1});
     if (from.integer && !mean && !type && may_overflow_i32(from.type, bin.width * bin.height))

@@ -1,16 +1,13 @@
-// What the CPU's measurements share.
+// How the CPU's counting goes through an image.
 #pragma once
 
 #include <algorithm>
 #include <memory>
 
-#include "base/portable/folds.h"
+#include "base/portable/numbers.h"
 #include "cpu/procedure.h"
 
 namespace dwell::cpu {
-
-// For the kinds that count bins.
-std::unique_ptr<Procedure> make_counting(const ir::Reduce& method, PixelFormat input);
 
 inline int64_t pixels_in(Size size) { return size.width * size.height; }
 

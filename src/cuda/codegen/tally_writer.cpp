@@ -1,0 +1,182 @@
+#include "cuda/codegen/tally_writer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "cuda/device/layout.h"
+
+namespace dwell::cuda {
+namespace {
+
+using MeasureKind = ir::Measure::Kind;
+
+// The quickest types that hold a lane's sum for one row, and all that a thread adds up.
+std::optional<TallyForm> whole_sum(const ir::Nodes& nodes, const plan::Tally& tally) {
+  using device::kMostLanePixels;
+  const ir::Range terms = tally.terms(nodes);
+  const bool columns = !tally.measure.x;
+  const double in_row = terms.magnitude() * (columns ? 1 : kMostLanePixels);
+  const double in_thread = in_row * (tally.measure.y ? device::kMostTalliedRows : device::kWarp);
+  if (!terms.whole() || in_thread * device::kBlockThreads >= 0x1p62) return std::nullopt;
+  const bool single = tally.precision(nodes) == ir::Precision::kF32;
+  const auto form = [](std::string_view part, std::string_view sum, int words, double work) {
+    return TallyForm{fmt::format("WholeSum<{}, {}>", part, sum), words, work, 4.0 * words};
+  };
+  if (single && in_thread < ir::kSingle.units) return form("float", "float", 1, 1);
+  if (single && in_row < ir::kSingle.units && in_thread <= INT32_MAX) return form("float", "int", 1, 1.5);
+  if (!single && in_thread < ir::kDouble.units) return form("double", "double", 2, 2);
+  const auto magnitude = [&](ir::NodeId id) { return nodes[id].range.magnitude(); };
+  const double value = magnitude(tally.value);
+  const double factor = magnitude(tally.factor.value_or(tally.value));
+  if (single && std::max(value, factor) > INT32_MAX) return std::nullopt;
+  return form("Long", fmt::format("Long, {}, {}", value < 0x1p22, factor < 0x1p22), 2, 4);
+}
+
+}  // namespace
+
+TallyForm form_of(const ir::Nodes& nodes, const plan::Tally& tally) {
+  const MeasureKind kind = tally.measure.kind;
+  const int words = tally.precision(nodes) == ir::Precision::kF32 ? 1 : 2;
+  if (kind == MeasureKind::kAlarm) return {"Picking<measure::Alarm>"};
+  if (kind == MeasureKind::kLeast || kind == MeasureKind::kGreatest) {
+    return {fmt::format("Picking<measure::Extreme<{}, {}>>", kind == MeasureKind::kLeast,
+                        real_type(tally.precision(nodes))),
+            words, 1.0 * words, 4.0 * words};
+  }
+  if (kind != MeasureKind::kSum) {
+    return {fmt::format("FirstExtreme<{}, {}>", kind == MeasureKind::kFirstLeast, nodes[tally.value].range.nan), 2, 3,
+            12};
+  }
+  return whole_sum(nodes, tally).value_or(TallyForm{"FloatSum", 4, (tally.factor ? 20.0 : 12.0) * words, 60});
+}
+
+void TallyWriter::for_each(Span span, const std::function<void(size_t)>& function) const {
+  for (size_t i = 0; i < tallies_.all.size(); ++i) {
+    const ir::Measure& measure = tallies_.all[i].measure;
+    if (span == (!measure.x ? Span::kColumn : (!measure.y ? Span::kRow : Span::kSlice))) function(i);
+  }
+}
+
+void TallyWriter::write_arguments(Writer& out) const {
+  for (size_t i = 0; i < tallies_.all.size(); ++i) out.line("Images totals{};", i);
+  if (!tallies_.recipes.empty()) out.line("int finishes;  // this is the second launch");
+}
+
+void TallyWriter::write_types(Writer& out) const {
+  if (tallies_.all.empty()) return;
+  out.append("\n");
+  for (size_t i = 0; i < tallies_.all.size(); ++i)
+    out.line("using Tally{} = {};", i, form_of(pass_.nodes, tallies_.all[i]).type);
+  out.append("\n");
+  out.open("struct Tallies");
+  std::vector<std::string> starts;
+  for (size_t i = 0; i < tallies_.all.size(); ++i) {
+    const ir::Measure& measure = tallies_.all[i].measure;
+    const measure::FixedFormat& format = tallies_.formats[i];
+    out.line("Totals<{}, {}, {}, {}, {}, {}> totals{};", measure.x, measure.y, measure.z, format.first, format.digits,
+             format.infinities, i);
+    starts.push_back(fmt::format("totals{0}{{slice.of(a.totals{0})}}", i));
+  }
+  for_each(Span::kSlice, [&](size_t i) { out.line("Tally{0} tally{0};", i); });
+  out.append("\n");
+  out.line("DWELL_INLINE Tallies(const Arguments& a, const Slice& slice) : {} {{}}", join(starts, ", "));
+  out.close(";");
+  write_commit(out);
+  if (!tallies_.recipes.empty()) write_finish(out);
+}
+
+void TallyWriter::write_commit(Writer& out) const {
+  out.append("\n");
+  out.open("DWELL_INLINE void commit_all(const Tallies& tallies)");
+  std::vector<size_t> merged;
+  for_each(Span::kSlice, [&](size_t i) {
+    if (!tallies_.all[i].measure.is_alarm()) return merged.push_back(i);
+    out.line("commit(tallies.tally{0}, tallies.totals{0}.at(0, 0));", i);
+  });
+  if (!merged.empty()) out.line("__syncthreads();");
+  for (const size_t i : merged) out.line("share(tallies.tally{0}, tallies.totals{0}.at(0, 0), {0});", i);
+  if (!merged.empty()) out.line("__syncthreads();");
+  for (const size_t i : merged) out.line("commit_shared<Tally{0}>(tallies.totals{0}.at(0, 0), {0});", i);
+  out.close();
+}
+
+void TallyWriter::write_finish(Writer& out) const {
+  constexpr std::array kKinds{"Sum", "Mean", "Deviation", "Moment", "Least", "Greatest", "FirstLeast", "FirstGreatest"};
+  out.append("\n");
+  out.open("DWELL_INLINE void finish(const Arguments& a, const Slice& slice)");
+  out.line("const Tallies tallies(a, slice);");
+  int turn = 0;
+  for (const plan::Recipe& recipe : tallies_.recipes) {
+    const plan::Output& output = pass_.outputs[recipe.output];
+    out.open("if (const auto& totals = tallies.totals{}; totals.finishes(slice, {}))", recipe.first, turn++);
+    out.line("const Image result{0} = slice.of(a.out{0});", recipe.output);
+    out.line(
+        "const double value = measure::result_of<{}>(measure::Kind::k{}, totals.own(), tallies.totals{}.own(), {});",
+        std::max(tallies_.formats[recipe.first].digits, tallies_.formats[recipe.second].digits),
+        kKinds[static_cast<size_t>(recipe.kind)], recipe.second,
+        recipe.count ? fmt::format("tallies.totals{}.own().word(0)", *recipe.count) : "totals.pixels(a.layout)");
+    out.line("{}.sample(totals.x(), totals.y()) = measure::stored_as<{}>(value);",
+             output_channel(pass_, recipe.output, recipe.channel), info(output.format.type).name);
+    out.close();
+  }
+  out.line("__syncthreads();");
+  for (size_t i = 0; i < tallies_.all.size(); ++i) {
+    if (!tallies_.all[i].measure.is_alarm()) out.line("tallies.totals{}.clear(slice);", i);
+  }
+  out.close();
+}
+
+std::string TallyWriter::operands(size_t index, int pixels, std::string_view position, const Values& values) const {
+  const plan::Tally& tally = tallies_.all[index];
+  const ir::Precision precision = tally.precision(pass_.nodes);
+  std::string text = values(tally.value, precision);
+  if (tally.factor) text += ", " + values(*tally.factor, precision);
+  if (tally.measure.kind == MeasureKind::kFirstLeast || tally.measure.kind == MeasureKind::kFirstGreatest)
+    text += fmt::format(", tallies.totals{}.places<{}>(a.layout, slice, {})", index, pixels, position);
+  return text;
+}
+
+void TallyWriter::write_pixel(Writer& out) const {
+  const auto of = [&](size_t i) {
+    return operands(i, 1, "x, y", [&](ir::NodeId id, ir::Precision precision) {
+      return fmt::format("Lanes<{}, 1>({})", real_type(precision), scalar(pass_.nodes, id, precision));
+    });
+  };
+  for_each(Span::kSlice,
+           [&](size_t i) { out.line("tallies.tally{0}.take(tallies.totals{0}.at(0, 0), {1});", i, of(i)); });
+  for (const Span span : {Span::kColumn, Span::kRow})
+    for_each(span, [&](size_t i) { out.line("commit_one<Tally{0}>(tallies.totals{0}.at(x, y), {1});", i, of(i)); });
+}
+
+void TallyWriter::write_strip_start(Writer& out, int pixels) const {
+  for_each(Span::kColumn, [&](size_t i) { out.line("Tally{0} columns{0}[{1}];", i, pixels); });
+}
+
+void TallyWriter::write_batch_start(Writer& out, int rows) const {
+  for_each(Span::kRow, [&](size_t i) { out.line("Tally{0} rows{0}[{1}];", i, rows); });
+}
+
+void TallyWriter::write_row(Writer& out, int pixels, const std::string& y, const Values& values) const {
+  if (tallies_.all.empty()) return;
+  std::vector<std::string> all;  // first, as they may need shuffles, which all lanes must do
+  for (size_t i = 0; i < tallies_.all.size(); ++i) all.push_back(operands(i, pixels, "strip.x, " + y, values));
+  out.open("if (strip.owns({}))", y);
+  for_each(Span::kSlice,
+           [&](size_t i) { out.line("tallies.tally{0}.take(tallies.totals{0}.at(0, 0), {1});", i, all[i]); });
+  for_each(Span::kColumn,
+           [&](size_t i) { out.line("take_columns(columns{0}, tallies.totals{0}, strip.x, {1});", i, all[i]); });
+  for_each(Span::kRow,
+           [&](size_t i) { out.line("rows{0}[row].take(tallies.totals{0}.at(0, {1}), {2});", i, y, all[i]); });
+  out.close();
+}
+
+void TallyWriter::write_batch_end(Writer& out, const std::string& y) const {
+  for_each(Span::kRow, [&](size_t i) { out.line("commit_rows(rows{0}, tallies.totals{0}, {1});", i, y); });
+}
+
+void TallyWriter::write_strip_end(Writer& out) const {
+  for_each(Span::kColumn, [&](size_t i) { out.line("commit_columns(columns{0}, tallies.totals{0}, strip.x);", i); });
+}
+
+}  // namespace dwell::cuda
