@@ -148,8 +148,8 @@ struct Repeat : RepeatHead {
   Block body;
 };
 
-// An image that lasts from one frame to the next. In the first frame, `before` holds anything. Only the stages of one
-// operator touch the two, and those have no windows.
+// An image that lasts from one frame to the next. In the first frame, `before` holds anything, and its readers
+// have no windows.
 struct State {
   ImageId before = 0;
   ImageId after = 0;  // computed in the graph's block
@@ -167,6 +167,10 @@ struct Graph {
   std::vector<Check> checks;
   std::optional<int> frames_uniform;  // is overwritten with the number of earlier frames
   Block block;
+
+  // Over 1: the graph is for one frame, and a run takes so many through it, one after the other. Only its inputs and
+  // outputs then have them all.
+  int64_t frames_in_turn = 1;
 
   // The image whose memory `image` lies in.
   [[nodiscard]] ImageId whole(ImageId image) const {

@@ -22,9 +22,10 @@ class Copier {
     Block copy;
     for (const Statement& statement : block) {
       const Position at = within_call(statement.at);
-      if (statement.output) fail_at(at, "an output cannot stand inside a definition; name the call's result instead");
+      if (statement.role == Statement::Role::kOutput)
+        fail_at(at, "an output cannot stand inside a definition; name the call's result instead");
       if (find(statement.name) != nullptr) fail_at(at, "'{}' is a parameter; choose another name", statement.name);
-      copy.push_back({false, statement.name, {}, at});
+      copy.push_back({statement.role, statement.name, {}, at});
       for (const Item& item : statement.items) copy.back().items.push_back(from_body(item));
     }
     return copy;

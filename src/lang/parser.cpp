@@ -177,8 +177,12 @@ class Parser {
     Statement result;
     if (is_keyword(peek(), "output") && !peek(1).is("=")) {
       take();
-      result.output = true;
+      result.role = Statement::Role::kOutput;
       if (peek().kind != Token::Kind::kWord || !peek(1).is("=")) expected("'name =' after 'output'");
+    } else if ((is_keyword(peek(), "state") || is_keyword(peek(), "next")) && peek(1).kind == Token::Kind::kWord) {
+      result.role = is_keyword(take(), "state") ? Statement::Role::kState : Statement::Role::kNext;
+      if (!peek(1).is("="))
+        fail_at(peek(1).at, "expected '=' after '{}', but found {}", peek().text, describe(peek(1)));
     }
     result.at = peek().at;
     if (peek().kind == Token::Kind::kWord && peek(1).is("=")) {

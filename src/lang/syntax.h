@@ -55,7 +55,9 @@ struct Item {
 };
 
 struct Statement {
-  bool output = false;
+  enum class Role { kPlain, kOutput, kState, kNext };  // by the word before its name
+
+  Role role = Role::kPlain;
   std::string_view name;  // may be empty
   std::vector<Item> items;
   Position at;

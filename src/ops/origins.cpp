@@ -68,7 +68,7 @@ Origin Origins::of(ir::ImageId image) const {
 
 bool Origins::assume_white_of_one(ir::ImageId image) {
   ++assumptions_;
-  return of(image).has_white_of_one();
+  return state_leaves_floats_ ? of(image).range.high <= kRoughlyOne : of(image).has_white_of_one();
 }
 
 void Origins::follow(const ir::Stage& stage) {
@@ -138,6 +138,23 @@ void Origins::leave(const ir::RepeatHead& loop, int mark) {
   set(loop.result,
       {floats && next.has_white_of_one() ? Source::kFloats : Source::kLevels, bounded ? first.range : ir::Range{},
        first.measurement.empty() ? next.measurement : first.measurement, first.signal});
+}
+
+void Origins::enter_state(ir::ImageId first, ir::ImageId recalled, ir::ImageId value) {
+  Origin origin = of(first);
+  origin.range = {};
+  if (origin.source == Source::kNone) origin.source = Source::kLevels;
+  set(recalled, origin);
+  set(value, origin);
+}
+
+void Origins::leave_state(ir::ImageId recalled, ir::ImageId next) {
+  if (of(recalled).source != Source::kFloats || of(next).has_white_of_one()) return;
+  state_leaves_floats_ = true;
+  if (assumptions_ == 0) return;
+  lowering_.refuse(
+      "the pipeline takes 1 for full brightness, but this state may pass 1 in later frames; give gamma white=, and add "
+      "alpha with map");
 }
 
 }  // namespace dwell::ops

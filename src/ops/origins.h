@@ -47,9 +47,14 @@ class Origins {
   int enter(const ir::RepeatHead& loop);
   void leave(const ir::RepeatHead& loop, int mark);
 
+  // Likewise for a state, which is lowered once for all frames. `value` is `first` or `recalled`.
+  void enter_state(ir::ImageId first, ir::ImageId recalled, ir::ImageId value);
+  void leave_state(ir::ImageId recalled, ir::ImageId next);
+
  private:
   const Lowering& lowering_;
   std::map<ir::ImageId, Origin> known_;
+  bool state_leaves_floats_ = false;  // one that began as floats does not keep their scale
   int assumptions_ = 0;
 };
 

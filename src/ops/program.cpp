@@ -9,13 +9,14 @@
 #include "ops/advice.h"
 #include "ops/definitions.h"
 #include "ops/repeat.h"
-#include "ops/stage_builder.h"
+#include "ops/state.h"
 
 namespace dwell::ops {
 namespace {
 
 using lang::fail_at;
 using lang::Item;
+using Role = lang::Statement::Role;
 
 constexpr int kMaxCalls = 1024;
 
@@ -61,15 +62,26 @@ class Binder {
     Lower lower;
   };
 
+  // One whose `next` is still to come.
+  struct OpenState {
+    const lang::Statement* statement;
+    ImageRef recalled;
+  };
+
   // `entry` is of the image that enters it.
   Lower block(const lang::Block& statements, bool repeated, const Heading entry) {
     if (++nesting_ > lang::kMaxNesting + 1)
       fail_at(statements.front().at, "blocks and calls nest deeper than {} levels", lang::kMaxNesting);
     const size_t mark = scope_.mark();
     std::vector<Lower> steps;
+    std::vector<OpenState> states;
     for (const lang::Statement& one : statements) {
       heading_ = entry;
-      steps.push_back(statement(one, &one == &statements.back(), repeated));
+      steps.push_back(statement(one, &one == &statements.back(), repeated, states));
+    }
+    if (!states.empty()) {
+      const lang::Statement& open = *states.front().statement;
+      fail_at(open.at, "the state {0} has no next value; add next {0} = ... later in this block", open.name);
     }
     scope_.close(mark);
     --nesting_;
@@ -92,8 +104,11 @@ class Binder {
     };
   }
 
-  Lower statement(const lang::Statement& parsed, bool last, bool repeated) {
-    if (parsed.output && repeated)
+  Lower statement(const lang::Statement& parsed, bool last, bool repeated, std::vector<OpenState>& states) {
+    const bool output = parsed.role == Role::kOutput;
+    if (parsed.role == Role::kState && repeated)
+      fail_at(parsed.at, "a state goes from frame to frame, so it cannot stand inside repeat");
+    if (output && repeated)
       fail_at(parsed.at, "an output cannot stand inside repeat; name the repeat's result instead");
     const std::optional<ImageRef> start = image(parsed.items.front());
     std::vector<Lower> stages;
@@ -103,9 +118,14 @@ class Binder {
       fail_at(parsed.at, "this statement's value is never used; join it to the next with '|', or give it a name");
     }
     std::optional<ImageRef> name;
-    if (!parsed.name.empty()) name = scope_.define(parsed.name, parsed.at, last || parsed.output);
+    if (parsed.role == Role::kState) stages.push_back(open_state(parsed, states));
+    if (parsed.role == Role::kNext) {
+      stages.push_back(close_state(parsed, states));
+    } else if (!parsed.name.empty()) {
+      name = scope_.define(parsed.name, parsed.at, last || output);
+    }
     if (name) named_headings_[name->index] = heading_;
-    if (parsed.output) {
+    if (output) {
       scope_.add_output(parsed.name, parsed.at);
       outputs_.push_back(*name);
     }
@@ -115,6 +135,37 @@ class Binder {
       if (name) lowering.define(*name, value);
       return value;
     };
+  }
+
+  Lower open_state(const lang::Statement& parsed, std::vector<OpenState>& states) {
+    note_stateful("state");
+    heading_ = {
+        .kind = Traits{}.kind_after(heading_.kind), .turn = heading_.turn, .orientations = heading_.orientations};
+    states.push_back({&parsed, scope_.define_nameless()});
+    return [recalled = states.back().recalled, at = parsed.at](Lowering& lowering, ImageId first) {
+      lowering.enter("state", at);
+      return recall_state(lowering, first, recalled);
+    };
+  }
+
+  static Lower close_state(const lang::Statement& parsed, std::vector<OpenState>& states) {
+    const auto open = std::ranges::find(states, parsed.name, [](const OpenState& one) { return one.statement->name; });
+    if (open == states.end()) {
+      fail_at(parsed.at,
+              "'{0}' is no state that lacks a next value; each state {0} = ... has one, later in its own block",
+              parsed.name);
+    }
+    const ImageRef recalled = open->recalled;
+    states.erase(open);
+    return [recalled, name = parsed.name, at = parsed.at](Lowering& lowering, ImageId next) {
+      lowering.enter("next", at);
+      keep_state(lowering, name, next, recalled);
+      return next;
+    };
+  }
+
+  void note_stateful(std::string_view name) {
+    if (std::ranges::count(stateful_, name) == 0) stateful_.emplace_back(name);
   }
 
   std::optional<ImageRef> image(const Item& item) {
@@ -174,7 +225,7 @@ class Binder {
     std::vector<Measurement> outer = std::exchange(measurements_, {});
     if (callee.traits.remembers && repeated)
       fail_at(item.at, "{} goes from frame to frame, so it cannot stand inside repeat", callee.name);
-    if (callee.traits.remembers && std::ranges::count(stateful_, callee.name) == 0) stateful_.emplace_back(callee.name);
+    if (callee.traits.remembers) note_stateful(callee.name);
     sees_size_ = sees_size_ || callee.traits.sees_size;
     const Arguments arguments(callee, item, scope_);
     heading_.columns = callee.traits.columns;

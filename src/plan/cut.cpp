@@ -281,10 +281,37 @@ class Cutter {
 
 std::set<ImageId> sources_of(const ir::Graph& graph, ImageId image) {
   std::set<ImageId> sources{image};
-  for (auto entry = graph.block.rbegin(); entry != graph.block.rend(); ++entry) {
-    if (sources.contains(result_of(*entry))) collect_reads(graph, *entry, sources);
+  const bool is_batch = graph.frames_in_turn > 1 || graph.images.front().stack.frames > 1;
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (auto entry = graph.block.rbegin(); entry != graph.block.rend(); ++entry) {
+      if (sources.contains(result_of(*entry))) collect_reads(graph, *entry, sources);
+    }
+    for (const ir::State& state : graph.states) {
+      if (is_batch && sources.contains(state.before) && sources.insert(state.after).second) grew = true;
+    }
   }
   return sources;
+}
+
+bool states_scan(const ir::Graph& graph) {
+  constexpr size_t kMostOperands = 32;  // with these, a kernel's arguments have room
+  constexpr size_t kMostUniforms = 128;
+  if (graph.states.empty()) return true;
+  const Needed needed(graph, graph.block, graph.results());
+  for (size_t first = 0, end = 0; first < needed.entries.size(); first = end) {
+    for (end = first + 1; needed.joined.contains(end);) ++end;
+    if (end == first + 1) continue;
+    Fuser fuser(graph);
+    for (size_t i = first; i < end; ++i) {
+      const auto* stage = std::get_if<ir::Stage>(needed.entries[i]);
+      if (stage == nullptr || !fuser.add(*stage)) return false;
+    }
+    const std::optional<PassStep> step = fuser.finish(needed.outputs(first, end));
+    if (!step || step->pass.nodes.size() > kMaxFusedNodes || step->uniforms.size() > kMostUniforms ||
+        step->inputs.size() + step->outputs.size() > kMostOperands)
+      return false;
+  }
+  return true;
 }
 
 Steps cut_into_passes(const ir::Graph& graph, const CostModel& cost, bool fuse) {

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "ops/lowering.h"
 #include "runtime/input_list.h"
+#include "runtime/variant.h"
 
 namespace dwell::runtime {
 namespace {
@@ -165,7 +166,7 @@ class Combination {
 
   bool add(const std::vector<Shape>& shapes, const std::set<size_t>& listed, const std::vector<Layout>& layouts) {
     try {
-      graphs_.push_back(program_.lower(shapes, listed, layouts));
+      graphs_.push_back(graph_for(program_, shapes, listed, layouts));
       return true;
     } catch (const Error& error) {
       if (error.status() == DWELL_ERROR_INTERNAL) throw;

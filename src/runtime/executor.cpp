@@ -30,6 +30,10 @@ Executor::Executor(Context& context, const Variant& variant, std::span<const Vie
     // In a batch, all frames write the second image, and all but the first read it: see ir::Place::recalled.
     View& before = views_[states[i].before] = history.before(i);
     const View& after = views_[states[i].after] = history.after(i);
+    if (variant.graph().frames_in_turn > 1) {
+      spare_states_.push_back(scratch(after.shape));
+      continue;
+    }
     before.shape.frames = 2;
     before.strides.t = static_cast<int64_t>(after.address - before.address);
   }
@@ -66,6 +70,7 @@ bool Executor::overwrites_input(size_t output, const View& view) const {
   const plan::Plan& plan = variant_.plan();
   const int written = plan.written[output];
   for (ir::ImageId input = 0; input < variant_.graph().input_count; ++input) {
+    if (variant_.graph().frames_in_turn > 1 && view != views_[input] && view.overlaps(views_[input])) return true;
     if (plan.last_read[input] < written || !view.overlaps(views_[input])) continue;
     if (plan.last_read[input] > written || view != views_[input] ||
         !plan::works_in_place(variant_.graph(), plan.steps[written], input))
@@ -91,8 +96,35 @@ void Executor::run(const HostNumbers& numbers, std::span<const std::shared_ptr<C
       views_[*alarm] = {checks[i]->address(), sizeof(uint32_t), {{SampleType::kU32, 1}, {1, 1}}};
   }
   for (const auto& [image, view] : repacked_) context_.queue().copy(view, views_[image]);
-  run(variant_.plan().steps);
+  variant_.graph().frames_in_turn > 1 ? run_frames_in_turn() : run(variant_.plan().steps);
   for (const auto& [image, view] : deferred_) context_.queue().copy(views_[image], view);
+}
+
+// Frames take turns between a state's next home and a spare image, so that the last one writes the home, and a run that
+// is interrupted has not touched what came before it.
+void Executor::run_frames_in_turn() {
+  const ir::Graph& graph = variant_.graph();
+  const std::vector<View> whole = views_;
+  std::vector<double> uniforms(uniforms_.begin(), uniforms_.end());
+  uniforms_ = uniforms;
+  for (int64_t t = 0; t < graph.frames_in_turn; ++t) {
+    const auto take_frame = [&](ir::ImageId image) {
+      if (whole[image].shape.frames == 1) return;
+      views_[image].address = whole[image].address + t * whole[image].strides.t;
+      views_[image].shape.frames = 1;
+    };
+    for (ir::ImageId input = 0; input < graph.input_count; ++input) take_frame(input);
+    std::ranges::for_each(graph.outputs, take_frame);
+    for (size_t i = 0; i < graph.states.size(); ++i) {
+      const ir::State& state = graph.states[i];
+      if (t > 0) views_[state.before] = views_[state.after];
+      views_[state.after] = (graph.frames_in_turn - t) % 2 == 1 ? whole[state.after] : spare_states_[i];
+    }
+    run(variant_.plan().steps);
+    uniforms[*graph.frames_uniform] += 1;
+  }
+  uniforms_ = {};
+  views_ = whole;
 }
 
 void Executor::run(const plan::Steps& steps) {

@@ -53,6 +53,7 @@ class Executor {
   backend::Launch launch_for(size_t outputs, const Stack& stack, std::span<const int> uniforms, const ir::Reach& reach,
                              std::string_view name);
 
+  void run_frames_in_turn();
   void run(const plan::Steps& steps);
   void run(const plan::PrimitiveStep& step);
   void run(const plan::PassStep& step);
@@ -68,6 +69,7 @@ class Executor {
   std::vector<backend::View> views_;                             // of each image that is no part
   std::vector<std::pair<ir::ImageId, backend::View>> repacked_;  // inputs that are copied at the start
   std::vector<std::pair<ir::ImageId, backend::View>> deferred_;  // outputs that are copied into place at the end
+  std::vector<backend::View> spare_states_;                      // for frames in turn
   std::optional<Rows> band_;                                     // what the steps still to come need
   bool source_on_host_ = false;
   std::span<const double> uniforms_;

@@ -44,7 +44,7 @@ class Explainer {
     const backend::Procedure& procedure = variant_.procedure(step);
     const Shape result = variant_.shape(step.result, inputs_);
     const double read = bytes_of(step.inputs);
-    const auto written = static_cast<double>(result.bytes());
+    const double written = bytes_of({step.result});
     text_ += fmt::format("{0}{1}\n{0}  reads {2}, writes {3}\n{0}  {4}\n", indent, step.label, megabytes(read),
                          megabytes(written), procedure.strategy());
     launches_ += times * procedure.launches(variant_.shape(step.inputs.front(), inputs_).size, result.size);
@@ -57,13 +57,17 @@ class Explainer {
 
   [[nodiscard]] double bytes_of(const std::vector<ir::ImageId>& images) const {
     double bytes = 0;
-    for (const ir::ImageId image : images) bytes += static_cast<double>(variant_.shape(image, inputs_).bytes());
+    for (const ir::ImageId image : images) {
+      Shape shape = variant_.shape(image, inputs_);
+      shape.frames = variant_.graph().images[image].stack.frames;
+      bytes += static_cast<double>(shape.bytes());
+    }
     return bytes;
   }
 
   void describe(const ir::External& step, const std::string& indent, double times) {
     const double read = bytes_of(step.reads());
-    const auto written = static_cast<double>(variant_.shape(step.result, inputs_).bytes());
+    const double written = bytes_of({step.result});
     const int fills = step.fill == ir::External::Fill::kNone ? 0 : 1;
     text_ += fmt::format("{0}your kernel {1}\n{0}  reads {2}, writes {3}{4}\n", indent, names_.kernels[step.kernel],
                          megabytes(read), megabytes(written), fills > 0 ? ", which are filled first" : "");
@@ -78,7 +82,7 @@ class Explainer {
     if (count == 0) {
       text_ += indent + "  a copy\n";
       launches_ += times;
-      bytes_ += times * 2 * static_cast<double>(variant_.shape(loop.head.result, inputs_).bytes());
+      bytes_ += times * 2 * bytes_of({loop.head.result});
     }
     int64_t left = count.value_or(0);
     for (const plan::Stride& stride : loop.strides) {
@@ -112,7 +116,10 @@ std::string explain(const Variant& variant, std::span<const Shape> inputs, const
   }
   const plan::Plan& plan = variant.plan();
   Explainer explainer(variant, inputs, names);
-  explainer.steps(plan.steps, "", 1);
+  const int64_t turns = variant.graph().frames_in_turn;
+  if (turns > 1)
+    text += fmt::format("for each of {} frames in turn, since each needs a state from the one before:\n", turns);
+  explainer.steps(plan.steps, turns > 1 ? "  " : "", static_cast<double>(turns));
   text += explainer.text();
   if (with_source) {
     plan::for_each_step<plan::PassStep>(plan.steps, [&](const plan::PassStep& step) {

@@ -101,6 +101,9 @@ void Run::warm_up(size_t placed) {
   for (size_t i = placed; i <= settings_.outputs.size(); ++i) {
     if (!settings_.outputs[i - 1]) warm.emplace_back(context_.pool(), output_shape(i), spacing);
   }
+  if (variant().graph().frames_in_turn > 1) {
+    for (const Shape& state : variant().state_shapes(inputs_)) warm.emplace_back(context_.pool(), state, spacing);
+  }
   History history;
   history.reserve(context_.pool(), variant().state_shapes(inputs_));
   const int64_t workspace_bytes = variant().workspace_bytes(inputs_);

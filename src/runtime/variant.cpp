@@ -4,14 +4,26 @@
 #include <utility>
 
 #include "base/error.h"
+#include "plan/cut.h"
 #include "plan/tallies.h"
 
 namespace dwell::runtime {
 
+ir::Graph graph_for(const ops::Program& program, std::span<const Shape> inputs, const std::set<size_t>& listed,
+                    std::span<const Layout> layouts) {
+  ir::Graph graph = program.lower(inputs, listed, layouts);
+  if (inputs.front().frames == 1 || plan::states_scan(graph)) return graph;
+  std::vector<Shape> frames(inputs.begin(), inputs.end());
+  for (Shape& frame : frames) frame.frames = 1;
+  graph = program.lower(frames, listed, layouts);
+  graph.frames_in_turn = inputs.front().frames;
+  return graph;
+}
+
 Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context,
                  const std::set<size_t>& listed, std::span<const Layout> layouts, backend::Generator* bundled)
     : generator_(bundled != nullptr ? *bundled : context.device().generator()),
-      graph_(program.lower(inputs, listed, layouts)),
+      graph_(graph_for(program, inputs, listed, layouts)),
       plan_(plan::make_plan(
           graph_, [&](const plan::Pass& pass) { return generator_.cost(pass); },
           bundled != nullptr || context.fuses())) {
@@ -20,8 +32,9 @@ Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, con
   plan::for_each_step<plan::PassStep>(plan_.steps, [&](const plan::PassStep& step) {
     totals_bytes_ = std::max(totals_bytes_, plan::Tallies(step.pass).bytes(size(step.sized_like, inputs), step.stack));
   });
-  plain_ = std::ranges::all_of(
-      graph_.images, [](const ir::Image& image) { return image.stack == Stack{} && image.layout == Layout::kPixels; });
+  plain_ = graph_.frames_in_turn == 1 && std::ranges::all_of(graph_.images, [](const ir::Image& image) {
+             return image.stack == Stack{} && image.layout == Layout::kPixels;
+           });
   const auto add = [&](ir::ImageId image) {
     const Shape fixed = shape(image, inputs);
     if (graph_.images[image].sized_like >= graph_.input_count)
@@ -57,7 +70,11 @@ void Variant::require_room() const {
 
 Shape Variant::shape(ir::ImageId image, std::span<const Shape> inputs) const {
   const ir::Image& about = graph_.images[image];
-  const Shape shape{{about.format.type, about.channels()}, size(image, inputs), about.stack.depth, about.stack.frames};
+  const bool in_turn = graph_.frames_in_turn > 1 && std::ranges::count(graph_.outputs, image) > 0;
+  const Shape shape{{about.format.type, about.channels()},
+                    size(image, inputs),
+                    about.stack.depth,
+                    in_turn ? graph_.frames_in_turn : about.stack.frames};
   return shape.in_order(inputs.front().axes);
 }
 

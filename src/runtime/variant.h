@@ -14,6 +14,10 @@
 
 namespace dwell::runtime {
 
+// As ops::Program::lower. A batch whose states no one pass can take through its frames gets a graph for one frame.
+ir::Graph graph_for(const ops::Program& program, std::span<const Shape> inputs, const std::set<size_t>& listed,
+                    std::span<const Layout> layouts);
+
 class Variant {
  public:
   // `bundled` takes the place of the device's own generator, and must outlive this.

@@ -1,5 +1,7 @@
 """The operators over time, against NumPy, SciPy and OpenCV."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy import signal
@@ -35,3 +37,20 @@ def test_a_fading_mean_is_opencvs(dwell):
     for frame in STACK[1:]:
         cv2.accumulateWeighted(frame, wanted, 0.1)
     assert np.allclose(dwell.process_each("running_mean(weight=0.1)", STACK)[-1], wanted, rtol=1e-5, atol=0)
+
+
+def test_the_background_example_is_opencvs(dwell):
+    cv2 = pytest.importorskip("cv2")
+    rng = np.random.default_rng(5)
+    frames = (rng.integers(60, 120, (48, 64)) + rng.integers(0, 12, (20, 48, 64))).astype(np.uint8)
+    for t, frame in enumerate(frames[1:]):
+        frame[10:22, 2 * t : 2 * t + 9] = 220
+        frame[rng.integers(48), rng.integers(64)] = 255  # too small to count as moving
+    text = (Path(__file__).parents[2] / "examples" / "background.dwell").read_text()
+    background = frames[0].astype(np.float32)
+    for frame, got in zip(frames, dwell.process_each(text, frames[..., None], level=25, rate=0.125), strict=True):
+        differs = cv2.compare(cv2.absdiff(frame.astype(np.float32), background), 25, cv2.CMP_GT)
+        moving = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        cv2.accumulateWeighted(frame, background, 0.125, mask=cv2.bitwise_not(moving))
+        assert np.array_equal(got.squeeze(), moving)
+    assert np.count_nonzero(moving) >= 12 * 9

@@ -113,7 +113,9 @@ class Parser {
   Statement statement() {
     Statement result;
     result.is_output = lower_case(peek()) == "output";
-    if (result.is_output) take();
+    result.is_state = lower_case(peek()) == "state" && peek(2) == "=";
+    result.is_next = lower_case(peek()) == "next" && peek(2) == "=";
+    if (result.is_output || result.is_state || result.is_next) take();
     result.name = label();
     do {
       const Stage next = stage();

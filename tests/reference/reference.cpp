@@ -82,6 +82,12 @@ Value run_block(const std::vector<Statement>& block, const Value& entering, Scop
         value = apply(stage, value, scope);
       }
     }
+    if (statement.is_next) {
+      scope.states()[{&block, statement.name}] = value;
+      continue;
+    }
+    if (statement.is_state && scope.states().contains({&block, statement.name}))
+      value = scope.states().at({&block, statement.name});
     if (!statement.name.empty()) scope.define(statement.name, value);
     if (statement.is_output) outputs[statement.name].push_back(*value);
   }

@@ -43,6 +43,10 @@ class Scope {
     return frames;
   }
 
+  // What each state is in the next frame, by the block that it stands in and its name. Copies share them too.
+  using States = std::map<std::pair<const void*, std::string>, std::shared_ptr<const Volume>>;
+  [[nodiscard]] States& states() const { return *states_; }
+
   // The run cannot be right. Copies of a scope share this too.
   void fail() const { *failed_ = true; }
   [[nodiscard]] bool has_failed() const { return *failed_; }
@@ -51,6 +55,7 @@ class Scope {
   using Frames = std::map<std::pair<const Stage*, int64_t>, std::vector<Image>>;
 
   std::shared_ptr<Frames> frames_ = std::make_shared<Frames>();
+  std::shared_ptr<States> states_ = std::make_shared<States>();
   std::shared_ptr<bool> failed_ = std::make_shared<bool>();
   std::map<std::string, double> values_;
   std::map<std::string, std::shared_ptr<const Volume>> volumes_;

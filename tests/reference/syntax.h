@@ -39,6 +39,8 @@ struct Statement {
   std::string name;
   bool is_output = false;
   std::vector<Stage> stages;
+  bool is_state = false;
+  bool is_next = false;
 };
 
 // It reads like a stage with a block. A parameter without a default is an argument by position.

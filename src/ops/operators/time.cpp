@@ -2,23 +2,12 @@
 #include <functional>
 #include <utility>
 
-#include "ops/stage_builder.h"
+#include "ops/state.h"
 
 namespace dwell::ops {
 namespace {
 
 using Use = Parameter::Use;
-
-NodeId earlier_frames(StageBuilder& stage) {
-  const NodeId before = stage.add({.op = Op::kUniform, .index = stage.lowering().frames_uniform()});
-  if (stage.lowering().stack(0).frames == 1) return before;
-  return stage.apply(Op::kAdd, {before, stage.add({.op = Op::kFrame})});
-}
-
-// `later`, unless this is the first frame, in which a recalled image holds anything.
-NodeId after_first(StageBuilder& stage, NodeId later, NodeId first) {
-  return stage.apply(Op::kSelect, {earlier_frames(stage), later, first});
-}
 
 // An image like `input`, which `compute` makes from its own last value. That holds anything in the first frame.
 ImageId accumulate(StageBuilder& stage, ImageId input, SampleType type,
