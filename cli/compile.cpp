@@ -9,6 +9,7 @@
 #include "cli/messages.h"
 #include "cli/pipeline.h"
 #include "cli/source_file.h"
+#include "cli/text.h"
 
 namespace dwell::cli {
 namespace {
@@ -37,6 +38,9 @@ int compile_command(const Options& options) {
     text = read_source(source);
   }
   if (inputs.empty()) throw UsageError("name the type of the input, as in --input u16 or --input u8x3");
+  for (const Assignment& value : options.values) {
+    for (const std::string_view number : split(value.text, ',')) inputs += fmt::format(" ${}={}", value.name, number);
+  }
   try {
     reworded([&] { compile_bundle(text, inputs, options.output, as_list(options.architectures)); });
   } catch (const FatalError&) {

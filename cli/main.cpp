@@ -108,6 +108,8 @@ int parse_and_run(int argc, char** argv) {
   compile.text("-o", "BUNDLE", "The file to write, such as camera.dwellc", &Options::output)->required();
   compile.list("--input", "[NAME=]TYPE", "A type of the input or of @NAME: u16, u8x3, 5x1:f32, or with axes zyx:u16",
                &Options::input_types);
+  compile.assignments("--set", "NAME=N[,N...]", "The numbers that $NAME will take, if it sets a window or a shape",
+                      &Options::values);
   compile.list("--arch", "N[,N...]", "Compute capabilities, as in 75,86; the default is every generation",
                &Options::architectures);
   compile.flag("-q,--quiet", "Print only errors", &Options::quiet);

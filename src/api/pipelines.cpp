@@ -77,6 +77,7 @@ dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char*
     const auto found = find<Pipeline>(pipeline, "pipeline");
     const ops::Interface& names = found->names();
     TextOut{text, text_bytes, out_bytes}.write(key, {{"values", lines(names.values)},
+                                                     {"sliders", lines(names.sliders)},
                                                      {"inputs", lines(names.inputs)},
                                                      {"outputs", lines(names.outputs)},
                                                      {"kernels", lines(names.kernels)},

@@ -168,6 +168,12 @@ struct Graph {
   std::optional<int> frames_uniform;  // is overwritten with the number of earlier frames
   Block block;
 
+  // Whether it is right for these $values too, where some set a window or a shape. Null if it is for all.
+  std::function<bool(std::span<const std::optional<double>>)> serves;
+
+  // For each axis, an operator whose arguments go by the length along it.
+  std::map<Axis, std::string> length_readers;
+
   // Over 1: the graph is for one frame, and a run takes so many through it, one after the other. Only its inputs and
   // outputs then have them all.
   int64_t frames_in_turn = 1;

@@ -56,12 +56,16 @@ size_t line_length(std::string_view text) {
   return length;
 }
 
-void throw_at(dwell_status status, const Position& at, std::string_view message) {
-  if (at.within == nullptr) fail(status, "{}", pointing_at(at, message));
+std::string located(const Position& at, std::string_view message) {
+  if (at.within == nullptr) return pointing_at(at, message);
   const Call* outermost = at.within;
   while (outermost->at.within != nullptr) outermost = outermost->at.within;
-  fail(status, "{}\n{}", pointing_at(outermost->at, fmt::format("in {}, {}", outermost->name, message)),
-       pointing_at(at, fmt::format("that is here, in the definition of {}", at.within->name)));
+  return fmt::format("{}\n{}", pointing_at(outermost->at, fmt::format("in {}, {}", outermost->name, message)),
+                     pointing_at(at, fmt::format("that is here, in the definition of {}", at.within->name)));
+}
+
+void throw_at(dwell_status status, const Position& at, std::string_view message) {
+  throw Error(status, located(at, message));
 }
 
 }  // namespace dwell::lang

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -32,7 +33,9 @@ size_t line_end_length(std::string_view text);
 // The bytes before the first line end.
 size_t line_length(std::string_view text);
 
-// Throws `message` with the line, its number and a caret. Inside a definition, those of the outermost call come first.
+// `message` with the line, its number and a caret. Inside a definition, those of the outermost call come first.
+std::string located(const Position& at, std::string_view message);
+
 [[noreturn]] void throw_at(dwell_status status, const Position& at, std::string_view message);
 
 template <class... Args>

@@ -27,6 +27,12 @@ std::vector<std::string> choices_of(const Parameter& parameter) {
   return choices;
 }
 
+bool takes(const Parameter& parameter, std::string_view kind) {
+  return parameter.kind.find(kind) != std::string_view::npos;
+}
+
+bool is_expression(const Parameter& parameter) { return takes(parameter, "expression"); }
+
 }  // namespace
 
 Arguments::Arguments(const Operator& callee, const lang::Item& call, Scope& scope)
@@ -54,6 +60,38 @@ Arguments::Arguments(const Operator& callee, const lang::Item& call, Scope& scop
   }
 }
 
+Arguments::Arguments(const Operator& callee, const lang::Item& call, Scope& scope, const Resolved& resolved,
+                     Sliders& sliders, const SideOf& side_of)
+    : Arguments(callee, call, scope) {
+  kernel_ = resolved.kernel;
+  sliders_ = &sliders;
+  for (size_t i = 0; i < given_.size(); ++i) {
+    const std::optional<Term>& one = resolved.terms[i];
+    settled_.push_back(one ? std::optional(settled(*one, is_expression(callee.parameters[i]), sliders, side_of)) : one);
+  }
+}
+
+Arguments::Resolved Arguments::resolve_all() const {
+  Resolved all{std::vector<std::optional<Term>>(given_.size()), kernel_};
+  for (size_t i = 0; i < given_.size(); ++i) {
+    if (given_[i] == nullptr) continue;
+    const Parameter& parameter = callee_.parameters[i];
+    const lang::Expr& expr = *given_[i];
+    if (parameter.name == "border" || parameter.name == "type") {
+      std::ignore = choice(parameter.name, parameter.name == "type" ? advise_on_type : advise_on_border);
+    } else if (takes(parameter, "|")) {
+      std::ignore = choice(parameter.name);
+    } else if (expr.kind == lang::Expr::Kind::kInput && takes(parameter, "list")) {
+      all.terms[i] = {.kind = Term::Kind::kSample, .at = expr.at, .image = scope_.input(expr.text, expr.at, true)};
+    } else if (expr.kind != lang::Expr::Kind::kWord || is_expression(parameter) || takes(parameter, "number") ||
+               takes(parameter, "image") || takes(parameter, "@buffer") || parameter.kind == "list") {
+      const Term& one = all.terms[i].emplace(resolve(expr, scope_));
+      all.follows_size = all.follows_size || lateness_of(one, is_expression(parameter)).by_size;
+    }
+  }
+  return all;
+}
+
 size_t Arguments::named_index(const lang::Argument& argument) const {
   std::vector<std::string> names;
   for (const Parameter& parameter : callee_.parameters) names.emplace_back(parameter.name);
@@ -77,8 +115,13 @@ std::string Arguments::title(std::string_view name) const { return fmt::format("
 lang::Position Arguments::position(std::string_view name) const { return given(name) ? find(name)->at : at_; }
 
 Term Arguments::term(std::string_view name) const {
-  if (const lang::Expr* expr = find(name)) return resolve(*expr, scope_);
-  return {.at = at_, .number = Number(parse_count(callee_.parameters[index_of(name)].fallback).value())};
+  const size_t index = index_of(name);
+  const Parameter& parameter = callee_.parameters[index];
+  if (given_[index] == nullptr) return {.at = at_, .number = Number(parse_count(parameter.fallback).value())};
+  if (index < settled_.size() && settled_[index]) return *settled_[index];
+  Term value = resolve(*given_[index], scope_);
+  if (lateness_of(value, is_expression(parameter)).late) throw NotYetKnown(value.at, title(name));
+  return value;
 }
 
 Number Arguments::number(std::string_view name) const {
@@ -106,18 +149,24 @@ int Arguments::kernel(std::string_view name) const {
   const lang::Expr& expr = *find(name);
   if (expr.kind != lang::Expr::Kind::kWord)
     fail_at(expr.at, "{} must be a plain word, as in kernel(blur)", title(name));
-  return scope_.kernel(expr.text, expr.at);
+  if (!kernel_) kernel_ = scope_.kernel(expr.text, expr.at);
+  return *kernel_;
 }
 
 Number Arguments::checked(std::string_view name, std::function<bool(double)> test, std::string demand) const {
-  const Number value = number(name);
-  const dwell_status status = value.literal() ? DWELL_ERROR_PIPELINE : DWELL_ERROR_ARGUMENT;
+  return checked(name, number(name), std::move(test), std::move(demand));
+}
+
+Number Arguments::checked(std::string_view name, const Number& value, std::function<bool(double)> test,
+                          std::string demand) const {
+  const dwell_status status = value.reads_values() ? DWELL_ERROR_ARGUMENT : DWELL_ERROR_PIPELINE;
   const auto check = [status, at = position(name), what = title(name), test = std::move(test),
                       demand = std::move(demand)](double given_value) {
     if (test(given_value)) return given_value;
     lang::throw_at(status, at, fmt::format("{} is {}, but must be {}", what, given_value, demand));
   };
   Number result = Number::of(check, value);
+  if (!result.reads_values()) result({});
   check_when_set(result);
   return result;
 }
@@ -144,7 +193,7 @@ Number Arguments::whole_within(std::string_view name, int64_t low, int64_t high)
   const auto test = [=](double value) {
     return value >= static_cast<double>(low) && value <= static_cast<double>(high) && value == std::floor(value);
   };
-  return checked(name, test, fmt::format("a whole number from {} to {}", low, high));
+  return checked(name, without_fraction(number(name)), test, fmt::format("a whole number from {} to {}", low, high));
 }
 
 int Arguments::choice(std::string_view name, Advice advice) const {
@@ -164,8 +213,11 @@ int Arguments::choice(std::string_view name, Advice advice) const {
 
 Coefficients Arguments::coefficients(std::string_view name, Form form) const {
   const lang::Expr& expr = *find(name);
-  if (expr.kind == lang::Expr::Kind::kInput) return {expr.at, scope_.input(expr.text, expr.at, true), {}, {}, {}};
   const Term list = term(name);
+  if (expr.kind == lang::Expr::Kind::kInput) {
+    scope_.input(expr.text, expr.at, true);
+    return {expr.at, list.image, {}, {}, {}};
+  }
   const bool is_list = list.kind == Term::Kind::kList && list.constant();
   const bool rows = is_list && list.operands.front().kind == Term::Kind::kList;
   if (!is_list || (form == Form::kList && rows) || (form == Form::kRows && !rows)) {

@@ -22,7 +22,22 @@ struct BorderRule {
 
 class Arguments {
  public:
+  // All that needs the names of the text, for an operator that is bound late.
+  struct Resolved {
+    std::vector<std::optional<Term>> terms;  // for each parameter that is given, and is no word
+    std::optional<int> kernel;
+    bool follows_size = false;
+  };
+
+  // When the text is read. A number that must be known and is not throws NotYetKnown.
   Arguments(const Operator& callee, const lang::Item& call, Scope& scope);
+
+  // When the operator is lowered, with a scope that knows no names.
+  Arguments(const Operator& callee, const lang::Item& call, Scope& scope, const Resolved& resolved, Sliders& sliders,
+            const SideOf& side_of);
+
+  // Refuses unknown names and words.
+  [[nodiscard]] Resolved resolve_all() const;
 
   [[nodiscard]] bool given(std::string_view name) const { return find(name) != nullptr; }
 
@@ -35,6 +50,11 @@ class Arguments {
   [[nodiscard]] Term term(std::string_view name) const;
   [[nodiscard]] Number number(std::string_view name) const;
   [[nodiscard]] int whole(std::string_view name, int low, int high) const;
+
+  // A number that the operator works out from the argument `name`, and that sets a window or a shape.
+  [[nodiscard]] double known(std::string_view name, const Number& number) const {
+    return fixed(number, sliders_, position(name), title(name));
+  }
 
   // In lower case; nothing if the argument is no plain word.
   [[nodiscard]] std::optional<std::string> word(std::string_view name) const;
@@ -76,12 +96,17 @@ class Arguments {
   [[nodiscard]] size_t index_of(std::string_view name) const;
   [[nodiscard]] const lang::Expr* find(std::string_view name) const { return given_[index_of(name)]; }
   [[nodiscard]] size_t named_index(const lang::Argument& argument) const;
+  [[nodiscard]] Number checked(std::string_view name, const Number& value, std::function<bool(double)> test,
+                               std::string demand) const;
   [[nodiscard]] std::string title(std::string_view name) const;
 
   const Operator& callee_;
   lang::Position at_;
   Scope& scope_;
-  std::vector<const lang::Expr*> given_;  // for each parameter
+  std::vector<const lang::Expr*> given_;      // for each parameter
+  std::vector<std::optional<Term>> settled_;  // likewise, when it is bound late
+  mutable std::optional<int> kernel_;
+  Sliders* sliders_ = nullptr;
 };
 
 }  // namespace dwell::ops

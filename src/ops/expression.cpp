@@ -63,6 +63,8 @@ class Evaluator {
         if (term.operands.size() == 1) return lower(term.operands[0], 0);
         return channel == kEach ? entry_of(term) : lower(term.operands[channel], channel);
       case Term::Kind::kSample: return sample(term, channel);
+      case Term::Kind::kLateNeighbour:
+      case Term::Kind::kLatePick: bug("a term was not settled");
       case Term::Kind::kApply: break;
     }
     if (term.operands.empty()) check_exact(term);

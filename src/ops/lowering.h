@@ -14,6 +14,7 @@
 #include "ops/number.h"
 #include "ops/origins.h"
 #include "ops/scope.h"
+#include "ops/sliders.h"
 
 namespace dwell::ops {
 
@@ -46,6 +47,11 @@ class Lowering {
   [[nodiscard]] ir::ImageId input() const { return inputs_.front(); }
   [[nodiscard]] ir::ImageId resolve(const ImageRef& reference, ir::ImageId own) const;
   void define(const ImageRef& name, ir::ImageId id) { named_[name.index] = id; }
+
+  Sliders& sliders() { return sliders_; }
+
+  // The call being lowered goes by an image's length along `axis`, although no node may show that.
+  void note_length(Axis axis) { graph_.length_readers.emplace(axis, name_); }
 
   Origins& origins() { return origins_; }
   [[nodiscard]] bool is_signal(ir::ImageId id) const { return origins_.of(id).signal; }
@@ -140,6 +146,7 @@ class Lowering {
   std::map<int, ir::ImageId> named_;
   std::set<ir::ImageId> exact_;
   Origins origins_{*this};
+  Sliders sliders_;
   std::string_view name_;
   lang::Position at_;
   int uniform_count_ = 0;

@@ -8,6 +8,7 @@
 #include "lang/parser.h"
 #include "ops/advice.h"
 #include "ops/definitions.h"
+#include "ops/late_call.h"
 #include "ops/repeat.h"
 #include "ops/state.h"
 
@@ -42,7 +43,6 @@ class Binder {
   }
 
   [[nodiscard]] const ValueChecks& value_checks() const { return scope_.value_checks(); }
-  [[nodiscard]] bool sees_size() const { return sees_size_; }
   [[nodiscard]] const std::vector<ImageRef>& outputs() const { return outputs_; }
 
  private:
@@ -221,19 +221,27 @@ class Binder {
       fail_at(item.at, "the pipeline has more than {} operators; use repeat, or split it", kMaxCalls);
   }
 
+  Lower bind(const Item& item, const Operator& callee, const Arguments& arguments) {
+    try {
+      return callee.bind(arguments);
+    } catch (const NotYetKnown&) {
+      return bind_late(callee, item, arguments, scope_);
+    }
+  }
+
   Lower built_in(const Item& item, const Operator& callee, bool repeated) {
     std::vector<Measurement> outer = std::exchange(measurements_, {});
     if (callee.traits.remembers && repeated)
       fail_at(item.at, "{} goes from frame to frame, so it cannot stand inside repeat", callee.name);
     if (callee.traits.remembers) note_stateful(callee.name);
-    sees_size_ = sees_size_ || callee.traits.sees_size;
+    if (callee.traits.sees_size) scope_.see_size();
     const Arguments arguments(callee, item, scope_);
     heading_.columns = callee.traits.columns;
     heading_.kind = callee.traits.kind_after(heading_.kind);
     heading_.table_rows = callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0;
     if (callee.traits.turn != nullptr) heading_.turn = heading_.turn.then(callee.traits.turn(arguments));
     heading_.orientations |= 1 << heading_.turn.exif();
-    Lower lower = callee.bind(arguments);
+    Lower lower = bind(item, callee, arguments);
     const bool names_z = scope_.take_names_z();
     Traits traits = callee.traits;
     traits.needs_image = traits.needs_image && !names_z;  // the measurements of slices are a profile along z
@@ -283,7 +291,6 @@ class Binder {
   Heading heading_;  // of the value last bound
   std::map<int, Heading> named_headings_;
   Number rounds_{1};  // of the block being bound
-  bool sees_size_ = false;
   int calls_ = 0;
   int nesting_ = 0;
 };
@@ -310,7 +317,6 @@ Program::Program(std::string text) : text_(std::move(text)) {
   names_ = binder.names();
   value_checks_ = binder.value_checks();
   outputs_ = binder.outputs();
-  sees_size_ = binder.sees_size();
 }
 
 void Program::check_value(size_t index, double value) const {
@@ -324,15 +330,22 @@ void Program::check_value(size_t index, double value) const {
   }
 }
 
-ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& listed,
-                         std::span<const Layout> layouts) const {
+ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& listed, std::span<const Layout> layouts,
+                         GivenValues values) const {
   for (size_t i = 1; i < inputs.size(); ++i) {
     if (inputs[i].frames == 1 || inputs[i].frames == inputs[0].frames) continue;
     fail(DWELL_ERROR_SHAPE, "@{} is {}, but the input is {}; it must have as many frames, or one", names_.inputs[i - 1],
          to_string(inputs[i]), to_string(inputs[0]));
   }
   Lowering lowering(inputs, layouts);
-  std::vector<ImageId> outputs{body_(lowering, lowering.input())};
+  lowering.sliders() = Sliders(values);
+  std::vector<ImageId> outputs;
+  try {
+    outputs.push_back(body_(lowering, lowering.input()));
+  } catch (const UnsetValue& unset) {
+    fail(DWELL_ERROR_UNSET, call_first("dwell_pipeline_set"), "${} sets a window or a shape, but is not set",
+         names_.values[unset.index]);
+  }
   for (const ImageRef& output : outputs_) outputs.push_back(lowering.resolve(output, 0));
   lowering.enter("objects", {text_, 0});
   for (const size_t output : listed) outputs[output] = add_list(lowering, outputs[output]);
@@ -348,12 +361,14 @@ ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& 
     if (taken || lowering.image(*output).part || lowering.image(*output).layout != layout)
       *output = copy_in_layout(lowering, *output, layout);
   }
-  return lowering.finish(std::move(outputs));
+  ir::Graph graph = lowering.finish(std::move(outputs));
+  graph.serves = lowering.sliders().test();
+  return graph;
 }
 
 std::vector<Shape> Program::key(std::span<const Shape> inputs) const {
   const auto is_stack = [](const Shape& shape) { return !shape.is_slice() || shape.format.channels > kMaxChannels; };
-  if (sees_size_ || std::ranges::any_of(inputs, is_stack)) return {inputs.begin(), inputs.end()};
+  if (names_.sees_size || std::ranges::any_of(inputs, is_stack)) return {inputs.begin(), inputs.end()};
   // Of the input's size, lowering sees only whether it is 1x1 and which sides are too long for f32.
   const Size size = inputs.front().size;
   const auto side_class = [](int64_t side) -> int64_t { return side > kLongestExactSide ? -1 : 0; };

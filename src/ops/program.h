@@ -28,10 +28,11 @@ class Program {
   // `inputs` are the pipeline's input, then the @inputs. The graph must not outlive the program.
   // `listed` are the outputs, with 0 for the result, whose objects are wanted as lists and not as tables.
   // `layouts` are those of the inputs and then of the outputs; none means the usual ones.
+  // Of `values`, those that set a window or a shape must be set.
   [[nodiscard]] ir::Graph lower(std::span<const Shape> inputs, const std::set<size_t>& listed = {},
-                                std::span<const Layout> layouts = {}) const;
+                                std::span<const Layout> layouts = {}, GivenValues values = {}) const;
 
-  // Inputs with equal keys lower to equal graphs.
+  // Inputs with equal keys lower to equal graphs, but see ir::Graph::serves.
   [[nodiscard]] std::vector<Shape> key(std::span<const Shape> inputs) const;
 
  private:
@@ -41,7 +42,6 @@ class Program {
   ValueChecks value_checks_;
   Lower body_;
   std::vector<ImageRef> outputs_;
-  bool sees_size_ = false;
 };
 
 }  // namespace dwell::ops

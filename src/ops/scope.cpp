@@ -52,6 +52,8 @@ void Scope::add_output(std::string_view name, const lang::Position& at) {
   index_in(names_.outputs, name, at);
 }
 
+void Scope::add_slider(int value) { index_in(names_.sliders, names_.values[value], {}); }
+
 void Scope::check_when_set(const Number& checked) {
   if (const std::optional<int> index = checked.sole_value()) value_checks_.emplace(*index, checked);
 }

@@ -37,7 +37,9 @@ struct Interface {
   std::vector<OutputKind> kinds;      // likewise
   std::vector<int> table_rows;        // likewise; 0 for what is no table of objects
   std::vector<int> orientations;      // likewise; bit n is set if the turns up to some stage make ir::Orient::exif n
+  std::vector<std::string> sliders;   // those of `values` that may set a window or a shape
   bool reads_c = false;
+  bool sees_size = false;  // see Traits
 };
 
 // By the place of a $value: numbers that depend on no other, and that throw if it is wrong.
@@ -51,15 +53,18 @@ class Scope {
   // Gives the result of `call`, a measuring operator, on the image `of`; nothing if it is no such operator.
   using Measure = std::function<std::optional<ImageRef>(const lang::Item& call, const ImageRef& of)>;
 
+  Scope() = default;
   explicit Scope(Measure measuring) : measure(std::move(measuring)) {}
 
-  Measure measure;
+  Measure measure = [](const lang::Item&, const ImageRef&) { return std::nullopt; };
 
   int value(std::string_view name, const lang::Position& at);
   int kernel(std::string_view name, const lang::Position& at);
   ImageRef input(std::string_view name, const lang::Position& at, bool size_matters = false);
   void add_output(std::string_view name, const lang::Position& at);
 
+  void add_slider(int value);
+  void see_size() { names_.sees_size = true; }
   void read_c() { names_.reads_c = true; }
 
   // The second tells whether the first was called since it was last asked.

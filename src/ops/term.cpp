@@ -169,7 +169,8 @@ Term call(const Function& function, const lang::Position& at, std::vector<Term> 
 
 // What `v` means in `expr`.
 ImageRef subject_of(const Expr& expr, Scope& scope) {
-  return expr.given_to != nullptr ? *scope.find("input", {expr.at.text, expr.at.offset, expr.given_to}) : ImageRef{};
+  if (expr.given_to == nullptr) return {};
+  return scope.find("input", {.text = expr.at.text, .within = expr.given_to}).value_or(ImageRef{});
 }
 
 // Nothing unless `word` is a measuring operator that no name hides.
@@ -194,7 +195,7 @@ Term resolve_word(const Expr& expr, Scope& scope) {
   for (const Function& coordinate : kCoordinates) {
     if (coordinate.name != expr.text) continue;
     if (coordinate.op == Op::kZ || coordinate.op == Op::kDepth) scope.name_z();
-    return {.kind = Term::Kind::kApply, .at = expr.at, .op = coordinate.op};
+    return {.kind = Term::Kind::kApply, .at = expr.at, .op = coordinate.op, .image = subject_of(expr, scope)};
   }
   if (lower_case(expr.text) == "pi") return literal(std::numbers::pi, expr.at);
   if (std::optional<Term> measured = resolve_measurement(expr, {}, scope)) return std::move(*measured);
@@ -221,6 +222,34 @@ std::vector<Term> resolve_all(std::span<const Expr> exprs, Scope& scope) {
   return terms;
 }
 
+bool is_side(const Term& term) {
+  return term.kind == Term::Kind::kApply && (term.op == Op::kWidth || term.op == Op::kHeight || term.op == Op::kDepth);
+}
+
+bool is_late_number(const Term& term) {
+  if (term.kind == Term::Kind::kNumber) return !term.number.literal();
+  const auto is_number = [](const Term& operand) {
+    return operand.kind == Term::Kind::kNumber || is_late_number(operand);
+  };
+  return is_side(term) ||
+         (term.kind == Term::Kind::kApply && !term.operands.empty() && std::ranges::all_of(term.operands, is_number));
+}
+
+// With `patient`, offsets that are not known yet are left out.
+Term at_offsets(Term sample, std::span<const Term> offsets, bool patient = false) {
+  const std::array places{&sample.dx, &sample.dy, &sample.dz};
+  for (size_t i = 0; i < offsets.size(); ++i) {
+    if (patient && is_late_number(offsets[i])) continue;
+    *places[i] = whole_number(offsets[i], fmt::format("the offset d{}", "xyz"[i]), -kMaxWindow, kMaxWindow);
+  }
+  return sample;
+}
+
+Term in_channel(Term sample, const Term& channel) {
+  sample.channel = whole_number(channel, "the channel", 0, kMaxPlanes - 1);
+  return sample;
+}
+
 Term resolve_call(const Expr& expr, Scope& scope) {
   const Expr& callee = expr.operands.front();
   const std::span<const Expr> arguments = std::span(expr.operands).subspan(1);
@@ -239,21 +268,35 @@ Term resolve_call(const Expr& expr, Scope& scope) {
   if (!are_offsets)
     fail_at(expr.at, "a neighbour takes two or three offsets, as in v(dx, dy) or v(dx, dy, dz), not {}",
             arguments.size());
-  sample.dx = whole_number(resolve(arguments[0], scope), "the offset dx", -kMaxWindow, kMaxWindow);
-  sample.dy = whole_number(resolve(arguments[1], scope), "the offset dy", -kMaxWindow, kMaxWindow);
-  if (arguments.size() == 3) {
-    sample.dz = whole_number(resolve(arguments[2], scope), "the offset dz", -kMaxWindow, kMaxWindow);
-    scope.name_z();
-  }
-  return sample;
+  if (arguments.size() == 3) scope.name_z();
+  std::vector<Term> offsets = resolve_all(arguments, scope);
+  sample = at_offsets(std::move(sample), offsets, true);
+  if (std::ranges::none_of(offsets, is_late_number)) return sample;
+  offsets.insert(offsets.begin(), std::move(sample));
+  return {.kind = Term::Kind::kLateNeighbour, .at = expr.at, .operands = std::move(offsets)};
 }
 
 Term resolve_index(const Expr& expr, Scope& scope) {
   Term sample = resolve(expr.operands[0], scope);
-  if (sample.kind != Term::Kind::kSample || sample.channel)
+  const bool is_sample = sample.kind == Term::Kind::kSample;
+  if ((!is_sample && sample.kind != Term::Kind::kLateNeighbour) || sample.channel)
     fail_at(expr.at, "only an image takes a channel, as in v[0]");
-  sample.channel = whole_number(resolve(expr.operands[1], scope), "the channel", 0, kMaxPlanes - 1);
-  return sample;
+  const Term channel = resolve(expr.operands[1], scope);
+  if (!is_late_number(channel)) {
+    Term picked = in_channel(sample, channel);
+    if (is_sample) return picked;
+  }
+  return {.kind = Term::Kind::kLatePick, .at = expr.at, .operands = {sample, channel}};
+}
+
+bool has_late_numbers(const Term& term) {
+  return term.kind == Term::Kind::kLateNeighbour || term.kind == Term::Kind::kLatePick;
+}
+
+// Arithmetic on a list makes new items.
+void give_sliders(Term& term, Sliders& sliders) {
+  if (std::exchange(term.sliders, &sliders) != nullptr) return;
+  for (Term& operand : term.operands) give_sliders(operand, sliders);
 }
 
 struct WrittenOut {
@@ -306,15 +349,39 @@ Term resolve(const Expr& expr, Scope& scope) {
   return resolve_index(expr, scope);
 }
 
-int whole_number(const Term& term, std::string_view what, int low, int high) {
-  if (term.kind != Term::Kind::kNumber) fail_at(term.at, "{} must be a literal whole number", what);
-  if (!term.number.literal()) {
-    fail_at(term.at, "{} cannot be a $value, because it sets a window's size or the result's shape; write a number",
-            what);
+Lateness lateness_of(const Term& term, bool is_expression) {
+  if (is_side(term)) return {!is_expression, !is_expression};
+  Lateness all{has_late_numbers(term)};
+  for (const Term& operand : term.operands) {
+    const Lateness one = lateness_of(operand, is_expression && !has_late_numbers(term));
+    all = {all.late || one.late, all.by_size || one.by_size};
   }
-  const double value = *term.number.literal();
+  return all;
+}
+
+Term settled(const Term& term, bool is_expression, Sliders& sliders, const SideOf& side_of) {
+  std::vector<Term> operands;
+  operands.reserve(term.operands.size());
+  for (const Term& operand : term.operands)
+    operands.push_back(settled(operand, is_expression && !has_late_numbers(term), sliders, side_of));
+  Term result = [&]() -> Term {
+    if (term.kind == Term::Kind::kLateNeighbour) return at_offsets(operands[0], std::span(operands).subspan(1));
+    if (term.kind == Term::Kind::kLatePick) return in_channel(operands[0], operands[1]);
+    if (is_side(term) && !is_expression) return {.at = term.at, .number = Number::side(side_of(term))};
+    if (operands.empty()) return term;
+    if (term.kind == Term::Kind::kApply && !is_expression) return apply(term.op, term.at, std::move(operands));
+    return {.kind = term.kind, .at = term.at, .op = term.op, .operands = std::move(operands)};
+  }();
+  give_sliders(result, sliders);
+  return result;
+}
+
+int whole_number(const Term& term, std::string_view what, int low, int high) {
+  if (term.kind != Term::Kind::kNumber) fail_at(term.at, "{} must be a whole number", what);
+  const double value = fixed(without_fraction(term.number), term.sliders, term.at, what, low);
   if (value != std::floor(value) || value < low || value > high) {
-    fail_at(term.at, "{} is {}, but must be a whole number from {} to {}", what, value, low, high);
+    lang::throw_at(term.number.reads_values() ? DWELL_ERROR_ARGUMENT : DWELL_ERROR_PIPELINE, term.at,
+                   fmt::format("{} is {}, but must be a whole number from {} to {}", what, value, low, high));
   }
   return static_cast<int>(value);
 }

@@ -2,6 +2,7 @@
 // so a constant argument is a term that holds only numbers and lists.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "lang/syntax.h"
 #include "ops/number.h"
 #include "ops/scope.h"
+#include "ops/sliders.h"
 
 namespace dwell::ops {
 
@@ -19,9 +21,13 @@ struct Term {
   enum class Kind {
     kNumber,
     kList,     // of `operands`
-    kApply,    // `op` on `operands`; with none, a position or a size
+    kApply,    // `op` on `operands`; with none, a position, or a size (as a number, that of `image`)
     kSample,   // of `image`
     kChannel,  // c
+
+    // Until they are settled: the sample operands[0], with numbers that are no literals.
+    kLateNeighbour,  // at the offsets that follow
+    kLatePick,       // its channel operands[1]
   };
 
   Kind kind = Kind::kNumber;
@@ -34,6 +40,7 @@ struct Term {
   int dy = 0;
   int dz = 0;
   std::optional<int> channel{};
+  Sliders* sliders = nullptr;  // while its operator is bound late
 
   [[nodiscard]] bool constant() const;
   [[nodiscard]] bool is_image() const { return kind == Kind::kSample && dx == 0 && dy == 0 && dz == 0 && !channel; }
@@ -50,7 +57,21 @@ Term resolve(const lang::Expr& expr, Scope& scope);
 // resolving it, and of evaluating it.
 double written_out_terms(const lang::Expr& expr);
 
-// A term that has to be a literal whole number from `low` to `high`. `what` names it in the error.
+// What a term lacks until its operator is lowered. In an expression, a size is an operand like x, except in offsets.
+struct Lateness {
+  bool late = false;
+  bool by_size = false;
+};
+
+Lateness lateness_of(const Term& term, bool is_expression);
+
+// The length that a kApply of kWidth, kHeight or kDepth stands for.
+using SideOf = std::function<double(const Term& side)>;
+
+// The term without what it lacked.
+Term settled(const Term& term, bool is_expression, Sliders& sliders, const SideOf& side_of);
+
+// A term that has to be a whole number from `low` to `high`. `what` names it in the error. Throws NotYetKnown.
 int whole_number(const Term& term, std::string_view what, int low, int high);
 
 }  // namespace dwell::ops

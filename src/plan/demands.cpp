@@ -51,6 +51,8 @@ class Survey {
   Survey(const ir::Graph& graph, Axis axis) : graph_(graph), axis_(axis) {
     visit(graph.block);
     for (const ir::ImageId result : graph.results()) demands.margin = widest(demands.margin, margin_of(result));
+    if (graph.length_readers.contains(axis))
+      demands.margin = widest(demands.margin, {.whole = graph.length_readers.at(axis) + " goes by position or size"});
   }
 
   Demands demands;

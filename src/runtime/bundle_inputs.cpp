@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "backend/view.h"
 #include "base/error.h"
@@ -52,8 +53,9 @@ struct Verdicts {
 // Lowers a program for one choice of each input.
 class Combination {
  public:
-  Combination(const ops::Program& program, std::vector<const NamedInput*> inputs, Verdicts& verdicts)
-      : program_(program), inputs_(std::move(inputs)), first_(*inputs_.front()), verdicts_(verdicts) {}
+  Combination(const ops::Program& program, std::vector<const NamedInput*> inputs, ops::GivenValues values,
+              Verdicts& verdicts)
+      : program_(program), inputs_(std::move(inputs)), values_(values), first_(*inputs_.front()), verdicts_(verdicts) {}
 
   std::vector<ir::Graph> graphs(Coverage coverage) && {
     std::vector<Size> sizes = kinds_of_size();
@@ -166,10 +168,16 @@ class Combination {
 
   bool add(const std::vector<Shape>& shapes, const std::set<size_t>& listed, const std::vector<Layout>& layouts) {
     try {
-      graphs_.push_back(graph_for(program_, shapes, listed, layouts));
+      graphs_.push_back(graph_for(program_, shapes, listed, layouts, values_));
       return true;
     } catch (const Error& error) {
       if (error.status() == DWELL_ERROR_INTERNAL) throw;
+      if (error.status() == DWELL_ERROR_UNSET) {
+        fail(DWELL_ERROR_UNSET,
+             "{}, and the kernels depend on it; name each number that it will take among the inputs, as in $name=3 "
+             "$name=5",
+             error.what());
+      }
       refuse(error);
       return false;
     }
@@ -181,6 +189,7 @@ class Combination {
 
   const ops::Program& program_;
   std::vector<const NamedInput*> inputs_;
+  ops::GivenValues values_;
   const NamedInput& first_;
   Verdicts& verdicts_;
   std::set<std::pair<std::vector<Shape>, std::vector<Layout>>> keys_;
@@ -192,21 +201,25 @@ class Combination {
 
 std::vector<ir::Graph> graphs_for(const ops::Program& program, std::string_view list, Coverage coverage) {
   const std::vector<std::vector<NamedInput>> choices = parse_inputs(list, program.names());
+  const std::vector<std::vector<std::optional<double>>> sliders = parse_sliders(list, program);
   size_t combinations = 1;
-  for (const std::vector<NamedInput>& one : choices) {
+  const auto count = [&](const auto& one) {
     combinations *= one.size();
     if (combinations > kMostCombinations)
       fail(DWELL_ERROR_ARGUMENT, "the inputs have more than {} combinations; make several bundles", kMostCombinations);
-  }
+  };
+  std::ranges::for_each(choices, count);
+  std::ranges::for_each(sliders, count);
   std::vector<ir::Graph> graphs;
   Verdicts verdicts;
   for (size_t number = 0; number < combinations; ++number) {
-    std::vector<const NamedInput*> inputs;
-    for (size_t rest = number; const std::vector<NamedInput>& one : choices) {
-      inputs.push_back(&one[rest % one.size()]);
-      rest /= one.size();
-    }
-    for (ir::Graph& graph : Combination(program, std::move(inputs), verdicts).graphs(coverage))
+    size_t rest = number;
+    const auto choose = [&](const auto& one) { return &one[std::exchange(rest, rest / one.size()) % one.size()]; };
+    std::vector<const NamedInput*> inputs(choices.size());
+    std::ranges::transform(choices, inputs.begin(), choose);
+    std::vector<std::optional<double>> values(sliders.size());
+    std::ranges::transform(sliders, values.begin(), [&](const auto& one) { return *choose(one); });
+    for (ir::Graph& graph : Combination(program, std::move(inputs), values, verdicts).graphs(coverage))
       graphs.push_back(std::move(graph));
   }
   for (const std::vector<NamedInput>& one : choices) {

@@ -173,7 +173,8 @@ void Feed::check(Run& run) const {
     const Shape now = run.output_shape(i);
     if (now.matches(outputs_[i])) continue;
     fail(now.format.type != outputs_[i].format.type ? DWELL_ERROR_TYPE : DWELL_ERROR_SHAPE,
-         "with its present bindings the pipeline gives {}, but the feed was created for {}; create a new feed",
+         "with its present bindings and values the pipeline gives {}, but the feed was created for {}; create a new "
+         "feed",
          to_string(now), to_string(outputs_[i]));
   }
   arrange(run);

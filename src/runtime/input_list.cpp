@@ -1,6 +1,7 @@
 #include "runtime/input_list.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "backend/view.h"
 #include "base/error.h"
@@ -97,6 +98,7 @@ std::string describe_input(const Shape& shape, const Axes& order) {
 std::vector<std::vector<NamedInput>> parse_inputs(std::string_view list, const ops::Interface& names) {
   std::vector<std::vector<NamedInput>> choices(1 + names.inputs.size());
   for (const std::string& item : list_items(list)) {
+    if (item.starts_with('$')) continue;
     size_t place = 0;
     if (const size_t equals = item.find('='); equals != std::string::npos) {
       const std::string name = item.substr(0, equals).substr(item.starts_with('@') ? 1 : 0);
@@ -118,6 +120,39 @@ std::vector<std::vector<NamedInput>> parse_inputs(std::string_view list, const o
       fail(DWELL_ERROR_UNSET, "name the type of @{0} among the inputs, as in {0}=u16", names.inputs[i - 1]);
   }
   return choices;
+}
+
+std::vector<std::vector<std::optional<double>>> parse_sliders(std::string_view list, const ops::Program& program) {
+  const std::vector<std::string>& names = program.names().values;
+  std::vector<std::vector<std::optional<double>>> choices(names.size());
+  for (const std::string& item : list_items(list)) {
+    if (!item.starts_with('$')) continue;
+    const size_t equals = std::min(item.find('='), item.size());
+    const std::string name = item.substr(1, equals - 1);
+    const size_t place = std::ranges::find(names, name) - names.begin();
+    if (place == names.size()) fail(DWELL_ERROR_ARGUMENT, "the pipeline has no ${}{}", name, suggestion(name, names));
+    if (std::ranges::count(program.names().sliders, name) == 0)
+      fail(DWELL_ERROR_ARGUMENT, "${} sets no window or shape, so the bundle serves all its values; leave it out",
+           name);
+    double value = 0;
+    const char* end = item.data() + item.size();
+    const auto [rest, error] = std::from_chars(item.data() + std::min(equals + 1, item.size()), end, value);
+    if (error != std::errc{} || rest != end)
+      fail(DWELL_ERROR_ARGUMENT, "'{}' must give one number, as in ${}=3; repeat it for others", item, name);
+    program.check_value(place, value);
+    choices[place].emplace_back(value);
+  }
+  for (std::vector<std::optional<double>>& one : choices) one.resize(std::max<size_t>(one.size(), 1));
+  return choices;
+}
+
+std::string describe_sliders(ops::GivenValues values, const ops::Interface& names) {
+  std::string text;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (values[i] && std::ranges::count(names.sliders, names.values[i]) > 0)
+      text += fmt::format(" ${}={}", names.values[i], *values[i]);
+  }
+  return text;
 }
 
 std::string describe_inputs(std::span<const Shape> inputs, const ir::Graph& graph, const ops::Interface& names) {

@@ -30,4 +30,10 @@ inline bool is_planar(const Axes& axes) { return axes.has(Axis::kC) && axes[axes
 // Whether an output may be written as planes, in place of pixels.
 inline bool has_two_layouts(const ir::Image& image) { return image.channels() > 1 && image.channels() <= kMaxChannels; }
 
+// For each $value, the numbers that items such as $n=3 give it, or else one that is not set.
+std::vector<std::vector<std::optional<double>>> parse_sliders(std::string_view list, const ops::Program& program);
+
+// Such items, each after a space.
+std::string describe_sliders(ops::GivenValues values, const ops::Interface& names);
+
 }  // namespace dwell::runtime

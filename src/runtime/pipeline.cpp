@@ -117,7 +117,7 @@ Pipeline::Outline Pipeline::outline(const Shape& input) {
   std::vector<Shape> shapes{input};
   for (size_t i = 0; i < settings_.inputs.size(); ++i)
     shapes.push_back(settings_.declared[i] ? *settings_.declared[i] : bound_shape(settings_, i));
-  const std::shared_ptr<Variant> variant = instance_for(shapes, settings_.listed).variant;
+  const std::shared_ptr<Variant> variant = instance_for(shapes, settings_).variant;
   variant->require_countable(shapes);
   return {variant, std::move(shapes)};
 }
@@ -162,13 +162,15 @@ std::shared_ptr<const ObjectList> Pipeline::objects(size_t output) const {
 
 void Pipeline::reset_state() { change(settings_.history, std::make_shared<History>()); }
 
-Pipeline::Instance& Pipeline::instance_for(std::span<const Shape> inputs, const std::set<size_t>& listed,
+Pipeline::Instance& Pipeline::instance_for(std::span<const Shape> inputs, const Settings& settings,
                                            std::vector<Layout> layouts) {
-  const Variants::Key key{variants_->program().key(inputs), listed, std::move(layouts)};
-  if (const auto found = instances_.find(key); found != instances_.end()) return found->second;
-  std::shared_ptr<Variant> variant = variants_->get(key, inputs, *context_);
+  const Variants::Key key{variants_->program().key(inputs), settings.listed, std::move(layouts)};
+  for (auto [known, end] = instances_.equal_range(key); known != end; ++known) {
+    if (known->second.variant->serves(settings.values)) return known->second;
+  }
+  std::shared_ptr<Variant> variant = variants_->get(key, inputs, settings.values, *context_);
   if (instances_.size() >= Variants::kKept) instances_.clear();
-  return instances_.emplace(key, Instance{std::move(variant), {}}).first->second;
+  return instances_.emplace(key, Instance{std::move(variant), {}})->second;
 }
 
 }  // namespace dwell::runtime

@@ -94,14 +94,13 @@ class Pipeline {
   T change(T& setting, std::type_identity_t<T> value);
 
   // It needs mutex_.
-  Instance& instance_for(std::span<const Shape> inputs, const std::set<size_t>& listed,
-                         std::vector<Layout> layouts = {});
+  Instance& instance_for(std::span<const Shape> inputs, const Settings& settings, std::vector<Layout> layouts = {});
 
   std::shared_ptr<Context> context_;  // first, so that it goes last
   std::shared_ptr<Variants> variants_;
   mutable std::mutex mutex_;
   Settings settings_;
-  std::map<Variants::Key, Instance> instances_;
+  std::multimap<Variants::Key, Instance> instances_;
   ObjectLists lists_;
 };
 

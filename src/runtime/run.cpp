@@ -43,7 +43,7 @@ Run::Run(Pipeline& pipeline, const Shape& input, const Settings* settings)
       names_(pipeline.names()),
       settings_(settings != nullptr ? *settings : pipeline.settings_),
       inputs_(input_shapes(input, pipeline, settings_)),
-      instance_(&pipeline.instance_for(inputs_, settings_.listed)) {
+      instance_(&pipeline.instance_for(inputs_, settings_)) {
   variant().require_countable(inputs_);
 }
 
@@ -62,7 +62,7 @@ void Run::arrange(const View& source, std::span<const View> outputs) {
   if (usual) return;
   std::vector<Layout> layouts;
   for_each_view([&](const View* view) { layouts.push_back(view != nullptr ? view->layout() : Layout::kPixels); });
-  instance_ = &pipeline_.instance_for(inputs_, settings_.listed, std::move(layouts));
+  instance_ = &pipeline_.instance_for(inputs_, settings_, std::move(layouts));
 }
 
 Shape Run::output_shape(size_t index) const { return variant().shape(variant().graph().outputs[index], inputs_); }
@@ -85,8 +85,8 @@ void Run::compile() {
     making_room(context_.pool(), [&] { instance_->variant->compile(); });
   } catch (const Error& error) {
     if (error.status() != DWELL_ERROR_NO_DEVICE) throw;
-    fail(error.status(), "the GPU has no code for the input {}: {}",
-         describe_inputs(inputs_, variant().graph(), names_), error.what());
+    fail(error.status(), "the GPU has no code for the input {}{}: {}",
+         describe_inputs(inputs_, variant().graph(), names_), describe_sliders(settings_.values, names_), error.what());
   }
 }
 

@@ -10,20 +10,21 @@
 namespace dwell::runtime {
 
 ir::Graph graph_for(const ops::Program& program, std::span<const Shape> inputs, const std::set<size_t>& listed,
-                    std::span<const Layout> layouts) {
-  ir::Graph graph = program.lower(inputs, listed, layouts);
+                    std::span<const Layout> layouts, ops::GivenValues values) {
+  ir::Graph graph = program.lower(inputs, listed, layouts, values);
   if (inputs.front().frames == 1 || plan::states_scan(graph)) return graph;
   std::vector<Shape> frames(inputs.begin(), inputs.end());
   for (Shape& frame : frames) frame.frames = 1;
-  graph = program.lower(frames, listed, layouts);
+  graph = program.lower(frames, listed, layouts, values);
   graph.frames_in_turn = inputs.front().frames;
   return graph;
 }
 
 Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context,
-                 const std::set<size_t>& listed, std::span<const Layout> layouts, backend::Generator* bundled)
+                 const std::set<size_t>& listed, std::span<const Layout> layouts, ops::GivenValues values,
+                 backend::Generator* bundled)
     : generator_(bundled != nullptr ? *bundled : context.device().generator()),
-      graph_(graph_for(program, inputs, listed, layouts)),
+      graph_(graph_for(program, inputs, listed, layouts, values)),
       plan_(plan::make_plan(
           graph_, [&](const plan::Pass& pass) { return generator_.cost(pass); },
           bundled != nullptr || context.fuses())) {
@@ -107,12 +108,15 @@ void Variant::compile() {
   compiled_ = true;
 }
 
-std::shared_ptr<Variant> Variants::get(const Key& key, std::span<const Shape> inputs, const Context& context) {
+std::shared_ptr<Variant> Variants::get(const Key& key, std::span<const Shape> inputs, ops::GivenValues values,
+                                       const Context& context) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = known_.find(key); found != known_.end()) return found->second;
-  auto variant = std::make_shared<Variant>(program_, inputs, context, key.listed, key.layouts, bundled_.get());
+  for (auto [known, end] = known_.equal_range(key); known != end; ++known) {
+    if (known->second->serves(values)) return known->second;
+  }
+  auto variant = std::make_shared<Variant>(program_, inputs, context, key.listed, key.layouts, values, bundled_.get());
   if (known_.size() >= kKept) known_.clear();
-  return known_[key] = std::move(variant);
+  return known_.emplace(key, std::move(variant))->second;
 }
 
 }  // namespace dwell::runtime

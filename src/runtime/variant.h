@@ -16,18 +16,20 @@ namespace dwell::runtime {
 
 // As ops::Program::lower. A batch whose states no one pass can take through its frames gets a graph for one frame.
 ir::Graph graph_for(const ops::Program& program, std::span<const Shape> inputs, const std::set<size_t>& listed,
-                    std::span<const Layout> layouts);
+                    std::span<const Layout> layouts, ops::GivenValues values);
 
 class Variant {
  public:
   // `bundled` takes the place of the device's own generator, and must outlive this.
   Variant(const ops::Program& program, std::span<const Shape> inputs, const Context& context,
-          const std::set<size_t>& listed = {}, std::span<const Layout> layouts = {},
+          const std::set<size_t>& listed = {}, std::span<const Layout> layouts = {}, ops::GivenValues values = {},
           backend::Generator* bundled = nullptr);
 
   [[nodiscard]] const backend::Generator& generator() const { return generator_; }
   [[nodiscard]] const ir::Graph& graph() const { return graph_; }
   [[nodiscard]] const plan::Plan& plan() const { return plan_; }
+
+  [[nodiscard]] bool serves(ops::GivenValues values) const { return !graph_.serves || graph_.serves(values); }
 
   // Whether each image is one slice of whole pixels.
   [[nodiscard]] bool is_plain() const { return plain_; }
@@ -76,7 +78,7 @@ class Variant {
 
 class Variants {
  public:
-  // See ops::Program::key and lower.
+  // See ops::Program::key and lower. A key has a variant for each position of the sliders.
   struct Key {
     std::vector<Shape> shapes;
     std::set<size_t> listed;
@@ -92,13 +94,14 @@ class Variants {
       : program_(std::move(text)), bundled_(std::move(bundled)) {}
 
   [[nodiscard]] const ops::Program& program() const { return program_; }
-  std::shared_ptr<Variant> get(const Key& key, std::span<const Shape> inputs, const Context& context);
+  std::shared_ptr<Variant> get(const Key& key, std::span<const Shape> inputs, ops::GivenValues values,
+                               const Context& context);
 
  private:
   ops::Program program_;
   std::unique_ptr<backend::Generator> bundled_;  // null for plain text
   std::mutex mutex_;
-  std::map<Key, std::shared_ptr<Variant>> known_;
+  std::multimap<Key, std::shared_ptr<Variant>> known_;
 };
 
 }  // namespace dwell::runtime

@@ -34,6 +34,11 @@ Constant combine(Function<double> function, const std::vector<Constant>& operand
 Constant constant(const Expression& expression, const Scope& scope) {
   if (expression.kind == Expression::Kind::kNumber) return {expression.number, true, {}};
   if (expression.kind == Expression::Kind::kValue) return {scope.value(expression.text), false, {}};
+  if (const Volume* own = scope.find_volume("v"); own != nullptr && expression.kind == Expression::Kind::kWord) {
+    const std::map<std::string, int64_t> sides{
+        {"width", own->at(0).width()}, {"height", own->at(0).height()}, {"depth", own->depth()}};
+    if (sides.contains(expression.text)) return {static_cast<double>(sides.at(expression.text)), false, {}};
+  }
   std::vector<Constant> operands;
   operands.reserve(expression.operands.size());
   for (const Expression& operand : expression.operands) operands.push_back(constant(operand, scope));

@@ -1,4 +1,4 @@
-// Arithmetic on literals and $values.
+// Arithmetic on literals, $values and sizes.
 #pragma once
 
 #include <vector>

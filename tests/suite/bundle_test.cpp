@@ -1,10 +1,13 @@
 // Pipelines from bundles, on a GPU context that has no NVRTC.
+#include <gmock/gmock.h>
+
 #include <map>
 #include <set>
 
 #include "suite/cases.h"
 #include "suite/device.h"
 #include "suite/trial.h"
+#include "support/compare.h"
 #include "support/data.h"
 
 namespace dwell::test {
@@ -80,6 +83,29 @@ TEST_P(Bundled, MatchesTheReferenceWithoutNvrtc) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Cases, Bundled, testing::ValuesIn(bundled_cases()), kByName);
+
+class BundledSliders : public DeviceTest {};
+
+TEST_F(BundledSliders, ServeTheNumbersThatWereNamed) {
+  using testing::HasSubstr;
+  using testing::ThrowsMessage;
+  if (!shared_context().is_gpu()) GTEST_SKIP() << "the CPU runs a bundle's text";
+  const std::string text = "erode($n, 1) | map(v * $gain)";
+  const auto compiled = [&](const char* inputs) { return compile_bundle(text, inputs, capability_under_test()); };
+  EXPECT_THAT([&] { compiled("u8"); }, ThrowsMessage<AbiError>(HasSubstr("$n sets a window or a shape")));
+  EXPECT_THAT([&] { compiled("u8 $n=2 $gain=1"); }, ThrowsMessage<AbiError>(HasSubstr("leave it out")));
+  EXPECT_THAT([&] { compiled("u8 $n=2x"); }, ThrowsMessage<AbiError>(HasSubstr("must give one number")));
+  EXPECT_THAT([&] { compiled("u8 $n=0"); }, ThrowsMessage<AbiError>(HasSubstr("$n cannot be 0")));
+  const Pipeline pipeline = Pipeline::load(context_without_nvrtc(), compiled("u8 $n=2 $n=3"));
+  const Image image = noise({Type::kU8, 40, 9, 1}, 1);
+  for (const double n : {2, 3}) {
+    pipeline.set("n", n);
+    pipeline.set("gain", n);
+    EXPECT_TRUE(same_bits(pipeline.process(image), reference::evaluate({text, {{"n", n}, {"gain", n}}}, image).image));
+  }
+  pipeline.set("n", 4);
+  EXPECT_THAT([&] { return pipeline.process(image); }, ThrowsMessage<AbiError>(HasSubstr("u8 $n=4")));
+}
 
 class OlderPtx : public DeviceTest {};
 

@@ -116,7 +116,6 @@ std::string refusal(const std::function<void()>& call) {
 TEST_F(Filters, RefuseBadTextByName) {
   for (const auto& [text, words] : std::initializer_list<std::pair<std::string, const char*>>{
            {"unsharp(0)", "unsharp's sigma is 0"},
-           {"unsharp($s)", "needs radius="},
            {"unsharp(1, amount=1/0)", "amount is inf"},
            {"unsharp(1, threshold=-1)", "threshold is -1"},
            {"erode(4, shape=disc)", "w is 4, but a disc's must be odd"},
@@ -125,7 +124,6 @@ TEST_F(Filters, RefuseBadTextByName) {
            {"close(5, shape=disk)", "did you mean 'disc'"},
            {"bilateral(2)", "sigma_color is missing"},
            {"bilateral(2, 0)", "sigma_color is 0"},
-           {"bilateral($s, 9)", "sigma_space needs radius="},
            {"bilateral(75, 75)", "over the limit of 64; give radius="},
            {"bilateral(2, 9, radius=0)", "radius"},
            {"nl_means(-1)", "h is -1"},

@@ -175,7 +175,6 @@ TEST_F(Regions, LoopsAllocateNothingAndNewSizesCompileNothing) {
 TEST_F(Regions, BadArgumentsAreRefusedByName) {
   const Shape mask{kU8, 30, 20, 1};
   EXPECT_THAT(refusal("label(2)", mask), HasSubstr("label's connectivity is 2, but must be 4"));
-  EXPECT_THAT(refusal("label($n)", mask), HasSubstr("label's connectivity is a $ value"));
   EXPECT_THAT(refusal("objects(limit=0)", mask), HasSubstr("objects's limit"));
   EXPECT_THAT(refusal("objects(3)", mask), HasSubstr("intensity must be an image"));
   EXPECT_THAT(refusal("objects", {kF32, 30, 20, 1}), HasSubstr("objects takes integer labels, but its input is f32"));

@@ -82,7 +82,7 @@ public sealed partial class Pipeline : ContextObject
         }
     }
 
-    /// <summary>Sets a $value. That compiles nothing.</summary>
+    /// <summary>Sets a $value. Only a new window or shape may compile, at the next run.</summary>
     public void Set(string name, double value) => Check(() => Native.dwell_pipeline_set(Handle, name, value));
 
     /// <summary>Binds an @input, or says where a named output goes. The pipeline keeps its memory alive.</summary>

@@ -58,6 +58,7 @@ class PipelineSettings:
         self._images: dict[str, Buffer] = {}
         self._kernels: dict[str, Kernel] = {}
         self._layouts: dict[tuple[Layout, str, str | None], Layout] = {}
+        self._sliders = frozenset(self._names("sliders"))  # the $values that may change a result's shape
         limits = zip(("", *self.outputs), map(int, self._names("limits")), strict=True)
         self._tables = {  # with their limit=
             name: limit for name, limit in limits if _abi.pipeline_output_kind(value, name) == _constants.OUTPUT_TABLE
@@ -100,7 +101,7 @@ class PipelineSettings:
         return self._names("outputs")
 
     def set(self: Self, /, **values: float) -> Self:
-        """Sets $values, which compiles nothing. If one is refused, none is changed."""
+        """Sets $values. If one is refused, none is changed. Only a new window or shape may compile, at the next run."""
         for name, value in values.items():
             if not _is_number(value):
                 raise ArgumentError(f"${name} must be a number, not a {type(value).__name__}")
@@ -109,6 +110,8 @@ class PipelineSettings:
                 self._try_values(values)
             for name, value in values.items():
                 _abi.pipeline_set(self._id, name, float(value))
+                if name in self._sliders and self._values.get(name) != value:
+                    self._layouts.clear()
                 self._values[name] = float(value)
         return self
 
@@ -126,7 +129,7 @@ class PipelineSettings:
         return self
 
     def reset_state(self) -> None:
-        """Forgets the earlier frames that `previous` and the `running_` operators go by."""
+        """Forgets the earlier frames that `previous`, the `running_` operators and each `state` go by."""
         _abi.pipeline_reset_state(self._id)
 
     def clone(self: Self) -> Self:

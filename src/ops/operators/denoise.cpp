@@ -55,12 +55,12 @@ Number gaussian_rate(const Number& sigma) {
 
 int bilateral_radius(const Arguments& arguments, const Number& sigma) {
   if (arguments.given("radius")) return arguments.whole("radius", 1, kMaxDenoiseRadius);
-  const lang::Position at = arguments.position("sigma_space");
-  if (!sigma.literal()) lang::fail_at(at, "a $value for sigma_space needs radius=, which fixes the window's size");
-  const double radius = std::max(1.0, std::nearbyint(1.5 * *sigma.literal()));
+  const auto radius_for = [](double value) { return std::max(1.0, std::nearbyint(1.5 * value)); };
+  const double radius = arguments.known("sigma_space", Number::of(radius_for, sigma));
   if (radius > kMaxDenoiseRadius) {
-    lang::fail_at(at, "sigma_space {} needs a radius of {}, over the limit of {}; give radius=", *sigma.literal(),
-                  radius, kMaxDenoiseRadius);
+    lang::fail_at(arguments.position("sigma_space"),
+                  "this sigma_space needs a radius of {}, over the limit of {}; give radius=", radius,
+                  kMaxDenoiseRadius);
   }
   return static_cast<int>(radius);
 }

@@ -79,12 +79,11 @@ int gaussian_radius(const Arguments& arguments, std::string_view name, const Num
   constexpr int kMaxRadius = kMaxWindow / 2;
   if (arguments.given(radius)) return arguments.whole(radius, 0, kMaxRadius);
   if (arguments.given("radius")) return arguments.whole("radius", 0, kMaxRadius);
-  const lang::Position at = arguments.position(name);
-  if (!sigma.literal()) lang::fail_at(at, "a $value for {} needs {}=, which fixes the window's size", name, radius);
-  const double needed = std::ceil(3 * *sigma.literal());
+  const double needed = arguments.known(name, Number::of([](double value) { return std::ceil(3 * value); }, sigma));
   if (needed > kMaxRadius) {
-    lang::fail_at(at, "sigma {} needs a radius of {}, over the limit of {}; blur a binned copy, and resize that",
-                  *sigma.literal(), needed, kMaxRadius);
+    lang::fail_at(arguments.position(name),
+                  "this sigma needs a radius of {}, over the limit of {}; blur a binned copy, and resize that", needed,
+                  kMaxRadius);
   }
   return static_cast<int>(needed);
 }
@@ -170,7 +169,7 @@ std::vector<Operator> filter_operators() {
   const Parameter kernel{"kernel", Use::kRequired, "list of rows or @buffer", "",
                          "The taps. A buffer may have a z axis."};
   const Parameter sigma{"sigma", Use::kRequired, "number above 0", "", "The standard deviation, in pixels."};
-  const Parameter radius{"radius", Use::kNamed, "whole number", "ceil(3*sigma)", "Taps on each side; $sigma needs it."};
+  const Parameter radius{"radius", Use::kNamed, "whole number", "ceil(3*sigma)", "Taps on each side."};
   const Parameter z{"z", Use::kNamed, "number from 0", "none", "The standard deviation along z, in slices."};
   const Parameter z_radius{"z_radius", Use::kNamed, "whole number", "radius=, or ceil(3*z)",
                            "Taps on each side along z."};

@@ -80,8 +80,8 @@ ir::Orient transposition(const Arguments& /*arguments*/) { return {.transposed =
 std::vector<Operator> geometry_operators() {
   std::vector<Operator> all{
       {"crop", "A rectangle of the image. Later stages read it where it lies.",
-       with_type({{"x", Use::kRequired, "whole number", "", "The first column. It may be a $value."},
-                  {"y", Use::kRequired, "whole number", "", "The first row. It may be a $value."},
+       with_type({{"x", Use::kRequired, "whole number", "", "The first column."},
+                  {"y", Use::kRequired, "whole number", "", "The first row."},
                   {"w", Use::kRequired, "whole number", "", "The result's width."},
                   {"h", Use::kRequired, "whole number", "", "The result's height."}}),
        bind_crop, kResampling},

@@ -26,11 +26,10 @@ void check_input(const Lowering& lowering, ImageId input, std::string_view name)
 }
 
 Lower bind_label(const Arguments& arguments) {
-  const std::optional<double> connectivity = arguments.number("connectivity").literal();
+  const double connectivity = arguments.known("connectivity", arguments.number("connectivity"));
   if (connectivity != 4 && connectivity != 8) {
     lang::fail_at(arguments.position("connectivity"),
-                  "label's connectivity is {}, but must be 4 (edges connect) or 8 (corners do too)",
-                  connectivity ? fmt::format("{}", *connectivity) : "a $ value");
+                  "label's connectivity is {}, but must be 4 (edges connect) or 8 (corners do too)", connectivity);
   }
   return [diagonals = connectivity == 8](Lowering& lowering, ImageId input) {
     check_input(lowering, input, "label");

@@ -116,12 +116,7 @@ std::function<Size(const Lowering&, ImageId)> bind_size(const Arguments& argumen
       return size;
     };
   }
-  const std::optional<double> scale = arguments.positive("scale").literal();
-  if (!scale) {
-    lang::fail_at(arguments.position("scale"),
-                  "resize's scale cannot be a $value, because it sets the result's shape; write a number");
-  }
-  return [scale = *scale](const Lowering& lowering, ImageId input) {
+  return [scale = arguments.known("scale", arguments.positive("scale"))](const Lowering& lowering, ImageId input) {
     const auto side = [&](int64_t from) {
       const double to = std::nearbyint(static_cast<double>(from) * scale);
       if (to >= 1 && to <= kLongestSide) return static_cast<int64_t>(to);
