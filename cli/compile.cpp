@@ -35,7 +35,7 @@ int compile_command(const Options& options) {
   } else if (is_pipeline_file(source)) {
     if (std::error_code error; std::filesystem::equivalent(source, options.output, error))
       throw UsageError("-o {} is the pipeline's own file", options.output);
-    text = read_source(source);
+    text = read_pipeline(source);
   }
   if (inputs.empty()) throw UsageError("name the type of the input, as in --input u16 or --input u8x3");
   for (const Assignment& value : options.values) {

@@ -28,10 +28,11 @@ dwell::Pipeline load_pipeline(const Context& context, const BundleFile& bundle, 
 
 dwell::Pipeline create_pipeline(const Context& context, const std::string& argument, Digest& digest) {
   const bool from_file = is_pipeline_file(argument);
-  const std::string text = from_file ? read_source(argument) : argument;
-  digest = digest.with(text);
+  const std::string text = from_file ? read_pipeline(argument) : argument;
   try {
-    return reworded([&] { return dwell::Pipeline(context, text); });
+    dwell::Pipeline pipeline = reworded([&] { return dwell::Pipeline(context, text); });
+    digest = digest.with(pipeline.info("text"));
+    return pipeline;
   } catch (const FatalError&) {
     throw;
   } catch (const Error& error) {

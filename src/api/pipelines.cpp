@@ -80,6 +80,7 @@ dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char*
                                                      {"sliders", lines(names.sliders)},
                                                      {"inputs", lines(names.inputs)},
                                                      {"outputs", lines(names.outputs)},
+                                                     {"text", found->text()},
                                                      {"kernels", lines(names.kernels)},
                                                      {"stateful", lines(names.stateful)},
                                                      {"columns", lines(names.columns)},

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <utility>
 
+#include "base/text.h"
+
 namespace dwell::lang {
 namespace {
 
@@ -44,7 +46,7 @@ constexpr size_t kMaxTokens = size_t{1} << 18;
 
 class Lexer {
  public:
-  explicit Lexer(std::string_view text) : text_(text) {}
+  Lexer(std::string_view text, const std::string* file) : text_(text), file_(file) {}
 
   std::vector<Token> run() {
     while (offset_ < text_.size()) step();
@@ -53,7 +55,7 @@ class Lexer {
   }
 
  private:
-  [[nodiscard]] Position here() const { return {text_, offset_}; }
+  [[nodiscard]] Position here() const { return {text_, offset_, nullptr, file_}; }
   [[nodiscard]] char peek(size_t ahead) const { return offset_ + ahead < text_.size() ? text_[offset_ + ahead] : '\0'; }
 
   void take(Token::Kind kind, size_t sigil, size_t length, double number = 0) {
@@ -86,9 +88,26 @@ class Lexer {
       take(c == '$' ? Token::Kind::kValue : Token::Kind::kInput, 1, word_length(1));
     } else if (is_digit(c) || (c == '.' && is_digit(peek(1)))) {
       number(rest);
+    } else if (c == '"' && follows_include(1)) {
+      path(rest);
     } else {
       symbol(rest);
     }
+  }
+
+  [[nodiscard]] bool follows_include(size_t back) const {
+    if (tokens_.size() < back) return false;
+    const Token& token = tokens_[tokens_.size() - back];
+    return token.kind == Token::Kind::kWord && lower_case(token.text) == "include";
+  }
+
+  // It has no escapes, so a backslash is itself.
+  void path(std::string_view rest) {
+    const size_t end = rest.find('"', 1);
+    if (end == std::string_view::npos || line_length(rest.substr(0, end)) < end)
+      fail_at(here(), "this path has no closing quote on its line");
+    take(Token::Kind::kPath, 1, end - 1);
+    ++offset_;
   }
 
   void line_end(size_t length) {
@@ -136,6 +155,8 @@ class Lexer {
   }
 
   [[noreturn]] void refuse(std::string_view rest) const {
+    if (follows_include(1) || follows_include(2))
+      fail_at(here(), "include takes a path in plain double quotes, as in include \"filters.dwell\"");
     for (const auto& [character, what] : kLookalikes) {
       if (rest.starts_with(character)) fail_at(here(), "'{}' is {}", character, what);
     }
@@ -146,6 +167,7 @@ class Lexer {
   }
 
   std::string_view text_;
+  const std::string* file_;
   size_t offset_ = 0;
   int brackets_ = 0;
   std::vector<Token> tokens_;
@@ -153,6 +175,6 @@ class Lexer {
 
 }  // namespace
 
-std::vector<Token> tokenize(std::string_view text) { return Lexer(text).run(); }
+std::vector<Token> tokenize(std::string_view text, const std::string* file) { return Lexer(text, file).run(); }
 
 }  // namespace dwell::lang

@@ -8,10 +8,19 @@
 namespace dwell::lang {
 
 struct Token {
-  enum class Kind { kWord, kNumber, kValue /* $name */, kInput /* @name */, kSymbol, kLineEnd, kEnd };
+  enum class Kind {
+    kWord,
+    kNumber,
+    kValue /* $name */,
+    kInput /* @name */,
+    kPath /* "text" */,
+    kSymbol,
+    kLineEnd,
+    kEnd
+  };
 
   Kind kind = Kind::kEnd;
-  std::string_view text;  // without its $ or @
+  std::string_view text;  // without its $, @ or quotes
   double number = 0;
   Position at;
 
@@ -19,6 +28,6 @@ struct Token {
 };
 
 // Ends with kEnd. Comments are dropped, and so are the line ends over which a statement continues.
-std::vector<Token> tokenize(std::string_view text);
+std::vector<Token> tokenize(std::string_view text, const std::string* file);
 
 }  // namespace dwell::lang

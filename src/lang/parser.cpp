@@ -12,7 +12,6 @@
 namespace dwell::lang {
 namespace {
 
-constexpr size_t kMaxTextBytes = size_t{1} << 20;
 constexpr size_t kMaxCopiedTerms = size_t{1} << 18;
 constexpr int kComparing = 3;
 
@@ -85,12 +84,26 @@ void check_link(const Token& first, const Token& second) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : tokens_(tokenize(text)) { refuse_commas_in_numbers(tokens_); }
+  Parser(std::string_view text, const std::string* file) : tokens_(tokenize(text, file)) {
+    refuse_commas_in_numbers(tokens_);
+  }
 
   Text run() {
     Text result;
-    for (skip_separators(); at_definition(); skip_separators()) result.definitions.push_back(definition());
-    result.statements = block();
+    for (skip_separators(); at_definition() || at_include(); skip_separators()) {
+      if (at_definition()) {
+        result.definitions.push_back(definition());
+        continue;
+      }
+      const Position at = take().at;
+      const Token& path = take();
+      result.includes.push_back({path.text, at, path.at.offset + path.text.size() + 2, result.definitions.size()});
+    }
+    if (peek().at.file == nullptr) {
+      result.statements = block();
+    } else if (peek().kind != Token::Kind::kEnd) {
+      fail_at(peek().at, "an included file holds only definitions and includes; put this into a definition");
+    }
     if (peek().kind != Token::Kind::kEnd) fail_at(peek().at, "this '}}' closes nothing");
     return result;
   }
@@ -134,6 +147,8 @@ class Parser {
     return is_keyword(peek(), "define") && peek(1).kind == Token::Kind::kWord;
   }
 
+  [[nodiscard]] bool at_include() const { return peek(1).kind == Token::Kind::kPath && is_keyword(peek(), "include"); }
+
   void skip_separators() {
     while (at_separator()) take();
   }
@@ -164,8 +179,8 @@ class Parser {
   Block block() {
     Block statements;
     for (skip_separators(); !at_block_end(); skip_separators()) {
-      if (at_definition())
-        fail_at(peek().at, "definitions come first in the text, and outside any block; move this up");
+      if (at_definition() || at_include())
+        fail_at(peek().at, "definitions and includes come first in the text, and outside any block; move this up");
       statements.push_back(statement());
       if (!at_separator() && !at_block_end()) expected("'|', ';' or the end of the line");
     }
@@ -341,6 +356,6 @@ std::string_view checked_length(std::string_view text) {
        text.size(), kMaxTextBytes);
 }
 
-Text parse(std::string_view text) { return Parser(checked_length(text)).run(); }
+Text parse(std::string_view text, const std::string* file) { return Parser(checked_length(text), file).run(); }
 
 }  // namespace dwell::lang

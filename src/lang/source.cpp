@@ -37,8 +37,8 @@ std::string pointing_at(const Position& at, std::string_view message) {
   }
   std::string shown = left + right;
   std::replace(shown.begin(), shown.end(), '\t', ' ');
-  return fmt::format("line {}, column {}: {}\n  {}\n  {}^", line, column, message, shown,
-                     std::string(count_characters(left), ' '));
+  return fmt::format("{}line {}, column {}: {}\n  {}\n  {}^", at.file != nullptr ? *at.file + ", " : "", line, column,
+                     message, shown, std::string(count_characters(left), ' '));
 }
 
 }  // namespace

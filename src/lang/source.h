@@ -16,7 +16,8 @@ struct Call;
 struct Position {
   std::string_view text;
   size_t offset = 0;
-  const Call* within = nullptr;  // of the definition that this lies in; each call has names of its own
+  const Call* within = nullptr;       // of the definition that this lies in; each call has names of its own
+  const std::string* file = nullptr;  // that `text` was included from
 };
 
 // One use of a definition.

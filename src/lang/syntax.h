@@ -77,7 +77,16 @@ struct Definition {
   Position at;
 };
 
+// include "path"
+struct Include {
+  std::string_view path;
+  Position at;
+  size_t end = 0;                 // the offset after its closing quote
+  size_t definitions_before = 0;  // in its own text
+};
+
 struct Text {
+  std::vector<Include> includes;
   std::vector<Definition> definitions;
   Block statements;
 };

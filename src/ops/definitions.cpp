@@ -70,7 +70,7 @@ std::optional<Definitions::Expansion> Definitions::expand(const lang::Item& item
   std::ignore = scope.take_names_z();  // a parameter called z means only what the body does with it
   const lang::Call& call = calls_.emplace_back(lang::Call{definition.name, item.at, index});
   return Expansion{expander_.expand(definition, arguments.expressions(), call),
-                   {definition.at.text, definition.at.offset, &call}};
+                   {definition.at.text, definition.at.offset, &call, definition.at.file}};
 }
 
 }  // namespace dwell::ops

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "lang/parser.h"
 #include "ops/advice.h"
 #include "ops/definitions.h"
 #include "ops/late_call.h"
@@ -310,8 +309,8 @@ ImageId add_list(Lowering& lowering, ImageId table) {
 
 }  // namespace
 
-Program::Program(std::string text) : text_(std::move(text)) {
-  lang::Text parsed = lang::parse(text_);
+Program::Program(std::string text) {
+  lang::Text parsed = sources_.read(std::move(text));
   Binder binder(Definitions(std::move(parsed.definitions), calls_));
   body_ = binder.text(parsed.statements);
   names_ = binder.names();
@@ -347,9 +346,9 @@ ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& 
          names_.values[unset.index]);
   }
   for (const ImageRef& output : outputs_) outputs.push_back(lowering.resolve(output, 0));
-  lowering.enter("objects", {text_, 0});
+  lowering.enter("objects", {text(), 0});
   for (const size_t output : listed) outputs[output] = add_list(lowering, outputs[output]);
-  lowering.enter("identity", {text_, 0});
+  lowering.enter("identity", {text(), 0});
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     *output = with_all_slices(lowering, *output);
     const size_t place = inputs.size() + (output - outputs.begin());

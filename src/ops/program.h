@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ir/graph.h"
+#include "lang/includes.h"
 #include "ops/operator.h"
 #include "ops/scope.h"
 
@@ -16,10 +17,11 @@ namespace dwell::ops {
 class Program {
  public:
   explicit Program(std::string text);
-  Program(const Program&) = delete;  // positions point into text_ and calls_
+  Program(const Program&) = delete;  // positions point into sources_ and calls_
   Program& operator=(const Program&) = delete;
 
-  [[nodiscard]] const std::string& text() const { return text_; }
+  // With the files that it includes written in.
+  [[nodiscard]] const std::string& text() const { return sources_.whole(); }
   [[nodiscard]] const Interface& names() const { return names_; }
 
   // Throws if the text alone rules out `value` for the $value at this place.
@@ -36,7 +38,7 @@ class Program {
   [[nodiscard]] std::vector<Shape> key(std::span<const Shape> inputs) const;
 
  private:
-  std::string text_;
+  lang::Sources sources_;
   std::deque<lang::Call> calls_;  // of definitions
   Interface names_;
   ValueChecks value_checks_;

@@ -242,7 +242,9 @@ class Pipeline(PipelineSettings):
         with self._lock:
             images = {name: (buffer.download(), buffer.axes) for name, buffer in self._images.items()}
             kernels = {name: kernel._recipe for name, kernel in self._kernels.items()}
-            return Recipe(self._source, dict(self._values), images, kernels)
+            # This text holds the files that it included, which another process may lack.
+            source = self._source if isinstance(self._source, Bundle) else _abi.pipeline_info(self._id, "text")
+            return Recipe(source, dict(self._values), images, kernels)
 
     def _places(self, outputs: Outputs) -> dict[str, object]:
         known = self.outputs
