@@ -38,7 +38,7 @@ if(NOT MSVC)
                               "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math")
 endif()
 
-# NVRTC has no include path, so the headers that kernels use travel inside the library.
+# NVRTC has no include path, so the headers that kernels use travel inside the library. So do operators' definitions.
 # embed_headers(NAME FOLDER PATTERN...): they are included by their paths within FOLDER.
 function(embed_headers name folder)
   list(TRANSFORM ARGN PREPEND ${folder}/)
@@ -56,6 +56,7 @@ function(embed_headers name folder)
 endfunction()
 embed_headers(embedded_headers ${CMAKE_CURRENT_SOURCE_DIR} base/border.h base/portable_math.h base/rank_search.h
               base/portable/* cuda/device/*)
+embed_headers(composites ${CMAKE_CURRENT_SOURCE_DIR}/ops/operators *.dwell)
 embed_headers(user_headers ${CMAKE_CURRENT_SOURCE_DIR}/cuda/user/headers *)
 target_include_directories(dwell_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 

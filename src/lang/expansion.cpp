@@ -14,6 +14,7 @@ class Copier {
 
   // A default may use the parameters before it.
   void add(const Definition::Parameter& parameter, const Expr* argument) {
+    if (argument == nullptr && !parameter.fallback) return left_out_.push_back(parameter.name);
     values_.push_back(
         {&parameter, argument != nullptr ? from_caller(*argument) : from_caller(from_body(*parameter.fallback))});
   }
@@ -93,8 +94,10 @@ class Copier {
   Item from_body(const Item& item) {
     count();
     Item copy{item.kind, item.word, item.bracketed, {}, from_body(item.body), within_call(item.at)};
-    for (const Argument& argument : item.arguments)
+    for (const Argument& argument : item.arguments) {
+      if (argument.value.kind == Expr::Kind::kWord && std::ranges::count(left_out_, argument.value.text) > 0) continue;
       copy.arguments.push_back({argument.name, from_body(argument.value), within_call(argument.at)});
+    }
     const Expr* value = item.kind == Item::Kind::kWord ? find(item.word) : nullptr;
     if (value == nullptr) return copy;
     const bool is_buffer = value->kind == Expr::Kind::kInput && !item.bracketed;
@@ -113,6 +116,7 @@ class Copier {
   const Call& call_;
   size_t& copied_;
   std::vector<Value> values_;
+  std::vector<std::string_view> left_out_;
 };
 
 }  // namespace

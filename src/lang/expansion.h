@@ -9,8 +9,9 @@ namespace dwell::lang {
 
 class Expander {
  public:
-  // `arguments` has one for each parameter, or null for its default. What comes from the body lies within `call`, and
-  // what comes from an argument stays where it is, so each finds its own names.
+  // `arguments` has one for each parameter, or null for its default; with none, it is left out of the calls in the
+  // body. What comes from the body lies within `call`, and what comes from an argument stays where it is, so each finds
+  // its own names.
   Block expand(const Definition& definition, std::span<const Expr* const> arguments, const Call& call);
 
  private:

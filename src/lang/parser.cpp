@@ -88,7 +88,7 @@ class Parser {
     refuse_commas_in_numbers(tokens_);
   }
 
-  Text run() {
+  Text run(bool with_statements) {
     Text result;
     for (skip_separators(); at_definition() || at_include(); skip_separators()) {
       if (at_definition()) {
@@ -99,7 +99,7 @@ class Parser {
       const Token& path = take();
       result.includes.push_back({path.text, at, path.at.offset + path.text.size() + 2, result.definitions.size()});
     }
-    if (peek().at.file == nullptr) {
+    if (with_statements) {
       result.statements = block();
     } else if (peek().kind != Token::Kind::kEnd) {
       fail_at(peek().at, "an included file holds only definitions and includes; put this into a definition");
@@ -356,6 +356,12 @@ std::string_view checked_length(std::string_view text) {
        text.size(), kMaxTextBytes);
 }
 
-Text parse(std::string_view text, const std::string* file) { return Parser(checked_length(text), file).run(); }
+Text parse(std::string_view text, const std::string* file) {
+  return Parser(checked_length(text), file).run(file == nullptr);
+}
+
+std::vector<Definition> parse_definitions(std::string_view text) {
+  return Parser(text, nullptr).run(false).definitions;
+}
 
 }  // namespace dwell::lang

@@ -15,4 +15,7 @@ std::string_view checked_length(std::string_view text);
 // file: see includes.h.
 Text parse(std::string_view text, const std::string* file = nullptr);
 
+// For text that has nothing else.
+std::vector<Definition> parse_definitions(std::string_view text);
+
 }  // namespace dwell::lang

@@ -57,6 +57,7 @@ size_t line_length(std::string_view text) {
 }
 
 std::string located(const Position& at, std::string_view message) {
+  if (is_built_in(at)) return located(call_by_user(at).at, message);
   if (at.within == nullptr) return pointing_at(at, message);
   const Call* outermost = at.within;
   while (outermost->at.within != nullptr) outermost = outermost->at.within;

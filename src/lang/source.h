@@ -25,7 +25,15 @@ struct Call {
   std::string_view name;
   Position at;
   size_t definition = 0;  // its place among the text's; it sees only the earlier ones
+  bool built_in = false;
 };
+
+inline bool is_built_in(const Position& at) { return at.within != nullptr && at.within->built_in; }
+
+// The user's own call, for a position inside a built-in definition.
+inline const Call& call_by_user(const Position& at) {
+  return is_built_in(at.within->at) ? call_by_user(at.within->at) : *at.within;
+}
 
 // The bytes of the line end that `text` starts with, or 0. Line ends are Unicode's: LF, CR, both, VT, FF, U+0085,
 // U+2028 and U+2029.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "ir/builder.h"
 #include "ops/advice.h"
 
 namespace dwell::ops {
@@ -61,10 +62,11 @@ Arguments::Arguments(const Operator& callee, const lang::Item& call, Scope& scop
 }
 
 Arguments::Arguments(const Operator& callee, const lang::Item& call, Scope& scope, const Resolved& resolved,
-                     Sliders& sliders, const SideOf& side_of)
+                     Sliders& sliders, const SideOf& side_of, SampleType input)
     : Arguments(callee, call, scope) {
   kernel_ = resolved.kernel;
   sliders_ = &sliders;
+  input_type_ = input;
   for (size_t i = 0; i < given_.size(); ++i) {
     const std::optional<Term>& one = resolved.terms[i];
     settled_.push_back(one ? std::optional(settled(*one, is_expression(callee.parameters[i]), sliders, side_of)) : one);
@@ -77,15 +79,16 @@ Arguments::Resolved Arguments::resolve_all() const {
     if (given_[i] == nullptr) continue;
     const Parameter& parameter = callee_.parameters[i];
     const lang::Expr& expr = *given_[i];
-    if (parameter.name == "border" || parameter.name == "type") {
-      std::ignore = choice(parameter.name, parameter.name == "type" ? advise_on_type : advise_on_border);
+    if (parameter.name == "type") {
+      std::ignore = type();
     } else if (takes(parameter, "|")) {
-      std::ignore = choice(parameter.name);
+      std::ignore = choice(parameter.name, parameter.name == "border" ? advise_on_border : nullptr);
     } else if (expr.kind == lang::Expr::Kind::kInput && takes(parameter, "list")) {
       all.terms[i] = {.kind = Term::Kind::kSample, .at = expr.at, .image = scope_.input(expr.text, expr.at, true)};
     } else if (expr.kind != lang::Expr::Kind::kWord || is_expression(parameter) || takes(parameter, "number") ||
                takes(parameter, "image") || takes(parameter, "@buffer") || parameter.kind == "list") {
       const Term& one = all.terms[i].emplace(resolve(expr, scope_));
+      if (one.is_image() && takes(parameter, "list")) scope_.see_size();
       all.follows_size = all.follows_size || lateness_of(one, is_expression(parameter)).by_size;
     }
   }
@@ -196,10 +199,11 @@ Number Arguments::whole_within(std::string_view name, int64_t low, int64_t high)
   return checked(name, without_fraction(number(name)), test, fmt::format("a whole number from {} to {}", low, high));
 }
 
-int Arguments::choice(std::string_view name, Advice advice) const {
+int Arguments::choice(std::string_view name, Advice advice) const { return choice_in(find(name), name, advice); }
+
+int Arguments::choice_in(const lang::Expr* expr, std::string_view name, Advice advice) const {
   const Parameter& parameter = callee_.parameters[index_of(name)];
   const std::vector<std::string> choices = choices_of(parameter);
-  const lang::Expr* expr = find(name);
   if (expr != nullptr && expr->kind != lang::Expr::Kind::kWord) {
     fail_at(expr->at, "{} must be {}", title(name), alternatives(choices));
   }
@@ -207,7 +211,7 @@ int Arguments::choice(std::string_view name, Advice advice) const {
   const auto found = std::find(choices.begin(), choices.end(), word);
   if (found != choices.end()) return static_cast<int>(found - choices.begin());
   const std::string reason = advice != nullptr ? advice(word) : "";
-  fail_at(position(name), "{} is '{}', but must be {}{}", title(name), word, alternatives(choices),
+  fail_at(expr != nullptr ? expr->at : at_, "{} is '{}', but must be {}{}", title(name), word, alternatives(choices),
           reason.empty() ? suggestion(word, choices) : "; " + reason);
 }
 
@@ -218,10 +222,14 @@ Coefficients Arguments::coefficients(std::string_view name, Form form) const {
     scope_.input(expr.text, expr.at, true);
     return {expr.at, list.image, {}, {}, {}};
   }
+  if (list.is_image() && list.image.kind != ImageRef::Kind::kOwn) {
+    scope_.see_size();
+    return {expr.at, list.image, {}, {}, {}, true};
+  }
   const bool is_list = list.kind == Term::Kind::kList && list.constant();
   const bool rows = is_list && list.operands.front().kind == Term::Kind::kList;
   if (!is_list || (form == Form::kList && rows) || (form == Form::kRows && !rows)) {
-    fail_at(list.at, "{} must be {}, or an @buffer", title(name),
+    fail_at(list.at, "{} must be {}, an @buffer, or the name of an image", title(name),
             form == Form::kRows ? "a list of rows, as in [[1, 2, 1]]" : "a list of numbers, as in [1, 2, 1]");
   }
   const size_t width = rows ? list.operands.front().operands.size() : 1;
@@ -242,7 +250,26 @@ Coefficients Arguments::coefficients(std::string_view name, Form form) const {
 
 std::optional<SampleType> Arguments::type() const {
   if (!given("type")) return std::nullopt;
-  return kSampleTypes[choice("type", advise_on_type)].type;
+  return type_in(*find("type"));
+}
+
+// operators/composites.dwell tells what its words mean.
+SampleType Arguments::type_in(const lang::Expr& expr) const {
+  if (!lang::is_built_in(expr.at)) return kSampleTypes[choice_in(&expr, "type", advise_on_type)].type;
+  if (const auto* named = std::ranges::find(kSampleTypes, expr.text, &TypeInfo::name); named != kSampleTypes.end())
+    return named->type;
+  goes_by_type_ = true;
+  const SampleType result = expr.operands.empty() ? input_type_ : type_in(expr.operands.back());
+  const bool is_signed = info(input_type_).integer && info(input_type_).lowest < 0;
+  if (expr.text == "same" || (expr.text == "difference" && !is_signed)) return input_type_;
+  return ir::float_type(std::max(ir::precision_of(input_type_), ir::precision_of(result)));
+}
+
+std::optional<SampleType> Arguments::final_type() const {
+  const lang::Expr* expr = find("type");
+  while (expr != nullptr && lang::is_built_in(expr->at))
+    expr = expr->operands.empty() ? nullptr : &expr->operands.back();
+  return expr != nullptr ? std::optional(type_in(*expr)) : std::nullopt;
 }
 
 BorderRule Arguments::border() const {

@@ -34,11 +34,12 @@ class Arguments {
 
   // When the operator is lowered, with a scope that knows no names.
   Arguments(const Operator& callee, const lang::Item& call, Scope& scope, const Resolved& resolved, Sliders& sliders,
-            const SideOf& side_of);
+            const SideOf& side_of, SampleType input);
 
   // Refuses unknown names and words.
   [[nodiscard]] Resolved resolve_all() const;
 
+  [[nodiscard]] const lang::Expr* find(std::string_view name) const { return given_[index_of(name)]; }
   [[nodiscard]] bool given(std::string_view name) const { return find(name) != nullptr; }
 
   // For each parameter; null where it was left out.
@@ -88,13 +89,21 @@ class Arguments {
   void count_numbers(int count) const { scope_.count_terms(count, at_); }
 
   [[nodiscard]] std::optional<SampleType> type() const;
+
+  // The user's type=, also where a built-in definition gives this step another.
+  [[nodiscard]] std::optional<SampleType> final_type() const;
+
+  // Whether a built-in definition gives a type that goes by the input's. That is a guess until the call is bound late.
+  [[nodiscard]] bool goes_by_type() const { return goes_by_type_; }
+
   [[nodiscard]] BorderRule border() const;
   [[nodiscard]] Anchor anchor() const;
   [[nodiscard]] Rectangle rectangle() const;  // from w, h, z and anchor
 
  private:
   [[nodiscard]] size_t index_of(std::string_view name) const;
-  [[nodiscard]] const lang::Expr* find(std::string_view name) const { return given_[index_of(name)]; }
+  [[nodiscard]] SampleType type_in(const lang::Expr& expr) const;
+  [[nodiscard]] int choice_in(const lang::Expr* expr, std::string_view name, Advice advice) const;
   [[nodiscard]] size_t named_index(const lang::Argument& argument) const;
   [[nodiscard]] Number checked(std::string_view name, const Number& value, std::function<bool(double)> test,
                                std::string demand) const;
@@ -107,6 +116,8 @@ class Arguments {
   std::vector<std::optional<Term>> settled_;  // likewise, when it is bound late
   mutable std::optional<int> kernel_;
   Sliders* sliders_ = nullptr;
+  SampleType input_type_ = SampleType::kF32;
+  mutable bool goes_by_type_ = false;
 };
 
 }  // namespace dwell::ops

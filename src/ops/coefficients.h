@@ -10,7 +10,7 @@
 
 namespace dwell::ops {
 
-// Taps, a table or a matrix: a grid of numbers that the host knows, or a bound buffer.
+// Taps, a table or a matrix: a grid of numbers that the host knows, or an image.
 struct Coefficients {
   lang::Position at;
   std::optional<ImageRef> bound;  // if so, the rest is empty
@@ -18,6 +18,8 @@ struct Coefficients {
   Size size;
   std::vector<std::optional<double>> literals;  // in reading order; nothing where a $value is involved
   ir::HostFunction compute;                     // all of them
+
+  bool named = false;  // `bound` is an image of the pipeline, so each frame and slice may have its own
 
   static Coefficients of(std::vector<Number> numbers, Size size, const lang::Position& at);
   static Coefficients row(const std::vector<double>& literals, const lang::Position& at);

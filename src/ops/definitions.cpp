@@ -1,11 +1,13 @@
 #include "ops/definitions.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <tuple>
 #include <utility>
 
 #include "base/text.h"
-#include "ops/arguments.h"
+#include "lang/parser.h"
 
 namespace dwell::ops {
 namespace {
@@ -29,6 +31,19 @@ std::vector<std::string> parameter_names(const lang::Definition& definition) {
     names.push_back(lower_case(parameter.name));
   }
   return names;
+}
+
+std::vector<lang::Definition> built_in_definitions() {
+  struct Header {
+    const char* name;
+    const char* text;
+  };
+  constexpr std::array kFiles{
+#include "composites.inc"
+  };
+  std::vector<lang::Definition> all;
+  for (const Header& file : kFiles) std::ranges::move(lang::parse_definitions(file.text), std::back_inserter(all));
+  return all;
 }
 
 }  // namespace
@@ -71,6 +86,18 @@ std::optional<Definitions::Expansion> Definitions::expand(const lang::Item& item
   const lang::Call& call = calls_.emplace_back(lang::Call{definition.name, item.at, index});
   return Expansion{expander_.expand(definition, arguments.expressions(), call),
                    {definition.at.text, definition.at.offset, &call, definition.at.file}};
+}
+
+Definitions::Expansion Definitions::expand(const Operator& callee, const lang::Item& item, const Arguments& arguments) {
+  if (built_in_.empty()) built_in_ = built_in_definitions();
+  const auto definition = std::ranges::find(built_in_, callee.name, &lang::Definition::name);
+  if (definition == built_in_.end() || definition->parameters.size() != callee.parameters.size())
+    bug("an operator's definition does not match its declaration");
+  std::vector<const lang::Expr*> given;
+  for (const lang::Definition::Parameter& parameter : definition->parameters)
+    given.push_back(arguments.find(parameter.name));
+  const lang::Call& call = calls_.emplace_back(lang::Call{callee.name, item.at, 0, true});
+  return {expander_.expand(*definition, given, call), {.text = definition->at.text, .within = &call}};
 }
 
 }  // namespace dwell::ops

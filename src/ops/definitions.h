@@ -1,4 +1,4 @@
-// The operators that a text defines, and its calls of them.
+// The operators that a text or the library defines, and its calls of them.
 #pragma once
 
 #include <deque>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lang/expansion.h"
-#include "ops/scope.h"
+#include "ops/arguments.h"
 
 namespace dwell::ops {
 
@@ -23,6 +23,9 @@ class Definitions {
   // Nothing if `item` calls no definition that it can see.
   std::optional<Expansion> expand(const lang::Item& item, Scope& scope);
 
+  // For an operator with Traits::composite.
+  Expansion expand(const Operator& callee, const lang::Item& item, const Arguments& arguments);
+
   // Those that can be called at `at`.
   [[nodiscard]] std::vector<std::string> names(const lang::Position& at) const;
 
@@ -33,7 +36,8 @@ class Definitions {
   [[nodiscard]] size_t visible_count(const lang::Position& at) const;
 
   std::vector<lang::Definition> all_;
-  std::vector<std::string> names_;  // in lower case
+  std::vector<std::string> names_;          // in lower case
+  std::vector<lang::Definition> built_in_;  // read when the first is called
   std::deque<lang::Call>& calls_;
   lang::Expander expander_;
 };

@@ -14,8 +14,8 @@ struct LateCall {
   lang::Item call;
   Arguments::Resolved resolved;
 
-  [[nodiscard]] Lower bind(Scope& scope, Sliders& sliders, const SideOf& side_of) const {
-    return callee.bind(Arguments(callee, call, scope, resolved, sliders, side_of));
+  [[nodiscard]] Lower bind(Scope& scope, Sliders& sliders, const SideOf& side_of, SampleType input) const {
+    return callee.bind(Arguments(callee, call, scope, resolved, sliders, side_of, input));
   }
 
   // Throws if the text alone rules out this value.
@@ -25,7 +25,7 @@ struct LateCall {
     Sliders sliders(values, Sliders::Unset::kGuess);
     Scope scope;
     try {
-      std::ignore = bind(scope, sliders, nullptr);
+      std::ignore = bind(scope, sliders, nullptr, SampleType::kF32);
     } catch (const UnsetValue&) {
       // It takes another $value to tell.
     } catch (const Error& error) {
@@ -44,10 +44,12 @@ void collect_values(const lang::Expr& expr, Scope& scope, std::set<int>& values)
 
 }  // namespace
 
-Lower bind_late(const Operator& callee, const lang::Item& call, const Arguments& arguments, Scope& scope) {
+Lower bind_late(const Operator& callee, const lang::Item& call, const Arguments& arguments, bool slides, Scope& scope) {
   const auto late = std::make_shared<const LateCall>(LateCall{callee, call, arguments.resolve_all()});
   std::set<int> values;
-  for (const lang::Argument& argument : call.arguments) collect_values(argument.value, scope, values);
+  for (const lang::Argument& argument : call.arguments) {
+    if (slides) collect_values(argument.value, scope, values);
+  }
   for (const int index : values) {
     scope.add_slider(index);
     if (late->resolved.follows_size) continue;
@@ -65,7 +67,7 @@ Lower bind_late(const Operator& callee, const lang::Item& call, const Arguments&
       return static_cast<double>(lowering.shape(lowering.resolve(side.image, input)).extents()[axis]);
     };
     Scope own;
-    const Lower lower = late->bind(own, lowering.sliders(), side_of);
+    const Lower lower = late->bind(own, lowering.sliders(), side_of, lowering.format(input).type);
     return lower(lowering, own.take_names_z() ? with_depth(lowering, input) : input);
   };
 }

@@ -5,7 +5,7 @@
 
 namespace dwell::ops {
 
-// For `arguments` with which the operator has thrown NotYetKnown.
-Lower bind_late(const Operator& callee, const lang::Item& call, const Arguments& arguments, Scope& scope);
+// `slides` if the operator has thrown NotYetKnown for these `arguments`; otherwise it only goes by type.
+Lower bind_late(const Operator& callee, const lang::Item& call, const Arguments& arguments, bool slides, Scope& scope);
 
 }  // namespace dwell::ops

@@ -156,15 +156,15 @@ Sides taps_sides(const Lowering& lowering, const Coefficients& taps, TapsForm fo
   const bool list = form == TapsForm::kList;
   if (shape.format.channels != 1 || (list && shape.size.width > 1 && shape.size.height > 1)) {
     lang::throw_at(DWELL_ERROR_SHAPE, taps.at,
-                   fmt::format("the buffer bound here is {}, but taps have one channel{}", to_string(shape),
-                               list ? " and one row or one column" : ""));
+                   fmt::format("the {} here is {}, but taps have one channel{}", taps.named ? "image" : "buffer bound",
+                               to_string(shape), list ? " and one row or one column" : ""));
   }
-  if (shape.frames > 1 || (shape.depth > 1 && form != TapsForm::kKernel)) {
+  if (!taps.named && (shape.frames > 1 || (shape.depth > 1 && form != TapsForm::kKernel))) {
     lang::throw_at(DWELL_ERROR_SHAPE, taps.at,
                    fmt::format("the buffer bound here is {}, but must have one {}", to_string(shape),
                                shape.frames > 1 ? "frame" : "slice"));
   }
-  const Sides sides{shape.size.width, shape.size.height, shape.depth};
+  const Sides sides{shape.size.width, shape.size.height, form == TapsForm::kKernel ? shape.depth : 1};
   check_kernel_size(sides, taps.at);
   return list ? Sides{shape.size.width * shape.size.height, 1} : sides;
 }

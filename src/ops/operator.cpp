@@ -18,6 +18,16 @@ std::string Operator::signature() const {
   return std::string(name) + (parts.empty() ? "" : "(" + join(parts, ", ") + ")");
 }
 
+Operator composite(std::string_view name, std::string_view summary, std::vector<Parameter> parameters, Traits traits,
+                   void (*check)(const Arguments&)) {
+  traits.composite = true;
+  const auto bind = [check](const Arguments& arguments) {
+    if (check != nullptr) check(arguments);
+    return Lower();
+  };
+  return {name, summary, std::move(parameters), bind, traits};
+}
+
 std::vector<Parameter> with_type(std::vector<Parameter> own) {
   own.push_back({"type", Use::kNamed, kTypeChoices, "", "The result's type, in place of the operator's own choice."});
   return own;

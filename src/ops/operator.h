@@ -50,6 +50,7 @@ struct Traits {
   bool gives_row = false;      // its result is one row of numbers
   bool keeps_scale = false;    // it moves, picks or averages samples, so full brightness stays what it was
   bool any_channels = false;   // it is right for an image with more channels than a pixel; see Lowering::format
+  bool composite = false;      // a .dwell file in operators/ defines it; see `composite` below
   std::string_view columns{};  // what the samples in a row of its result are called, parted by tabs
 
   int (*table_rows)(const Arguments&) = nullptr;   // if its result is a table of objects
@@ -81,6 +82,11 @@ struct Operator {
 
   [[nodiscard]] std::string signature() const;
 };
+
+// Declares an operator that a .dwell file defines, with the same parameters in any order. `check` refuses what the
+// operators in its definition would let through.
+Operator composite(std::string_view name, std::string_view summary, std::vector<Parameter> parameters, Traits traits,
+                   void (*check)(const Arguments&) = nullptr);
 
 // In alphabetical order.
 std::vector<Operator> operators();

@@ -69,7 +69,7 @@ class Binder {
 
   // `entry` is of the image that enters it.
   Lower block(const lang::Block& statements, bool repeated, const Heading entry) {
-    if (++nesting_ > lang::kMaxNesting + 1)
+    if (++nesting_ > lang::kMaxNesting + 1 && !lang::is_built_in(statements.front().at))
       fail_at(statements.front().at, "blocks and calls nest deeper than {} levels", lang::kMaxNesting);
     const size_t mark = scope_.mark();
     std::vector<Lower> steps;
@@ -216,19 +216,31 @@ class Binder {
   }
 
   void count_call(const Item& item) {
-    if (++calls_ > kMaxCalls)
+    if (!lang::is_built_in(item.at) && ++calls_ > kMaxCalls)
       fail_at(item.at, "the pipeline has more than {} operators; use repeat, or split it", kMaxCalls);
   }
 
-  Lower bind(const Item& item, const Operator& callee, const Arguments& arguments) {
+  Lower bind(const Item& item, const Operator& callee, const Arguments& arguments, bool repeated) {
+    Lower lower;
+    bool slides = false;
     try {
-      return callee.bind(arguments);
+      lower = callee.bind(arguments);
     } catch (const NotYetKnown&) {
-      return bind_late(callee, item, arguments, scope_);
+      slides = true;
     }
+    if (callee.traits.composite) {
+      const Heading heading = heading_;
+      const bool names_z = scope_.take_names_z();
+      lower = call(definitions_.expand(callee, item, arguments), repeated);
+      if (names_z) scope_.name_z();
+      heading_ = heading;
+      return lower;
+    }
+    return slides || arguments.goes_by_type() ? bind_late(callee, item, arguments, slides, scope_) : lower;
   }
 
-  Lower built_in(const Item& item, const Operator& callee, bool repeated) {
+  Lower built_in(const Item& item, Operator callee, bool repeated) {
+    if (lang::is_built_in(item.at) && !callee.traits.composite) callee.name = lang::call_by_user(item.at).name;
     std::vector<Measurement> outer = std::exchange(measurements_, {});
     if (callee.traits.remembers && repeated)
       fail_at(item.at, "{} goes from frame to frame, so it cannot stand inside repeat", callee.name);
@@ -240,11 +252,13 @@ class Binder {
     heading_.table_rows = callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0;
     if (callee.traits.turn != nullptr) heading_.turn = heading_.turn.then(callee.traits.turn(arguments));
     heading_.orientations |= 1 << heading_.turn.exif();
-    Lower lower = bind(item, callee, arguments);
+    Lower lower = bind(item, callee, arguments, repeated);
     const bool names_z = scope_.take_names_z();
     Traits traits = callee.traits;
-    traits.needs_image = traits.needs_image && !names_z;  // the measurements of slices are a profile along z
-    return [name = callee.name, traits, names_z, at = item.at, lower = std::move(lower),
+    traits.needs_image =
+        traits.needs_image && !names_z && !traits.composite;  // the measurements of slices are a profile along z
+    return [name = lang::is_built_in(item.at) ? lang::call_by_user(item.at).name : callee.name, traits, names_z,
+            at = item.at, lower = std::move(lower),
             measurements = std::exchange(measurements_, std::move(outer))](Lowering& lowering, ImageId input) {
       for (const Measurement& one : measurements)
         lowering.define(one.result, one.lower(lowering, lowering.resolve(one.of, input)));

@@ -58,7 +58,7 @@ class Arguments {
     return find(name, position) == nullptr ? fallback : word(name, position);
   }
 
-  // A list, or a one-channel @buffer as a list of its rows, slice after slice.
+  // A list, or a one-channel image as a list of its rows: those at z(), or for a kernel slice after slice.
   [[nodiscard]] Constant list(const std::string& name, int position) const;
 
   // `type=` if it is given.

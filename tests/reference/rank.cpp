@@ -54,6 +54,10 @@ Slices maximum(const Slices& input, const Window& window, const Arguments& argum
   return extremes<std::greater<>>(input, window, arguments);
 }
 
+Window offsets_of(const Arguments& arguments) {
+  return arguments.word_or("offsets", "plain") == "negated" ? turned(arguments.rectangle()) : arguments.rectangle();
+}
+
 Image finish(const Image& result, const Arguments& arguments) {
   return result.stored(arguments.type_or(result.type()));
 }
@@ -84,11 +88,11 @@ Image median(const Arguments& arguments) {
 }
 
 Image erode(const Arguments& arguments) {
-  return finish(minimum(arguments.slices(), arguments.rectangle(), arguments).at(arguments.z()), arguments);
+  return finish(minimum(arguments.slices(), offsets_of(arguments), arguments).at(arguments.z()), arguments);
 }
 
 Image dilate(const Arguments& arguments) {
-  return finish(maximum(arguments.slices(), arguments.rectangle(), arguments).at(arguments.z()), arguments);
+  return finish(maximum(arguments.slices(), offsets_of(arguments), arguments).at(arguments.z()), arguments);
 }
 
 Image opened(const Arguments& arguments) {

@@ -2,6 +2,7 @@
 // hand here, and by the reference.
 #include <gmock/gmock.h>
 
+#include "suite/array_trial.h"
 #include "suite/device.h"
 #include "suite/trial.h"
 #include "support/compare.h"
@@ -12,6 +13,7 @@ namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 
 class Definitions : public DeviceTest {
  protected:
@@ -82,6 +84,35 @@ TEST_F(Definitions, MeasureWhatTheCallerMeans) {
     EXPECT_TRUE(same_bits(Pipeline(shared_context("cpu"), text).process(image), Trial(by_hand, image).expected()))
         << text;
   }
+}
+
+TEST_F(Definitions, BuiltInOnesAreNotTheUsersToChange) {
+  expect_same("define erode { identity }; opened = dilate(3); opened | top_hat(4) | erode", "dilate(3) | top_hat(4)");
+  expect_same("dilate(4, 2, offsets=negated) | erode(2, anchor=[0, 1], offsets=negated)",
+              "dilate(4, 2, anchor=[1, 0]) | erode(2, anchor=[1, 0])");
+  EXPECT_THAT(refusal("identity | top_hat(3, 0)"), HasSubstr(": line 1, column 23: top_hat's h is 0"));
+  EXPECT_THAT(refusal("mean | unsharp(1)"),
+              AllOf(HasSubstr(": line 1, column 8: unsharp needs an image"), Not(HasSubstr("definition"))));
+  EXPECT_THAT(refusal("define f { open(3, type=same) }; f"), HasSubstr("in f, open's type is 'same'"));
+  EXPECT_EQ(
+      Pipeline(shared_context("cpu"), "unsharp($s, amount=$a) | open(3, border=constant, value=$b)").info("sliders"),
+      "s\n");
+}
+
+TEST_F(Definitions, ATableOrTapsMayBeComputed) {
+  std::vector<std::string> texts{"t = histogram(bins=200, range=[0, 256]); lut(t)",
+                                 "k = crop(1, 0, 3, 2) | map(v / 500); correlate(k)"};
+  if (!is_sample()) {
+    texts.insert(texts.end(), {"k = crop(0, 0, 30, 5); convolve(k, border=constant, value=3)",
+                               "k = crop(0, 1, 70, 1); separable(k, [1, 2], border=constant, value=3)",
+                               "m = crop(2, 2, 1, 3); o = crop(0, 0, 3, 1); color_matrix(m, offset=o, type=f32)",
+                               "t = @table | map(255 - v, type=u8); lut(t) | erode($n)"});
+  }
+  for (const std::string& text : texts) {
+    EXPECT_TRUE(Trial(text, noise({Type::kU8, 80, 9, 1}, 1)).packed(shared_context())) << text;
+    EXPECT_TRUE(ArrayTrial(text, {"tzyx", {Type::kU8, 80, 6, 1}, 2, 3}).on_device(shared_context())) << text;
+  }
+  EXPECT_THAT(refusal("lut(v)"), HasSubstr("or the name of an image"));
 }
 
 TEST_F(Definitions, RememberFramesForEachCall) {

@@ -102,38 +102,21 @@ Coefficients gaussian_list(const Arguments& arguments, std::string_view name, st
   return taps;
 }
 
-TapLists gaussian_lists(const Arguments& arguments) {
+Lower bind_gaussian(const Arguments& arguments) {
   TapLists lists{gaussian_list(arguments, "sigma", "radius")};
   if (arguments.given("z")) {
     lists.deep = gaussian_list(arguments, "z", "z_radius");
   } else if (arguments.given("z_radius")) {
     lang::fail_at(arguments.position("z_radius"), "z_radius= needs z=, the sigma along z");
   }
-  return lists;
+  return bind_lists(arguments, lists, true);
 }
 
-Lower bind_gaussian(const Arguments& arguments) { return bind_lists(arguments, gaussian_lists(arguments), true); }
-
-Lower bind_unsharp(const Arguments& arguments) {
-  const TapLists lists = gaussian_lists(arguments);
-  const Number amount = arguments.checked(
+void check_unsharp(const Arguments& arguments) {
+  std::ignore = arguments.checked(
       "amount", [](double value) { return std::isfinite(value); }, "finite");
-  const Number threshold = arguments.checked(
+  std::ignore = arguments.checked(
       "threshold", [](double value) { return value >= 0; }, "0 or more");
-  return [=, rule = arguments.border(), type = arguments.type()](Lowering& lowering, ImageId input) {
-    StageBuilder stage(lowering, input, type);
-    const std::vector<NodeId> blur = Separable(lowering, input, stage.precision(), lists, {}, rule).columns(stage);
-    const NodeId gain = stage.number(amount);
-    const NodeId least = stage.number(threshold);
-    return stage.finish_each(type.value_or(stage.format().type), [&](int channel) {
-      const NodeId sample = stage.load(channel);
-      const NodeId detail = stage.apply(Op::kSubtract, {sample, blur[channel]});
-      const NodeId sharp = stage.apply(Op::kAdd, {sample, stage.apply(Op::kMultiply, {gain, detail})});
-      if (threshold.literal() == 0) return sharp;
-      const NodeId faint = stage.apply(Op::kLess, {stage.apply(Op::kAbs, {detail}), least});
-      return stage.apply(Op::kSelect, {faint, sample, sharp});
-    });
-  };
 }
 
 Lower bind_sobel(const Arguments& arguments) {
@@ -184,14 +167,15 @@ std::vector<Operator> filter_operators() {
                     {"z", Use::kNamed, "list or @buffer", "none", "The taps along z, which come first."}}),
        bind_separable, kWindow},
       {"gaussian", "A Gaussian blur.", with_window({sigma, radius, z, z_radius}), bind_gaussian, kSmoothing},
-      {"unsharp", "Sharpens: v + amount * (v - its Gaussian blur). Integers saturate.",
-       with_border({sigma,
-                    {"amount", Use::kNamed, "number", "1", "How much of the difference to add."},
-                    radius,
-                    z,
-                    z_radius,
-                    {"threshold", Use::kNamed, "number from 0", "0", "A smaller difference leaves the sample alone."}}),
-       bind_unsharp, kSmoothing},
+      composite("unsharp", "Sharpens: v + amount * (v - its Gaussian blur). Integers saturate.",
+                with_border({sigma,
+                             {"amount", Use::kNamed, "number", "1", "How much of the difference to add."},
+                             radius,
+                             z,
+                             z_radius,
+                             {"threshold", Use::kNamed, "number from 0", "0",
+                              "A smaller difference leaves the sample alone."}}),
+                kSmoothing, check_unsharp),
       {"sobel", "The gradient by Sobel's 3x3 filter, as float.",
        with_window({{"axis", Use::kRequired, "x|y|magnitude", "", "The direction, or the gradient's length."}}),
        bind_sobel, kWindow},

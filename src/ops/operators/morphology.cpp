@@ -8,14 +8,6 @@ namespace {
 // A disc that reaches further takes too many rectangles for one pass.
 constexpr int kMaxFusedRadius = 5;
 
-struct Half {
-  Op extreme;
-  bool negated;
-};
-
-// What is made of the input and of the halves' result.
-enum class Outcome { kFiltered, kInputLessFiltered, kFilteredLessInput };
-
 struct Footprint {
   Rectangle rectangle;
   bool disc;
@@ -138,57 +130,38 @@ struct Picker {
   [[nodiscard]] Op pairwise() const { return extreme == Op::kWindowMin ? Op::kMin : Op::kMax; }
 };
 
-// A signed integer type cannot hold all of its own differences.
-ImageId difference(Lowering& lowering, ImageId larger, ImageId smaller, std::optional<SampleType> type) {
-  StageBuilder stage(lowering, larger, type);
-  const SampleType own_type = stage.format().type;
-  const bool is_signed = info(own_type).integer && info(own_type).lowest < 0;
-  return stage.finish_each(type.value_or(is_signed ? stage.float_type() : own_type), [&](int channel) {
-    return stage.apply(Op::kSubtract, {stage.load(channel), stage.load(smaller, channel)});
-  });
-}
-
-Operator morphology(std::string_view name, std::string_view summary, const std::vector<Half>& halves,
-                    Outcome outcome = Outcome::kFiltered) {
-  const auto bind = [halves, outcome](const Arguments& arguments) -> Lower {
-    return [halves, outcome, footprint = read_footprint(arguments), rule = arguments.border(), type = arguments.type()](
-               Lowering& lowering, ImageId input) {
-      const SampleType own_type = lowering.format(input).type;
-      const BorderRule border = for_picking(rule, own_type, type);
-      const Cuboid window = footprint.rectangle.on(lowering, input);
-      ImageId image = input;
-      for (const Half& half : halves) {
-        const Picker picker{lowering, half.extreme, border, stage_precision(own_type, type), own_type};
-        const bool last = &half == &halves.back() && outcome == Outcome::kFiltered;
-        const SampleType result = last ? type.value_or(own_type) : own_type;
-        image = footprint.disc ? picker.ball(image, window, result)
-                               : picker.cuboid(image, half.negated ? window.negated() : window, result);
-      }
-      if (outcome == Outcome::kFiltered) return image;
-      return outcome == Outcome::kInputLessFiltered ? difference(lowering, input, image, type)
-                                                    : difference(lowering, image, input, type);
-    };
+template <Op kExtreme>
+Lower bind_morphology(const Arguments& arguments) {
+  return [footprint = read_footprint(arguments), negated = arguments.choice("offsets") == 1, rule = arguments.border(),
+          type = arguments.type(), final_type = arguments.final_type()](Lowering& lowering, ImageId input) {
+    const SampleType own_type = lowering.format(input).type;
+    const BorderRule border = for_picking(rule, own_type, final_type);
+    const Cuboid window = footprint.rectangle.on(lowering, input);
+    const Picker picker{lowering, kExtreme, border, stage_precision(own_type, final_type), own_type};
+    const SampleType result = type.value_or(own_type);
+    return footprint.disc ? picker.ball(input, window, result)
+                          : picker.cuboid(input, negated ? window.negated() : window, result);
   };
-  std::vector<Parameter> parameters = rectangle_parameters();
-  parameters.insert(parameters.begin() + 2, {"shape", Parameter::Use::kNamed, "rectangle|disc", "rectangle",
-                                             "The footprint. A disc, an ellipse or a ball has odd sides."});
-  return {name, summary, parameters, bind, outcome == Outcome::kFiltered ? kSmoothing : kWindow};
 }
 
 }  // namespace
 
 std::vector<Operator> morphology_operators() {
-  const Half erode{Op::kWindowMin, false};
-  const Half undo{Op::kWindowMax, true};
+  std::vector<Parameter> both = rectangle_parameters();
+  both.insert(both.begin() + 2, {"shape", Parameter::Use::kNamed, "rectangle|disc", "rectangle",
+                                 "The footprint. A disc, an ellipse or a ball has odd sides."});
+  std::vector<Parameter> half = both;
+  half.insert(half.begin() + 4, {"offsets", Parameter::Use::kNamed, "plain|negated", "plain",
+                                 "Negated turns the window half a turn about its anchor."});
   return {
-      morphology("erode", "The minimum of a rectangle or a disc.", {erode}),
-      morphology("dilate", "The maximum of a rectangle or a disc.", {{Op::kWindowMax, false}}),
-      morphology("open", "erode, then dilate with negated offsets: removes small bright spots.", {erode, undo}),
-      morphology("close", "dilate with negated offsets, then erode: fills small dark spots.", {undo, erode}),
-      morphology("top_hat", "v - open: small bright things without their background. Signed integers give float.",
-                 {erode, undo}, Outcome::kInputLessFiltered),
-      morphology("black_hat", "close - v: small dark things without their background. Signed integers give float.",
-                 {undo, erode}, Outcome::kFilteredLessInput),
+      {"erode", "The minimum of a rectangle or a disc.", half, bind_morphology<Op::kWindowMin>, kSmoothing},
+      {"dilate", "The maximum of a rectangle or a disc.", half, bind_morphology<Op::kWindowMax>, kSmoothing},
+      composite("open", "erode, then dilate with negated offsets: removes small bright spots.", both, kSmoothing),
+      composite("close", "dilate with negated offsets, then erode: fills small dark spots.", both, kSmoothing),
+      composite("top_hat", "v - open: small bright things without their background. Signed integers give float.", both,
+                kWindow),
+      composite("black_hat", "close - v: small dark things without their background. Signed integers give float.", both,
+                kWindow),
   };
 }
 

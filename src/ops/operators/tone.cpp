@@ -106,7 +106,7 @@ Lower bind_lut(const Arguments& arguments) {
     const ImageId table = entries.bound ? lowering.resolve(*entries.bound, input) : add_entries(stage, entries, result);
     const Shape shape = lowering.shape(table);
     const int channels = lowering.image(input).channels();
-    if (shape.size.height != 1 || !shape.is_slice() ||
+    if (shape.size.height != 1 || (!shape.is_slice() && !entries.named) ||
         (shape.format.channels != 1 && shape.format.channels != channels)) {
       lang::throw_at(entries.bound ? DWELL_ERROR_SHAPE : DWELL_ERROR_PIPELINE, entries.at,
                      fmt::format("the table is {}, but must be one row, with 1 channel or the input's {}",
