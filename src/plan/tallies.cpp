@@ -24,14 +24,16 @@ ir::Precision Tally::precision(const ir::Nodes& nodes) const {
 measure::FixedFormat Tally::format(const ir::Nodes& nodes) const {
   constexpr int kCountBits = 32;
   if (measure.kind != Kind::kSum) return {};
-  const bool single = precision(nodes) == ir::Precision::kF32;
-  const int factors = factor ? 2 : 1;
-  int low = single ? -149 * factors : -1074;
-  int high = single ? 128 * factors : 1024;
-  const ir::Range range = terms(nodes);
-  if (range.step > 0) low = std::clamp(std::ilogb(range.step), low, 0);
-  if (range.finite()) high = std::min(high, std::ilogb(std::max(range.magnitude(), 1.0)) + 1);
-  return measure::FixedFormat::between(low, high + kCountBits, !range.finite());
+  int low = 0;
+  int high = kCountBits;
+  for (const std::optional<ir::NodeId> id : {std::optional(value), factor}) {
+    if (!id) continue;
+    const bool single = nodes[*id].precision == ir::Precision::kF32;
+    const ir::Range& range = nodes[*id].range;
+    low += range.step > 0 ? std::min(std::ilogb(range.step), 0) : (single ? -149 : -1074);
+    high += range.finite() ? std::ilogb(std::max(range.magnitude(), 1.0)) + 1 : (single ? 128 : 1024);
+  }
+  return measure::FixedFormat::between(low, high, !terms(nodes).finite());
 }
 
 Tallies::Tallies(const Pass& pass) {

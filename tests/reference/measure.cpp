@@ -3,13 +3,12 @@
 #include <cmath>
 #include <limits>
 
+#include "reference/exact.h"
 #include "reference/operators.h"
 
 namespace dwell::reference {
 namespace {
 
-__extension__ using Whole = __int128;
-__extension__ using Natural = unsigned __int128;
 using Samples = std::vector<double>;
 
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
@@ -39,33 +38,13 @@ Samples sorted_finite(Samples samples) {
   return sorted_numbers(samples);
 }
 
-double tree_sum(const Samples& terms) {
-  Samples sums((terms.size() + 2047) / 2048 * 128);
-  for (size_t i = 0; i < terms.size(); ++i) sums[i / 2048 * 128 + i % 128] += terms[i];
-  while (sums.size() > 1) {
-    Samples pairs((sums.size() + 1) / 2);
-    for (size_t i = 0; i < sums.size(); ++i) pairs[i / 2] += sums[i];
-    sums = pairs;
-  }
-  return sums[0];
-}
-
 // i64 is measured as f64.
 bool is_whole(Type type) { return !is_float(type) && type != Type::kI64; }
 
-// Of each sample times factor(its place in the list).
-template <class Factor>
-double weighted_sum(Samples samples, Type type, const Factor& factor) {
-  Whole exact = 0;
-  for (int64_t i = 0; i < std::ssize(samples); ++i) {
-    if (is_whole(type)) exact += static_cast<Whole>(samples[i]) * factor(i);
-    samples[i] *= static_cast<double>(factor(i));
-  }
-  return !is_whole(type) ? tree_sum(samples) : static_cast<double>(exact);
-}
-
-double plain_sum(const Samples& samples, Type type) {
-  return weighted_sum(samples, type, [](int64_t) { return 1; });
+Exact total_of(const Samples& samples) {
+  Exact total;
+  for (const double v : samples) total.add(v);
+  return total;
 }
 
 Image ranked(const Arguments& arguments, double p) {
@@ -81,44 +60,30 @@ Image maximum(const Arguments& arguments) { return ranked(arguments, 100); }
 Image percentile(const Arguments& arguments) { return ranked(arguments, arguments.number("p", 0)); }
 
 Image sum(const Arguments& arguments) {
-  return each_channel(arguments, Type::kF64,
-                      [&](const Samples& samples) { return plain_sum(samples, arguments.input().type()); });
+  return each_channel(arguments, Type::kF64, [&](const Samples& samples) {
+    const double total = total_of(samples).rounded();
+    if (arguments.input().type() == Type::kI64 && std::fabs(total) >= 0x1p53) arguments.scope().fail();
+    return total;
+  });
 }
 
 Image mean(const Arguments& arguments) {
   return each_channel(arguments, float_type(arguments), [&](const Samples& samples) {
-    return plain_sum(samples, arguments.input().type()) / static_cast<double>(samples.size());
+    return total_of(samples).rounded() / static_cast<double>(samples.size());
   });
 }
 
-double whole_deviation(const Samples& samples) {
-  Whole total = 0;
-  Natural squares = 0;
-  for (const double v : samples) {
-    const auto whole = static_cast<Whole>(v);
-    total += whole;
-    squares += whole * whole;
-  }
-  return std::sqrt(static_cast<double>(samples.size() * squares - total * total)) / static_cast<double>(samples.size());
-}
-
-double float_deviation(const Samples& samples, double middle) {
-  Samples distances;
-  Samples squares;
-  for (const double v : samples) {
-    distances.push_back(v - middle);
-    squares.push_back((v - middle) * (v - middle));
-  }
-  const auto n = static_cast<double>(samples.size());
-  const double offset = tree_sum(distances) / n;
-  return std::sqrt(std::max(tree_sum(squares) / n - offset * offset, 0.0));
-}
-
 Image deviation(const Arguments& arguments) {
-  const Image& input = arguments.input();
   return each_channel(arguments, float_type(arguments), [&](const Samples& samples) {
-    if (is_whole(input.type())) return whole_deviation(samples);
-    return float_deviation(samples, samples[input.height() / 2 * input.width() + input.width() / 2]);
+    const Exact total = total_of(samples);
+    if (!total.finite()) return kNan;
+    const auto n = static_cast<double>(samples.size());
+    Exact squares;
+    for (const double v : samples) squares.add(v, v);
+    Exact spread;
+    spread.add(1, squares, total_of({n}));
+    spread.add(-1, total, total);
+    return std::ldexp(std::sqrt(spread.rounded(-spread.log2())) / n, spread.log2() / 2);
   });
 }
 
@@ -130,10 +95,12 @@ Image count(const Arguments& arguments) {
 
 Image centroid(const Arguments& arguments) {
   const Image& input = arguments.input();
-  const double weight = plain_sum(input.samples(), input.type());
+  const double weight = total_of(input.samples()).rounded();
   return generate({arguments.type_or(float_type(arguments)), 1, 1, 2}, [&](int64_t, int64_t, int axis) {
-    const auto position = [&](int64_t i) { return axis == 0 ? i % input.width() : i / input.width(); };
-    return weight == 0 ? kNan : weighted_sum(input.samples(), input.type(), position) / weight;
+    Exact moment;
+    for (int64_t i = 0; i < std::ssize(input.samples()); ++i)
+      moment.add(input.samples()[i], static_cast<double>(axis == 0 ? i % input.width() : i / input.width()));
+    return weight == 0 ? kNan : moment.rounded() / weight;
   });
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 using enum Type;
 
-// One NaN or infinity would decide a sum, so most images get numbers of many sizes, whose sum shows its order.
+// One NaN or infinity would decide a sum, so most images get numbers of many sizes, whose sum shows any rounding.
 Job mostly_finite(const std::string& text, Image& input, uint64_t seed) {
   Random random(seed);
   if (is_float(input.type()) && (input.width() > 40 || random.one_in(2))) {

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <bit>
+#include <cfloat>
 #include <cmath>
 
 #include "suite/device.h"
@@ -39,7 +41,7 @@ TEST_F(Measure, SharesOutALargeImage) {
   }
 }
 
-TEST_F(Measure, FollowsTheTreeOverManyBlocks) {
+TEST_F(Measure, AddsFloatsOverManyBlocks) {
   if (is_sample()) GTEST_SKIP() << "not in the sample";
   EXPECT_TRUE(Trial("sum", noise({kF64, 2051, 2053, 2}, 1)).packed(shared_context()));
 }
@@ -69,6 +71,71 @@ TEST_F(Measure, FindsASmallSpreadInABrightImage) {
     const Image stripes = generate(shape, [at = level](int64_t x, int64_t, int) { return x % 2 == 0 ? at : at + 1; });
     EXPECT_EQ(numbers("std", stripes), std::vector{0.5}) << info(type).name;
     EXPECT_EQ(numbers("std", Image(shape, level)), std::vector{0.0}) << info(type).name;
+  }
+}
+
+// `values` lie far apart among zeros, so that different threads have them.
+Image scattered(Type type, const std::vector<double>& values) {
+  Image image({type, 600, 70, 1});
+  for (size_t i = 0; i < values.size(); ++i) image.samples()[i * 9973 + 11] = values[i];
+  return image.stored(type);
+}
+
+TEST_F(Measure, RoundsAFloatSumOnce) {
+  struct Sum {
+    Type type;
+    std::vector<double> terms;
+    double right;
+  };
+  for (const auto& [type, terms, right] : std::vector<Sum>{{kF32, {1e30, 1, -1e30}, 1},
+                                                           {kF32, {FLT_MAX, 0x1p-149, -FLT_MAX}, 0x1p-149},
+                                                           {kF32, {FLT_MAX, FLT_MAX}, 2.0 * FLT_MAX},
+                                                           {kF32, {1, 0x1p-53}, 1},
+                                                           {kF32, {1, 0x1p-53, 0x1p-149}, 1 + 0x1p-52},
+                                                           {kF32, {-1, -0x1p-52, -0x1p-53}, -1 - 0x1p-51},
+                                                           {kF32, {INFINITY, 1, INFINITY}, INFINITY},
+                                                           {kF64, {1e300, 1e-300, -1e300}, 1e-300},
+                                                           {kF64, {DBL_MAX, DBL_MAX, -DBL_MAX}, DBL_MAX},
+                                                           {kF64, {DBL_MAX, 0x1p970}, INFINITY},
+                                                           {kF64, {DBL_MAX, 0x1p970, -0x1p-1074}, DBL_MAX},
+                                                           {kF64, {0x1p-1074, 0x1p-1073}, 0x3p-1074},
+                                                           {kF64, {DBL_MAX, DBL_MAX, -INFINITY}, -INFINITY}}) {
+    if (is_sample() && type == kF64) continue;
+    const Image row = Image({type, std::ssize(terms), 1, 1}, terms).stored(type);
+    for (const Image& image : {row, scattered(type, terms)}) {
+      EXPECT_EQ(numbers("sum", image), std::vector{right}) << testing::PrintToString(terms);
+      EXPECT_EQ(Trial("sum", image).expected().samples(), std::vector{right}) << testing::PrintToString(terms);
+    }
+  }
+  for (const double other : {-INFINITY, NAN})
+    EXPECT_THAT(numbers("sum", scattered(kF32, {INFINITY, 1, other})), testing::Each(testing::IsNan()));
+}
+
+TEST_F(Measure, IsExactOnRandomBits) {
+  if (is_sample()) GTEST_SKIP() << "not in the sample";
+  Random random(1);
+  // Clearing high bits of the exponent leaves ever smaller numbers, down to subnormal ones.
+  for (const int cleared : {0, 1, 3, 7}) {
+    for (const Type type : {kF32, kF64}) {
+      const Image image = reference::generate({type, 301, 67, 1}, [&](int64_t, int64_t, int) {
+        const uint64_t bits = random.next() & (~uint64_t{0} >> (cleared + 1) | uint64_t{1} << 63);
+        const double value =
+            type == kF64 ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<uint32_t>(bits >> 32));
+        return std::isfinite(value) ? value : 0;
+      });
+      for (const char* text : {"sum", "mean(type=f64)", "std(type=f64)", "centroid(type=f64)"})
+        EXPECT_TRUE(Trial(text, image).packed(shared_context()));
+    }
+  }
+}
+
+TEST_F(Measure, FindsTheSpreadOfF64WhoseSquaresLeaveItsRange) {
+  if (is_sample()) GTEST_SKIP() << "not in the sample";
+  const Shape shape{kF64, 256, 64, 1};
+  for (const double level : {1e200, -DBL_MAX, 1e-200, 0x1p-1074}) {
+    EXPECT_EQ(numbers("std", Image(shape, level)), std::vector{0.0}) << level;
+    const Image stripes = generate(shape, [&](int64_t x, int64_t, int) { return x % 2 == 0 ? level : -level; });
+    EXPECT_EQ(numbers("std", stripes), std::vector{std::fabs(level)}) << level;
   }
 }
 

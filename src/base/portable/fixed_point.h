@@ -16,7 +16,7 @@ constexpr Unsigned kDigitMask = (Unsigned{1} << kDigitWidth) - 1;
 
 // Digit k counts units of 2^(kDigitWidth * (first + k)), and the last takes all that is higher.
 struct FixedFormat {
-  static constexpr int kMostDigits = 71;
+  static constexpr int kMostDigits = 141;  // for the squares of any f64
 
   int first = 0;
   int digits = 1;
@@ -30,6 +30,21 @@ struct FixedFormat {
   }
 
   [[nodiscard]] constexpr int words() const { return digits + (infinities ? 1 : 0); }
+};
+
+// A finite f64, as `whole` times 2^exponent.
+struct Scaled {
+  Long whole;
+  int exponent;
+
+  DWELL_MATH explicit Scaled(double value) {
+    constexpr Long kLeadingBit = Long{1} << 52;
+    const Unsigned bits = math::to_bits(value);
+    const int biased = static_cast<int>(bits >> 52 & 0x7FF);
+    const Long significand = static_cast<Long>(bits & (kLeadingBit - 1)) | (biased == 0 ? 0 : kLeadingBit);
+    whole = value < 0 ? -significand : significand;
+    exponent = (biased == 0 ? 1 : biased) - 1075;
+  }
 };
 
 // Zero words make a zero.
@@ -60,17 +75,28 @@ struct FixedPoint {
     }
   }
 
+  // Adds `value` times 2^scale.
   template <class Atomics>
-  DWELL_MATH_COLD static void add_real(FixedPoint total, double value) {
-    constexpr Long kLeadingBit = Long{1} << 52;
-    const Unsigned bits = math::to_bits(value);
-    const int exponent = static_cast<int>(bits >> 52 & 0x7FF);
-    if (exponent == 0x7FF) {
+  DWELL_MATH_COLD static void add_real(FixedPoint total, double value, int scale = 0) {
+    if (value * 0 != 0) {
       return Atomics::set_bits(total.word(total.format.digits),
                                (value < 0 ? 0 : kPlusInfinity) | (value > 0 ? 0 : kMinusInfinity));
     }
-    const Long significand = static_cast<Long>(bits & (kLeadingBit - 1)) | (exponent == 0 ? 0 : kLeadingBit);
-    total.add<Atomics>(value < 0 ? -significand : significand, (exponent == 0 ? 1 : exponent) - 1075);
+    const Scaled number(value);
+    total.add<Atomics>(number.whole, number.exponent + scale);
+  }
+
+  // Also where f64 would overflow or underflow.
+  template <class Atomics>
+  DWELL_MATH_COLD static void add_product(FixedPoint total, double a, double b) {
+    if (a * 0 + b * 0 != 0) return add_real<Atomics>(total, a * b);
+    const Scaled left(a);
+    const Scaled right(b);
+    const auto x = static_cast<double>(left.whole);
+    const auto y = static_cast<double>(right.whole);
+    const double error = math::fma(x, y, -(x * y));
+    add_real<Atomics>(total, x * y, left.exponent + right.exponent);
+    if (error != 0) add_real<Atomics>(total, error, left.exponent + right.exponent);
   }
 
   // Zero, an infinity or NaN.
@@ -90,17 +116,24 @@ class DigitRounder {
     if (digit != 0) top_ = recent_;
   }
 
-  [[nodiscard]] DWELL_MATH double rounded() const {
+  [[nodiscard]] DWELL_MATH double rounded() const { return scaled(leading(), top_.place * kDigitWidth); }
+
+  // The rounded number's root over `divisor`. Only that has to lie in f64's range.
+  [[nodiscard]] DWELL_MATH double root_over(double divisor) const {
+    return scaled(::sqrt(leading()) / divisor, top_.place * (kDigitWidth / 2));
+  }
+
+ private:
+  // The rounded number, in units of the second digit.
+  [[nodiscard]] DWELL_MATH double leading() const {
     if (top_.upper == 0) return 0;
     // The three digits have 61 to 90 bits. Those that do not fit stay noted in the lowest.
     const int length = static_cast<int>(math::to_bits(static_cast<double>(top_.upper >> kDigitWidth)) >> 52) - 1022;
     const bool inexact = top_.inexact || (top_.lower & ((1U << length) - 1)) != 0;
     const Unsigned bits = top_.upper << (kDigitWidth - length) | top_.lower >> length | (inexact ? 1 : 0);
-    const int exponent = (top_.place - 1) * kDigitWidth + length;
-    return static_cast<double>(bits) * two_to(exponent / 2) * two_to(exponent - exponent / 2);
+    return static_cast<double>(bits) * two_to(length - kDigitWidth);
   }
 
- private:
   // Three digits, and whether any below them is not zero.
   struct Window {
     Unsigned upper;
@@ -112,6 +145,10 @@ class DigitRounder {
   DWELL_MATH static double two_to(int exponent) {
     exponent = exponent < -1022 ? -1022 : (exponent > 1023 ? 1023 : exponent);
     return math::from_bits(static_cast<Unsigned>(exponent + 1023) << 52);
+  }
+
+  DWELL_MATH static double scaled(double value, int exponent) {
+    return value * two_to(exponent / 2) * two_to(exponent - exponent / 2);
   }
 
   Window recent_{};
@@ -151,9 +188,9 @@ DWELL_MATH double rounded(const FixedPoint& total) {
   return number.negative ? -rounder.rounded() : rounder.rounded();
 }
 
-// count * squares - sum * sum, rounded once; 0 where that is negative.
+// sqrt(count * squares - sum * sum) / count. The root's argument is rounded once.
 template <int kRoom>
-DWELL_MATH double spread(const FixedPoint& sum, const FixedPoint& squares, unsigned count) {
+DWELL_MATH double deviation(const FixedPoint& sum, const FixedPoint& squares, unsigned count) {
   if (sum.not_finite() != 0 || squares.not_finite() != 0) return math::not_a_number<double>();
   const Magnitude<kRoom> a(sum);
   const Magnitude<kRoom> b(squares);
@@ -178,7 +215,7 @@ DWELL_MATH double spread(const FixedPoint& sum, const FixedPoint& squares, unsig
     rounder.take(digit & kDigitMask, place);
     carry += digit >> kDigitWidth;
   }
-  return carry < 0 ? 0 : rounder.rounded();
+  return rounder.root_over(count);
 }
 
 }  // namespace dwell::measure

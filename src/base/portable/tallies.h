@@ -101,6 +101,12 @@ struct FloatSum {
   }
 };
 
+// Whether a product of two f64 is too large or too small to be the sum of two. It then needs FixedPoint::add_product.
+DWELL_MATH bool leaves_range(double a, double b) {
+  const double size = math::magnitude(a * b);
+  return (size == math::infinity<double>()) | ((size < 0x1p-960) & (a != 0) & (b != 0));
+}
+
 // What rounding takes from a product, unless that is not finite.
 DWELL_MATH double product_error(double a, double b) {
   const double error = math::fma(a, b, -(a * b));

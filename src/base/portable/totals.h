@@ -36,7 +36,7 @@ DWELL_MATH double result_of(Kind kind, const FixedPoint& first, const FixedPoint
   switch (kind) {
     case Kind::kSum: return rounded<kRoom>(first);
     case Kind::kMean: return rounded<kRoom>(first) / count;
-    case Kind::kDeviation: return ::sqrt(spread<kRoom>(first, second, count)) / count;
+    case Kind::kDeviation: return deviation<kRoom>(first, second, count);
     case Kind::kMoment: {
       const double weight = rounded<kRoom>(first);
       return weight == 0 ? math::not_a_number<double>() : rounded<kRoom>(second) / weight;

@@ -59,9 +59,23 @@ template <class T>
 HWY_INLINE void take(const Piece<measure::FloatSum, T> piece) {
   constexpr bool kDouble = std::is_same_v<T, double>;
   if (piece.factors == nullptr) return take_terms<kDouble>(piece, [&](int i) -> double { return piece.values[i]; });
-  take_terms<true>(piece, [&](int i) { return static_cast<double>(piece.values[i]) * piece.factors[i]; });
-  if constexpr (kDouble)
-    take_terms<true>(piece, [&](int i) { return measure::product_error(piece.values[i], piece.factors[i]); });
+  const auto take_products = [&](const auto& value) {
+    take_terms<true>(piece, [&](int i) { return static_cast<double>(value(i)) * piece.factors[i]; });
+    if constexpr (kDouble)
+      take_terms<true>(piece, [&](int i) { return measure::product_error(value(i), piece.factors[i]); });
+  };
+  if constexpr (kDouble) {
+    const auto is_extreme = [&](int i) { return measure::leaves_range(piece.values[i], piece.factors[i]); };
+    int64_t extremes = 0;
+    for (int i = 0; i < piece.length; ++i) extremes += is_extreme(i) ? 1 : 0;
+    if (extremes > 0) {
+      for (int i = 0; i < piece.length; ++i) {
+        if (is_extreme(i)) measure::FixedPoint::add_product<Atomics>(piece.total(i), piece.values[i], piece.factors[i]);
+      }
+      return take_products([&](int i) { return is_extreme(i) ? 0 : piece.values[i]; });
+    }
+  }
+  take_products([&](int i) { return piece.values[i]; });
 }
 
 template <bool kLeast, class T>
