@@ -75,6 +75,7 @@ class Device final : public backend::Device, public backend::Generator {
   [[nodiscard]] std::optional<double> cost(const plan::Pass& pass) const override {
     constexpr double kPerByte = 1.5;
     constexpr double kTypicalBand = 512;
+    constexpr double kPrimitivesShare = 0.95;
     constexpr size_t kMostBytesPerColumn = 1024;
     const Program program = program_for(pass);
     if (program.bytes_per_column > kMostBytesPerColumn) return std::nullopt;
@@ -83,7 +84,8 @@ class Device final : public backend::Device, public backend::Generator {
     work += static_cast<double>(program.tallies.all.size());
     const double halo =
         (1 + static_cast<double>(program.halo_x) / program.strip_width) * (1 + program.halo_y / kTypicalBand);
-    return work * halo + kPerByte * (pass.bytes_read() + pass.bytes_written());
+    return work * halo * (pass.as_primitive ? kPrimitivesShare : 1) +
+           kPerByte * (pass.bytes_read() + pass.bytes_written());
   }
 
   std::unique_ptr<backend::Kernel> compile(const plan::Pass& pass) override {

@@ -55,6 +55,17 @@ struct Table {
   HostFunction samples;
 };
 
+// Work that is no expression over samples, so each back end has code of its own for it.
+struct Primitive {
+  std::variant<Resample, Reduce, Regions, Denoise, Chords, Reorder> method;
+  std::vector<ImageId> inputs;
+  std::vector<int> uniforms{};
+  std::optional<Reach> reach{};  // if a part of the result needs only the same part of the inputs, and this round it
+  ImageId result = 0;
+  std::string label{};
+  std::optional<int> check{};  // among the graph's, if it reports to one
+};
+
 // In `nodes`, an image's index is its ImageId, and a uniform's is its place in the graph's list.
 struct Stage {
   std::string label;
@@ -70,6 +81,9 @@ struct Stage {
   std::optional<Measure> measure{};
   ImageId over = 0;
   std::vector<NodeId> seconds{};  // for each of `channels`, if the measure has them
+
+  // It gives the same result from the same images, and may be quicker than a pass of this stage alone.
+  std::optional<Primitive> alone{};
 
   [[nodiscard]] bool is_alarm() const { return measure && measure->is_alarm(); }
   [[nodiscard]] ImageId domain() const { return measure ? over : result; }
@@ -112,17 +126,6 @@ struct External {
     }
     return images;
   }
-};
-
-// Work that is no expression over samples, so each back end has code of its own for it.
-struct Primitive {
-  std::variant<Resample, Reduce, Regions, Denoise, Chords, Reorder> method;
-  std::vector<ImageId> inputs;
-  std::vector<int> uniforms{};
-  std::optional<Reach> reach{};  // if a part of the result needs only the same part of the inputs, and this round it
-  ImageId result = 0;
-  std::string label{};
-  std::optional<int> check{};  // among the graph's, if it reports to one
 };
 
 // A fault that shows only on the device. A primitive or an alarm reports it as a number that is not zero.

@@ -132,8 +132,9 @@ ir::ImageId Lowering::add_table(PixelFormat format, int64_t width, bool literal,
   return add_row(format, width, range, {0, literal, std::move(samples)});
 }
 
-ir::ImageId Lowering::add_line_table(PixelFormat format, int64_t width, ir::HostFunction samples) {
-  return add_row(format, width, ir::Range::of(format.type), {0, true, std::move(samples)});
+ir::ImageId Lowering::add_line_table(PixelFormat format, int64_t width, const ir::Range& range,
+                                     ir::HostFunction samples) {
+  return add_row(format, width, range, {0, true, std::move(samples)});
 }
 
 ir::ImageId Lowering::add_row(PixelFormat format, int64_t width, const ir::Range& range, ir::Table table) {
@@ -196,6 +197,18 @@ ir::ImageId Lowering::add_primitive(ir::Primitive primitive, ir::Image result, s
   if (result.format.type == wanted) return id;
   origins_.set(id, {origin.source});
   return copy_stage(*this, id, wanted);
+}
+
+void Lowering::restate_primitive(const std::function<void(const ir::Primitive&)>& build) {
+  size_t place = block_.size() - 1;
+  while (!std::holds_alternative<ir::Primitive>(block_[place])) --place;
+  ir::Primitive primitive = std::get<ir::Primitive>(block_[place]);
+  build(primitive);
+  auto stage = std::get<ir::Stage>(std::move(block_.back()));
+  block_.pop_back();
+  stage.result = primitive.result;
+  stage.alone = std::move(primitive);
+  block_[place] = std::move(stage);
 }
 
 int Lowering::add_check(ir::ImageId spoils, std::string message) {

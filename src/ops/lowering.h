@@ -85,7 +85,7 @@ class Lowering {
                         const ir::Range& otherwise = {});
 
   // One with a pixel for each column and row of an image. It can be long, so it is not computed until it is needed.
-  ir::ImageId add_line_table(PixelFormat format, int64_t width, ir::HostFunction samples);
+  ir::ImageId add_line_table(PixelFormat format, int64_t width, const ir::Range& range, ir::HostFunction samples);
 
   // The index of the first.
   int add_uniforms(size_t count, ir::HostFunction numbers);
@@ -100,6 +100,9 @@ class Lowering {
   // The result has all the slices of all the inputs. With a `fault`, the primitive reports to a check that has this
   // message. Stages before and after it convert the types that are only for storing.
   ir::ImageId add_primitive(ir::Primitive primitive, ir::Image result, std::string fault = {});
+
+  // Makes the newest primitive the `alone` of a stage, which `build` adds for it. That must be all that it adds.
+  void restate_primitive(const std::function<void(const ir::Primitive&)>& build);
 
   // A copy in `layout` that moves bytes, for what a stage cannot copy.
   ir::ImageId add_reorder(ir::ImageId image, Layout layout);

@@ -28,4 +28,17 @@ inline ImageId add_resample(Lowering& lowering, const ir::Resample& method, std:
                                 lowering.blank({type.value_or(own.type), own.channels}, like));
 }
 
+// A channel of a primitive's result, from its `inputs`.
+using Restatement = std::function<NodeId(StageBuilder& stage, std::span<const ImageId> inputs, int channel)>;
+
+// Lets the newest primitive fuse. Its stage is an f64 one, so that a uniform can be any position.
+inline void restate(Lowering& lowering, const Restatement& compute) {
+  lowering.restate_primitive([&](const ir::Primitive& primitive) {
+    StageBuilder stage(lowering, primitive.inputs.front(), ir::Precision::kF64);
+    stage.resize_like(primitive.result);
+    stage.finish_each(lowering.format(primitive.result).type,
+                      [&](int channel) { return compute(stage, primitive.inputs, channel); });
+  });
+}
+
 }  // namespace dwell::ops

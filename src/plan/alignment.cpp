@@ -47,6 +47,7 @@ class Ancestry {
   }
 
   void visit(const ir::Stage& stage) {
+    if (stage.alone) return visit(*stage.alone);
     disturbed = disturbed || (axis_ == Axis::kC && mixes_channels(graph_, stage));
     for (const ir::Node& node : stage.nodes) {
       if (node.op == ir::Op::kLoad || node.op == ir::Op::kGather) add(node.index);

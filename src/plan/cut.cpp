@@ -200,9 +200,17 @@ class Cutter {
       if (needed.joined.contains(end)) continue;
       std::optional<Priced> pass = price(fuser, needed.outputs(first, end), end == shortest);
       misses = pass ? 0 : misses + 1;
-      if (pass && best[first].cost + pass->cost < best[end].cost) {
-        best[end] = {best[first].cost + pass->cost, first, std::move(pass->step)};
+      if (!pass) continue;
+      const auto offer = [&](double cost, Step step) {
+        if (best[first].cost + cost < best[end].cost) best[end] = {best[first].cost + cost, first, std::move(step)};
+      };
+      if (stage->alone && end == first + 1) {
+        Pass same = pass->step.pass;
+        same.as_primitive = true;
+        if (const std::optional<double> cost = cost_(same))
+          offer(*cost * share_of(stage->result), with_formats(*stage->alone));
       }
+      offer(pass->cost, std::move(pass->step));
     }
   }
 

@@ -34,6 +34,9 @@ struct Pass {
   // The outputs have a pixel for each block of this many, which is the block's first. None of them is then measured.
   Size step{1, 1};
 
+  // Only in a question to the cost model: what would the primitive cost that does the same? See ir::Stage::alone.
+  bool as_primitive = false;
+
   // What a back end may fit its kernel to. Neither must change the cost.
   bool one_slice = false;
 

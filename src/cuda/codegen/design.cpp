@@ -27,6 +27,7 @@ constexpr double kTypicalBand = 96;    // rows
 constexpr double kTypicalSide = 2048;  // of an image
 constexpr double kTileSlowness = 2;    // a tile's instructions wait on barriers and on shared memory
 constexpr double kRunSlowness = 1.2;   // runs move single samples
+constexpr double kPrimitivesShare = 0.8;
 
 // Four blocks fit a multiprocessor up to 128 registers. Past the second limit, a thread would spill.
 constexpr int kRegisterBudget = 128;
@@ -317,6 +318,7 @@ Design design_kernel(const plan::Pass& pass, const Options& options) {
       design.cost = with_runs;
     }
   }
+  if (pass.as_primitive) design.cost = kPrimitivesShare * design.cost.value_or(cost);
   return design;
 }
 

@@ -5,6 +5,7 @@
 
 #include "ir/evaluate.h"
 #include "ops/integer_sum.h"
+#include "ops/positions.h"
 #include "ops/resample.h"
 
 namespace dwell::ops {
@@ -28,6 +29,11 @@ struct Axis {
     const int64_t common = std::gcd(side, count);
     return {side, count, side / common, count / common};
   }
+
+  // Of pixel `i` in the source, clamped to it, in halves of a unit.
+  [[nodiscard]] int64_t centre(int64_t i) const {
+    return std::clamp<int64_t>((2 * i + 1) * step - unit, 0, 2 * unit * (side - 1));
+  }
 };
 
 class Grid {
@@ -41,29 +47,49 @@ class Grid {
   }
 
   [[nodiscard]] ImageId nearest(ImageId input) const {
-    const ImageId places = table(SampleType::kI32, [](const Axis& axis, int64_t i) {
+    const auto place = [](const Axis& axis, int64_t i) {
       return std::array{(2 * i + 1) * axis.step / (2 * axis.unit)};
+    };
+    const ImageId result = add_resample(lowering_, {ir::Scale{}}, {input, table(place)}, {}, like_);
+    const Lines places = lines(SampleType::kF32, kPlaces, place);
+    restate(lowering_, [&](StageBuilder& stage, std::span<const ImageId> inputs, int channel) {
+      return places.read(stage, inputs.front(), channel, 0, 0);
     });
-    return add_resample(lowering_, {ir::Scale{}}, {input, places}, {}, like_);
+    return result;
   }
 
   [[nodiscard]] ImageId linear(ImageId input, SampleType type) const {
-    // In halves of a unit.
-    const auto position = [](const Axis& axis, int64_t i) {
-      return std::clamp<int64_t>((2 * i + 1) * axis.step - axis.unit, 0, 2 * axis.unit * (axis.side - 1));
-    };
-    const ImageId places = table(
-        SampleType::kI32, [=](const Axis& axis, int64_t i) { return std::array{position(axis, i) / (2 * axis.unit)}; });
     const ir::Precision precision = ir::precision_of(lowering_.format(input).type);
-    const ImageId weights = table(ir::float_type(precision), [=](const Axis& axis, int64_t i) {
-      const auto rest = static_cast<double>(position(axis, i) % (2 * axis.unit));
+    const auto before = [](const Axis& axis, int64_t i) { return std::array{axis.centre(i) / (2 * axis.unit)}; };
+    const auto round = [](const Axis& axis, int64_t i) {
+      return std::array{axis.centre(i) / (2 * axis.unit), divide_up(axis.centre(i), 2 * axis.unit)};
+    };
+    const auto weight = [=](const Axis& axis, int64_t i) {
+      const auto rest = static_cast<double>(axis.centre(i) % (2 * axis.unit));
       return std::array{ir::round_to(precision, rest / static_cast<double>(2 * axis.unit))};
+    };
+    const SampleType real = ir::float_type(precision);
+    const ImageId result = add_resample(lowering_, {ir::Scale{.linear = true}},
+                                        {input, table(before), table(weight, real)}, {}, like_, type);
+    const Lines places = lines(SampleType::kF32, kPlaces, round);
+    const bool is_row = lowering_.is_signal(input);
+    const Lines weights = lines(real, {0, 1, 0, false}, weight);
+    restate(lowering_, [&](StageBuilder& stage, std::span<const ImageId> inputs, int channel) {
+      const auto along_row = [&](int below) {
+        const NodeId left = places.read(stage, inputs.front(), channel, 0, below);
+        const NodeId right = places.read(stage, inputs.front(), channel, 1, below);
+        return blend(stage, left, right, weights.column(stage, 0));
+      };
+      const NodeId upper = along_row(0);
+      if (is_row) return upper;
+      const NodeId lower = along_row(1);
+      return blend(stage, upper, lower, weights.row(stage, 0));
     });
-    return add_resample(lowering_, {ir::Scale{.linear = true}}, {input, places, weights}, {}, like_, type);
+    return result;
   }
 
   [[nodiscard]] ImageId area(ImageId input, SampleType type, bool mean, std::optional<Size> bin = {}) const {
-    const ImageId spans = table(SampleType::kI32, [](const Axis& axis, int64_t i) {
+    const ImageId spans = table([](const Axis& axis, int64_t i) {
       const int64_t start = i * axis.step;
       const int64_t end = start + axis.step;
       const int64_t first = start / axis.unit;
@@ -81,10 +107,34 @@ class Grid {
   }
 
  private:
+  static constexpr ir::Range kPlaces{0, kLongestSide - 1, 1, false};
+
+  // A table of columns and one of rows, for a stage.
+  struct Lines {
+    ImageId columns;
+    ImageId rows;
+
+    [[nodiscard]] NodeId column(StageBuilder& stage, int channel) const {
+      return stage.look_up(columns, channel, stage.apply_in(ir::Precision::kF32, Op::kX, {}));
+    }
+    [[nodiscard]] NodeId row(StageBuilder& stage, int channel) const {
+      return stage.look_up(rows, channel, stage.apply_in(ir::Precision::kF32, Op::kY, {}));
+    }
+
+    // Where channel `across` of the columns and channel `down` of the rows say.
+    [[nodiscard]] NodeId read(StageBuilder& stage, ImageId image, int channel, int across, int down) const {
+      const NodeId x = column(stage, across);
+      return stage.gather(image, channel, x, row(stage, down), true);
+    }
+  };
+
   // `entry` gives the channels for one column or row.
   template <class Entry>
-  [[nodiscard]] ImageId table(SampleType type, const Entry& entry) const {
-    const auto compute = [axes = axes_, entry](Values /*values*/) {
+  [[nodiscard]] ImageId table(std::vector<Axis> axes, SampleType type, const ir::Range& range,
+                              const Entry& entry) const {
+    int64_t width = 0;
+    for (const Axis& axis : axes) width += axis.count;
+    const auto compute = [axes = std::move(axes), entry](Values /*values*/) {
       std::vector<double> samples;
       for (const Axis& axis : axes) {
         for (int64_t i = 0; i < axis.count; ++i) {
@@ -94,7 +144,18 @@ class Grid {
       return samples;
     };
     constexpr int kChannels = std::tuple_size_v<decltype(entry(axes_[0], 0))>;
-    return lowering_.add_line_table({type, kChannels}, axes_[0].count + axes_[1].count, compute);
+    return lowering_.add_line_table({type, kChannels}, width, range, compute);
+  }
+
+  // For a primitive.
+  template <class Entry>
+  [[nodiscard]] ImageId table(const Entry& entry, SampleType type = SampleType::kI32) const {
+    return table({axes_[0], axes_[1]}, type, ir::Range::of(type), entry);
+  }
+
+  template <class Entry>
+  [[nodiscard]] Lines lines(SampleType type, const ir::Range& range, const Entry& entry) const {
+    return {table({axes_[0]}, type, range, entry), table({axes_[1]}, type, range, entry)};
   }
 
   Lowering& lowering_;

@@ -1,0 +1,44 @@
+// What stages that read an image at computed positions share.
+#pragma once
+
+#include "ops/stage_builder.h"
+
+namespace dwell::ops {
+
+// Arithmetic on columns and rows, in a precision of its own that must hold them exactly. The stage is an f64 one.
+class Positions {
+ public:
+  // A column or a row of the source. Past a constant border it is any, and `present` is 0.
+  struct Index {
+    NodeId place;
+    std::optional<NodeId> present{};
+    bool inside = true;  // or else the gather has to clamp it
+  };
+
+  Positions(StageBuilder& stage, ir::Precision precision) : stage_(stage), precision_(precision) {}
+
+  // The one for images of these sizes, with room for the period of a mirror.
+  static ir::Precision precision_for(std::initializer_list<Size> sizes);
+
+  NodeId operator()(Op op, std::vector<NodeId> operands = {}) const {
+    return stage_.apply_in(precision_, op, std::move(operands));
+  }
+
+  // A whole number that depends on a size, and so must stay out of the kernel.
+  [[nodiscard]] NodeId whole(int64_t value) const;
+
+  // What stands for a whole `position` along a side, as dwell::fold has it.
+  [[nodiscard]] Index folded(NodeId position, NodeId side, Border border) const;
+
+  // `fill` counts only where the pixel is not present.
+  [[nodiscard]] NodeId read(ImageId image, int channel, const Index& x, const Index& y, NodeId fill = 0) const;
+
+ private:
+  StageBuilder& stage_;
+  ir::Precision precision_;
+};
+
+// The language's blend of two values that come from the samples of the stage's input, in the precision of those.
+NodeId blend(StageBuilder& stage, NodeId a, NodeId b, NodeId weight);
+
+}  // namespace dwell::ops
