@@ -1,4 +1,4 @@
-// exp, log, pow, sin, cos and atan2, built only from correctly rounded operations so that they give the
+// The language's maths functions, built only from correctly rounded operations so that they give the
 // same bits everywhere. NVRTC compiles this file too, so there it includes nothing. Contraction must be
 // off. The functions select rather than branch, which lets a loop over them vectorise.
 #pragma once
@@ -42,6 +42,8 @@ DWELL_MATH float from_bits(Bits<float> bits) { return __uint_as_float(bits); }
 DWELL_MATH double from_bits(Bits<double> bits) { return __longlong_as_double(static_cast<long long>(bits)); }
 DWELL_MATH float fma(float a, float b, float c) { return ::fmaf(a, b, c); }
 DWELL_MATH double fma(double a, double b, double c) { return ::fma(a, b, c); }
+DWELL_MATH float square_root(float v) { return ::sqrtf(v); }
+DWELL_MATH double square_root(double v) { return ::sqrt(v); }
 DWELL_MATH float remainder_toward_zero(float a, float b) { return ::fmodf(a, b); }
 DWELL_MATH double remainder_toward_zero(double a, double b) { return ::fmod(a, b); }
 #else
@@ -51,6 +53,8 @@ DWELL_MATH float from_bits(Bits<float> bits) { return std::bit_cast<float>(bits)
 DWELL_MATH double from_bits(Bits<double> bits) { return std::bit_cast<double>(bits); }
 DWELL_MATH float fma(float a, float b, float c) { return std::fma(a, b, c); }
 DWELL_MATH double fma(double a, double b, double c) { return std::fma(a, b, c); }
+DWELL_MATH float square_root(float v) { return std::sqrt(v); }
+DWELL_MATH double square_root(double v) { return std::sqrt(v); }
 DWELL_MATH float remainder_toward_zero(float a, float b) { return std::fmod(a, b); }
 DWELL_MATH double remainder_toward_zero(double a, double b) { return std::fmod(a, b); }
 #endif
@@ -362,20 +366,33 @@ DWELL_MATH T atan2(T y, T x) {
 
 template <class T>
 DWELL_MATH T tan(T x) {
-  return sin(x) / cos(x);
+  const detail::Angle<T> angle = detail::reduce(x);
+  return detail::sine(angle.rest, angle.quarter) / detail::sine(angle.rest, angle.quarter + 1);
 }
 
+// In double length, so that a power of ten gives its exponent.
 template <class T>
 DWELL_MATH T log10(T x) {
-  return log(x) * static_cast<T>(0.4342944819032518);
+  constexpr detail::Sum<T> kScale = detail::split<T>(0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57);
+  const detail::Sum<T> natural = detail::long_log(x);
+  const T value = fma(natural.high, kScale.high, fma(natural.high, kScale.low, natural.low * kScale.high));
+  const T special = x == 0 ? -infinity<T>() : (x > 0 ? x : not_a_number<T>());
+  return x > 0 && x < infinity<T>() ? value : special;
 }
 
+// Scaling by a power of two keeps the squares in range, and rounds nothing that could show.
 template <class T>
 DWELL_MATH T hypot(T a, T b) {
-  const T large = magnitude(a) > magnitude(b) ? magnitude(a) : magnitude(b);
-  const T ratio = (magnitude(a) > magnitude(b) ? b : a) / large;
-  if (magnitude(a) == infinity<T>() || magnitude(b) == infinity<T>()) return infinity<T>();
-  return a == 0 && b == 0 ? 0 : large * static_cast<T>(::sqrt(fma(ratio, ratio, T{1})));
+  constexpr T kFar = static_cast<T>(kSingle<T> ? 0x1p50 : 0x1p480);
+  constexpr T kStep = static_cast<T>(kSingle<T> ? 0x1p90 : 0x1p600);
+  const bool swapped = magnitude(b) > magnitude(a);
+  const T large = magnitude(swapped ? b : a);
+  const T scale = large > kFar ? 1 / kStep : (large < 1 / kFar ? kStep : T{1});
+  const T back = large > kFar ? kStep : (large < 1 / kFar ? 1 / kStep : T{1});
+  const T x = large * scale;
+  const T y = (swapped ? a : b) * scale;
+  const T value = square_root(fma(x, x, y * y)) * back;
+  return magnitude(a) == infinity<T>() || magnitude(b) == infinity<T>() ? infinity<T>() : value;
 }
 
 }  // namespace dwell::math

@@ -69,6 +69,11 @@ Range rising(const Operation& operation, const Range& a, double step) {
   return {evaluate(operation, {&a.low, 1}), evaluate(operation, {&a.high, 1}), step, a.nan};
 }
 
+// With a larger divisor, the sum that makes a remainder positive might be rounded.
+Range mod_range(const Range& a, const Range& b) {
+  return a.whole() && b.whole() && b.low > 0 && b.high <= kSingle.units ? Range{0, b.high - 1, 1, false} : Range{};
+}
+
 Range bits_range(Op op, const Range& a, const Range& b) {
   if (op == Op::kAnd && (a.low >= 0 || b.low >= 0))
     return {0, std::min(a.low >= 0 ? a.high : kInfinity, b.low >= 0 ? b.high : kInfinity), 1, false};
@@ -139,6 +144,7 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
     case Op::kLessEqual:
     case Op::kEqual:
     case Op::kNotEqual: return {0, 1, 1, false};
+    case Op::kMod: return mod_range(a, b);
     case Op::kAnd:
     case Op::kOr:
     case Op::kXor: return bits_range(op, a, b);
@@ -154,7 +160,6 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
     case Op::kCos:
     case Op::kTan:
     case Op::kLog10:
-    case Op::kMod:
     case Op::kPow:
     case Op::kAtan2:
     case Op::kHypot: break;
@@ -165,6 +170,8 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
 bool exact_in(const NumberFormat& format, const Nodes& nodes, const Node& node) {
   const auto fits = [&](NodeId operand) { return nodes[operand].range.fits(format); };
   if (!node.range.fits(format) || !std::all_of(node.operands.begin(), node.operands.end(), fits)) return false;
+  if (node.op == Op::kAnd || node.op == Op::kOr || node.op == Op::kXor)
+    return std::ranges::all_of(node.operands, [&](NodeId id) { return nodes[id].range.magnitude() <= format.units; });
   if (node.op != Op::kTaps) return true;
   double largest = 0;
   for (const Tap& tap : taps_of(nodes, node)) {

@@ -137,7 +137,7 @@ inline constexpr std::array<OpTraits, static_cast<size_t>(Op::kSelect) + 1> kOps
     {Op::kSin, "sin", OpKind::kArithmetic, 50},
     {Op::kCos, "cos", OpKind::kArithmetic, 50},
     {Op::kTan, "tan", OpKind::kArithmetic, 80},
-    {Op::kLog10, "log10", OpKind::kArithmetic, 35},
+    {Op::kLog10, "log10", OpKind::kArithmetic, 70},
     {Op::kAdd, "add", OpKind::kArithmetic, 1, OpTraits::kInHalves},
     {Op::kSubtract, "subtract", OpKind::kArithmetic, 1, OpTraits::kInHalves},
     {Op::kMultiply, "multiply", OpKind::kArithmetic, 1, OpTraits::kInHalves},

@@ -16,7 +16,7 @@ bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
 constexpr std::string_view kQuoteAdvice = "a typographic quote; words need no quotes, and a shell needs plain ones";
 
 // What editors and web pages put in the place of plain characters.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 18> kLookalikes{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 17> kLookalikes{{
     {"\xE2\x88\x92", "a typographic minus sign; write '-'"},
     {"\xE2\x80\x93", "an en dash; write '-'"},
     {"\xE2\x80\x94", "an em dash; write '-'"},
@@ -34,7 +34,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 18> kLookali
     {"\xE2\x80\x9E", kQuoteAdvice},
     {"\xC2\xAB", kQuoteAdvice},
     {"\xC2\xBB", kQuoteAdvice},
-    {"^", "no operator; write pow(a, b)"},
 }};
 
 // Blanks, among them the no-break, narrow, thin and zero-width spaces, and the byte-order mark.
@@ -143,11 +142,11 @@ class Lexer {
   }
 
   void symbol(std::string_view rest) {
-    for (const std::string_view pair : {"<=", ">=", "==", "!=", "&&", "||"}) {
+    for (const std::string_view pair : {"<=", ">=", "==", "!=", "&&", "||", "<<", ">>"}) {
       if (rest.starts_with(pair)) return take(Token::Kind::kSymbol, 0, 2);
     }
     const char c = rest.front();
-    if (std::string_view("()[]{},;|=+-*/%<>!?:").find(c) == std::string_view::npos) refuse(rest);
+    if (std::string_view("()[]{},;|=+-*/%<>!?:&^~").find(c) == std::string_view::npos) refuse(rest);
     if (c == '(' || c == '[') ++brackets_;
     if (c == ')' || c == ']') --brackets_;
     if (c == '|' && !tokens_.empty() && tokens_.back().kind == Token::Kind::kLineEnd) tokens_.pop_back();

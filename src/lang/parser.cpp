@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -15,9 +16,9 @@ namespace {
 constexpr size_t kMaxCopiedTerms = size_t{1} << 18;
 constexpr int kComparing = 3;
 
-// The loosest first; 0 for a token that is no binary operator.
+// The loosest first, as in Python; 0 for a token that is no binary operator.
 int precedence(const Token& token) {
-  constexpr std::array<std::pair<std::string_view, int>, 13> kLevels{{
+  constexpr std::array<std::pair<std::string_view, int>, 18> kLevels{{
       {"||", 1},
       {"&&", 2},
       {"==", kComparing},
@@ -26,11 +27,16 @@ int precedence(const Token& token) {
       {"<=", kComparing},
       {">", kComparing},
       {">=", kComparing},
-      {"+", 4},
-      {"-", 4},
-      {"*", 5},
-      {"/", 5},
-      {"%", 5},
+      {"|", 4},
+      {"^", 5},
+      {"&", 6},
+      {"<<", 7},
+      {">>", 7},
+      {"+", 8},
+      {"-", 8},
+      {"*", 9},
+      {"/", 9},
+      {"%", 9},
   }};
   for (const auto& [symbol, level] : kLevels) {
     if (token.is(symbol)) return level;
@@ -80,6 +86,31 @@ void check_link(const Token& first, const Token& second) {
   fail_at(second.at,
           "'a {0} b {1} c' can be read in two ways; write a {0} b && b {1} c, or put brackets round a comparison",
           first.text, second.text);
+}
+
+// In MATLAB, in spreadsheets and on paper, these are powers.
+void check_xor(const Token& symbol, const Expr& left, const Expr& right) {
+  const auto is = [](const Expr& expr, std::string_view digits) {
+    return expr.kind == Expr::Kind::kNumber && expr.text == digits;
+  };
+  if (!is(left, "2") && !is(left, "10") && !is(right, "2") && !is(right, "3")) return;
+  fail_at(symbol.at, "'^' is exclusive or; for a power write pow(a, b), and for bits a hexadecimal number, as in 0x2");
+}
+
+// In a < b & c < d, the & would take b and c.
+void check_middle(std::span<const Token> middle) {
+  int depth = 0;
+  for (const Token& token : middle) {
+    depth += static_cast<int>(token.is("(") || token.is("[")) - static_cast<int>(token.is(")") || token.is("]"));
+    if (depth > 0 || !(token.is("&") || token.is("|") || token.is("^"))) continue;
+    fail_at(token.at,
+            "'{}' works on bits, before the comparisons on both sides; join comparisons with && or ||, or add brackets",
+            token.text);
+  }
+}
+
+int64_t count(std::span<const Token> tokens, std::string_view symbol) {
+  return std::ranges::count_if(tokens, [&](const Token& token) { return token.is(symbol); });
 }
 
 class Parser {
@@ -260,15 +291,19 @@ class Parser {
                    list_of(std::move(condition), std::move(when_true), std::move(when_false)));
   }
 
+  // Where a bracket is never closed, a bar is taken for a pipe, so that the message points at what is missing.
+  [[nodiscard]] bool at_pipe() const { return peek().is("|") && !brackets_match_; }
+
   Expr binary(int loosest) {
     Expr left = unary();
-    while (precedence(peek()) >= loosest) {
+    while (precedence(peek()) >= loosest && !at_pipe()) {
       if (precedence(peek()) == kComparing) {
         left = comparisons(std::move(left));
         continue;
       }
       const Token& symbol = take();
       Expr right = binary(precedence(symbol) + 1);
+      if (symbol.is("^")) check_xor(symbol, left, right);
       left = combine(Expr::Kind::kOperator, symbol, list_of(std::move(left), std::move(right)));
     }
     return left;
@@ -279,6 +314,7 @@ class Parser {
     const Token* symbol = &take();
     Expr chain = combine(Expr::Kind::kOperator, *symbol, list_of(std::move(first), binary(kComparing + 1)));
     for (const Expr* link = &chain; precedence(peek()) == kComparing; link = &chain.operands.back()) {
+      check_middle({symbol + 1, &peek()});
       check_link(*symbol, peek());
       symbol = &take();
       const Expr& middle = link->operands.back();
@@ -292,7 +328,7 @@ class Parser {
   }
 
   Expr unary() {
-    if (!peek().is("-") && !peek().is("+") && !peek().is("!")) return postfix();
+    if (!peek().is("-") && !peek().is("+") && !peek().is("!") && !peek().is("~")) return postfix();
     const Nested nested(*this);
     const Token& symbol = take();
     return symbol.is("+") ? unary() : combine(Expr::Kind::kOperator, symbol, list_of(unary()));
@@ -343,6 +379,7 @@ class Parser {
   }
 
   std::vector<Token> tokens_;
+  bool brackets_match_ = count(tokens_, "(") <= count(tokens_, ")");
   size_t next_ = 0;
   size_t copied_terms_ = 0;
   int nesting_ = 0;

@@ -53,8 +53,7 @@ std::string advise_on_border(const std::string& word) {
 }
 
 std::string advise_on_function(const std::string& word) {
-  return hint_for(word, {{" log10 ", "write log(a) / log(10)"},
-                         {" log2 ", "write log(a) / log(2)"},
+  return hint_for(word, {{" log2 ", "write log(a) / log(2)"},
                          {" log1p ", "write log(1 + a)"},
                          {" exp2 exp10 ", "write pow(2, a) or pow(10, a)"},
                          {" expm1 ", "write exp(a) - 1"},
@@ -62,7 +61,8 @@ std::string advise_on_function(const std::string& word) {
                          {" asin ", "write atan2(a, sqrt(1 - a * a))"},
                          {" acos ", "write atan2(sqrt(1 - a * a), a)"},
                          {" atan ", "write atan2(a, 1)"},
-                         {" tan ", "write sin(a) / cos(a)"},
+                         {" xor bitxor bitwise_xor ", "write a ^ b"},
+                         {" bitand bitwise_and bitor bitwise_or ", "write a & b, or a | b"},
                          {" sinc ", "write a == 0 ? 1 : sin(a) / a"},
                          {" sign ", "write (a > 0) - (a < 0)"},
                          {" rsqrt ", "write 1 / sqrt(a)"},

@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "ops/bits.h"
+
 namespace dwell::ops {
 namespace {
 
@@ -63,11 +65,12 @@ class Evaluator {
         if (term.operands.size() == 1) return lower(term.operands[0], 0);
         return channel == kEach ? entry_of(term) : lower(term.operands[channel], channel);
       case Term::Kind::kSample: return sample(term, channel);
+      case Term::Kind::kBits: return bits(term, channel);
       case Term::Kind::kLateNeighbour:
       case Term::Kind::kLatePick: bug("a term was not settled");
       case Term::Kind::kApply: break;
     }
-    if (term.operands.empty()) check_exact(term);
+    if (term.operands.empty()) return coordinate(term);
     std::vector<NodeId> operands;
     operands.reserve(term.operands.size());
     for (const Term& operand : term.operands) operands.push_back(lower(operand, channel));
@@ -84,6 +87,29 @@ class Evaluator {
     return entry->second;
   }
 
+  NodeId bits(const Term& term, int channel) {
+    const auto item = [&](const Term& operand) {
+      const bool picks = operand.kind == Term::Kind::kList && channel != kEach && operand.constant();
+      return picks ? &operand.operands[operand.operands.size() == 1 ? 0 : channel] : &operand;
+    };
+    const ir::Precision outer = stage_.precision();
+    const NodeId result = stage_.in_precision(ir::Precision::kF64, [&] {
+      return lower_bits(stage_, term, {item(term.operands[0]), item(term.operands[1])}, precision_, outer,
+                        [&](const Term& operand) { return lower(operand, channel); });
+    });
+    stage_.lowering().count_operation(result);
+    return stage_.store(result, stage_.float_type());
+  }
+
+  // Under a bit operator, it gets the range that check_exact has proved.
+  NodeId coordinate(const Term& term) {
+    check_exact(term);
+    const NodeId node = stage_.apply(term.op, {});
+    if (stage_.precision() == precision_) return node;
+    const bool is_position = term.op == Op::kX || term.op == Op::kY || term.op == Op::kZ;
+    return stage_.apply(Op::kMin, {node, stage_.constant(kLongestExactSide - (is_position ? 1 : 0))});
+  }
+
   NodeId entry_of(const Term& list) {
     std::vector<Number> numbers;
     for (const Term& item : list.operands) numbers.push_back(item.number);
@@ -96,7 +122,7 @@ class Evaluator {
     const Size size = stage_.lowering().size(input_);
     int64_t side = coordinate.op == Op::kX || coordinate.op == Op::kWidth ? size.width : size.height;
     if (coordinate.op == Op::kZ || coordinate.op == Op::kDepth) side = stage_.lowering().stack(input_).depth;
-    if (side <= kLongestExactSide || stage_.precision() == ir::Precision::kF64) return;
+    if (side <= kLongestExactSide || precision_ == ir::Precision::kF64) return;
     lang::fail_at(coordinate.at, "f32 cannot hold every position along a side of {} exactly; add type=f64", side);
   }
 
@@ -115,7 +141,8 @@ class Evaluator {
                                  to_string(lowering.size(image)), to_string(lowering.size(input_))));
     }
     const bool is_moved = term.dx != 0 || term.dy != 0 || term.dz != 0;
-    const NodeId fill = is_moved ? stage_.fill(rule_, lowering.format(image).type) : stage_.constant(0);
+    const NodeId fill = stage_.in_precision(
+        precision_, [&] { return is_moved ? stage_.fill(rule_, lowering.format(image).type) : stage_.constant(0); });
     const NodeId value = stage_.in_slice(term.dz, rule_.border, fill, [&](ir::Place place) {
       const bool has_planes = count > kMaxChannels;
       if (has_planes) place.plane = wanted;
@@ -140,6 +167,7 @@ class Evaluator {
   }
 
   StageBuilder& stage_;
+  ir::Precision precision_ = stage_.precision();  // its own, which bit operators leave for a while
   ImageId input_;
   BorderRule rule_;
   std::map<const Number*, NodeId> numbers_;

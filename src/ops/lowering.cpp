@@ -258,7 +258,7 @@ void Lowering::add_stage(ir::Stage stage) {
   }
   if (stage.nodes.size() > kMaxStageNodes) refuse_stage(kMaxStageNodes, "operations");
   if (std::ranges::count_if(stage.nodes, is_maths_function) > kMaxStageFunctions)
-    refuse_stage(kMaxStageFunctions, "uses of exp, log, pow, sin, cos, atan2 and %");
+    refuse_stage(kMaxStageFunctions, "uses of exp, log, log10, pow, sin, cos, tan, atan2, hypot and %");
   if (uniforms > kMaxStageUniforms) refuse_stage(kMaxStageUniforms, "$ terms");
   if (images.size() > kMaxStageImages) refuse_stage(kMaxStageImages, "images");
   const size_t written = image(stage.result).layout == Layout::kPlanes ? stage.channels.size() : 1;

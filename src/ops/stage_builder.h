@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "ir/builder.h"
@@ -83,6 +84,15 @@ class StageBuilder {
   NodeId apply_in(ir::Precision precision, Op op, std::vector<NodeId> operands) {
     return nodes_.apply(op, precision, std::move(operands));
   }
+  // What `build` gives while the stage has another precision.
+  template <class Build>
+  NodeId in_precision(ir::Precision precision, const Build& build) {
+    const ir::Precision own = std::exchange(precision_, precision);
+    const NodeId result = build();
+    precision_ = own;
+    return result;
+  }
+
   NodeId store(NodeId value, SampleType type) { return nodes_.store(value, type); }
 
   // The first product, then an fma for each further one. Weights that are a literal zero are skipped.

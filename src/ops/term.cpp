@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "ir/evaluate.h"
 #include "ops/advice.h"
+#include "ops/bits.h"
 #include "ops/operator.h"
 
 namespace dwell::ops {
@@ -25,7 +26,7 @@ struct Function {
 };
 
 // min and max take more arguments too. clamp has no node of its own.
-constexpr std::array<Function, 15> kFunctions{{
+constexpr std::array<Function, 18> kFunctions{{
     {"abs", Op::kAbs, 1},
     {"min", Op::kMin, 2},
     {"max", Op::kMax, 2},
@@ -40,7 +41,10 @@ constexpr std::array<Function, 15> kFunctions{{
     {"pow", Op::kPow, 2},
     {"sin", Op::kSin, 1},
     {"cos", Op::kCos, 1},
+    {"tan", Op::kTan, 1},
     {"atan2", Op::kAtan2, 2},
+    {"log10", Op::kLog10, 1},
+    {"hypot", Op::kHypot, 2},
 }};
 
 constexpr std::array<Function, 11> kOperators{{
@@ -55,6 +59,15 @@ constexpr std::array<Function, 11> kOperators{{
     {"!=", Op::kNotEqual, 2},
     {"-", Op::kNegate, 1},
     {"?", Op::kSelect, 3},
+}};
+
+constexpr std::array<Function, 6> kBitOperators{{
+    {"&", Op::kAnd, 2},
+    {"|", Op::kOr, 2},
+    {"^", Op::kXor, 2},
+    {"~", Op::kXor, 1},
+    {"<<", Op::kMultiply, 2},
+    {">>", Op::kDivide, 2},
 }};
 
 constexpr std::array<Function, 6> kCoordinates{{
@@ -88,10 +101,23 @@ bool same_shape(const Term& a, const Term& b) {
   return std::equal(a.operands.begin(), a.operands.end(), b.operands.begin(), b.operands.end(), same_shape);
 }
 
+// The term itself, or the items of a list.
+template <class Visit>
+void for_each_number(Term& term, const Visit& visit) {
+  if (term.kind == Term::Kind::kNumber) visit(term.number);
+  if (term.kind != Term::Kind::kList) return;
+  for (Term& item : term.operands) for_each_number(item, visit);
+}
+
 // Constant lists of one shape combine element by element, and a number goes with every element.
-Term apply(Op op, const lang::Position& at, std::vector<Term> operands) {
+Term apply(Op op, const lang::Position& at, std::vector<Term> operands, Term::Kind kind = Term::Kind::kApply) {
+  Term whole{.kind = kind, .at = at, .op = op};
+  const bool bits = kind == Term::Kind::kBits;
+  for (size_t i = 0; bits && i < operands.size(); ++i)
+    for_each_number(operands[i], [&](Number& number) { number = checked_operand(whole, i, number); });
   if (!std::all_of(operands.begin(), operands.end(), [](const Term& term) { return term.constant(); })) {
-    return applied(op, at, std::move(operands));
+    whole.operands = std::move(operands);
+    return whole;
   }
   const Term* first_list = nullptr;
   for (const Term& operand : operands) {
@@ -103,7 +129,8 @@ Term apply(Op op, const lang::Position& at, std::vector<Term> operands) {
     }
   }
   const size_t length = first_list == nullptr ? 0 : first_list->operands.size();
-  if (length == 0) return {.at = at, .number = fold(op, operands)};
+  if (length == 0)
+    return {.at = at, .number = bits ? fold_bits(whole, operands[0].number, operands[1].number) : fold(op, operands)};
   Term list{.kind = Term::Kind::kList, .at = at};
   for (size_t i = 0; i < length; ++i) {
     std::vector<Term> elements;
@@ -112,7 +139,7 @@ Term apply(Op op, const lang::Position& at, std::vector<Term> operands) {
       const std::vector<Term>& own = operand.operands;
       elements.push_back(own.empty() ? operand : own[i]);
     }
-    list.operands.push_back(apply(op, at, std::move(elements)));
+    list.operands.push_back(apply(op, at, std::move(elements), kind));
   }
   return list;
 }
@@ -124,7 +151,16 @@ Term apply_to(Op op, const lang::Position& at, Terms... terms) {
   return apply(op, at, std::move(operands));
 }
 
-Term apply_operator(const Expr& expr, std::vector<Term> operands) {
+Term apply_bits(Op op, const lang::Position& at, std::vector<Term> operands, Scope& scope) {
+  if (operands.size() == 1) operands.push_back(literal(-1, at));
+  Term term = apply(op, at, std::move(operands), Term::Kind::kBits);
+  const auto check = [&](const Number& number) { scope.check_when_set(number); };
+  for (Term& part : term.kind == Term::Kind::kBits ? std::span(term.operands) : std::span(&term, 1))
+    for_each_number(part, check);
+  return term;
+}
+
+Term apply_operator(const Expr& expr, std::vector<Term> operands, Scope& scope) {
   const std::string_view symbol = expr.text;
   const lang::Position& at = expr.at;
   if (symbol == "!") return apply_to(Op::kEqual, at, std::move(operands[0]), literal(0, at));
@@ -141,6 +177,9 @@ Term apply_operator(const Expr& expr, std::vector<Term> operands) {
   }
   for (const Function& known : kOperators) {
     if (known.name == symbol && known.arguments == operands.size()) return apply(known.op, at, std::move(operands));
+  }
+  for (const Function& known : kBitOperators) {
+    if (known.name == symbol) return apply_bits(known.op, at, std::move(operands), scope);
   }
   bug("an operator that the parser knows has no meaning");
 }
@@ -226,13 +265,15 @@ bool is_side(const Term& term) {
   return term.kind == Term::Kind::kApply && (term.op == Op::kWidth || term.op == Op::kHeight || term.op == Op::kDepth);
 }
 
+bool is_operation(const Term& term) { return term.kind == Term::Kind::kApply || term.kind == Term::Kind::kBits; }
+
 bool is_late_number(const Term& term) {
   if (term.kind == Term::Kind::kNumber) return !term.number.literal();
   const auto is_number = [](const Term& operand) {
     return operand.kind == Term::Kind::kNumber || is_late_number(operand);
   };
   return is_side(term) ||
-         (term.kind == Term::Kind::kApply && !term.operands.empty() && std::ranges::all_of(term.operands, is_number));
+         (is_operation(term) && !term.operands.empty() && std::ranges::all_of(term.operands, is_number));
 }
 
 // With `patient`, offsets that are not known yet are left out.
@@ -342,7 +383,7 @@ Term resolve(const Expr& expr, Scope& scope) {
       return {.kind = Term::Kind::kSample, .at = expr.at, .image = scope.input(expr.text, expr.at)};
     case Expr::Kind::kList:
       return {.kind = Term::Kind::kList, .at = expr.at, .operands = resolve_all(expr.operands, scope)};
-    case Expr::Kind::kOperator: return apply_operator(expr, resolve_all(expr.operands, scope));
+    case Expr::Kind::kOperator: return apply_operator(expr, resolve_all(expr.operands, scope), scope);
     case Expr::Kind::kCall: return resolve_call(expr, scope);
     case Expr::Kind::kIndex: break;
   }
@@ -369,7 +410,7 @@ Term settled(const Term& term, bool is_expression, Sliders& sliders, const SideO
     if (term.kind == Term::Kind::kLatePick) return in_channel(operands[0], operands[1]);
     if (is_side(term) && !is_expression) return {.at = term.at, .number = Number::side(side_of(term))};
     if (operands.empty()) return term;
-    if (term.kind == Term::Kind::kApply && !is_expression) return apply(term.op, term.at, std::move(operands));
+    if (is_operation(term) && !is_expression) return apply(term.op, term.at, std::move(operands), term.kind);
     return {.kind = term.kind, .at = term.at, .op = term.op, .operands = std::move(operands)};
   }();
   give_sliders(result, sliders);

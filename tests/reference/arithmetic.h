@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <map>
 #include <string>
 
@@ -33,6 +34,12 @@ Function<T> function_named(const std::string& name) {
       {"*", [](T a, T b, T) { return a * b; }},
       {"/", [](T a, T b, T) { return a / (b == 0 ? T{0} : b); }},
       {"%", modulo<T>},
+      {"&", [](T a, T b, T) { return static_cast<T>(static_cast<int64_t>(a) & static_cast<int64_t>(b)); }},
+      {"|", [](T a, T b, T) { return static_cast<T>(static_cast<int64_t>(a) | static_cast<int64_t>(b)); }},
+      {"^", [](T a, T b, T) { return static_cast<T>(static_cast<int64_t>(a) ^ static_cast<int64_t>(b)); }},
+      {"~", [](T a, T, T) { return static_cast<T>(~static_cast<int64_t>(a)); }},
+      {"<<", [](T a, T b, T) { return static_cast<T>(static_cast<int64_t>(a) << static_cast<int>(b)); }},
+      {">>", [](T a, T b, T) { return static_cast<T>(static_cast<int64_t>(a) >> static_cast<int>(b)); }},
       {"negate", [](T a, T, T) { return -a; }},
       {"<", [](T a, T b, T) { return truth<T>(a < b); }},
       {"<=", [](T a, T b, T) { return truth<T>(a <= b); }},
@@ -58,6 +65,9 @@ Function<T> function_named(const std::string& name) {
       {"pow", [](T a, T b, T) { return math::pow(a, b); }},
       {"sin", [](T a, T, T) { return math::sin(a); }},
       {"cos", [](T a, T, T) { return math::cos(a); }},
+      {"tan", [](T a, T, T) { return math::tan(a); }},
+      {"log10", [](T a, T, T) { return math::log10(a); }},
+      {"hypot", [](T a, T b, T) { return math::hypot(a, b); }},
       {"atan2", [](T a, T b, T) { return math::atan2(a, b); }}};
   const auto found = kFunctions.find(name);
   return found == kFunctions.end() ? nullptr : found->second;

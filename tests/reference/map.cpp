@@ -43,8 +43,11 @@ int channels_in(const Expression& expression, const Arguments& arguments) {
 template <class T>
 class Evaluator {
  public:
-  explicit Evaluator(const Arguments& arguments)
-      : arguments_(&arguments), shape_{kPrecision, arguments.input().width(), arguments.input().height(), 1} {}
+  // Under a bit operator T is double, whatever the stage's own precision is.
+  explicit Evaluator(const Arguments& arguments, Type own = kPrecision)
+      : arguments_(&arguments),
+        own_(own),
+        shape_{kPrecision, arguments.input().width(), arguments.input().height(), 1} {}
 
   // Channel `c` of the expression, as a one-channel image.
   [[nodiscard]] Image plane(const Expression& expression, int c) const {
@@ -62,9 +65,13 @@ class Evaluator {
     if (const Image* image = operand_of(expression, *arguments_)) {
       if (expression.operands.size() < 3) return neighbours(*image, expression.operands, c);
       const Image slice = slice_at(arguments_->slices(expression.text), arguments_->z() + whole(expression.operands[2]),
-                                   arguments_->border(image->type(), kPrecision));
+                                   arguments_->border(image->type(), own_));
       return neighbours(slice, expression.operands, c);
     }
+    const bool on_bits =
+        std::string_view(" & | ^ ~ << >> ").find(" " + expression.text + " ") != std::string_view::npos;
+    if (on_bits && kPrecision == Type::kF32)
+      return Evaluator<double>(*arguments_, own_).plane(expression, c).stored(own_);
     return expression.operands.empty() ? position(expression.text, c) : call(expression, c);
   }
 
@@ -86,7 +93,7 @@ class Evaluator {
     });
     if (offsets.empty()) return full;
     return region(full, whole(offsets.at(0)), whole(offsets.at(1)), shape_.width, shape_.height,
-                  arguments_->border(image.type(), kPrecision));
+                  arguments_->border(image.type(), own_));
   }
 
   [[nodiscard]] Image position(const std::string& word, int c) const {
@@ -113,6 +120,7 @@ class Evaluator {
   }
 
   const Arguments* arguments_;
+  Type own_;
   Shape shape_;
 };
 

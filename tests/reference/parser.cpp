@@ -27,7 +27,7 @@ size_t token_length(std::string_view rest) {
   if (in_word(rest[0]) || rest[0] == '$' || rest[0] == '@') {
     return std::find_if_not(rest.begin() + 1, rest.end(), in_word) - rest.begin();
   }
-  for (const char* pair : {"<=", ">=", "==", "!=", "&&", "||"}) {
+  for (const char* pair : {"<=", ">=", "==", "!=", "&&", "||", "<<", ">>"}) {
     if (rest.starts_with(pair)) return 2;
   }
   return 1;
@@ -56,7 +56,8 @@ std::vector<std::string> split(std::string_view rest) {
 
 // Precedence, loosest first; 0 for anything that is not a binary operator.
 int precedence(const std::string& token) {
-  constexpr std::array<std::string_view, 5> kLevels = {" || ", " && ", " == != < <= > >= ", " + - ", " * / % "};
+  constexpr std::array<std::string_view, 9> kLevels = {
+      " || ", " && ", " == != < <= > >= ", " | ", " ^ ", " & ", " << >> ", " + - ", " * / % "};
   for (size_t level = 0; level < kLevels.size(); ++level) {
     if (kLevels.at(level).find(" " + token + " ") != std::string_view::npos) return static_cast<int>(level) + 1;
   }
@@ -176,6 +177,7 @@ class Parser {
     if (accept("+")) return unary();
     if (accept("-")) return {Kind::kSymbol, "negate", {unary()}};
     if (accept("!")) return {Kind::kSymbol, "!", {unary()}};
+    if (accept("~")) return {Kind::kSymbol, "~", {unary()}};
     Expression operand = primary();
     if (!accept("[")) return operand;
     return {Kind::kChannel, "", {operand, expressions("]").at(0)}};

@@ -1,5 +1,5 @@
 // A naive implementation of the pipeline language, written apart from the library to be its judge. It shares only
-// the six maths routines with it. It takes its text to be valid, and throws where it cannot go on.
+// the maths routines with it. It takes its text to be valid, and throws where it cannot go on.
 #pragma once
 
 #include <map>

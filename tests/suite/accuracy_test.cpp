@@ -1,10 +1,11 @@
-// The six maths functions against the C library's long double ones. The reference shares these routines, so it
+// The maths functions against the C library's long double ones. The reference shares these routines, so it
 // cannot judge them.
 #include <cfloat>
 #include <cmath>
 #include <iostream>
 
 #include "suite/device.h"
+#include "support/compare.h"
 #include "support/data.h"
 
 namespace dwell::test {
@@ -55,6 +56,16 @@ std::vector<Function> functions() {
        }},
       {"sin", "map(sin(v[0]))", [](long double a, long double) { return std::sin(a); }, angle},
       {"cos", "map(cos(v[0]))", [](long double a, long double) { return std::cos(a); }, angle},
+      {"tan", "map(tan(v[0]))", [](long double a, long double) { return std::tan(a); }, angle},
+      {"log10", "map(log10(v[0]))", [](long double a, long double) { return std::log10(a); },
+       [](Random& r, double range) {
+         return Pair{positive(r, range), 0};
+       }},
+      {"hypot", "map(hypot(v[0], v[1]))", [](long double a, long double b) { return std::hypot(a, b); },
+       [](Random& r, double range) {
+         const double a = either_sign(r, range);
+         return Pair{a, r.one_in(2) ? a * r.real(-2, 2) : either_sign(r, range)};
+       }},
       {"atan2", "map(atan2(v[0], v[1]))", [](long double a, long double b) { return std::atan2(a, b); },
        [](Random& r, double range) {
          return Pair{either_sign(r, range), either_sign(r, range)};
@@ -111,6 +122,22 @@ TEST_P(Accuracy, IsWithinFourUlp) {
   }
   std::cout << function.name << ": largest error " << worst << " ulp\n";
   EXPECT_LE(worst, 4) << "at " << describe(worst_at.a) << ", " << describe(worst_at.b);
+}
+
+class ExactMaths : public DeviceTest {};
+
+// So floor(log10(v)) counts digits, and a distance on a grid can be compared with a whole number.
+TEST_F(ExactMaths, PowersOfTenAndRightTriangles) {
+  for (const Type type : {Type::kF32, Type::kF64}) {
+    if (is_sample() && type == Type::kF64) continue;
+    const Image tens = reference::generate({type, type == Type::kF32 ? 11 : 23, 1, 1},
+                                           [](int64_t x, int64_t, int) { return std::pow(10, x); });
+    const Image digits = Pipeline(shared_context(), "map(log10(v))").process(tens);
+    for (int64_t x = 0; x < tens.width(); ++x) EXPECT_EQ(digits.at(x, 0, 0), x);
+    const Image lengths = Pipeline(shared_context(), "map(hypot(x, y))").process(Image({type, 200, 200, 1}));
+    const auto root = [&](int64_t x, int64_t y, int) { return store(std::sqrt(x * x + y * y), type); };
+    EXPECT_TRUE(same_bits(lengths, reference::generate(lengths.shape(), root)));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Maths, Accuracy, testing::ValuesIn(functions()), kByName);

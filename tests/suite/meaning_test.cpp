@@ -184,7 +184,7 @@ TEST_F(Meaning, AdviceLosesNoData) {
                                                                 {"convert(int48)", "i64 holds"},
                                                                 {"convert(u64)", "no type"},
                                                                 {"convert(i24)", "i32 holds"},
-                                                                {"map(log10(v))", "/ log(10)"},
+                                                                {"map(log2(v))", "/ log(2)"},
                                                                 {"map(asin(v))", "atan2"},
                                                                 {"max(3)", "dilate"},
                                                                 {"binarize", "threshold"},

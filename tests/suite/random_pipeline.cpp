@@ -31,7 +31,13 @@ class Writer {
       const std::string name = "n" + std::to_string(names_.size());
       const std::string line = chain(start(), random_.between(1, 2));
       const int channels = value_of(line).channels();
-      earlier_ += fill("{}{} = {}\n", {random_.one_in(3) ? "output " : "", name, line});
+      if (random_.one_in(4)) {
+        const std::string update = random_.one_in(2) ? window_stage() : map_stage(channels);
+        earlier_ += fill("state {} = {}\nnext {} = {} | {} | convert({})\n",
+                         {name, line, name, name, update, info(value_of(line).type()).name});
+      } else {
+        earlier_ += fill("{}{} = {}\n", {random_.one_in(3) ? "output " : "", name, line});
+      }
       names_.push_back({name, channels});
     }
     std::string line = chain(start(), random_.between(1, 3));
@@ -125,12 +131,34 @@ class Writer {
       if (random_.one_in(3)) return random_.one_in(3) ? one_of({"x", "y", "c", "@mask", "@flat", "@dot"}) : number();
       return operand(names_.empty() || !random_.one_in(3) ? Name{"v", channels} : random_.pick(names_), channels);
     }
-    std::string form =
-        one_of({"({} + {})",         "({} + {})",          "({} - {})",     "({} - {})",   "({} * {})",
-                "({} / {})",         "({} % 7)",           "({} * 0.25)",   "min({}, {})", "max({}, {})",
-                "abs({})",           "floor({} / 3)",      "round({} / 2)", "sqrt({})",    "fma({}, {}, {})",
-                "clamp({}, 3, 200)", "({} > {} ? {} : 1)", "-{}",           "({} <= {})",  "({} && !{})",
-                "(99 * sin({}))",    "({} < {} <= 99)"});
+    std::string form = one_of({"({} + {})",
+                               "({} + {})",
+                               "({} - {})",
+                               "({} - {})",
+                               "({} * {})",
+                               "({} / {})",
+                               "({} % 7)",
+                               "({} * 0.25)",
+                               "min({}, {})",
+                               "max({}, {})",
+                               "abs({})",
+                               "floor({} / 3)",
+                               "round({} / 2)",
+                               "sqrt({})",
+                               "fma({}, {}, {})",
+                               "clamp({}, 3, 200)",
+                               "({} > {} ? {} : 1)",
+                               "-{}",
+                               "({} <= {})",
+                               "({} && !{})",
+                               "(99 * sin({}))",
+                               "({} < {} <= 99)",
+                               "hypot({}, {})",
+                               "log10({})",
+                               "tan({})",
+                               "((round(clamp({}, -999, 999)) ^ x) >> $n)",
+                               "(~floor(clamp({}, 0, 255)) & 0x5A | (y & 3) << 8)",
+                               "(v($n, -$n) - {})"});
     while (form.find("{}") != std::string::npos)
       form = fill(form, {expression(random_.between(0, depth - 1), channels)});
     return form;
@@ -139,7 +167,11 @@ class Writer {
   std::string window_stage() {
     const int width = random_.between(1, 5);
     const int height = random_.between(1, 4);
-    switch (random_.between(0, 7)) {
+    switch (random_.between(0, 8)) {
+      case 8:
+        return fill("{}{}{})", {one_of({"box_sum($n, 2", "open($n + 1", "gaussian($sigma / 2",
+                                        "erode(min(width / 50 + 1, 5), 2", "dilate(2, $n, offsets=negated"}),
+                                border(), type_argument()});
       case 0:
       case 1:
         return fill("{}({}{})",
@@ -199,7 +231,8 @@ class Writer {
   std::string resizing_stage() {
     return one_of({"transpose", "rotate90", "resize(37, 21)", "resize(50, 9, method=nearest)", "crop(0, 0, 1, 1)",
                    "resize(23, 11, method=area)", "resize(40, 30) | crop(3, 5, 30, 20)", "resize(36, 18) | bin(3, 2)",
-                   "histogram(bins=20, range=[0, 300])"});
+                   "histogram(bins=20, range=[0, 300])", "crop(width / 3, 0, ceil(width / 2), ceil(height * 2 / 3))",
+                   "resize(width + $n, ceil(height / 2))"});
   }
 
   std::string map_stage(int channels) {
