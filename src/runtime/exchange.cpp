@@ -23,12 +23,12 @@ constexpr int64_t kTasksPerThread = 3;  // fewer do not repay waking it
 constexpr int64_t kMostBands = 16;
 constexpr int64_t kRowsPerHaloRow = 4;  // a band of several passes computes its halo again
 
-bool is_image(const Exchange::Leg& leg) { return leg.host.view.is_image() && leg.device.is_image(); }
+bool is_image(const Exchange::Copy& copy) { return copy.host.view.is_image() && copy.device.is_image(); }
 
-bool is_staged(const Link& link, const std::optional<Exchange::Leg>& leg) {
-  if (!leg || leg->host.pinned()) return false;
-  if (leg->host.pinning == Pinning::kPart) return true;  // the driver refuses such memory
-  return link.threads() >= kFewestThreads && leg->host.view.shape.bytes() > link.tiny_bytes();
+bool is_staged(const Link& link, const std::optional<Exchange::Copy>& copy) {
+  if (!copy || copy->host.pinned()) return false;
+  if (copy->host.pinning == Pinning::kPart) return true;  // the driver refuses such memory
+  return link.threads() >= kFewestThreads && copy->host.view.shape.bytes() > link.tiny_bytes();
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ HostImage::HostImage(const Context& context, const View& memory, std::string_vie
   fail(DWELL_ERROR_ARGUMENT, "{} is 0x{:x}, which is a GPU's memory; pass the host's", name, memory.address);
 }
 
-Exchange::Exchange(Context& context, const std::optional<Leg>& in, const std::optional<Leg>& out,
+Exchange::Exchange(Context& context, const std::optional<Copy>& in, const std::optional<Copy>& out,
                    std::optional<int64_t> halo)
     : context_(context),
       in_(as_rows(in, reordered_in_)),
@@ -71,19 +71,19 @@ Exchange::Exchange(Context& context, const std::optional<Leg>& in, const std::op
 
 // Images stay as they are, and other arrays become rows of bytes. One that is several such on the device itself stays
 // an array, in pinned memory, which a queue takes as it is.
-std::optional<Exchange::Leg> Exchange::as_rows(std::optional<Leg> leg, std::optional<Reordering>& reordering) {
-  if (!leg || context_.device().shares_host_memory() || is_image(*leg)) return leg;
-  View& host = leg->host.view;
-  if (!backend::Transfer(host, leg->device).is_rows()) {
+std::optional<Exchange::Copy> Exchange::as_rows(std::optional<Copy> copy, std::optional<Reordering>& reordering) {
+  if (!copy || context_.device().shares_host_memory() || is_image(*copy)) return copy;
+  View& host = copy->host.view;
+  if (!backend::Transfer(host, copy->device).is_rows()) {
     Pool::Block block = context_.pinned_pool().take(host.shape.bytes());
-    const View packed = leg->device.packed_alike(block.address());
+    const View packed = copy->device.packed_alike(block.address());
     reordering.emplace(Reordering{std::exchange(host, packed), std::move(block), packed});
-    leg->host.pinning = Pinning::kWhole;
+    copy->host.pinning = Pinning::kWhole;
   }
-  if (const backend::Transfer transfer(host, leg->device); transfer.is_rows())
+  if (const backend::Transfer transfer(host, copy->device); transfer.is_rows())
     transfer.for_each_rows(
-        [&](const View& from, const View& to) { std::tie(host, leg->device) = std::pair(from, to); });
-  return leg;
+        [&](const View& from, const View& to) { std::tie(host, copy->device) = std::pair(from, to); });
+  return copy;
 }
 
 void Exchange::run(const Compute& compute) {
@@ -110,8 +110,8 @@ void Exchange::cross(const Compute& compute) {
     }
     throw;
   }
-  for (const std::optional<Leg>& leg : {in_, out_}) {
-    if (leg && !leg->host.pinned()) context_.count_staging(leg->host.view);
+  for (const std::optional<Copy>& copy : {in_, out_}) {
+    if (copy && !copy->host.pinned()) context_.count_staging(copy->host.view);
   }
 }
 

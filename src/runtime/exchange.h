@@ -28,7 +28,7 @@ struct HostImage {
 // It needs the context's order() for as long as it lives.
 class Exchange {
  public:
-  struct Leg {
+  struct Copy {
     HostImage host;
     backend::View device;
   };
@@ -38,7 +38,7 @@ class Exchange {
 
   // Takes all the memory that it needs, and adds no work. `halo` is how many rows round a band its
   // work reads; without one, or unless both sides are images, there is a single band.
-  Exchange(Context& context, const std::optional<Leg>& in, const std::optional<Leg>& out,
+  Exchange(Context& context, const std::optional<Copy>& in, const std::optional<Copy>& out,
            std::optional<int64_t> halo = std::nullopt);
 
   // Is done with the host's memory when it returns or throws.
@@ -52,7 +52,7 @@ class Exchange {
     backend::View packed;
   };
 
-  std::optional<Leg> as_rows(std::optional<Leg> leg, std::optional<Reordering>& reordering);
+  std::optional<Copy> as_rows(std::optional<Copy> copy, std::optional<Reordering>& reordering);
   void cross(const Compute& compute);
 
   [[nodiscard]] Rows band(int64_t index) const { return {height_ * index / bands_, height_ * (index + 1) / bands_}; }
@@ -69,8 +69,8 @@ class Exchange {
   Context& context_;
   std::optional<Reordering> reordered_in_;
   std::optional<Reordering> reordered_out_;
-  std::optional<Leg> in_;
-  std::optional<Leg> out_;
+  std::optional<Copy> in_;
+  std::optional<Copy> out_;
   int64_t height_;
   int64_t halo_;
   int64_t bands_ = 1;
