@@ -145,6 +145,10 @@ struct RepeatHead {
   ImageId result = 0;
   std::optional<int64_t> count;
   int count_uniform = 0;  // where the count is, unless it is literal
+
+  // An alarm of the body, which compares `next` with `carried`. With it the rounds end when one changes nothing, and
+  // the count is their limit. Its check is told of that limit if the last round still raises it.
+  std::optional<ImageId> changed{};
 };
 
 struct Repeat : RepeatHead {

@@ -64,7 +64,7 @@ std::string to_string(const IndexMap& map) {
   return fmt::format("({}, {})", along(map.x, 'x'), along(map.y, 'y'));
 }
 
-std::string to_string(const Nodes& nodes) {
+std::string to_string(const Nodes& nodes, std::string_view image) {
   constexpr std::array<std::string_view, 5> kBorders{"clamp", "mirror", "symmetric", "wrap", "constant"};
   std::string text;
   for (size_t id = 0; id < nodes.size(); ++id) {
@@ -76,7 +76,7 @@ std::string to_string(const Nodes& nodes) {
       const bool constant = nodes[operand].op == Op::kConstant;
       line += constant ? fmt::format(" {:g}", nodes[operand].constant()) : fmt::format(" v{}", operand);
     }
-    if (node.reads_image()) line += fmt::format(" in{}[{}]", node.index, node.channel);
+    if (node.reads_image()) line += fmt::format(" {}{}[{}]", image, node.index, node.channel);
     if (node.place.dz != 0) line += fmt::format(" z{:+}", node.place.dz);
     if (!node.place.map.is_identity()) line += " " + to_string(node.place.map);
     if (node.op == Op::kUniform) line += fmt::format(" {}", node.index);

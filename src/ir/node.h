@@ -156,7 +156,7 @@ struct StoreSteps {
 
 StoreSteps store_steps(const Range& operand, SampleType type);
 
-// A line for each node.
-std::string to_string(const Nodes& nodes);
+// A line for each node. `image` goes before the number of one that is read.
+std::string to_string(const Nodes& nodes, std::string_view image = "in");
 
 }  // namespace dwell::ir

@@ -1,8 +1,11 @@
 #include "ops/repeat.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "ops/stage_builder.h"
+#include "ops/storage_types.h"
 
 namespace dwell::ops {
 namespace {
@@ -11,6 +14,13 @@ namespace {
 constexpr double kMaxWrittenOut = 4;
 
 constexpr int kMaxRounds = INT32_MAX;
+
+bool says_stable(const lang::Item& call) {
+  return std::ranges::any_of(call.arguments, [](const lang::Argument& argument) {
+    return lower_case(argument.name) != "limit" && argument.value.kind == lang::Expr::Kind::kWord &&
+           lower_case(argument.value.text) == "stable";
+  });
+}
 
 bool holds_repeat(const lang::Block& block) {
   for (const lang::Statement& statement : block) {
@@ -42,11 +52,45 @@ ImageId lower_round(Lowering& lowering, const Lower& body, ImageId input, const 
   return result;
 }
 
+// An alarm, which is the last stage of the block under construction.
+void compare_rounds(Lowering& lowering, const ir::RepeatHead& loop) {
+  if (lowering.format(loop.next).type == SampleType::kI64) {
+    const ir::Nodes reads{{{.op = Op::kLoad, .index = loop.carried}, {}}, {{.op = Op::kLoad, .index = loop.next}, {}}};
+    check_i64(lowering, reads, loop.next, true);
+  }
+  StageBuilder stage(lowering, loop.next, std::nullopt);
+  NodeId changed = stage.constant(0);
+  for (int channel = 0; channel < stage.format().channels; ++channel) {
+    const NodeId before = stage.load(loop.carried, channel);
+    const NodeId after = stage.load(channel);
+    NodeId differs = stage.apply(Op::kNotEqual, {before, after});
+    if (stage.range(after).nan) {
+      const NodeId has_number =
+          stage.apply(Op::kMax, {stage.apply(Op::kEqual, {before, before}), stage.apply(Op::kEqual, {after, after})});
+      differs = stage.apply(Op::kMin, {differs, has_number});
+    }
+    changed = channel == 0 ? differs : stage.apply(Op::kMax, {changed, differs});
+  }
+  stage.finish_alarm(changed, loop.next,
+                     "the image still changed in round {0}, which is its limit; give a higher limit=, or a block that "
+                     "settles");
+}
+
 }  // namespace
 
 Number repeat_count(const lang::Item& call, Scope& scope) {
-  const Operator declaration{"repeat", "", {{"n", Parameter::Use::kRequired, "whole number", "", ""}}, nullptr};
-  return Arguments(declaration, call, scope).whole_within("n", 0, kMaxRounds);
+  const Operator declaration{"repeat",
+                             "",
+                             {{"n", Parameter::Use::kRequired, "whole number or stable", "", ""},
+                              {"limit", Parameter::Use::kNamed, "whole number", "10000", ""}},
+                             nullptr};
+  const Arguments arguments(declaration, call, scope);
+  const lang::Expr& count = *arguments.expressions().front();
+  if (says_stable(call) && !scope.find(count.text, count.at)) return arguments.whole_within("limit", 1, kMaxRounds);
+  if (says_stable(call))
+    lang::fail_at(count.at, "'{}' names an image here, which hides repeat's word; give it another name", count.text);
+  if (arguments.given("limit")) lang::fail_at(arguments.position("limit"), "limit= goes only with repeat(stable)");
+  return arguments.whole_within("n", 0, kMaxRounds);
 }
 
 Number total_rounds(const lang::Item& call, const Number& outer, const Number& count) {
@@ -67,7 +111,8 @@ Lower bind_repeat(const lang::Item& call, const Number& count, const Number& tot
       return block(lowering, input);
     };
   }
-  if (count.literal() >= 1 && count.literal() <= kMaxWrittenOut && !holds_repeat(call.body)) {
+  const bool until_stable = says_stable(call);
+  if (!until_stable && count.literal() >= 1 && count.literal() <= kMaxWrittenOut && !holds_repeat(call.body)) {
     return [rounds = static_cast<int>(*count.literal()), body = std::move(body), at = call.at](Lowering& lowering,
                                                                                                ImageId image) {
       lowering.enter("repeat", at);
@@ -76,7 +121,7 @@ Lower bind_repeat(const lang::Item& call, const Number& count, const Number& tot
       return image;
     };
   }
-  return [count, body = std::move(body), at = call.at](Lowering& lowering, ImageId input) {
+  return [count, until_stable, body = std::move(body), at = call.at](Lowering& lowering, ImageId input) {
     lowering.enter("repeat", at);
     input = in_usual_layout(lowering, with_all_slices(lowering, input));
     if (lowering.image(input).part) input = copy_in_layout(lowering, input, lowering.image(input).layout);
@@ -90,7 +135,10 @@ Lower bind_repeat(const lang::Item& call, const Number& count, const Number& tot
     lowering.enter("identity", at);
     const bool computed_here = repeat.next > repeat.carried && !lowering.image(repeat.next).part;
     if (!computed_here) repeat.next = copy_stage(lowering, repeat.next);
+    lowering.enter("repeat(stable)", at);
+    if (until_stable) compare_rounds(lowering, repeat);
     repeat.body = lowering.exchange_block(std::move(outer));
+    if (until_stable) repeat.changed = std::get<ir::Stage>(repeat.body.back()).result;
     repeat.result = lowering.add_image(image);
     lowering.origins().leave(repeat, mark);
     if (count.literal()) {

@@ -1,4 +1,4 @@
-// repeat(n) { block }
+// repeat(n) { block } and repeat(stable, limit=) { block }
 #pragma once
 
 #include "lang/syntax.h"
@@ -8,7 +8,7 @@
 
 namespace dwell::ops {
 
-// A $value is checked each time that it is evaluated.
+// For repeat(stable), its limit. A $value is checked each time that it is evaluated.
 Number repeat_count(const lang::Item& call, Scope& scope);
 
 // How often the block runs in all, inside repeats that make `outer` rounds. It is checked like the count.

@@ -18,8 +18,9 @@ using Entry = ir::Block::value_type;
 constexpr size_t kMaxFusedStages = 32;
 constexpr size_t kMaxFusedNodes = 2048;  // keeps planning quick
 constexpr int kMaxFusedRounds = 16;
-constexpr int kMaxMisses = 2;       // a pass that is too large can shrink when one more stage ends a wide value
-constexpr double kOversized = 1e9;  // the cost of a lone stage that the device would rather not have
+constexpr int kMaxRoundsUnseen = 8;  // of a loop that ends when nothing changes; all but one may be in vain
+constexpr int kMaxMisses = 2;        // a pass that is too large can shrink when one more stage ends a wide value
+constexpr double kOversized = 1e9;   // the cost of a lone stage that the device would rather not have
 
 ImageId result_of(const Entry& entry) {
   return std::visit([](const auto& one) { return one.result; }, entry);
@@ -218,11 +219,14 @@ class Cutter {
   [[nodiscard]] std::vector<Priced> deep_passes(const ir::Repeat& repeat, const Needed& body) const {
     std::vector<Priced> passes;
     Fuser fuser(graph_);
-    while (std::cmp_less(passes.size(), std::min<int64_t>(kMaxFusedRounds, repeat.count.value_or(INT64_MAX)))) {
+    std::vector outputs{repeat.next};
+    if (repeat.changed) outputs.push_back(*repeat.changed);  // of the last round
+    const int64_t most = repeat.changed ? kMaxRoundsUnseen : kMaxFusedRounds;
+    while (std::cmp_less(passes.size(), std::min(most, repeat.count.value_or(most)))) {
       for (const Entry* entry : body.entries) {
         if (!fuser.add(std::get<ir::Stage>(*entry))) return passes;
       }
-      std::optional<Priced> pass = price(fuser, {repeat.next}, false);
+      std::optional<Priced> pass = price(fuser, outputs, false);
       if (!pass) break;
       if (!passes.empty()) pass->step.label = passes.front().step.label;
       passes.push_back(std::move(*pass));
@@ -232,7 +236,7 @@ class Cutter {
   }
 
   // `longest`, and the powers of two that the rest of the count can need.
-  static std::vector<int> stride_lengths(int longest, std::optional<int64_t> count) {
+  static std::vector<int> unrollings(int longest, std::optional<int64_t> count) {
     std::vector<int> lengths{longest};
     for (unsigned power = std::bit_floor(static_cast<unsigned>(longest - 1)); power > 0; power /= 2) {
       if (!count || (*count % longest & power) != 0) lengths.push_back(static_cast<int>(power));
@@ -240,7 +244,7 @@ class Cutter {
     return lengths;
   }
 
-  static int cheapest_stride(const std::vector<Priced>& passes, std::optional<int64_t> count) {
+  static int cheapest_unrolling(const std::vector<Priced>& passes, std::optional<int64_t> count) {
     int cheapest = 1;
     double lowest = kInfinity;
     for (int rounds = 1; std::cmp_less_equal(rounds, passes.size()); ++rounds) {
@@ -249,7 +253,7 @@ class Cutter {
         // Each further kernel has to be compiled, so it is charged as if it were a round more.
         total = 0;
         int64_t left = *count;
-        for (const int length : stride_lengths(rounds, count)) {
+        for (const int length : unrollings(rounds, count)) {
           const int64_t launches = left / length;
           total += static_cast<double>(launches) * passes[length - 1].cost + passes[0].cost;
           left %= length;
@@ -266,15 +270,20 @@ class Cutter {
     const Needed body(graph_, repeat.body, {repeat.next});
     Steps once = cut(body);
     const auto* only = once.size() == 1 ? std::get_if<PassStep>(&once.front()) : nullptr;
-    const bool one_pass = fuse_ && only != nullptr && !only->pass.measures();
+    const auto has_check = [&](const Entry* entry) { return is_alarm(*entry) && result_of(*entry) != repeat.changed; };
+    const bool one_pass =
+        fuse_ && only != nullptr && only->pass.launches() == 1 && std::ranges::none_of(body.entries, has_check);
     std::vector<Priced> passes = one_pass ? deep_passes(repeat, body) : std::vector<Priced>{};
     if (passes.empty()) {
-      result.strides.push_back({1, std::move(once)});
+      result.bodies.push_back({1, std::move(once)});
       return result;
     }
-    for (const int rounds : stride_lengths(cheapest_stride(passes, repeat.count), repeat.count)) {
-      result.strides.push_back({rounds, {}});
-      result.strides.back().steps.emplace_back(std::move(passes[rounds - 1].step));
+    const int longest = cheapest_unrolling(passes, repeat.changed ? std::nullopt : repeat.count);
+    std::vector<int> lengths = unrollings(longest, repeat.count);
+    if (repeat.changed && lengths.size() > 1) lengths = {longest, 1};  // a limit is seldom reached
+    for (const int rounds : lengths) {
+      result.bodies.push_back({rounds, {}});
+      result.bodies.back().steps.emplace_back(std::move(passes[rounds - 1].step));
     }
     return result;
   }

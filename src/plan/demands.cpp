@@ -95,7 +95,9 @@ class Survey {
     const Margin round{next.before - first.before, next.after - first.after};
     const int64_t longest = std::max(round.before, round.after);
     Margin all{.whole = next.whole};
-    if (longest > 0 && repeat.count && *repeat.count <= kMaxSide / longest) {
+    if (repeat.changed && (longest > 0 || is_within_slice(axis_))) {
+      all = widest(all, {.whole = "repeat(stable) goes on until nothing changes anywhere"});
+    } else if (longest > 0 && repeat.count && *repeat.count <= kMaxSide / longest) {
       all = followed_by(all, {round.before * *repeat.count, round.after * *repeat.count});
     } else if (longest > 0) {
       all = widest(all, {.whole = repeat.count ? "a repeat reaches so far" : "the count of a repeat is a $value"});

@@ -28,8 +28,8 @@ void note_reads(const ir::Graph& graph, const Step& step, int place, std::map<Im
   if (const auto* primitive = std::get_if<PrimitiveStep>(&step)) reads = primitive->inputs;
   if (const auto* loop = std::get_if<Loop>(&step)) {
     reads = {loop->head.initial};
-    for (const Stride& stride : loop->strides) {
-      for (const Step& inner : stride.steps) note_reads(graph, inner, place, last);
+    for (const Unrolled& body : loop->bodies) {
+      for (const Step& inner : body.steps) note_reads(graph, inner, place, last);
     }
   }
   for (const ImageId image : reads) last[graph.whole(image)] = place;
@@ -50,27 +50,27 @@ std::vector<ImageId> results_of(const Step& step) {
 }
 
 // Gives each image between passes a temporary, and reuses one as soon as its last reader is done.
-class Housing {
+class Allocator {
  public:
-  Housing(const ir::Graph& graph, Plan& plan) : graph_(graph), plan_(plan) {}
+  Allocator(const ir::Graph& graph, Plan& plan) : graph_(graph), plan_(plan) {}
 
-  // `results` have homes elsewhere.
+  // `results` have their memory elsewhere.
   void assign(Steps& steps, const std::vector<ImageId>& results) {
     std::map<ImageId, int> last = last_readers(graph_, steps);
-    std::multimap<int, int> leases;  // the last step that needs a temporary
+    std::multimap<int, int> frees;  // the last step that needs a temporary
     for (int i = 0; std::cmp_less(i, steps.size()); ++i) {
       for (const ImageId image : results_of(steps[i])) {
         if (std::find(results.begin(), results.end(), image) != results.end()) continue;
         if (std::ranges::count(graph_.checks, image, &ir::Check::alarm) > 0) continue;
-        plan_.homes.emplace_back(image, take(image));
-        leases.emplace(std::max(i, last[image]), plan_.homes.back().second);
+        plan_.temporary_of.emplace_back(image, take(image));
+        frees.emplace(std::max(i, last[image]), plan_.temporary_of.back().second);
       }
-      if (Loop* loop = std::get_if<Loop>(&steps[i]); loop != nullptr && !loop->strides.empty()) {
-        for (int& scratch : loop->scratch) leases.emplace(i, scratch = take(loop->head.next));
-        for (Stride& stride : loop->strides) assign(stride.steps, {loop->head.next});
+      if (Loop* loop = std::get_if<Loop>(&steps[i]); loop != nullptr && !loop->bodies.empty()) {
+        for (int& scratch : loop->scratch) frees.emplace(i, scratch = take(loop->head.next));
+        for (Unrolled& body : loop->bodies) assign(body.steps, {loop->head.next});
       }
-      const auto [first, end] = leases.equal_range(i);
-      for (auto lease = first; lease != end; ++lease) vacant_.push_back(lease->second);
+      const auto [first, end] = frees.equal_range(i);
+      for (auto done = first; done != end; ++done) vacant_.push_back(done->second);
     }
   }
 
@@ -119,17 +119,17 @@ std::optional<ir::Reach> reach_of(const ir::Graph& graph, const Steps& steps) {
     }
     if (std::holds_alternative<ir::External>(step)) return std::nullopt;
     const Loop& loop = std::get<Loop>(step);
-    if (!loop.head.count) return std::nullopt;
+    if (!loop.head.count || loop.head.changed) return std::nullopt;
     int64_t left = *loop.head.count;
-    for (const Stride& stride : loop.strides) {
-      const std::optional<ir::Reach> once = reach_of(graph, stride.steps);
+    for (const Unrolled& body : loop.bodies) {
+      const std::optional<ir::Reach> once = reach_of(graph, body.steps);
       if (!once) return std::nullopt;
-      const auto all = [times = left / stride.rounds](int64_t side) { return std::min(side, kMaxSide) * times; };
+      const auto all = [times = left / body.rounds](int64_t side) { return std::min(side, kMaxSide) * times; };
       total = total + ir::Reach{all(once->left), all(once->right), all(once->up),
                                 all(once->down), all(once->front), all(once->back)};
       if (std::max({total.left, total.right, total.up, total.down, total.front, total.back}) > kMaxSide)
         return std::nullopt;
-      left %= stride.rounds;
+      left %= body.rounds;
     }
   }
   return total;
@@ -174,7 +174,7 @@ Plan make_plan(const ir::Graph& graph, const CostModel& cost, bool fuse) {
   int primitive_count = 0;
   for_each_step<PrimitiveStep>(plan.steps, [&](PrimitiveStep& step) { step.number = primitive_count++; });
   for_each_step<ir::External>(plan.steps, [&](const ir::External& step) { plan.externals.push_back(step); });
-  Housing(graph, plan).assign(plan.steps, graph.results());
+  Allocator(graph, plan).assign(plan.steps, graph.results());
   plan.last_read.assign(graph.input_count, -1);
   for (const auto& [image, step] : last_readers(graph, plan.steps)) {
     if (image < graph.input_count) plan.last_read[image] = step;

@@ -47,23 +47,23 @@ using Step = std::variant<PassStep, Loop, ir::External, PrimitiveStep>;
 using Steps = std::vector<Step>;
 
 // Steps that do several rounds of a repeat at once.
-struct Stride {
+struct Unrolled {
   int rounds = 1;
   Steps steps;
 };
 
 struct Loop {
   ir::RepeatHead head;
-  std::vector<Stride> strides;   // the longest first; taken greedily, they add up to the count
+  std::vector<Unrolled> bodies;  // the longest first; taken greedily, they add up to the count
   std::array<int, 2> scratch{};  // temporaries that take turns as `next`
 };
 
 struct Plan {
   Steps steps;
   int pass_count = 0;
-  std::vector<ir::External> externals;             // all that are among the steps
-  std::vector<ir::ImageId> temporaries;            // each has the shape of this image
-  std::vector<std::pair<ir::ImageId, int>> homes;  // which temporary holds each image between passes
+  std::vector<ir::External> externals;                    // all that are among the steps
+  std::vector<ir::ImageId> temporaries;                   // each has the shape of this image
+  std::vector<std::pair<ir::ImageId, int>> temporary_of;  // each image between passes
 
   // For each input and output of the graph: the last of `steps` that reads it (or -1), the one that writes it.
   std::vector<int> last_read;
@@ -88,7 +88,7 @@ void for_each_step(StepList& steps, const Function& function) {
   for (auto& step : steps) {
     if (auto* wanted = std::get_if<Kind>(&step)) function(*wanted);
     if (auto* loop = std::get_if<Loop>(&step)) {
-      for (auto& stride : loop->strides) for_each_step<Kind>(stride.steps, function);
+      for (auto& body : loop->bodies) for_each_step<Kind>(body.steps, function);
     }
   }
 }

@@ -22,6 +22,9 @@ class Check {
   // For backend::Launch::report.
   [[nodiscard]] uint64_t address() const { return reinterpret_cast<uintptr_t>(word_); }
 
+  // For a fault that the host has found, in the run that opened the check.
+  void raise(uint32_t report) { *word_ = report; }
+
   // Neither holds until the log has read the word.
   [[nodiscard]] bool passed() const { return report_ == 0; }
   [[nodiscard]] bool failed() const { return report_ > 0; }
@@ -30,7 +33,7 @@ class Check {
   friend class CheckLog;
 
   std::string message_;
-  const uint32_t* word_;
+  uint32_t* word_;
   std::atomic<int64_t> report_{-1};
   std::atomic<bool> told_{false};  // the caller has had its error
   bool watched_ = false;

@@ -13,17 +13,31 @@ namespace {
 
 bool has_usual_layout(const ir::Image& image) { return image.layout == usual_layout(image.channels()); }
 
+View word_at(uint64_t address) { return {address, sizeof(uint32_t), {{SampleType::kU32, 1}, {1, 1}}}; }
+
 }  // namespace
+
+std::optional<Pool::Block> Executor::take_alarms(Pool& pool, const Variant& variant) {
+  bool wanted = false;
+  plan::for_each_step<plan::Loop>(variant.plan().steps,
+                                  [&](const plan::Loop& loop) { wanted = wanted || loop.head.changed; });
+  if (!wanted) return std::nullopt;
+  return pool.take(std::ssize(variant.graph().checks) * int64_t{sizeof(uint32_t)});
+}
 
 Executor::Executor(Context& context, const Variant& variant, std::span<const View> inputs,
                    std::span<const std::optional<View>> outputs,
                    std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history)
-    : context_(context), variant_(variant), kernels_(kernels), views_(variant.graph().images.size()) {
+    : context_(context),
+      variant_(variant),
+      kernels_(kernels),
+      alarms_(take_alarms(context.pool(), variant)),
+      views_(variant.graph().images.size()) {
   shapes_.reserve(inputs.size());
   for (const View& input : inputs) shapes_.push_back(input.shape);
   std::copy(inputs.begin(), inputs.end(), views_.begin());
   for (const ir::ImageId like : variant.plan().temporaries) scratch(variant.shape(like, shapes_));
-  for (const auto& [image, temporary] : variant.plan().homes) views_[image] = scratch_[temporary].view;
+  for (const auto& [image, temporary] : variant.plan().temporary_of) views_[image] = scratch_[temporary].view;
   if (const int64_t bytes = variant.workspace_bytes(shapes_); bytes > 0) workspace_.emplace(context.pool().take(bytes));
   const std::vector<ir::State>& states = variant.graph().states;
   for (size_t i = 0; i < states.size(); ++i) {
@@ -93,7 +107,7 @@ void Executor::run(const HostNumbers& numbers, std::span<const std::shared_ptr<C
   totals_ = numbers.totals();
   for (size_t i = 0; i < checks.size(); ++i) {
     if (const std::optional<ir::ImageId> alarm = variant_.graph().checks[i].alarm)
-      views_[*alarm] = {checks[i]->address(), sizeof(uint32_t), {{SampleType::kU32, 1}, {1, 1}}};
+      views_[*alarm] = word_at(checks[i]->address());
   }
   for (const auto& [image, view] : repacked_) context_.queue().copy(view, views_[image]);
   variant_.graph().frames_in_turn > 1 ? run_frames_in_turn() : run(variant_.plan().steps);
@@ -222,16 +236,57 @@ void Executor::run(const plan::Loop& loop) {
   const ir::RepeatHead& head = loop.head;
   int64_t left = head.count ? *head.count : static_cast<int64_t>(uniforms_[head.count_uniform]);
   views_[head.next] = views_[head.initial];
+  if (head.changed) return run_until_stable(loop, left);
   if (left == 0) context_.queue().copy(views_[head.initial], views_[head.result]);
   size_t turn = 0;
-  for (const plan::Stride& stride : loop.strides) {
-    while (left >= stride.rounds) {
-      left -= stride.rounds;
+  for (const plan::Unrolled& body : loop.bodies) {
+    while (left >= body.rounds) {
+      left -= body.rounds;
       views_[head.carried] = views_[head.next];
       views_[head.next] = left == 0 ? views_[head.result] : scratch_[loop.scratch[turn++ % 2]].view;
-      run(stride.steps);
+      run(body.steps);
     }
   }
+}
+
+// Once a round has changed nothing, no later one does. So it is enough to look now and then, at the last round of a
+// launch, and always at the round of the limit. A look costs a GPU a wait, so they grow rarer as the loop goes on.
+void Executor::run_until_stable(const plan::Loop& loop, int64_t limit) {
+  constexpr int64_t kMostUnseenTurns = 15;
+  const ir::RepeatHead& head = loop.head;
+  const size_t check = check_of(*head.changed);
+  const View alarm = views_[*head.changed] = word_at(alarms_->address() + check * sizeof(uint32_t));
+  const bool looks_are_free = context_.device().shares_host_memory();
+  bool changing = true;
+  int64_t left = unsettled_.contains(check) ? 1 : limit;  // the result is spoilt already
+  for (int64_t turn = 0, next_look = 0; changing && left > 0; ++turn) {
+    const plan::Unrolled& body = loop.bodies.front().rounds <= left ? loop.bodies.front() : loop.bodies.back();
+    left -= body.rounds;
+    const bool looks = turn == next_look || left == 0;
+    if (looks) context_.queue().clear(alarm.address, sizeof(uint32_t));
+    views_[head.carried] = views_[head.next];
+    views_[head.next] = scratch_[loop.scratch[turn % 2]].view;
+    run(body.steps);
+    if (!looks) continue;
+    changing = is_raised(alarm);
+    next_look = turn + 1 + (looks_are_free ? 0 : std::min(turn / 4, kMostUnseenTurns));
+  }
+  if (changing && unsettled_.insert(check).second) checks_[check]->raise(static_cast<uint32_t>(limit));
+  context_.queue().copy(views_[head.next], views_[head.result]);
+}
+
+size_t Executor::check_of(ir::ImageId alarm) const {
+  const std::vector<ir::Check>& checks = variant_.graph().checks;
+  return std::ranges::find(checks, alarm, &ir::Check::alarm) - checks.begin();
+}
+
+bool Executor::is_raised(const View& alarm) {
+  pacer_.catch_up(context_.device(), context_.queue());
+  uint32_t word = 0;
+  std::atomic<int64_t> uncounted{0};  // it is not the caller's data
+  backend::Queue& queue = context_.queue();
+  queue.complete([&] { queue.download(alarm, word_at(reinterpret_cast<uintptr_t>(&word)), uncounted); });
+  return word != 0;
 }
 
 }  // namespace dwell::runtime

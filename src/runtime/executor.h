@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -35,6 +36,9 @@ class Executor {
     return plan.externals.empty() ? Scratch::kPadded : Scratch::kPackedRows;
   }
 
+  // What the constructor takes besides images.
+  static std::optional<Pool::Block> take_alarms(Pool& pool, const Variant& variant);
+
   // It needs the context's order(), and the tables uploaded. `checks` has one for each of the graph's.
   void run(const HostNumbers& numbers, std::span<const std::shared_ptr<Check>> checks, const Share& share);
 
@@ -60,12 +64,18 @@ class Executor {
   void run(const plan::Loop& loop);
   void run(const ir::External& step);
 
+  // These three are for a loop that ends when nothing changes.
+  void run_until_stable(const plan::Loop& loop, int64_t limit);
+  [[nodiscard]] size_t check_of(ir::ImageId alarm) const;
+  [[nodiscard]] bool is_raised(const backend::View& alarm);
+
   Context& context_;
   const Variant& variant_;
   std::span<const std::shared_ptr<const KernelCode>> kernels_;
   std::vector<Shape> shapes_;                                    // of the inputs
   std::vector<Scratch> scratch_;                                 // the plan's temporaries come first
   std::optional<Pool::Block> workspace_;                         // which procedures take turns with
+  std::optional<Pool::Block> alarms_;                            // a word for each check, of which loops use theirs
   std::vector<backend::View> views_;                             // of each image that is no part
   std::vector<std::pair<ir::ImageId, backend::View>> repacked_;  // inputs that are copied at the start
   std::vector<std::pair<ir::ImageId, backend::View>> deferred_;  // outputs that are copied into place at the end
@@ -75,6 +85,7 @@ class Executor {
   std::span<const double> uniforms_;
   uint64_t totals_ = 0;
   std::span<const std::shared_ptr<Check>> checks_;
+  std::set<size_t> unsettled_;  // the checks of loops that have reached their limit
   ObjectLists lists_;
   LaunchOperands operands_;
   std::vector<double> launch_uniforms_;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "ir/print.h"
+
 namespace dwell::runtime {
 namespace {
 
@@ -18,7 +20,7 @@ class Explainer {
 
   [[nodiscard]] std::string text() const {
     return text_ + fmt::format("total: {} launch{}, {} moved{}\n", launches_, launches_ == 1 ? "" : "es",
-                               megabytes(bytes_), open_count_ ? ", and the loops whose count is a $value" : "");
+                               megabytes(bytes_), open_count_ ? ", and the loops whose count is not known yet" : "");
   }
 
  private:
@@ -76,8 +78,9 @@ class Explainer {
   }
 
   void describe(const plan::Loop& loop, const std::string& indent, double times) {
-    const std::optional<int64_t> count = loop.head.count;
-    text_ += indent + (count ? fmt::format("repeat {} times:\n", *count) : "repeat, as often as a $value says:\n");
+    const std::optional<int64_t> count = loop.head.changed ? std::nullopt : loop.head.count;
+    const std::string_view open = loop.head.changed ? "until nothing changes" : "as often as a $value says";
+    text_ += indent + (count ? fmt::format("repeat {} times:\n", *count) : fmt::format("repeat, {}:\n", open));
     open_count_ = open_count_ || !count;
     if (count == 0) {
       text_ += indent + "  a copy\n";
@@ -85,12 +88,12 @@ class Explainer {
       bytes_ += times * 2 * bytes_of({loop.head.result});
     }
     int64_t left = count.value_or(0);
-    for (const plan::Stride& stride : loop.strides) {
-      const int64_t turns = left / stride.rounds;
-      left %= stride.rounds;
-      text_ += fmt::format("{}  {}{} round{} at once:\n", indent, count ? fmt::format("{} x ", turns) : "",
-                           stride.rounds, stride.rounds == 1 ? "" : "s");
-      steps(stride.steps, indent + "    ", times * static_cast<double>(turns));
+    for (const plan::Unrolled& body : loop.bodies) {
+      const int64_t turns = left / body.rounds;
+      left %= body.rounds;
+      text_ += fmt::format("{}  {}{} round{} at once:\n", indent, count ? fmt::format("{} x ", turns) : "", body.rounds,
+                           body.rounds == 1 ? "" : "s");
+      steps(body.steps, indent + "    ", times * static_cast<double>(turns));
     }
   }
 
@@ -122,6 +125,7 @@ std::string explain(const Variant& variant, std::span<const Shape> inputs, const
   explainer.steps(plan.steps, turns > 1 ? "  " : "", static_cast<double>(turns));
   text += explainer.text();
   if (with_source) {
+    text += "\n// ---- the graph\n" + to_string(variant.graph());
     plan::for_each_step<plan::PassStep>(plan.steps, [&](const plan::PassStep& step) {
       text +=
           fmt::format("\n// ---- pass {}: {}\n{}", step.number + 1, step.label, variant.generator().source(step.pass));

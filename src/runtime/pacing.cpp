@@ -27,4 +27,11 @@ void Pacer::before_step(backend::Device& device, backend::Queue& queue) {
   if (batches_[0]) await_interruptibly(*batches_[0]);
 }
 
+void Pacer::catch_up(backend::Device& device, backend::Queue& queue) {
+  if (device.shares_host_memory() || interrupt::flag() == nullptr) return;
+  if (!latest_) latest_ = device.make_event(backend::Event::Use::kOrdering);
+  queue.record(*latest_);
+  await_interruptibly(*latest_);
+}
+
 }  // namespace dwell::runtime

@@ -18,9 +18,13 @@ class Pacer {
   // Throws if the call is interrupted.
   void before_step(backend::Device& device, backend::Queue& queue);
 
+  // Comes before a wait for the queue, and takes the part of it that can be interrupted.
+  void catch_up(backend::Device& device, backend::Queue& queue);
+
  private:
   int64_t steps_ = 0;
   std::array<std::unique_ptr<backend::Event>, 2> batches_;  // the ends of the last two
+  std::unique_ptr<backend::Event> latest_;
 };
 
 }  // namespace dwell::runtime

@@ -108,6 +108,7 @@ void Run::warm_up(size_t placed) {
   history.reserve(context_.pool(), variant().state_shapes(inputs_));
   const int64_t workspace_bytes = variant().workspace_bytes(inputs_);
   const auto workspace = workspace_bytes > 0 ? std::optional(context_.pool().take(workspace_bytes)) : std::nullopt;
+  const auto alarms = Executor::take_alarms(context_.pool(), variant());
   instance_->numbers.reserve(variant().graph(), variant().totals_bytes(), context_.pool());
   if (variant().graph().checks.empty()) return;
   const std::lock_guard order(context_.order());

@@ -52,6 +52,15 @@ def test_explain_adds_source_on_request():
     assert len(printed(f"explain '{CAMERA}' - --raw 640x480:u8 --source")) > len(plain)
 
 
+def test_explain_prints_the_whole_graph_with_the_source():
+    pipeline = "repeat(stable) { erode(3) } | running_max | label | maximum"
+    text = printed(f"explain '{pipeline}' --input yx:48x64:u8 --source")
+    graph = text.split("// ---- the graph\n")[1].split("// ----")[0]
+    for words in ("= input", "= state:", "= repeat until", "  alarm v", "= primitive label", "greatest v", "check 0"):
+        assert words in graph
+    assert graph.strip().splitlines()[-1].startswith("outputs image")
+
+
 def test_explain_takes_an_array_in_place_of_a_file():
     text = printed("explain map(v/255) --input TYXC:8x24x32x3:u8:tcyx")
     assert "tyxc 8x24x32x3 u8" in text

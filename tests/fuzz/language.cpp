@@ -62,13 +62,15 @@ std::vector<std::string> names(const Pipeline& pipeline, const char* key) {
   return all;
 }
 
-// A few bytes may rightly ask for hours of work. Only a repeat whose count is a digit or a $value is run; the larger
-// values above are beyond a count's range.
+// A few bytes may rightly ask for hours of work. Only a repeat whose count or limit is a digit or a $value is run; the
+// larger values above are beyond a count's range.
 bool is_brief(std::string text) {
   std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
   int loops = 0;
   for (size_t at = text.find("repeat"); at != std::string::npos; at = text.find("repeat", at + 1)) {
-    const std::string rest = text.substr(at + std::size("repeat") - 1, 4) + "    ";
+    constexpr std::string_view kLimit = "stable, limit=";
+    std::string rest = text.substr(at + std::size("repeat") - 1, 4 + kLimit.size()) + "    ";
+    if (rest.compare(1, kLimit.size(), kLimit) == 0) rest.erase(1, kLimit.size());
     const bool small = rest[0] == '(' && (rest[1] == '$' ? rest[3] : rest[2]) == ')';
     if (!small || ++loops > 2) return false;
   }

@@ -60,6 +60,7 @@ def words() -> set[bytes]:
         " >> 1",
         "repeat(2) {",
         "repeat($n) {",
+        "repeat(stable, limit=9) {",
         ", type=",
         ", border=",
         "v(1, -1)",

@@ -51,6 +51,7 @@ REFUSED = {
     "erode(13, shape=disc, border=wrap)": "erode reads across",
     "bilateral(1, 9, border=wrap)": "bilateral reads across",
     "repeat($level) { erode(3) }": r"count of a repeat is a \$value",
+    "repeat(stable) { erode(3) }": r"repeat\(stable\) goes on until nothing changes",
     "flat_field(@dark, @flat)": "flat_field reads across",
     "level = otsu; threshold(level)": "otsu reads across",
     "label | objects": "label reads across",

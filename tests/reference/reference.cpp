@@ -1,6 +1,8 @@
 #include "reference/reference.h"
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 #include <stdexcept>
 #include <utility>
@@ -66,6 +68,28 @@ Value spread(Volume volume, int64_t depth) {
   return std::make_shared<Volume>(std::move(volume));
 }
 
+bool same_samples(const Volume& a, const Volume& b) {
+  const auto same = [](double p, double q) { return p == q || (std::isnan(p) && std::isnan(q)); };
+  return std::ranges::equal(a.slices, b.slices, [&](const Image& p, const Image& q) {
+    return std::ranges::equal(p.samples(), q.samples(), same);
+  });
+}
+
+Value repeat(const Stage& stage, Value value, const Scope& scope, const std::function<Value(const Value&)>& round) {
+  const Expression& count = stage.arguments.at(0).value;
+  if (count.kind != Expression::Kind::kWord || lower_case(count.text) != "stable") {
+    for (auto left = static_cast<int64_t>(constant(count, scope).value); left > 0; --left) value = round(value);
+    return value;
+  }
+  const double limit = stage.arguments.size() > 1 ? constant(stage.arguments[1].value, scope).value : 10000;
+  for (auto left = static_cast<int64_t>(limit); left > 0; --left) {
+    const Value before = std::exchange(value, round(value));
+    if (same_samples(*before, *value)) return value;
+  }
+  scope.fail();
+  return value;
+}
+
 // `scope` is a copy, so a block's names end with it.
 Value run_block(const std::vector<Statement>& block, const Value& entering, Scope scope,
                 std::map<std::string, Array>& outputs) {
@@ -76,8 +100,8 @@ Value run_block(const std::vector<Statement>& block, const Value& entering, Scop
       if (const Volume* named = scope.find_volume(stage.word)) {
         value = spread(*named, scope.find_volume("input")->depth());
       } else if (lower_case(stage.word) == "repeat") {
-        const auto count = static_cast<int64_t>(constant(stage.arguments.at(0).value, scope).value);
-        for (int64_t i = 0; i < count; ++i) value = run_block(stage.block, value, scope, outputs);
+        value =
+            repeat(stage, value, scope, [&](const Value& in) { return run_block(stage.block, in, scope, outputs); });
       } else {
         value = apply(stage, value, scope);
       }

@@ -190,6 +190,7 @@ std::vector<Row> form_rows() {
       {"repeat_changes_type_within", "repeat(3) { sobel(x) | map([v[1], v[0]] / 4) | convert(i16) }", {{kI16, 2}}},
       {"repeat_range_grows", "threshold(99) | convert(u16) | repeat(7) { box_sum(2, type=u16) }", {{kU8, 1}}},
       {"repeat_ignores_its_value", "repeat($n) { input | erode(2) }", {{kU8, 1}}},
+      {"repeat_stable", "erode(3) | repeat(stable) { dilate(3, BORDER) | map(min(v, input), type=u8) }", {{kU8, 1}}},
       {"repeat_twice", "output a = repeat(4) { erode(2) }; b = repeat($n) { dilate(2) }; map(b - a)", {{kU8, 1}}},
       {"long_chain",
        "gaussian(1) | median(3) | sobel(magnitude) | gaussian(1.5) | close(5) | box_mean(5) | convert(u16)"

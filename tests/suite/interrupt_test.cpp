@@ -33,5 +33,17 @@ TEST_F(Interrupt, TheCheckEndsACallWhoseFrameThenDoesNotCount) {
   EXPECT_EQ(result[0], 20);
 }
 
+TEST_F(Interrupt, TheCheckEndsALoopThatNeverSettles) {
+  const Pipeline pipeline(shared_context(), "repeat(stable, limit=2e9) { map(v > 99 ? 300 - v : v, type=u8) }");
+  int left = 2;
+  ASSERT_EQ(dwell_set_interrupt_check(reinterpret_cast<uintptr_t>(&count_down), reinterpret_cast<uintptr_t>(&left)),
+            DWELL_OK);
+  const auto process = [&](uint8_t sample) {
+    return dwell_process(pipeline.id(), DWELL_U8, 1, 1, 1, &sample, 1, 0, DWELL_U8, &sample, 1, 0);
+  };
+  EXPECT_EQ(process(100), DWELL_ERROR_INTERRUPTED);
+  EXPECT_EQ(process(255), DWELL_OK);
+}
+
 }  // namespace
 }  // namespace dwell::test
