@@ -117,6 +117,8 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
     call.line.step = static_cast<int>(instruction.step.width);
     call.line.mirrored = instruction.mirrored;
     call.line.channel = instruction.channel;
+    call.line.one_row = instruction.key.family == Family::kGather &&
+                        !compiled.program.planes[instruction.operands[1].plane].varies_along_x;
     call.line.count = static_cast<int>(call.operands.size());
     line_count += call.operands.size() + 1;
   }

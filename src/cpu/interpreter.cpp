@@ -123,6 +123,11 @@ Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
   running.line.out = &workspace_.pointers_[first_pointer + call.operands.size()];
   running.line.first_y = running.first_row = static_cast<int>(part.y0);
   running.end_row = static_cast<int>(part.y1);
+  if (const Plane* plane = results.empty() ? nullptr : &program_.planes[results.front()]) {
+    if (!plane->varies_along_y) running.end_row = running.first_row + 1;
+    if (plane->spread) running.spread = running.line.length;
+    if (!plane->varies_along_x) running.line.length = 1;
+  }
   running.first_steady = std::max(running.first_row, reach) + 1;
   running.end_steady = height_ - reach;
   const Instruction& instruction = *call.instruction;
@@ -164,14 +169,22 @@ void Interpreter::execute(const Call& call, Workspace::Running& running) {
     for (size_t i = 0; i < count; ++i) pointers[i] = resolve(call.operands[i], line.x, line.y);
     if (!merges) pointers[count] = sample(instruction.results.front(), line.x, line.y);
   }
+  // A row that the stores drop is needed only by a window, or by a later row.
+  if (program_.step.height > 1 && line.y % program_.step.height != 0 && running.lead == 0 &&
+      instruction.scratch == kAbsent && (merges || program_.planes[instruction.results.front()].varies_along_y))
+    return;
   if (instruction.key.family == Family::kMerge) {
     const Size step = instruction.step;
-    if (step.height > 1 && line.y % step.height != 0) return;
     const backend::View& image = launch_.outputs[instruction.image];
     pointers[count] = step == Size{1, 1} ? image.row(line.y) + line.x * image.strides.x
                                          : image.row(line.y / step.height) + line.x / step.width * image.strides.x;
   }
   call.routine(line);
+  if (running.spread == 0) return;
+  with_any_type(instruction.key.lane, [&](auto first) {
+    std::memcpy(&first, pointers[count], sizeof first);
+    std::fill_n(static_cast<decltype(first)*>(pointers[count]), running.spread, first);
+  });
 }
 
 // Inside the image, and round a wrapped border, pixels come in runs. Other borders give them one by one.

@@ -35,6 +35,7 @@ class Workspace {
     int lead;              // at step t it computes row t + lead
     int first_row, end_row;
     int first_steady, end_steady;  // rows at which no pointer meets a border, now or a row ago
+    int spread = 0;                // samples that take the value of the first
   };
 
   std::vector<CacheLine> lines_;

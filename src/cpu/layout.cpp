@@ -57,7 +57,7 @@ std::vector<size_t> find_depths(Program& program) {
     for (const PlaneId result : instruction.results) last_reader[result] = i;
     for (const Operand& operand : instruction.operands) {
       Plane& plane = program.planes[operand.plane];
-      if (!plane.uniform) plane.depth = std::max(plane.depth, plane.halo_y - halo_y + operand.reach_y() + 1);
+      if (plane.varies_along_y) plane.depth = std::max(plane.depth, plane.halo_y - halo_y + operand.reach_y() + 1);
       last_reader[operand.plane] = i;
     }
   }
@@ -82,10 +82,14 @@ void place_planes(Program& program, const std::vector<size_t>& last_reader) {
     if (plane.uniform) place(plane);
   }
   for (const Instruction& instruction : program.instructions) {
+    for (const PlaneId result : instruction.results) {
+      if (!program.planes[result].varies_along_y) place(program.planes[result]);
+    }
     if (instruction.scratch != kAbsent) place(program.planes[instruction.scratch]);
   }
   for (size_t i = 0; i < program.instructions.size(); ++i) {
     for (const PlaneId result : program.instructions[i].results) {
+      if (!program.planes[result].varies_along_y) continue;
       place(program.planes[result]);
       if (program.planes[result].depth == 1) leases.emplace(last_reader[result], &program.planes[result]);
     }
@@ -98,6 +102,7 @@ void place_planes(Program& program, const std::vector<size_t>& last_reader) {
 
 void lay_out(Program& program) {
   program.instructions = find_halos(program);
+  find_constant_lines(program);
   place_planes(program, find_depths(program));
   const auto columns_in = [&](size_t bytes) { return static_cast<int>(bytes / program.bytes_per_column); };
   const int narrowest = std::clamp(columns_in(kLargeCacheBytes), kOverrun, kNarrowestStrip);

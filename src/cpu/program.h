@@ -36,6 +36,9 @@ struct Plane {
   std::optional<Edge> pad{};            // what is written left and right of the image, `pad_columns` wide
 
   // From lay_out.
+  bool varies_along_x = true;  // or else only a line's first sample is computed,
+  bool spread = false;         // and this copies it to the rest
+  bool varies_along_y = true;  // or else only a tile's first line is computed
   int pad_columns = 0;
   int halo_x = 0;
   int halo_y = 0;  // at step t the plane's newest row is t + halo_y
@@ -113,6 +116,9 @@ Program select_instructions(const plan::Pass& pass);
 
 // Has a sum write small integers itself, where its one reader only narrows it to them.
 void narrow_sums(Program& program);
+
+// Finds the planes that are the same along an axis. It is a part of lay_out, and needs the halos.
+void find_constant_lines(Program& program);
 
 // Finds each plane's halo and depth, the width of a strip, and where the lines lie in a workspace.
 void lay_out(Program& program);

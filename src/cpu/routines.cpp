@@ -51,7 +51,9 @@ Routine find_move(const RoutineKey& key) {
   if (key.family == Family::kSplit || key.family == Family::kMerge) return find_interleaving<Bits>(key);
   if (key.family == Family::kConvert) return find_conversion<T>(key.other);
   if (key.family == Family::kTable) return single ? look_up<float, Entry> : look_up<double, Entry>;
-  if (key.family == Family::kGather) return single ? gather<float, Bits> : gather<double, Bits>;
+  if (key.family == Family::kGather && sizeof(T) == 4) return single ? gather<float> : gather<double>;
+  if (key.family == Family::kGather) return single ? gather_singly<float, uint64_t> : gather_singly<double, uint64_t>;
+  if (key.family == Family::kExtract) return find_extraction(key);
   return nullptr;
 }
 

@@ -55,9 +55,10 @@ struct Line {
   void* ahead = nullptr;
   int first_y = 0;
   const backend::View* table = nullptr;
-  int channel = 0;   // of the table
-  int channels = 1;  // of kSplit and kMerge
-  int step = 1;      // their lines have this many samples, or their pixels this many parts, for each of the other
+  bool one_row = false;  // of kGather: the first sample's row is that of all
+  int channel = 0;       // of the table; for kGather and kExtract, the first byte
+  int channels = 1;      // of kSplit and kMerge
+  int step = 1;          // their lines have this many samples, or their pixels this many parts, for each of the other
   bool mirrored = false;
   TallyTarget tally{};
 };
@@ -77,7 +78,8 @@ enum class Family {
   kParity,      // in[2 * (y & 1) + (x & 1)]
   kTable,       // an entry of type `lane` at an index of type `other`
   kByteTable,   // the same, for u8 at an index of u8; `weights` has kByteValues entries
-  kGather,      // a sample of type `lane` from `table`, at a column and a row of type `other`
+  kGather,      // 4 or 8 bytes of a pixel of `table`, at a column and a row of type `other`
+  kExtract,     // a short sample of type `other` from such a word, as it is or as f32
   kArithmetic,  // `op`; kX and kY too
   kTally,  // `measure` of in[0], or the sum of its products with in[1]. Unless `other` is f32, it holds a sum exactly.
 };

@@ -2,6 +2,7 @@
 // sums of them taken, in narrow lanes.
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "cpu/program.h"
@@ -294,13 +295,32 @@ class Selector {
         {.key = key, .operands = operands(node.operands, key.other), .image = node.index, .channel = node.channel});
   }
 
+  // Short samples share the word that they lie in. lay_out drops whichever of their two forms is not read.
   PlaneId gather(const Node& node) {
     const SampleType positions =
         ir::float_type(std::max(nodes_[node.operands[0]].precision, nodes_[node.operands[1]].precision));
-    return emit({.key = {.family = Family::kGather, .lane = pass_.inputs[node.index].type, .other = positions},
-                 .operands = operands(node.operands, positions),
-                 .image = node.index,
-                 .channel = node.channel});
+    const TypeInfo& sample = info(pass_.inputs[node.index].type);
+    const int byte = node.channel * sample.bytes;
+    const auto [word, added] = words_.try_emplace({node.index, node.operands, byte / 4}, 0);
+    if (added) {
+      word->second = emit({.key = {.family = Family::kGather,
+                                   .lane = sample.bytes < 4 ? SampleType::kU32 : sample.type,
+                                   .other = positions},
+                           .operands = operands(node.operands, positions),
+                           .image = node.index,
+                           .channel = byte / 4 * 4});
+    }
+    if (sample.bytes >= 4) return word->second;
+    const auto extract = [&, from = word->second](SampleType lane) {
+      return emit({.key = {.family = Family::kExtract, .lane = lane, .other = sample.type},
+                   .operands = {{from}},
+                   .channel = byte % 4});
+    };
+    const PlaneId own = extract(sample.type);
+    if (!sample.integer) return own;
+    const PlaneId real = extract(SampleType::kF32);
+    conversions_[{real, sample.type}] = own;
+    return real;
   }
 
   void tally(int index) {
@@ -376,6 +396,8 @@ class Selector {
   std::map<std::pair<NodeId, SampleType>, PlaneId> uniforms_;
   std::map<std::pair<NodeId, SampleType>, Operand> extensions_;
   std::map<std::pair<int, Displacement>, PlaneId> loads_;  // of channel 0, by input
+  std::map<std::tuple<int, std::vector<NodeId>, int>, PlaneId>
+      words_;  // gathered, by input, position and place in the pixel
 };
 
 }  // namespace

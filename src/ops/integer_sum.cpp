@@ -38,4 +38,13 @@ ImageId checked_i32(Lowering& lowering, ImageId sums) {
   return copy_stage(lowering, sums, SampleType::kI32);
 }
 
+// It lies on a tie or at least 1 / (2 * area) from one, so a small sum allows cheaper arithmetic than f64 division.
+NodeId mean_of_integers(StageBuilder& stage, NodeId sum, int64_t area, SampleType type) {
+  const auto divisor = static_cast<double>(area);
+  if (!info(type).integer || stage.range(sum).magnitude() >= 0x1p22)
+    return stage.apply(Op::kDivide, {sum, stage.constant(divisor)});
+  if (area % 2 == 0) return stage.apply_in(ir::Precision::kF32, Op::kDivide, {sum, stage.constant(divisor)});
+  return stage.apply_in(ir::Precision::kF32, Op::kMultiply, {sum, stage.constant(static_cast<float>(1 / divisor))});
+}
+
 }  // namespace dwell::ops

@@ -100,10 +100,29 @@ ir::ImageId Lowering::sized(Size size) {
 
 ir::ImageId Lowering::add_part(ir::ImageId whole, Size size, ir::HostFunction origin) {
   const ir::ImageId like = sized(size);
-  ir::Image part = image(whole);
-  part.sized_like = like;
-  part.part = {whole, add_uniforms(2, std::move(origin))};
-  return add_image(part);
+  return add_parts({whole, add_uniforms(2, std::move(origin))}, like);
+}
+
+// Each image that arithmetic computes the whole from gets the same part, so that a pass can compute no more than that.
+ir::ImageId Lowering::add_parts(const ir::Part& part, ir::ImageId like) {
+  const auto add = [&](ir::ImageId whole) {
+    ir::Image own = image(whole);
+    own.sized_like = like;
+    own.part = {whole, part.origin_uniform};
+    return add_image(own);
+  };
+  std::set sources{part.of};
+  for (auto entry = block_.rbegin(); entry != block_.rend() && graph_.images.size() < kMaxImages / 4; ++entry) {
+    const auto* stage = std::get_if<ir::Stage>(&*entry);
+    if (stage == nullptr || !sources.contains(stage->result) ||
+        std::ranges::any_of(stage->nodes, &ir::Node::reads_window))
+      continue;
+    for (const ir::Node& node : stage->nodes) {
+      if (node.op == ir::Op::kLoad && node.place.map.is_identity() && sources.insert(node.index).second)
+        add(node.index);
+    }
+  }
+  return add(part.of);
 }
 
 ir::ImageId Lowering::recall(PixelFormat format, ir::ImageId like) {
@@ -163,6 +182,18 @@ ir::ImageId Lowering::add_reorder(ir::ImageId image, Layout layout) {
                                     .reach = reach,
                                     .result = id,
                                     .label = reach ? "a change of order" : "a copy of i64"});
+  return id;
+}
+
+ir::ImageId Lowering::add_moves(const ir::Reorder& moves, std::vector<ir::ImageId> images) {
+  ir::Image all = blank(format(images.front()), images.front());
+  all.stack.depth = 0;
+  for (const ir::ImageId one : images) all.stack.depth += stack(one).depth;
+  if (all.stack.depth > kMaxSide)
+    refuse("the result would have {} slices, but {} is the most", all.stack.depth, kMaxSide);
+  const ir::ImageId id = add_image(all);
+  block_.emplace_back(
+      ir::Primitive{.method = moves, .inputs = std::move(images), .result = id, .label = std::string(name_)});
   return id;
 }
 

@@ -107,6 +107,9 @@ class Lowering {
   // A copy in `layout` that moves bytes, for what a stage cannot copy.
   ir::ImageId add_reorder(ir::ImageId image, Layout layout);
 
+  // The slices of `images` in a row, by moving bytes. They differ in nothing but their depth.
+  ir::ImageId add_moves(const ir::Reorder& moves, std::vector<ir::ImageId> images);
+
   // A check that fails if the stage whose result is `alarm` raises it.
   void add_alarm(ir::ImageId alarm, ir::ImageId spoils, std::string_view message);
 
@@ -137,6 +140,7 @@ class Lowering {
 
  private:
   ir::ImageId add_row(PixelFormat format, int64_t width, const ir::Range& range, ir::Table table);
+  ir::ImageId add_parts(const ir::Part& part, ir::ImageId like);
   int add_check(ir::ImageId spoils, std::string message);
   [[noreturn]] void refuse_stage(size_t limit, std::string_view what) const;
   [[noreturn]] void refuse_operations() const;

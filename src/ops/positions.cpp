@@ -33,12 +33,36 @@ Positions::Index Positions::folded(NodeId position, NodeId side, Border border) 
   return {clamped, border == Border::kConstant ? std::optional(apply(Op::kEqual, {clamped, position})) : std::nullopt};
 }
 
-NodeId Positions::read(ImageId image, int channel, const Index& x, const Index& y, NodeId fill) const {
-  const NodeId sample = stage_.gather(image, channel, x.place, y.place, x.inside && y.inside);
-  if (!x.present && !y.present) return sample;
-  const NodeId one = stage_.constant(1);
-  const NodeId present = stage_.apply(Op::kMultiply, {x.present.value_or(one), y.present.value_or(one)});
-  return stage_.apply_in(ir::precision_of(stage_.lowering().format(image).type), Op::kSelect, {present, sample, fill});
+NodeId read_at(StageBuilder& stage, ImageId image, int channel, const Positions::Index& x, const Positions::Index& y,
+               NodeId fill) {
+  const NodeId sample = stage.gather(image, channel, x.place, y.place, x.inside && y.inside);
+  const NodeId one = stage.constant(1);
+  const NodeId present = stage.apply(Op::kMultiply, {x.present.value_or(one), y.present.value_or(one)});
+  return picked(stage, present, sample, fill);
+}
+
+NodeId picked(StageBuilder& stage, NodeId condition, NodeId a, NodeId b) {
+  return stage.apply_in(std::max(stage.precision_of(a), stage.precision_of(b)), Op::kSelect, {condition, a, b});
+}
+
+NodeId single_number(StageBuilder& stage, const Term& term, std::string_view what) {
+  const Lowering& lowering = stage.lowering();
+  if (term.kind == Term::Kind::kNumber) return stage.number(term.number);
+  if (term.kind == Term::Kind::kApply && term.op != Op::kX && term.op != Op::kY) {
+    std::vector<NodeId> operands;
+    for (const Term& operand : term.operands) operands.push_back(single_number(stage, operand, what));
+    return stage.apply(term.op, std::move(operands));
+  }
+  if (term.kind != Term::Kind::kSample || term.dx != 0 || term.dy != 0 || term.dz != 0)
+    lang::fail_at(term.at, "{} must be one number for the whole image, such as a $value or a measurement", what);
+  const ImageId image = lowering.resolve(term.image, stage.input());
+  const int count = lowering.image(image).channels();
+  const int channel = term.channel.value_or(0);
+  if (lowering.size(image) != Size{1, 1} || channel >= count || (count > 1 && !term.channel)) {
+    lang::fail_at(term.at, "{} needs one channel of a 1x1 image, as in found[0], but this image is {}", what,
+                  to_string(lowering.shape(image)));
+  }
+  return count > kMaxChannels ? stage.element(image, 0, 0, 0, {.plane = channel}) : stage.element(image, 0, 0, channel);
 }
 
 NodeId blend(StageBuilder& stage, NodeId a, NodeId b, NodeId weight) {

@@ -30,13 +30,23 @@ class Positions {
   // What stands for a whole `position` along a side, as dwell::fold has it.
   [[nodiscard]] Index folded(NodeId position, NodeId side, Border border) const;
 
-  // `fill` counts only where the pixel is not present.
-  [[nodiscard]] NodeId read(ImageId image, int channel, const Index& x, const Index& y, NodeId fill = 0) const;
+  // The nearest number that the precision has.
+  [[nodiscard]] NodeId rounded(NodeId value) const { return stage_.store(value, ir::float_type(precision_)); }
 
  private:
   StageBuilder& stage_;
   ir::Precision precision_;
 };
+
+// `fill` counts only where the pixel is not present.
+NodeId read_at(StageBuilder& stage, ImageId image, int channel, const Positions::Index& x, const Positions::Index& y,
+               NodeId fill);
+
+// `a` where `condition` is 1 and `b` where it is 0, in no more precision than they have.
+NodeId picked(StageBuilder& stage, NodeId condition, NodeId a, NodeId b);
+
+// A term that is the same for all pixels of a slice: it may read 1x1 images. `what` names it in errors.
+NodeId single_number(StageBuilder& stage, const Term& term, std::string_view what);
 
 // The language's blend of two values that come from the samples of the stage's input, in the precision of those.
 NodeId blend(StageBuilder& stage, NodeId a, NodeId b, NodeId weight);

@@ -9,6 +9,16 @@
 
 namespace dwell::ops {
 
+// The argument size=[w, h] of the operator `name`, if it is given.
+inline std::optional<Size> size_argument(const Arguments& arguments, const std::string& name) {
+  if (!arguments.given("size")) return std::nullopt;
+  const Term list = arguments.term("size");
+  if (list.kind != Term::Kind::kList || list.operands.size() != 2)
+    lang::fail_at(list.at, "{}'s size must be [w, h]", name);
+  return Size{whole_number(list.operands[0], name + "'s width", 1, kMaxSide),
+              whole_number(list.operands[1], name + "'s height", 1, kMaxSide)};
+}
+
 // `image` itself, unless it has another type than the one that is asked for.
 inline ImageId as_type(Lowering& lowering, ImageId image, std::optional<SampleType> type) {
   return !type || *type == lowering.format(image).type ? image : copy_stage(lowering, image, type);
@@ -28,16 +38,12 @@ inline ImageId add_resample(Lowering& lowering, const ir::Resample& method, std:
                                 lowering.blank({type.value_or(own.type), own.channels}, like));
 }
 
-// A channel of a primitive's result, from its `inputs`.
-using Restatement = std::function<NodeId(StageBuilder& stage, std::span<const ImageId> inputs, int channel)>;
-
 // Lets the newest primitive fuse. Its stage is an f64 one, so that a uniform can be any position.
-inline void restate(Lowering& lowering, const Restatement& compute) {
+inline void restate(Lowering& lowering, const std::function<NodeId(StageBuilder& stage, int channel)>& compute) {
   lowering.restate_primitive([&](const ir::Primitive& primitive) {
     StageBuilder stage(lowering, primitive.inputs.front(), ir::Precision::kF64);
     stage.resize_like(primitive.result);
-    stage.finish_each(lowering.format(primitive.result).type,
-                      [&](int channel) { return compute(stage, primitive.inputs, channel); });
+    stage.finish_each(lowering.format(primitive.result).type, [&](int channel) { return compute(stage, channel); });
   });
 }
 

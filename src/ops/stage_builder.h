@@ -43,10 +43,12 @@ class StageBuilder {
   void along_z() { along_z_ = true; }
 
   [[nodiscard]] Size size() const { return lowering_.size(sized_like_); }
+  [[nodiscard]] ImageId input() const { return input_; }
   [[nodiscard]] Lowering& lowering() const { return lowering_; }
   [[nodiscard]] PixelFormat format() const { return lowering_.format(input_); }
   [[nodiscard]] ir::Precision precision() const { return precision_; }
   [[nodiscard]] SampleType float_type() const { return ir::float_type(precision_); }
+  [[nodiscard]] ir::Precision precision_of(NodeId node) const { return nodes_[node].precision; }
   [[nodiscard]] const ir::Range& range(NodeId node) const { return nodes_[node].range; }
 
   NodeId load(int channel) { return load(input_, channel); }

@@ -21,10 +21,9 @@ bool mixes_channels(const ir::Graph& graph, const ir::Stage& stage) {
   return std::ranges::any_of(stage.channels, [&](ir::NodeId node) { return loaded[node] != std::set{channel++}; });
 }
 
-bool moves_along(const ir::Resample& resample, Axis axis) {
-  const auto* orient = std::get_if<ir::Orient>(&resample.kind);
-  if (orient == nullptr) return std::holds_alternative<ir::Warp>(resample.kind);  // the rest change a length
-  return orient->transposed || (axis == Axis::kX ? orient->mirror_x : orient->mirror_y);
+// The other kinds change a length.
+bool moves_pixels(const ir::Resample& resample) {
+  return std::holds_alternative<ir::Orient>(resample.kind) || std::holds_alternative<ir::Warp>(resample.kind);
 }
 
 // Follows an image back to those that its samples come from. Tables, taps and single numbers are none of them.
@@ -66,8 +65,10 @@ class Ancestry {
 
   void visit(const ir::Primitive& primitive) {
     add(primitive.inputs.front());
+    if (const auto* moves = std::get_if<ir::Reorder>(&primitive.method))
+      disturbed = disturbed || (axis_ == Axis::kX && moves->mirror_x) || (axis_ == Axis::kY && moves->mirror_y);
     const auto* resample = std::get_if<ir::Resample>(&primitive.method);
-    disturbed = disturbed || (resample != nullptr && axis_ != Axis::kC && moves_along(*resample, axis_));
+    disturbed = disturbed || (resample != nullptr && axis_ != Axis::kC && moves_pixels(*resample));
   }
 
   void add(ir::ImageId image) { sources_.insert(graph_.whole(image)); }

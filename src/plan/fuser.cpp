@@ -49,6 +49,10 @@ bool tells_rows_apart(const ir::Graph& graph, const ir::Node& node) {
          node.op == Op::kPlane || node.op == Op::kFrame || node.op == Op::kZ || node.op == Op::kDepth;
 }
 
+bool tells_position_or_size(const ir::Operation& node) {
+  return node.traits().kind == ir::OpKind::kPosition || node.op == Op::kWidth || node.op == Op::kHeight;
+}
+
 bool has_few_planes(const ir::Image& image) { return image.layout == Layout::kPlanes && image.format.channels > 1; }
 
 // In a scan, a thread may read only the state that it wrote itself, and threads do not wait for each other.
@@ -101,8 +105,7 @@ std::optional<Fuser::Computed> Fuser::placement_of(const ir::Stage& stage) const
       return source != nullptr && source->sized_like == own.sized_like &&
              without_phase(node.place.map.then(source->map)) == own.map;
     }
-    return !node.reads_window() && node.traits().kind != ir::OpKind::kPosition && node.op != Op::kWidth &&
-           node.op != Op::kHeight;
+    return !node.reads_window() && !tells_position_or_size(node);
   };
   const bool starts_at_corner = own.map.x.before == 0 && own.map.y.before == 0;
   const bool able = starts_at_corner && has_short_steps(own.map) && !stage.measure;
@@ -111,13 +114,16 @@ std::optional<Fuser::Computed> Fuser::placement_of(const ir::Stage& stage) const
 
 // `read` has its operands' new ids. Nothing if the pass does not have that sample at hand.
 std::optional<ir::NodeId> Fuser::computed_value(const ir::Node& read, const Computed& reader) {
-  const Computed* source = source_of(read);
+  const std::optional<ir::Part>& part = graph_.images[read.index].part;
+  const auto found = computed_.find(part ? part->of : read.index);
+  const Computed* source = found != computed_.end() && !(part && found->second.has_window) ? &found->second : nullptr;
   const bool picks_plane = read.place.plane != ir::Place::kOwn;
   if (source == nullptr || source->measure || (read.op != Op::kLoad && read.op != Op::kGather) ||
       read.place.z != ir::Place::kOwn || (picks_plane && stack_.planes > 1))
     return std::nullopt;
   std::optional value = source->channels[picks_plane ? read.place.plane : read.channel];
   if (read.place.dz != 0) value = in_another_slice(*value, read.place);
+  if (value && part) value = in_part(*value, part->origin_uniform);
   if (!value) return std::nullopt;
   if (read.op == Op::kGather) return source->has_window ? std::nullopt : at_position(*value, read);
   const ir::IndexMap map = read.place.map.then(source->map);
@@ -160,6 +166,19 @@ std::optional<ir::NodeId> Fuser::in_another_slice(ir::NodeId value, const ir::Pl
   });
 }
 
+std::optional<ir::NodeId> Fuser::in_part(ir::NodeId value, int origin_uniform) {
+  return substituted(value, [&](ir::Operation node, const ir::Range& range) -> std::optional<ir::NodeId> {
+    if (tells_position_or_size(node) || !node.place.map.is_identity()) return std::nullopt;
+    if (node.op != Op::kLoad) return nodes_.add(std::move(node), range);
+    const auto same = std::ranges::find_if(graph_.images, [&](const ir::Image& image) {
+      return image.part && image.part->of == node.index && image.part->origin_uniform == origin_uniform;
+    });
+    if (same == graph_.images.end()) return std::nullopt;
+    node.index = static_cast<ir::ImageId>(same - graph_.images.begin());
+    return nodes_.add(std::move(node), range);
+  });
+}
+
 // A kernel knows only its own size, so a position can follow a map only where that is enough.
 std::optional<ir::NodeId> Fuser::through_map(ir::NodeId value, const ir::IndexMap& map, bool same_size) {
   return substituted(value, [&](ir::Operation node, const ir::Range& range) -> std::optional<ir::NodeId> {
@@ -170,7 +189,8 @@ std::optional<ir::NodeId> Fuser::through_map(ir::NodeId value, const ir::IndexMa
     const ir::NodeId id = nodes_.add(node, range);
     if (node.op != Op::kX && node.op != Op::kY) return id;
     const ir::AxisMap& axis = node.op == Op::kX ? map.x : map.y;
-    if (axis.before != 0) return std::nullopt;
+    // With a mirror and a step, `before` is 0 for only some sizes, and those should not have a plan of their own.
+    if (axis.before != 0 || (axis.mirrored && axis.step > 1)) return std::nullopt;
     const auto apply = [&](Op op, std::vector<ir::NodeId> operands) {
       return nodes_.apply(op, node.precision, std::move(operands));
     };
@@ -188,8 +208,7 @@ std::optional<ir::NodeId> Fuser::at_position(ir::NodeId value, const ir::Operati
   return substituted(value, [&](ir::Operation node, const ir::Range& range) -> std::optional<ir::NodeId> {
     if (node.op == Op::kX || node.op == Op::kY)
       return gather.inside ? std::optional(gather.operands[node.op == Op::kX ? 0 : 1]) : std::nullopt;
-    if (node.op == Op::kParity || node.op == Op::kWidth || node.op == Op::kHeight || !node.place.map.is_identity())
-      return std::nullopt;
+    if (tells_position_or_size(node) || !node.place.map.is_identity()) return std::nullopt;
     if (node.op == Op::kLoad) {
       node.op = Op::kGather;
       node.operands = gather.operands;

@@ -1,8 +1,8 @@
 // Joins stages into one pass: a stage's loads of an earlier stage's result become that stage's nodes.
 //
 // Where a stage reads that result at other places than its own, there are two ways. Arithmetic on single pixels is
-// computed again at those places, so the index map moves to the pass's loads. Windows are not: the pass keeps their
-// pixels, the stage is computed among those, and the map moves to its stores.
+// computed again at those places, so the index map, the crop or the gather moves to the pass's loads. Windows are not:
+// the pass keeps their pixels, the stage is computed among those, and the map moves to its stores.
 #pragma once
 
 #include <functional>
@@ -49,6 +49,7 @@ class Fuser {
   [[nodiscard]] std::optional<ir::NodeId> computed_value(const ir::Node& read, const Computed& reader);
   [[nodiscard]] std::optional<ir::NodeId> substituted(ir::NodeId value, const Substitute& substitute);
   [[nodiscard]] std::optional<ir::NodeId> in_another_slice(ir::NodeId value, const ir::Place& place);
+  [[nodiscard]] std::optional<ir::NodeId> in_part(ir::NodeId value, int origin_uniform);
   [[nodiscard]] std::optional<ir::NodeId> through_map(ir::NodeId value, const ir::IndexMap& map, bool same_size);
   [[nodiscard]] std::optional<ir::NodeId> at_position(ir::NodeId value, const ir::Operation& gather);
   [[nodiscard]] bool add_outputs(const std::vector<ir::ImageId>& outputs, std::span<const ir::NodeId> roots,

@@ -5,6 +5,7 @@ from counterpart import Check, Counterpart, Match
 from scipy import ndimage
 
 MATRIX = [[0.83, -0.41, 12.3], [0.37, 0.91, -20.6]]
+PAD_MODES = {"clamp": "edge", "mirror": "reflect", "symmetric": "symmetric", "wrap": "wrap"}
 GRID_MODES = {"constant": "grid-constant", "wrap": "grid-wrap"}
 
 
@@ -43,6 +44,28 @@ def transformed(order):
 
 COUNTERPARTS = {
     "crop": Counterpart("a NumPy slice", Match.EXACT, [Check("crop(5, 3, 100, 30)", lambda a: a[3:33, 5:105])]),
+    "pad": Counterpart(
+        "numpy.pad, and cv2.copyMakeBorder",
+        Match.EXACT,
+        [
+            Check("pad(3, top=70, value=9)", lambda a: np.pad(a, ((70, 3), (3, 3), (0, 0)), constant_values=9)),
+            *(
+                Check(
+                    f"pad(200, 1, border={border})", lambda a, mode=mode: np.pad(a, ((1, 1), (200, 200), (0, 0)), mode)
+                )
+                for border, mode in PAD_MODES.items()
+            ),
+        ],
+        "test_geometry.py",
+    ),
+    "join": Counterpart(
+        "numpy.concatenate",
+        Match.EXACT,
+        [
+            Check(f"b = flip(both); join(b, axis={name})", lambda a, k=axis: np.concatenate([a, a[::-1, ::-1]], k))
+            for axis, name in enumerate("yxc")
+        ],
+    ),
     "flip": Counterpart(
         "numpy.flip",
         Match.EXACT,

@@ -54,6 +54,13 @@ def test_a_tie_takes_the_later_pixel_as_in_scipy(dwell):
     assert np.array_equal(dwell.process("resize(33, 11, method=nearest)", IMAGE[:44]), wanted)
 
 
+def test_a_letterbox_is_opencvs(dwell):
+    cv2 = pytest.importorskip("cv2")
+    wanted = cv2.copyMakeBorder(cv2.resize(IMAGE, (40, 27)), 6, 7, 0, 0, cv2.BORDER_CONSTANT, value=(114, 100, 90))
+    got = dwell.process("resize(40, 27) | pad(size=[40, 40], value=[114, 100, 90])", IMAGE)
+    assert np.abs(got - wanted).max() <= 2e-3
+
+
 def test_bin_is_scikit_images(dwell):
     measure = pytest.importorskip("skimage.measure")
     image = IMAGE.astype(np.uint16)

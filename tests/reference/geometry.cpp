@@ -21,10 +21,88 @@ Shape result_shape(const Arguments& arguments, int64_t width, int64_t height) {
   return {arguments.type_or(arguments.input().type()), width, height, arguments.input().channels()};
 }
 
+// With the sample of each 1x1 image in its place.
+Expression measured(const Expression& expression, const Scope& scope) {
+  const bool picks = expression.kind == Expression::Kind::kChannel;
+  const Expression& word = picks ? expression.operands.at(0) : expression;
+  if (const Image* image = word.kind == Expression::Kind::kWord ? scope.find(word.text) : nullptr)
+    return {Expression::Kind::kNumber,
+            "",
+            {},
+            image->at(0, 0, picks ? static_cast<int>(expression.operands.at(1).number) : 0)};
+  Expression result = expression;
+  for (Expression& operand : result.operands) operand = measured(operand, scope);
+  return result;
+}
+
+Constant measured_argument(const Arguments& arguments, const std::string& name, int position) {
+  return constant(measured(arguments.get(name, position), arguments.scope()), arguments.scope());
+}
+
+bool reads_an_image(const Expression& expression, const Scope& scope) {
+  return (expression.kind == Expression::Kind::kWord && scope.find(expression.text) != nullptr) ||
+         std::ranges::any_of(expression.operands, [&](const Expression& one) { return reads_an_image(one, scope); });
+}
+
 Image crop(const Arguments& arguments) {
-  return region(arguments.input(), whole(arguments, "x", 0), whole(arguments, "y", 1), whole(arguments, "w", 2),
-                whole(arguments, "h", 3), {})
-      .stored(arguments.type_or(arguments.input().type()));
+  const Image& in = arguments.input();
+  const int64_t width = whole(arguments, "w", 2);
+  const int64_t height = whole(arguments, "h", 3);
+  const auto first = [&](const std::string& name, int position, int64_t room) -> int64_t {
+    if (!reads_an_image(arguments.get(name, position), arguments.scope())) return whole(arguments, name, position);
+    const double place = std::rint(measured_argument(arguments, name, position).value);
+    if (place >= 0 && place <= static_cast<double>(room)) return static_cast<int64_t>(place);
+    arguments.scope().fail();
+    return 0;
+  };
+  return region(in, first("x", 0, in.width() - width), first("y", 1, in.height() - height), width, height, {})
+      .stored(arguments.type_or(in.type()));
+}
+
+Image pad(const Arguments& arguments) {
+  const Image& in = arguments.input();
+  const double w = arguments.number_or("w", 0, 0);
+  const double h = arguments.number_or("h", arguments.is_signal() ? 0 : w, 1);
+  // What comes before the image, and the result's side.
+  const auto along = [&](int axis, const char* low, const char* high, double both, int64_t side) {
+    auto before = static_cast<int64_t>(arguments.number_or(low, both));
+    const auto after = static_cast<int64_t>(arguments.number_or(high, both));
+    if (arguments.find("size") == nullptr) return std::pair{before, before + side + after};
+    const auto total = static_cast<int64_t>(arguments.list("size", Arguments::kByName).items.at(axis).value);
+    if (arguments.find(low) == nullptr)
+      before = arguments.find(high) == nullptr ? (total - side) / 2 : total - side - after;
+    return std::pair{before, total};
+  };
+  const auto [left, width] = along(0, "left", "right", w, in.width());
+  const auto [top, height] = along(1, "top", "bottom", h, in.height());
+  const Shape shape = result_shape(arguments, width, height);
+  if (word_or(arguments, "border", "constant") != "constant")
+    return region(in, -left, -top, width, height, arguments.border()).stored(shape.type);
+  const Constant value =
+      arguments.find("value") == nullptr ? Constant{} : measured_argument(arguments, "value", Arguments::kByName);
+  return generate(shape, [&, x0 = left, y0 = top](int64_t x, int64_t y, int c) {
+    if (x >= x0 && x < x0 + in.width() && y >= y0 && y < y0 + in.height()) return in.at(x - x0, y - y0, c);
+    return value.items.empty() ? value.value : value.items.at(c).value;
+  });
+}
+
+// Not along z, which has no place among operators that work slice by slice.
+Image join(const Arguments& arguments) {
+  const Expression& given = arguments.get("images", 0);
+  const std::string axis = arguments.word("axis", 1);
+  Image all = arguments.input().stored(arguments.type_or(arguments.input().type()));
+  for (const Expression& name : given.kind == Expression::Kind::kList ? given.operands : std::vector{given}) {
+    const Image& next = *arguments.scope().find(name.text);
+    const Shape shape{all.type(), all.width() + (axis == "x" ? next.width() : 0),
+                      all.height() + (axis == "y" ? next.height() : 0),
+                      all.channels() + (axis == "c" ? next.channels() : 0)};
+    all = generate(shape, [&](int64_t x, int64_t y, int c) {
+      if (x < all.width() && y < all.height() && c < all.channels()) return all.at(x, y, c);
+      return next.at(x - (shape.width - next.width()), y - (shape.height - next.height()),
+                     c - (shape.channels - next.channels()));
+    });
+  }
+  return all;
 }
 
 Image flip(const Arguments& arguments) {
@@ -179,12 +257,15 @@ Image warp(const Arguments& arguments, int64_t width, int64_t height, const Posi
 
 Image affine(const Arguments& arguments) {
   std::array<double, 6> m{};
-  std::ranges::transform(flatten(arguments.list("matrix", 0)), m.begin(), &Constant::value);
+  const bool is_written_out = arguments.get("matrix", 0).kind != Expression::Kind::kWord;
+  const Constant given = is_written_out ? measured_argument(arguments, "matrix", 0) : arguments.list("matrix", 0);
+  std::ranges::transform(flatten(given), m.begin(), &Constant::value);
   if (word_or(arguments, "direction", "backward") == "forward") {
     const auto [a, b, c, d, e, f] = m;
     const double k = a * e - b * d;
     m = {e / k, -b / k, -(e / k * c + -b / k * f), -d / k, a / k, -(-d / k * c + a / k * f)};
   }
+  if (!std::ranges::all_of(m, [](double entry) { return std::isfinite(entry); })) arguments.scope().fail();
   const auto side = [&](int axis, int64_t own) {
     if (arguments.find("size") == nullptr) return own;
     return static_cast<int64_t>(arguments.list("size", Arguments::kByName).items.at(axis).value);
@@ -207,8 +288,8 @@ Image remap(const Arguments& arguments) {
 }  // namespace
 
 Operators geometry_operators() {
-  return {{"crop", crop}, {"flip", flip},     {"transpose", transpose}, {"rotate90", rotate90},
-          {"bin", bin},   {"resize", resize}, {"affine", affine},       {"remap", remap}};
+  return {{"crop", crop},     {"flip", flip},     {"transpose", transpose}, {"rotate90", rotate90}, {"bin", bin},
+          {"resize", resize}, {"affine", affine}, {"remap", remap},         {"pad", pad},           {"join", join}};
 }
 
 }  // namespace dwell::reference

@@ -125,7 +125,18 @@ TEST_F(Geometry, RefusesBadArgumentsByName) {
       {"resize(scale=0.01)", "turns a side of 40 into 0"},
       {"resize(scale=1e300)", "from 1 to 16777216"},
       {"affine([[1, 0], [0, 1]])", "two rows of three"},
-      {"affine(@matrix)", "two rows of three"},
+      {"crop(x, 0, 2, 2)", "crop's place must be one number"},
+      {"crop(0, centroid, 2, 2)", "needs one channel of a 1x1 image"},
+      {"pad", "pad takes amounts"},
+      {"pad(2, size=[50, 50])", "at most one side"},
+      {"pad(-1)", "pad's w is -1"},
+      {"pad(size=[50, 32], top=3)", "has 32 rows, but 33 are needed"},
+      {"pad(1, value=256)", "holds 0 to 255"},
+      {"pad(1, value=[1, 2])", "pad has 2 values"},
+      {"pad(1, value=3, border=wrap)", "value= needs border=constant"},
+      {"join(3, axis=x)", "an image or a list"},
+      {"a = map(v); join(a, axis=y)", "give type="},
+      {"join(input, axis=z)", "no z axis"},
       {"affine([[1, 2, 0], [2, 4, 0]], direction=forward)", "not singular"},
       {"affine([[1, 0, 1 / 0], [0, 1, 0]])", "must be finite"},
       {"affine([[1, 0, 0], [0, 1, 0]], size=9)", "affine's size must be [w, h]"},
@@ -141,7 +152,8 @@ TEST_F(Geometry, RefusesBadArgumentsByName) {
 }
 
 TEST_F(Geometry, AnOperandOfTheWrongSizeIsAnErrorOfShape) {
-  for (const std::string stage : {"map(v + half)", "flat_field(0, half)", "remap(v, half)", "objects(half)"}) {
+  for (const std::string stage :
+       {"map(v + half)", "flat_field(0, half)", "remap(v, half)", "objects(half)", "join(half, x)", "affine(half)"}) {
     EXPECT_EQ(status_of("half = bin(2); " + stage), DWELL_ERROR_SHAPE) << stage;
     EXPECT_THAT(message, testing::HasSubstr("is 20x15"));
   }
@@ -155,6 +167,20 @@ TEST_F(Geometry, RefusesBadValuesBeforeAnythingRuns) {
   EXPECT_EQ(status_of("flip(both) | affine([[$k, 0, 0], [0, 1, 0]], direction=forward)", {kU16, 4, 4, 3}, 0),
             DWELL_ERROR_ARGUMENT);
   EXPECT_EQ(shared_context().counter("launches"), launches);
+}
+
+TEST_F(Geometry, AMeasurementThatCannotBeUsedFailsTheRun) {
+  const std::vector<std::pair<const char*, const char*>> faults{
+      {"crop(maximum + 30.6, 0, 10, 10)", "x must be from 0 to 30, and y from 0 to 20"},
+      {"crop(0, maximum - 0.6, 10, 10) | resize(3, 3)", "leaves the 40x30 image"},
+      {"crop(0, maximum / minimum, 10, 10)", "leaves the 40x30 image"},
+      {"affine([[1, 0, 1 / maximum], [0, 1, 0]])", "not finite"},
+      {"m = crop(0, 0, 3, 2); affine(m, direction=forward)", "singular"}};
+  for (const auto& [text, words] : faults) {
+    EXPECT_EQ(status_of(text), DWELL_ERROR_RESULT) << text;
+    EXPECT_THAT(message, testing::HasSubstr(words));
+  }
+  EXPECT_EQ(status_of("crop(maximum + 30.5, maximum - 0.5, 10, 10)"), DWELL_OK);
 }
 
 TEST_F(Geometry, NewSizesAndValuesCompileNothing) {
@@ -201,6 +227,20 @@ TEST_F(Geometry, AveragesLongRowsAndColumns) {
   if (is_sample()) return;
   for (const int64_t height : {32'768, 70'001})
     EXPECT_TRUE(Trial("resize(1, 1, method=area)", Image({kU16, 2, height, 1}, 65535)).packed(shared_context()));
+}
+
+// A GPU shares such rectangles among a block's threads, and must still add floats in order.
+TEST_F(Geometry, AveragesTallAndWideRectangles) {
+  for (const Shape& shape : {Shape{kU8, 1040, 301, 1}, {kF32, 331, 1100, 1}, {kI16, 267, 130, 3}, {kF64, 130, 67, 2}}) {
+    const Image image = noise(shape, 1);
+    for (const char* size : {"1, 1", "7, 2", "400, 1", "3, 40", "33, 4"}) {
+      const Trial trial(std::string("resize(") + size + ", method=area)", image);
+      EXPECT_TRUE(trial.packed(shared_context()));
+      if (is_sample()) break;
+      EXPECT_TRUE(trial.on_views(shared_context(), 1));
+    }
+    if (is_sample() && shape.type == kF32) break;
+  }
 }
 
 TEST_F(Geometry, KeepsAFlatImageFlat) {

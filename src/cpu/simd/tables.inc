@@ -33,30 +33,77 @@ HWY_INLINE int32_t place_up_to(int32_t last, Index position) {
   return std::min(static_cast<int32_t>(position < kMaxSide ? position : kMaxSide), last);
 }
 
-// The offsets come from a loop of their own, which vectorises. That leaves two loads and a store for each sample.
-template <class Offset, class Index, class Sample>
-void gather_by(const Line& line) {
+// For any image. Of a word that would pass the end of its pixel, only the start is read.
+template <class Index, class Word>
+void gather_singly(const Line& line) {
   const backend::View& image = *line.table;
-  const Sample* samples = reinterpret_cast<const Sample*>(image.row(0)) + line.channel;
+  const Index* columns = operand<Index>(line, 0);
+  const Index* rows = operand<Index>(line, 1);
+  Word* HWY_RESTRICT out = static_cast<Word*>(line.out[0]);
   const auto last_column = static_cast<int32_t>(image.shape.size.width - 1);
   const auto last_row = static_cast<int32_t>(image.shape.size.height - 1);
-  const auto pitch = static_cast<Offset>(image.strides.y / sizeof(Sample));
-  const Offset channels = image.shape.format.channels;
-  for (int first = 0, length = line.length; first < length; first += kOverrun) {
-    const Index* columns = operand<Index>(line, 0) + first;
-    const Index* rows = operand<Index>(line, 1) + first;
-    Sample* HWY_RESTRICT out = static_cast<Sample*>(line.out[0]) + first;
-    std::array<Offset, kOverrun> offsets;
-    for (int i = 0; i < kOverrun; ++i)
-      offsets[i] = place_up_to(last_row, rows[i]) * pitch + place_up_to(last_column, columns[i]) * channels;
-    for (int i = 0, count = std::min(kOverrun, length - first); i < count; ++i) out[i] = samples[offsets[i]];
+  const int64_t pixel = image.shape.format.bytes();
+  const size_t bytes = sizeof(Word) == 8 ? 8 : std::min<size_t>(sizeof(Word), pixel - line.channel);
+  for (int i = 0, length = line.length; i < length; ++i) {
+    const std::byte* row = image.row(place_up_to(last_row, rows[line.one_row ? 0 : i]));
+    std::memcpy(out + i, row + place_up_to(last_column, columns[i]) * pixel + line.channel, bytes);
   }
 }
 
-template <class Index, class Sample>
+// A word that would pass the end of its row is read from further left, and shifted.
+template <class Index, bool kOneRow>
+void gather_words(const Line& line) {
+  const backend::View& image = *line.table;
+  const auto last_column = static_cast<int32_t>(image.shape.size.width - 1);
+  const auto last_row = static_cast<int32_t>(image.shape.size.height - 1);
+  const auto last_word = static_cast<int32_t>(image.shape.row_bytes() - 4);
+  const auto pitch = static_cast<int32_t>(image.strides.y);
+  const int32_t pixel = image.shape.format.bytes();
+  const int32_t start = line.channel;
+  const auto* words =
+      reinterpret_cast<const uint32_t*>(image.row(kOneRow ? place_up_to(last_row, *operand<Index>(line, 1)) : 0));
+  for (int first = 0, length = line.length; first < length; first += kOverrun) {
+    const Index* columns = operand<Index>(line, 0) + first;
+    const Index* rows = operand<Index>(line, 1) + first;
+    std::array<int32_t, kOverrun> offsets;
+    std::array<uint32_t, kOverrun> shifts;
+    for (int i = 0; i < kOverrun; ++i) {
+      const int32_t wanted = place_up_to(last_column, columns[i]) * pixel + start;
+      const int32_t taken = std::min(wanted, last_word);
+      offsets[i] = kOneRow ? taken : place_up_to(last_row, rows[i]) * pitch + taken;
+      shifts[i] = 8 * (wanted - taken);
+    }
+    for (int i = 0; i < kOverrun; i += kLanes<uint32_t>) {
+      store(hn::GatherOffset(Tag<uint32_t>{}, words, load(&offsets[i])) >> load(&shifts[i]),
+            static_cast<uint32_t*>(line.out[0]) + first + i);
+    }
+  }
+}
+
+template <class Index>
 void gather(const Line& line) {
-  const bool small = line.table->end() - line.table->address <= UINT32_MAX;
-  small ? gather_by<uint32_t, Index, Sample>(line) : gather_by<uint64_t, Index, Sample>(line);
+  const backend::View& image = *line.table;
+  const int64_t row = image.shape.row_bytes();
+  const int64_t span = row + (line.one_row ? 0 : (image.shape.size.height - 1) * image.strides.y);
+  if (row < 4 || span > INT32_MAX) return gather_singly<Index, uint32_t>(line);
+  line.one_row ? gather_words<Index, true>(line) : gather_words<Index, false>(line);
+}
+
+template <class Sample, class To>
+void extract(const Line& line) {
+  const uint32_t* HWY_RESTRICT words = operand<uint32_t>(line, 0);
+  To* HWY_RESTRICT out = static_cast<To*>(line.out[0]);
+  const int above = 32 - 8 * (line.channel + static_cast<int>(sizeof(Sample)));
+  using Whole = std::conditional_t<std::is_signed_v<Sample>, int32_t, uint32_t>;
+  for (int i = 0, length = round_up(line.length, kOverrun); i < length; ++i)
+    out[i] = static_cast<To>(static_cast<int32_t>(static_cast<Whole>(words[i] << above) >> (32 - 8 * sizeof(Sample))));
+}
+
+Routine find_extraction(const RoutineKey& key) {
+  const bool is_byte = info(key.other).bytes == 1;
+  if (key.lane == key.other) return is_byte ? extract<uint8_t, uint8_t> : extract<uint16_t, uint16_t>;
+  if (info(key.other).lowest < 0) return is_byte ? extract<int8_t, float> : extract<int16_t, float>;
+  return is_byte ? extract<uint8_t, float> : extract<uint16_t, float>;
 }
 
 // A shuffle looks among 16 bytes, and gives 0 for a negative index. Lowering the index by 16 for each further row of

@@ -27,7 +27,7 @@ constexpr double kTypicalBand = 96;    // rows
 constexpr double kTypicalSide = 2048;  // of an image
 constexpr double kTileSlowness = 2;    // a tile's instructions wait on barriers and on shared memory
 constexpr double kRunSlowness = 1.2;   // runs move single samples
-constexpr double kPrimitivesShare = 0.8;
+constexpr double kPrimitivesShare = 0.95;
 
 // Four blocks fit a multiprocessor up to 128 registers. Past the second limit, a thread would spill.
 constexpr int kRegisterBudget = 128;

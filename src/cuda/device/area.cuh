@@ -1,9 +1,29 @@
-// Kernels that add up weighted rectangles of samples of type T: large ones a warp at a time, and small ones a thread.
+// Kernels that add up weighted rectangles of samples of type T: a warp at a time, or small ones a thread.
 #pragma once
 
 #include "cuda/device/samples.cuh"
 
 namespace dwell::device {
+
+template <class T, int N>
+DWELL_INLINE auto sample_in(const Pixels<T, 1, N>& run, int i) {
+  if constexpr (sizeof(T) == 1) {
+    return static_cast<int>(__byte_perm(run.words[i / 4], 0, 0x4440 + i % 4));
+  } else if constexpr (sizeof(T) == 2) {
+    return static_cast<T>(run.words[i / 2] >> 16 * (i % 2));
+  } else {
+    return run.channel(0).v[i];
+  }
+}
+
+// The sample that a rectangle's weighted sum comes to.
+template <class T, class Out, int kChannels, bool kMean, bool kInRange = false>
+DWELL_INLINE Out finished(const sampling::AreaJob& job, double total, int x, int y, int channel) {
+  double value = job.divisor.divide(total);
+  if constexpr (kMean && kSame<T, double>)
+    value = sampling::keep_flat(value, job.source, kChannels, channel, job.spans[x], job.spans[job.result.width + y]);
+  return sampling::stored<Out, kInRange>(value);
+}
 
 // Adds the weighted rows from `y` on to the sums of N columns, with kBatch loads in flight for as long as can be.
 template <class T, bool kAligned, int kBatch, class Sum, int N>
@@ -20,15 +40,7 @@ DWELL_INLINE void add_down(const sampling::AreaJob& job, const sampling::Span& r
     for (int k = 0; k < kBatch; ++k) {
       const Sum weight = rows.weight(y + k, job.row_weight);
 #pragma unroll
-      for (int i = 0; i < N; ++i) {
-        if constexpr (sizeof(T) == 1) {
-          sums[i] += weight * static_cast<int>(__byte_perm(batch[k].words[i / 4], 0, 0x4440 + i % 4));
-        } else if constexpr (sizeof(T) == 2) {
-          sums[i] += weight * static_cast<T>(batch[k].words[i / 2] >> 16 * (i % 2));
-        } else {
-          sums[i] += weight * batch[k].channel(0).v[i];
-        }
-      }
+      for (int i = 0; i < N; ++i) sums[i] += weight * sample_in(batch[k], i);
     }
   }
   if constexpr (kBatch > 1) add_down<T, kAligned, kBatch / 2>(job, rows, y, first, sums);
@@ -78,7 +90,7 @@ DWELL_INLINE void shift_across(const sampling::AreaJob& job, const int* line, un
 }
 
 // A warp takes `detail` results of one row. Its lanes add up the columns under them with wide loads, and then each adds
-// a result's columns. Those fit one line, unless the warp has a single result, whose lanes then keep their totals.
+// a result's columns.
 template <class T, class Out, int kChannels, class Sum, class Total, bool kMean>
 DWELL_INLINE void area(const Tiled<sampling::AreaJob>& job) {
   constexpr int N = area_run(sizeof(Sum));
@@ -91,35 +103,22 @@ DWELL_INLINE void area(const Tiled<sampling::AreaJob>& job) {
   const int start = job.spans[x0].first * kChannels / N * N;
   const int end = (job.spans[x0 + results - 1].last + 1) * kChannels;
   Sum* line = reinterpret_cast<Sum*>(shared_memory()) + warp * area_line(sizeof(Sum));
-  Total total = 0;
+  sum_columns<T>(job, rows, start, end, job.source.width * kChannels, line);
+  __syncwarp();
+  Out* out = job.result.row<Out>(y) + x0 * kChannels;
+  if constexpr (sampling::kWhole<Sum>) {
+    if (job.shift != 0) return shift_across<kChannels>(job, line, x0 * job.across * kChannels - start, results, out);
+  }
 #pragma unroll 1
-  for (int first = start; first < end; first += kWarp * N) {
-    sum_columns<T>(job, rows, first, end, job.source.width * kChannels, line);
-    __syncwarp();
-    Out* out = job.result.row<Out>(y) + x0 * kChannels;
-    const bool finishes = first + kWarp * N >= end;
-    if constexpr (sampling::kWhole<Sum>) {
-      if (job.shift != 0 && first == start && finishes)
-        return shift_across<kChannels>(job, line, x0 * job.across * kChannels - start, results, out);
+  for (int i = static_cast<int>(threadIdx.x % kWarp); i < results * kChannels; i += kWarp) {
+    const sampling::Span columns = job.spans[x0 + i / kChannels];
+    Total total = 0;
+#pragma unroll 4
+    for (int x = columns.first; x <= columns.last; ++x) {
+      const unsigned place = x * kChannels + i % kChannels - start;
+      total += static_cast<Total>(columns.weight(x, job.column_weight)) * line[place + place / kWarp];
     }
-#pragma unroll 1
-    for (int i = static_cast<int>(threadIdx.x % kWarp); i < results * kChannels; i += kWarp) {
-      const sampling::Span columns = job.spans[x0 + i / kChannels];
-      const int channel = i % kChannels;
-      if (first == start) total = 0;
-      const int last = min(columns.last, (first + kWarp * N - 1 - channel) / kChannels);
-#pragma unroll 1
-      for (int x = max(columns.first, (first + kChannels - 1 - channel) / kChannels); x <= last; ++x) {
-        const unsigned place = x * kChannels + channel - first;
-        total += static_cast<Total>(columns.weight(x, job.column_weight)) * line[place + place / kWarp];
-      }
-      if (!finishes) continue;
-      double value = job.divisor.divide(static_cast<double>(total));
-      if constexpr (kMean && kSame<T, double>)
-        value = sampling::keep_flat(value, job.source, kChannels, channel, columns, rows);
-      out[i] = sampling::stored<Out>(value);
-    }
-    __syncwarp();
+    out[i] = finished<T, Out, kChannels, kMean>(job, static_cast<double>(total), x0 + i / kChannels, y, i % kChannels);
   }
 }
 
@@ -186,10 +185,9 @@ DWELL_INLINE void add_squares(const Tiled<sampling::AreaJob>& job) {
       Total total = 0;
 #pragma unroll
       for (int x = 0; x < kSide; ++x) total += static_cast<Total>(across[i][x]) * sums[i][x];
-      double value = job.divisor.divide(static_cast<double>(total));
-      if constexpr (kMean && kSame<T, double>)
-        value = sampling::keep_flat(value, job.source, kChannels, own.channel(i), job.spans[own.column(i)], rows);
-      results[i] = sampling::stored < Out, kMean && kSame < T, Out >> (value);
+      constexpr bool kInRange = kMean && kSame<T, Out>;
+      results[i] = finished<T, Out, kChannels, kMean, kInRange>(job, static_cast<double>(total), own.column(i), y,
+                                                                own.channel(i));
     }
     own.write(y, results);
   }

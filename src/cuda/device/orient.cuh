@@ -1,4 +1,4 @@
-// Flips and transposes. Threads move whole words, and put the pixels in order in registers.
+// Transposes. Threads move whole words, and put the pixels in order in registers.
 #pragma once
 
 #include "cuda/device/pixel_run.cuh"
@@ -6,34 +6,17 @@
 namespace dwell::device {
 
 // For what is left at the result's right and bottom, where a run does not fit.
-template <class T, int kChannels, bool kMirrorX, bool kMirrorY, bool kTransposed>
+template <class T, int kChannels, bool kMirrorX, bool kMirrorY>
 DWELL_INLINE void move_singly(const OrientJob& job, int x0, int y0, int columns, int rows) {
 #pragma unroll 1
   for (int y = y0; y < min(y0 + rows, job.result.height); ++y) {
 #pragma unroll 1
     for (int x = x0; x < min(x0 + columns, job.result.width); ++x) {
-      const long long column = kTransposed ? y : x;
-      const int row = kTransposed ? x : y;
-      const T* from = job.source.row<T>(kMirrorY ? job.source.height - 1 - row : row) +
-                      (kMirrorX ? job.source.width - 1 - column : column) * kChannels;
+      const long long column = kMirrorX ? job.source.width - 1 - y : y;
+      const T* from = job.source.row<T>(kMirrorY ? job.source.height - 1 - x : x) + column * kChannels;
       for (int c = 0; c < kChannels; ++c) job.result.row<T>(y)[static_cast<long long>(x) * kChannels + c] = from[c];
     }
   }
-}
-
-template <class T, int kChannels, bool kMirrorX, bool kMirrorY>
-DWELL_INLINE void flip(const Tiled<OrientJob>& job) {
-  constexpr int N = flip_run(sizeof(T) * kChannels);
-  using Run = PixelRun<T, kChannels, N>;
-  const int x = static_cast<int>(blockIdx.x % job.tiles_across * kOrientThreads + threadIdx.x) * N;
-  const int y = static_cast<int>(blockIdx.x / job.tiles_across);
-  const int width = job.result.width;
-  if (x + N > width) return move_singly<T, kChannels, kMirrorX, kMirrorY, false>(job, x, y, N, 1);
-  const int column = kMirrorX ? width - N - x : x;
-  typename Run::Row row[1];
-  Run::read(row, Run::aligned(job.source, column),
-            [&](int) { return Run::address(job.source, column, kMirrorY ? job.result.height - 1 - y : y); });
-  Run::write(kMirrorX ? Run::collect(row[0].words, [](int pixel) { return N - 1 - pixel; }) : row[0], job.result, x, y);
 }
 
 // Lanes run down the tile's cells to read and across them to write. Shared memory has a plane for each word of a cell.
@@ -75,7 +58,7 @@ DWELL_INLINE void transpose(const Tiled<OrientJob>& job) {
     const int x = x0 + fast * N;
     const int y = y0 + down * N;
     if (x + N > job.result.width || y + N > job.result.height) {
-      if constexpr (N > 1) move_singly<T, kChannels, kMirrorX, kMirrorY, true>(job, x, y, N, N);
+      if constexpr (N > 1) move_singly<T, kChannels, kMirrorX, kMirrorY>(job, x, y, N, N);
       continue;
     }
     unsigned cell[N * kWords];

@@ -18,6 +18,7 @@ template <class Job, class Visit>
 constexpr void for_each_pointer(Tiled<Job>& job, const Visit& visit) {
   visit(job.source.data, kFirstInput);
   visit(job.result.data, kResult);
+  if constexpr (requires { job.sums; }) visit(job.sums, kWorkspace);
   if constexpr (requires { job.xs; }) {
     visit(job.xs.data, kSecondInput);
     visit(job.ys.data, kLastInput);
@@ -29,12 +30,6 @@ struct OrientJob {
 };
 
 constexpr int kOrientThreads = 256;
-
-// A thread flips one run of pixels. It is whole words, and as near to 16 bytes as can be.
-constexpr int flip_run(int pixel_bytes) {
-  const int lane_bytes = pixel_bytes % 3 == 0 ? 12 : 16;
-  return pixel_bytes < lane_bytes ? lane_bytes / pixel_bytes : 1;
-}
 
 // A thread transposes square cells of pixels whose rows are whole words, and a block a square of those.
 constexpr int cell_side(int pixel_bytes) { return pixel_bytes % 4 == 0 ? 1 : (pixel_bytes % 2 == 0 ? 2 : 4); }
@@ -57,16 +52,24 @@ constexpr int square_words(int sample_bytes, int side) {
   return sample_bytes == 1 ? 1 : (sample_bytes == 2 ? (side < 4 ? 2 : 1) : (side < 4 ? 3 : 2));
 }
 
-// The small bins that a thread takes from one row of them. What it reads and writes of a row is whole words.
-constexpr int bin_run(int bytes_read, int bytes_written) {
-  int run = 1;
-  while (run * bytes_read < 16 || run * bytes_read % 4 != 0 || run * bytes_written % 4 != 0) run *= 2;
-  return run;
-}
-
 // A lane adds up 64 bytes' worth of columns. A warp's line of them has a gap after every 32, against bank conflicts.
 constexpr int area_run(int sum_bytes) { return 64 / sum_bytes; }
 constexpr int area_line(int sum_bytes) { return (kWarp + 1) * area_run(sum_bytes); }
+
+// Rectangles with a side this long are shared among the threads of a block.
+constexpr int kLongSide = 32;
+
+struct LargeAreaJob : sampling::AreaJob {
+  void* sums;  // of the source's columns, for each row of the result
+  bool tall;
+  int longest;  // columns under one result
+};
+
+// A thread has loads in flight for some rows of a run of samples, or for some columns.
+constexpr int kTallThreads = 256;
+constexpr int kTallRows = 4;
+constexpr int kWideColumns = 8;
+constexpr int tall_run(int sample_bytes, bool ordered) { return ordered ? 4 : 16 / sample_bytes; }
 
 // The pixels of one column that a thread warps.
 constexpr int warp_turns(int channels, int sample_bytes) { return channels == 1 && sample_bytes <= 4 ? 8 : 4; }

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "backend/moves.h"
 #include "backend/transfer.h"
 #include "cuda/device/reorder_layout.h"
 #include "cuda/procedure.h"
@@ -11,7 +12,7 @@ namespace {
 
 class ReorderProcedure final : public Procedure {
  public:
-  explicit ReorderProcedure(SampleType type) : sample_bytes_(info(type).bytes) {}
+  ReorderProcedure(const ir::Reorder& method, SampleType type) : method_(method), sample_bytes_(info(type).bytes) {}
 
   [[nodiscard]] std::string strategy() const override {
     return fmt::format("each block moves a tile of {} samples", device::kReorderTile);
@@ -24,11 +25,16 @@ class ReorderProcedure final : public Procedure {
   }
 
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
-    const backend::Transfer::Loops loops = backend::Transfer(launch.inputs[0], launch.outputs[0]).loops_for_tiles();
+    for (const auto& [from, to] : backend::copies_of(method_, launch)) copy(launcher, from, to);
+  }
+
+ private:
+  static void copy(const Launcher& launcher, const backend::View& from, const backend::View& to) {
+    const backend::Transfer::Loops loops = backend::Transfer(from, to).loops_for_tiles();
     const auto tile = backend::Transfer::tile_of(loops, device::kReorderTile);
     device::ReorderArguments arguments{};
-    arguments.from = reinterpret_cast<const unsigned char*>(launch.inputs[0].address);
-    arguments.to = reinterpret_cast<unsigned char*>(launch.outputs[0].address);
+    arguments.from = reinterpret_cast<const unsigned char*>(from.address);
+    arguments.to = reinterpret_cast<unsigned char*>(to.address);
     int64_t blocks = 1;
     for (size_t i = 0; i < loops.size(); ++i) {
       arguments.counts[i] = loops[i].count;
@@ -44,14 +50,14 @@ class ReorderProcedure final : public Procedure {
       launcher.launch(0, std::min<int64_t>(blocks - arguments.first_block, INT32_MAX), arguments);
   }
 
- private:
+  ir::Reorder method_;
   unsigned sample_bytes_;
 };
 
 }  // namespace
 
-std::unique_ptr<Procedure> make_procedure(const ir::Reorder& /*method*/, const plan::PrimitiveStep& step) {
-  return std::make_unique<ReorderProcedure>(step.result_format.type);
+std::unique_ptr<Procedure> make_procedure(const ir::Reorder& method, const plan::PrimitiveStep& step) {
+  return std::make_unique<ReorderProcedure>(method, step.result_format.type);
 }
 
 }  // namespace dwell::cuda

@@ -67,26 +67,18 @@ class Orienting final : public Resampling {
   Orienting(const ir::Orient& kind, const plan::PrimitiveStep& step) : Resampling(step), kind_(kind) {}
 
   [[nodiscard]] std::string strategy() const override {
-    return kind_.transposed ? fmt::format("tiles of {0}x{0} pixels, through shared memory", tile_side())
-                            : fmt::format("{} pixels a thread", device::flip_run(result().bytes()));
+    return fmt::format("tiles of {0}x{0} pixels, through shared memory", tile_side());
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override {
-    const std::string function =
-        fmt::format("{}<{}, {}, {}, {}>", kind_.transposed ? "transpose" : "flip", info(result().type).name,
-                    result().channels, kind_.mirror_x, kind_.mirror_y);
+    const std::string function = fmt::format("transpose<{}, {}, {}, {}>", info(result().type).name, result().channels,
+                                             kind_.mirror_x, kind_.mirror_y);
     return {kernel_source("orient.cuh", "Tiled<dwell::device::OrientJob>", function, device::kOrientThreads)};
   }
 
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
     const int bytes = result().bytes();
     const device::OrientJob job{backend::raster_of(launch.inputs[0]), backend::raster_of(launch.outputs[0])};
-    if (!kind_.transposed) {
-      return launch_tiles(launcher, job,
-                          {.whole = launch.size,
-                           .tile = {int64_t{device::kOrientThreads} * device::flip_run(bytes), 1},
-                           .threads = device::kOrientThreads});
-    }
     launch_tiles(launcher, job,
                  {.whole = launch.size,
                   .tile = {tile_side(), tile_side()},
@@ -142,29 +134,47 @@ class Averaging final : public Resampling {
   Averaging(const ir::Area& kind, const plan::PrimitiveStep& step) : Resampling(step), kind_(kind) {}
 
   [[nodiscard]] std::string strategy() const override {
-    return fmt::format("a warp sums down its columns, then across them in shared memory{}",
-                       kind_.bin ? "" : "; small rectangles take a thread each");
+    return fmt::format("a warp sums down its columns, then across them in shared memory; long rectangles take blocks{}",
+                       kind_.bins ? "" : ", and small ones a thread each");
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override {
     const std::string sums = fmt::format("{}, {}", kind_.narrow ? "int, long long" : "double, double", kind_.mean);
-    std::vector<std::string> all{source("area.cuh", "AreaJob", "area", sums)};
-    for (int side = 2; !kind_.bin && side <= device::kLargestSquare; ++side)
+    const auto large = [&](const std::string& function, int threads) {
+      return kernel_source("large_area.cuh", "Tiled<dwell::device::LargeAreaJob>", function, threads);
+    };
+    const std::string_view from = info(inputs().front().type).name;
+    const int channels = result().channels;
+    std::vector<std::string> all{
+        source("area.cuh", "AreaJob", "area", sums),
+        large(fmt::format("sum_down<{}, {}, {}>", from, channels, kind_.narrow ? "int" : "double"),
+              device::kTallThreads),
+        large(fmt::format("sum_across<{}, {}, {}, {}>", from, info(result().type).name, channels, sums),
+              kBlockThreads)};
+    for (int side = 2; !kind_.bins && side <= device::kLargestSquare; ++side)
       all.push_back(source("area.cuh", "AreaJob", "add_squares", fmt::format("{}, {}", sums, side)));
     return all;
   }
 
+  [[nodiscard]] int64_t workspace_bytes(Size input, Size result) const override {
+    return is_tall(input, result) ? result.height * input.width * inputs().front().channels * sum_bytes() : 0;
+  }
+
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
     const sampling::AreaJob job = backend::job_of(kind_, launch);
-    const int side = std::max({2, longest_span(job.across, job.column_weight),
-                               longest_span(static_cast<int>(launch.uniforms[ir::Area::kDown]), job.row_weight)});
-    if (!kind_.bin && side <= device::kLargestSquare) {
+    const device::LargeAreaJob large{job, reinterpret_cast<void*>(launch.workspace),
+                                     is_tall(launch.inputs[0].shape.size, launch.size),
+                                     longest_span(job.across, job.column_weight)};
+    if (large.tall) sum_down(launcher, large);
+    if (large.tall || large.longest >= device::kLongSide) return sum_across(launcher, large);
+    const int side =
+        std::max({2, large.longest, longest_span(static_cast<int>(launch.uniforms[ir::Area::kDown]), job.row_weight)});
+    if (!kind_.bins && side <= device::kLargestSquare) {
       Tiling tiling = by_samples(launch.size, device::square_words(sample_bytes(), side), device::kSquareRows);
-      tiling.kernel = side - 1;
+      tiling.kernel = kFirstSquares + side - 2;
       return launch_tiles(launcher, job, tiling);
     }
-    const int sum_bytes = kind_.narrow ? 4 : 8;
-    const int run = device::area_run(sum_bytes);
+    const int run = device::area_run(sum_bytes());
     const int channels = result().channels;
     // A line starts at a multiple of a lane's run, which wastes some of it unless the results fill it exactly.
     const bool fills = job.column_weight == 1 && kWarp * run % (job.across * channels) == 0;
@@ -174,45 +184,49 @@ class Averaging final : public Resampling {
                  {.whole = launch.size,
                   .tile = {results, kBlockWarps},
                   .detail = static_cast<int>(results),
-                  .shared_bytes = kBlockWarps * device::area_line(sum_bytes) * sum_bytes});
+                  .shared_bytes = kBlockWarps * device::area_line(sum_bytes()) * sum_bytes()});
   }
 
  private:
+  enum Kernel { kByWarps, kDown, kAcross, kFirstSquares };
+
+  [[nodiscard]] int sum_bytes() const { return kind_.narrow ? 4 : 8; }
+
+  static bool is_tall(Size input, Size result) { return input.height / result.height >= device::kLongSide; }
+
+  // Strips are as wide as leaves a block for each multiprocessor, or nearly.
+  void sum_down(const Launcher& launcher, const device::LargeAreaJob& job) const {
+    const int run = device::tall_run(info(inputs().front().type).bytes, !kind_.narrow);
+    const Size whole{int64_t{job.source.width} * result().channels, job.result.height};
+    unsigned lanes = std::min(kWarp, device::kTallThreads / run);
+    const auto is_wasteful = [&](int64_t columns) {
+      return columns / 2 >= whole.width ||
+             8 * divide_up(whole.width, columns) * whole.height < 7 * launcher.share_of(1);
+    };
+    while (lanes > 2 && is_wasteful(int64_t{lanes} * run)) lanes /= 2;
+    launch_tiles(launcher, job,
+                 {.whole = whole,
+                  .tile = {int64_t{lanes} * run, 1},
+                  .detail = std::countr_zero(lanes),
+                  .shared_bytes = device::kTallThreads * run * sum_bytes() * (kind_.narrow ? 1 : device::kTallRows),
+                  .threads = device::kTallThreads,
+                  .kernel = kDown});
+  }
+
+  void sum_across(const Launcher& launcher, const device::LargeAreaJob& job) const {
+    const unsigned lanes = std::min<unsigned>(std::bit_ceil<unsigned>(divide_up(job.longest, device::kWideColumns)),
+                                              kind_.narrow ? kBlockThreads : kWarp);
+    launch_tiles(launcher, job,
+                 {.whole = {int64_t{job.result.width} * job.result.height * result().channels, 1},
+                  .tile = {kBlockThreads / lanes, 1},
+                  .detail = std::countr_zero(lanes),
+                  .shared_bytes = 8 * kBlockThreads * (kind_.narrow ? 2 : device::kWideColumns + 1),
+                  .kernel = kAcross});
+  }
+
   static int longest_span(int weights, int whole) { return (weights + whole - 2) / whole + 1; }
 
   ir::Area kind_;
-};
-
-class Binning final : public Resampling {
- public:
-  Binning(const ir::Area& kind, const plan::PrimitiveStep& step) : Resampling(step), kind_(kind), bin_(*kind.bin) {}
-
-  // f64 samples are left out, since their mean needs more than their sum.
-  static bool suits(const ir::Area& kind, SampleType type) {
-    return kind.bin && std::max(kind.bin->width, kind.bin->height) <= device::kLargestSquare &&
-           type != SampleType::kF64;
-  }
-
-  [[nodiscard]] std::string strategy() const override { return fmt::format("{} bins a thread", bins()); }
-
-  [[nodiscard]] std::vector<std::string> sources() const override {
-    // f32 holds the sums of 8- and 16-bit samples exactly.
-    return {
-        source("bin.cuh", "AreaJob", "bin",
-               fmt::format("{}, {}, {}, {}", kind_.narrow ? "float" : "double", bin_.width, bin_.height, kind_.mean))};
-  }
-
-  void run(const Launcher& launcher, const backend::Launch& launch) const override {
-    launch_tiles(launcher, backend::job_of(kind_, launch), {launch.size, {kBlockThreads * bins(), 1}});
-  }
-
- private:
-  [[nodiscard]] int64_t bins() const {
-    return device::bin_run(static_cast<int>(bin_.width) * inputs().front().bytes(), result().bytes());
-  }
-
-  ir::Area kind_;
-  Size bin_;
 };
 
 class Warping final : public Resampling {
@@ -262,10 +276,7 @@ class Warping final : public Resampling {
 std::unique_ptr<Procedure> make_procedure(const ir::Resample& method, const plan::PrimitiveStep& step) {
   if (const auto* kind = std::get_if<ir::Orient>(&method.kind)) return std::make_unique<Orienting>(*kind, step);
   if (const auto* kind = std::get_if<ir::Scale>(&method.kind)) return std::make_unique<Scaling>(*kind, step);
-  if (const auto* kind = std::get_if<ir::Area>(&method.kind)) {
-    if (Binning::suits(*kind, step.input_formats.front().type)) return std::make_unique<Binning>(*kind, step);
-    return std::make_unique<Averaging>(*kind, step);
-  }
+  if (const auto* kind = std::get_if<ir::Area>(&method.kind)) return std::make_unique<Averaging>(*kind, step);
   return std::make_unique<Warping>(std::get<ir::Warp>(method.kind), step);
 }
 

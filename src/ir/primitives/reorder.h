@@ -4,6 +4,9 @@
 
 namespace dwell::ir {
 
-struct Reorder {};
+struct Reorder {
+  bool mirror_x = false;
+  bool mirror_y = false;
+};
 
 }  // namespace dwell::ir

@@ -2,7 +2,6 @@
 // arithmetic. A table has an entry for each of the result's columns, and then one for each of its rows.
 #pragma once
 
-#include <optional>
 #include <variant>
 
 #include "base/border.h"
@@ -10,7 +9,7 @@
 
 namespace dwell::ir {
 
-// The image is mirrored along its own axes first. The result has its format.
+// The image is mirrored along its own axes first. The result has its format. A primitive is always transposed.
 struct Orient {
   bool mirror_x = false;
   bool mirror_y = false;
@@ -40,8 +39,8 @@ struct Area {
   enum Uniform { kColumnWeight, kRowWeight, kAcross, kDown, kUniforms };
 
   bool mean = false;
-  bool narrow = false;        // i32 holds the sum of a rectangle's column, and f64 that of all of it
-  std::optional<Size> bin{};  // of every rectangle, where the text sets that
+  bool narrow = false;  // i32 holds the sum of a rectangle's column, and f64 that of all of it
+  bool bins = false;    // the text sets the rectangles' size, so none is small
 };
 
 // Reads at computed positions. With no further input the uniforms hold a matrix. Otherwise x is the first channel of

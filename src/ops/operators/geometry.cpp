@@ -1,11 +1,14 @@
 // crop, flip, rotate90 and transpose: pixels move, and keep their values.
+#include <array>
 #include <iterator>
 
+#include "ops/positions.h"
 #include "ops/resample.h"
 #include "ops/storage_types.h"
 
 namespace dwell::ops {
 
+std::vector<Operator> assembling_operators();
 std::vector<Operator> resize_operators();
 std::vector<Operator> warp_operators();
 
@@ -13,15 +16,48 @@ namespace {
 
 using Use = Parameter::Use;
 
+// At a place that only the device knows.
+ImageId gathered_crop(Lowering& lowering, ImageId input, const std::array<Term, 2>& corner, Size size,
+                      SampleType type) {
+  const Size whole = lowering.size(input);
+  const std::array<int64_t, 2> room{whole.width - size.width, whole.height - size.height};
+  const auto first = [&](StageBuilder& stage, size_t axis) {
+    const Positions exact(stage, ir::Precision::kF64);
+    const NodeId wanted = exact(Op::kRound, {single_number(stage, corner[axis], "crop's place")});
+    return exact.folded(wanted, exact.whole(room[axis] + 1), Border::kConstant);
+  };
+  StageBuilder stage(lowering, input, ir::Precision::kF64);
+  stage.resize_like(lowering.sized(size));
+  StageBuilder check = stage;
+  const Positions positions(stage, Positions::precision_for({whole}));
+  const NodeId x = positions(Op::kAdd, {positions(Op::kX), first(stage, 0).place});
+  const NodeId y = positions(Op::kAdd, {positions(Op::kY), first(stage, 1).place});
+  const ImageId result = stage.finish_each(type, [&](int channel) { return stage.gather(input, channel, x, y, true); });
+  const NodeId inside = check.apply(Op::kMultiply, {*first(check, 0).present, *first(check, 1).present});
+  check.finish_alarm(check.apply(Op::kEqual, {inside, check.constant(0)}), result,
+                     fmt::format("the measured place leaves the {} image; x must be from 0 to {}, and y from 0 to {}. "
+                                 "Clamp it, or pad the image first",
+                                 to_string(whole), room[0], room[1]));
+  return result;
+}
+
 Lower bind_crop(const Arguments& arguments) {
-  const Number x = arguments.whole_within("x", 0, kMaxSide - 1);
-  const Number y = arguments.whole_within("y", 0, kMaxSide - 1);
+  const auto place = [&](std::string_view name) {
+    Term term = arguments.term(name);
+    if (term.constant()) term.number = arguments.whole_within(name, 0, kMaxSide - 1);
+    return term;
+  };
+  const std::array corner{place("x"), place("y")};
   const Size size{arguments.whole("w", 1, kMaxSide), arguments.whole("h", 1, kMaxSide)};
-  return [x, y, size, type = arguments.type(), at = arguments.position("x")](Lowering& lowering, ImageId input) {
+  return [corner, size, type = arguments.type(), at = arguments.position("x")](Lowering& lowering, ImageId input) {
     const Size whole = lowering.size(input);
     if (size.width > whole.width || size.height > whole.height) {
       lowering.refuse("a {} crop is larger than the {} image", to_string(size), to_string(whole));
     }
+    if (!corner[0].constant() || !corner[1].constant())
+      return gathered_crop(lowering, input, corner, size, type.value_or(lowering.format(input).type));
+    const Number& x = corner[0].number;
+    const Number& y = corner[1].number;
     const bool fixed = x.literal() && y.literal();
     const auto origin = [=](Values values) {
       const Size room{whole.width - size.width, whole.height - size.height};
@@ -43,15 +79,17 @@ Lower bind_orient(const Arguments& arguments) {
   return [orient = kTurn(arguments), type = arguments.type()](Lowering& lowering, ImageId input) {
     if (!orient.mirror_x && !orient.mirror_y && !orient.transposed)
       return type ? copy_stage(lowering, input, type) : exact_copy(lowering, input);
-    if (!orient.transposed && lowering.format(input).type != SampleType::kI64) {
-      StageBuilder stage(lowering, input, type);
-      const ir::Place place{.map = {{.mirrored = orient.mirror_x}, {.mirrored = orient.mirror_y}}};
-      return stage.finish_each(type.value_or(stage.format().type),
-                               [&](int channel) { return stage.load(input, channel, place); });
+    if (orient.transposed) {
+      const Size size = lowering.size(input);
+      return as_type(lowering, add_resample(lowering, {orient}, {input}, {}, lowering.sized({size.height, size.width})),
+                     type);
     }
-    const Size size = lowering.size(input);
-    const ImageId like = orient.transposed ? lowering.sized({size.height, size.width}) : input;
-    return as_type(lowering, add_resample(lowering, {orient}, {input}, {}, like), type);
+    if (lowering.format(input).type == SampleType::kI64 && !lowering.holds_exactly(input))
+      return as_type(lowering, lowering.add_moves({orient.mirror_x, orient.mirror_y}, {input}), type);
+    StageBuilder stage(lowering, input, type);
+    const ir::Place place{.map = {{.mirrored = orient.mirror_x}, {.mirrored = orient.mirror_y}}};
+    return stage.finish_each(type.value_or(stage.format().type),
+                             [&](int channel) { return stage.load(input, channel, place); });
   };
 }
 
@@ -80,8 +118,8 @@ ir::Orient transposition(const Arguments& /*arguments*/) { return {.transposed =
 std::vector<Operator> geometry_operators() {
   std::vector<Operator> all{
       {"crop", "A rectangle of the image. Later stages read it where it lies.",
-       with_type({{"x", Use::kRequired, "whole number", "", "The first column."},
-                  {"y", Use::kRequired, "whole number", "", "The first row."},
+       with_type({{"x", Use::kRequired, "whole number", "", "The first column. It may be a measurement."},
+                  {"y", Use::kRequired, "whole number", "", "The first row. It may be a measurement."},
                   {"w", Use::kRequired, "whole number", "", "The result's width."},
                   {"h", Use::kRequired, "whole number", "", "The result's height."}}),
        bind_crop, kResampling},
@@ -103,7 +141,8 @@ std::vector<Operator> geometry_operators() {
        bind_orient<transposition>,
        {.sees_size = true, .needs_rows = true, .keeps_scale = true, .any_channels = true, .turn = transposition}},
   };
-  for (const auto family : {resize_operators, warp_operators}) std::ranges::move(family(), std::back_inserter(all));
+  for (const auto family : {resize_operators, warp_operators, assembling_operators})
+    std::ranges::move(family(), std::back_inserter(all));
   return all;
 }
 

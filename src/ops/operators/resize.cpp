@@ -52,9 +52,7 @@ class Grid {
     };
     const ImageId result = add_resample(lowering_, {ir::Scale{}}, {input, table(place)}, {}, like_);
     const Lines places = lines(SampleType::kF32, kPlaces, place);
-    restate(lowering_, [&](StageBuilder& stage, std::span<const ImageId> inputs, int channel) {
-      return places.read(stage, inputs.front(), channel, 0, 0);
-    });
+    restate(lowering_, [&](StageBuilder& stage, int channel) { return places.read(stage, channel, 0, 0); });
     return result;
   }
 
@@ -74,10 +72,10 @@ class Grid {
     const Lines places = lines(SampleType::kF32, kPlaces, round);
     const bool is_row = lowering_.is_signal(input);
     const Lines weights = lines(real, {0, 1, 0, false}, weight);
-    restate(lowering_, [&](StageBuilder& stage, std::span<const ImageId> inputs, int channel) {
+    restate(lowering_, [&](StageBuilder& stage, int channel) {
       const auto along_row = [&](int below) {
-        const NodeId left = places.read(stage, inputs.front(), channel, 0, below);
-        const NodeId right = places.read(stage, inputs.front(), channel, 1, below);
+        const NodeId left = places.read(stage, channel, 0, below);
+        const NodeId right = places.read(stage, channel, 1, below);
         return blend(stage, left, right, weights.column(stage, 0));
       };
       const NodeId upper = along_row(0);
@@ -88,7 +86,7 @@ class Grid {
     return result;
   }
 
-  [[nodiscard]] ImageId area(ImageId input, SampleType type, bool mean, std::optional<Size> bin = {}) const {
+  [[nodiscard]] ImageId area(ImageId input, SampleType type, bool mean, bool bins = false) const {
     const ImageId spans = table([](const Axis& axis, int64_t i) {
       const int64_t start = i * axis.step;
       const int64_t end = start + axis.step;
@@ -103,7 +101,7 @@ class Grid {
     const TypeInfo& from = info(lowering_.format(input).type);
     const bool narrow =
         from.integer && from.bytes <= 2 && down.step <= 1 << 15 && across.step * down.step <= int64_t{1} << 36;
-    return add_resample(lowering_, {ir::Area{mean, narrow, bin}}, {input, spans}, std::move(uniforms), like_, type);
+    return add_resample(lowering_, {ir::Area{mean, narrow, bins}}, {input, spans}, std::move(uniforms), like_, type);
   }
 
  private:
@@ -122,9 +120,9 @@ class Grid {
     }
 
     // Where channel `across` of the columns and channel `down` of the rows say.
-    [[nodiscard]] NodeId read(StageBuilder& stage, ImageId image, int channel, int across, int down) const {
+    [[nodiscard]] NodeId read(StageBuilder& stage, int channel, int across, int down) const {
       const NodeId x = column(stage, across);
-      return stage.gather(image, channel, x, row(stage, down), true);
+      return stage.gather(stage.input(), channel, x, row(stage, down), true);
     }
   };
 
@@ -202,6 +200,44 @@ Lower bind_resize(const Arguments& arguments) {
   };
 }
 
+// Each sample of a bin is a load through an index map.
+ImageId small_bins(Lowering& lowering, ImageId input, Size bin, bool mean, SampleType type) {
+  const Size size = lowering.size(input);
+  StageBuilder stage(lowering, input, ir::Precision::kF64);
+  stage.resize_like(lowering.sized({size.width / bin.width, size.height / bin.height}));
+  const auto along = [](int64_t side, int64_t step, int phase) {
+    return ir::AxisMap{.step = static_cast<int>(step), .phase = phase, .after = static_cast<int>(side % step)};
+  };
+  return stage.finish_each(type, [&](int channel) {
+    const auto sample = [&](int x, int y) {
+      return stage.load(input, channel, {.map = {along(size.width, bin.width, x), along(size.height, bin.height, y)}});
+    };
+    NodeId sum = stage.constant(0);
+    NodeId flat = stage.constant(1);
+    for (int x = 0; x < bin.width; ++x) {
+      NodeId column = stage.constant(0);
+      for (int y = 0; y < bin.height; ++y) {
+        column = stage.apply(Op::kAdd, {column, sample(x, y)});
+        if (x + y > 0) flat = stage.apply(Op::kMultiply, {flat, stage.apply(Op::kEqual, {sample(x, y), sample(0, 0)})});
+      }
+      sum = stage.apply(Op::kAdd, {sum, column});
+    }
+    if (!mean) return sum;
+    const int64_t area = bin.width * bin.height;
+    if (info(stage.format().type).integer) return mean_of_integers(stage, sum, area, type);
+    const NodeId quotient = stage.apply(Op::kDivide, {sum, stage.constant(static_cast<double>(area))});
+    return stage.format().type == SampleType::kF64 ? stage.apply(Op::kSelect, {flat, sample(0, 0), quotient})
+                                                   : quotient;
+  });
+}
+
+ImageId large_bins(Lowering& lowering, ImageId input, Size bin, bool mean, SampleType type) {
+  const Size size = lowering.size(input);
+  const Grid grid(lowering, {size.width, size.width / bin.width, bin.width, 1},
+                  {size.height, size.height / bin.height, bin.height, 1});
+  return grid.area(input, type, mean, true);
+}
+
 Lower bind_bin(const Arguments& arguments) {
   Sides sides{arguments.whole("w", 1, kMaxWindow)};
   if (arguments.given("h")) sides.height = arguments.whole("h", 1, kMaxWindow);
@@ -213,30 +249,12 @@ Lower bind_bin(const Arguments& arguments) {
     const TypeInfo& from = info(lowering.format(input).type);
     const SampleType result = type.value_or(mean || !from.integer ? from.type : sum_type(from.type));
     if (from.integer) require_exact_sum(lowering, from.type, bin.width * bin.height);
-    if (from.integer && from.bytes <= 2 && std::max(bin.width, bin.height) <= ir::AxisMap::kLongestStep) {
-      StageBuilder stage(lowering, input, ir::Precision::kF64);
-      stage.resize_like(lowering.sized({size.width / bin.width, size.height / bin.height}));
-      const auto along = [](int64_t side, int64_t step, int phase) {
-        return ir::AxisMap{.step = static_cast<int>(step), .phase = phase, .after = static_cast<int>(side % step)};
-      };
-      return stage.finish_each(result, [&](int channel) {
-        NodeId sum = stage.constant(0);
-        for (int i = 0; i < bin.width * bin.height; ++i) {
-          const ir::IndexMap map{along(size.width, bin.width, i / bin.height),
-                                 along(size.height, bin.height, i % bin.height)};
-          sum = stage.apply(Op::kAdd, {sum, stage.load(input, channel, {.map = map})});
-        }
-        return mean ? stage.apply(Op::kDivide, {sum, stage.constant(bin.width * bin.height)}) : sum;
-      });
-    }
-    const Grid grid(lowering, {size.width, size.width / bin.width, bin.width, 1},
-                    {size.height, size.height / bin.height, bin.height, 1});
-    if (from.integer && !mean && !type && may_overflow_i32(from.type, bin.width * bin.height))
-      return checked_i32(lowering, grid.area(input, SampleType::kF64, mean, bin));
-    const ImageId binned = grid.area(input, result, mean, bin);
+    const bool checked = from.integer && !mean && !type && may_overflow_i32(from.type, bin.width * bin.height);
+    const auto add = std::max(bin.width, bin.height) <= ir::AxisMap::kLongestStep ? small_bins : large_bins;
+    const ImageId binned = add(lowering, input, bin, mean, checked ? SampleType::kF64 : result);
     check_exact_sum(lowering, input, bin.width * bin.height, mean, binned);
     if (mean) lowering.origins().set(binned, lowering.origins().of(input));
-    return binned;
+    return checked ? checked_i32(lowering, binned) : binned;
   };
 }
 

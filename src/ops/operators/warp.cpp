@@ -1,9 +1,11 @@
 // affine and remap: each pixel of the result comes from a position that is computed for it.
+#include <array>
 #include <cmath>
 #include <numeric>
 
 #include "base/portable/sampling.h"
 #include "ops/fill.h"
+#include "ops/positions.h"
 #include "ops/resample.h"
 
 namespace dwell::ops {
@@ -13,43 +15,147 @@ using Use = Parameter::Use;
 
 constexpr Size kMatrixSize{3, 2};
 
+using Matrix = std::array<NodeId, 6>;
+using Position = std::array<NodeId, 2>;
+
 // How the image is read at a position.
 struct Sampler {
   explicit Sampler(const Arguments& arguments)
       : linear(arguments.choice("method") == 0), rule(arguments.border()), type(arguments.type()) {}
 
-  // `maps` or `matrix` gives the positions.
-  ImageId warp(Lowering& lowering, ImageId input, ImageId like, std::vector<ImageId> maps,
-               const std::vector<int>& matrix) const {
+  // The image whose precision is the stage's.
+  [[nodiscard]] ImageId source(Lowering& lowering, ImageId input) const {
+    return linear ? in_stage_precision(lowering, input, type) : input;
+  }
+
+  [[nodiscard]] Number fill(const Lowering& lowering, ImageId input) const {
     const SampleType own = lowering.format(input).type;
-    std::vector uniforms{lowering.add_uniform(stored_fill(lowering, rule, stage_precision(own, type), own))};
+    return stored_fill(lowering, rule, stage_precision(own, type), own);
+  }
+
+  // The result is sized like `like`. `locate` gives its positions, which `precision` holds. A primitive has them from
+  // `maps`, or else from the uniforms in `matrix`; with neither there is none.
+  ImageId warp(Lowering& lowering, ImageId input, ImageId like, std::vector<ImageId> maps,
+               const std::vector<int>& matrix, ir::Precision precision,
+               const std::function<Position(StageBuilder&)>& locate) const {
+    const SampleType own = lowering.format(input).type;
+    const Number outside = fill(lowering, input);
+    std::optional<Corners> corners;
+    const auto compute = [&](StageBuilder& stage, int channel) {
+      if (!corners) corners = corners_of(stage, locate(stage), precision, stage.store(stage.number(outside), own));
+      return corners->sample(stage, channel);
+    };
+    if (maps.empty() && matrix.empty()) {
+      StageBuilder stage(lowering, source(lowering, input), ir::Precision::kF64);
+      stage.resize_like(like);
+      return stage.finish_each(type.value_or(own), [&](int channel) { return compute(stage, channel); });
+    }
+    std::vector uniforms{lowering.add_uniform(outside)};
     uniforms.insert(uniforms.end(), matrix.begin(), matrix.end());
-    maps.insert(maps.begin(), linear ? in_stage_precision(lowering, input, type) : input);
-    return add_resample(lowering, {ir::Warp{linear, rule.border}}, std::move(maps), std::move(uniforms), like,
-                        type.value_or(own));
+    maps.insert(maps.begin(), source(lowering, input));
+    const ImageId result = add_resample(lowering, {ir::Warp{linear, rule.border}}, std::move(maps), std::move(uniforms),
+                                        like, type.value_or(own));
+    restate(lowering, compute);
+    return result;
   }
 
   bool linear;
   BorderRule rule;
   std::optional<SampleType> type;
+
+ private:
+  // Along one axis. Without a weight, the first is the nearest.
+  struct Between {
+    Positions::Index first;
+    Positions::Index second{};
+    std::optional<NodeId> weight{};
+  };
+
+  struct Corners {
+    Between x;
+    Between y;
+    NodeId fill;
+
+    NodeId sample(StageBuilder& stage, int channel) const {
+      const auto along = [&](const Positions::Index& row) {
+        const NodeId left = read_at(stage, stage.input(), channel, x.first, row, fill);
+        if (!x.weight) return left;
+        return blend(stage, left, read_at(stage, stage.input(), channel, x.second, row, fill), *x.weight);
+      };
+      const NodeId upper = along(y.first);
+      return y.weight ? blend(stage, upper, along(y.second), *y.weight) : upper;
+    }
+  };
+
+  Corners corners_of(StageBuilder& stage, const Position& position, ir::Precision precision, NodeId fill) const {
+    const Size size = stage.lowering().size(stage.input());
+    return {between(stage, position[0], precision, size.width), between(stage, position[1], precision, size.height),
+            fill};
+  }
+
+  Between between(StageBuilder& stage, NodeId position, ir::Precision precision, int64_t side) const {
+    constexpr double kScale = 1 << sampling::kPositionBits;
+    const ir::Precision blending = ir::precision_of(stage.format().type);
+    const Positions given(stage, linear ? std::max(precision, blending) : precision);
+    // f32 cannot tell far pixels apart, which matters only where they differ.
+    const bool repeats = rule.border != Border::kClamp && rule.border != Border::kConstant;
+    const Positions whole(
+        stage, repeats ? ir::Precision::kF64 : Positions::precision_for({stage.lowering().size(stage.input())}));
+    const NodeId length = whole.whole(side);
+    const auto index = [&](NodeId place) {
+      if (rule.border == Border::kClamp) return Positions::Index{.place = place, .inside = false};
+      return whole.folded(place, length, rule.border);
+    };
+    if (linear || rule.border != Border::kClamp) {
+      position = given(Op::kMax, {position, stage.constant(-sampling::kFarthest)});
+      position = given(Op::kMin, {position, stage.constant(sampling::kFarthest)});
+    }
+    if (stage.range(position).whole() && !linear) return {index(position)};
+    if (linear && blending == ir::Precision::kF32 && !stage.range(position).whole()) {
+      position = given(Op::kRound, {given(Op::kMultiply, {position, stage.constant(kScale)})});
+      position = given(Op::kMultiply, {position, stage.constant(1 / kScale)});
+    }
+    const NodeId below = given(Op::kFloor, {position});
+    const NodeId fraction = given(Op::kSubtract, {position, below});
+    const NodeId first = whole.rounded(below);
+    if (linear) {
+      return {index(first), index(whole(Op::kAdd, {first, stage.constant(1)})),
+              stage.store(fraction, ir::float_type(blending))};
+    }
+    // The least fraction that is rounded up to a half. Adding it to the position would not be exact.
+    return {index(whole(Op::kAdd, {first, given(Op::kLessEqual, {stage.constant(0.5 - 0.5 / kScale), fraction})}))};
+  }
 };
 
-std::vector<double> inverted(const std::vector<double>& m) {
-  const double determinant = m[0] * m[4] - m[1] * m[3];
-  const double a = m[4] / determinant;
-  const double b = -m[1] / determinant;
-  const double d = -m[3] / determinant;
-  const double e = m[0] / determinant;
-  return {a, b, -(a * m[2] + b * m[5]), d, e, -(d * m[2] + e * m[5])};
+// `apply` does arithmetic on numbers, or on nodes.
+template <class Entries, class Apply>
+Entries inverted(const Entries& m, const Apply& apply) {
+  const auto combined = [&](Op op, auto a, auto b, auto c, auto d) {
+    return apply(op, {apply(Op::kMultiply, {a, b}), apply(Op::kMultiply, {c, d})});
+  };
+  const auto determinant = combined(Op::kSubtract, m[0], m[4], m[1], m[3]);
+  const auto a = apply(Op::kDivide, {m[4], determinant});
+  const auto b = apply(Op::kDivide, {apply(Op::kNegate, {m[1]}), determinant});
+  const auto d = apply(Op::kDivide, {apply(Op::kNegate, {m[3]}), determinant});
+  const auto e = apply(Op::kDivide, {m[0], determinant});
+  return {a, b, apply(Op::kNegate, {combined(Op::kAdd, a, m[2], b, m[5])}),
+          d, e, apply(Op::kNegate, {combined(Op::kAdd, d, m[2], e, m[5])})};
+}
+
+double on_host(Op op, const std::vector<double>& operands) { return ir::evaluate(op, ir::Precision::kF64, operands); }
+
+Position transformed(StageBuilder& stage, const Matrix& m) {
+  const auto row = [&](size_t first) {
+    const NodeId rest =
+        stage.apply(Op::kAdd, {stage.apply(Op::kMultiply, {m[first + 1], stage.apply(Op::kY, {})}), m[first + 2]});
+    return stage.apply(Op::kAdd, {stage.apply(Op::kMultiply, {m[first], stage.apply(Op::kX, {})}), rest});
+  };
+  return {row(0), row(3)};
 }
 
 // The matrix that takes a result's position to the source's.
-ir::HostFunction bind_matrix(const Arguments& arguments) {
+ir::HostFunction bind_matrix(const Arguments& arguments, const Term& rows) {
   const Coefficients given = arguments.coefficients("matrix", Arguments::Form::kRows);
-  if (given.bound || given.size != kMatrixSize) {
-    lang::fail_at(given.at,
-                  "affine's matrix must be two rows of three numbers or $values, as in [[1, 0, 5], [0, 1, 0]]");
-  }
   const dwell_status status = given.literal() ? DWELL_ERROR_PIPELINE : DWELL_ERROR_ARGUMENT;
   const auto to_source = [status, at = given.at,
                           forward = arguments.choice("direction") == 1](const std::vector<double>& m) {
@@ -60,9 +166,9 @@ ir::HostFunction bind_matrix(const Arguments& arguments) {
                                  m[4], m[5], fault));
     };
     const std::vector<double> matrix = require_finite(m, "must be finite");
-    return forward ? require_finite(inverted(matrix), "direction=forward needs one that is not singular") : matrix;
+    return forward ? require_finite(inverted(matrix, on_host), "direction=forward needs one that is not singular")
+                   : matrix;
   };
-  const Term rows = arguments.term("matrix");
   const auto entry = [&](size_t index) { return rows.operands[index / 3].operands[index % 3]; };
   const auto check = [to_source](auto... entries) { return to_source({entries...}).front(); };
   arguments.check_when_set(Number::of(check, entry(0).number, entry(1).number, entry(2).number, entry(3).number,
@@ -71,43 +177,66 @@ ir::HostFunction bind_matrix(const Arguments& arguments) {
   return [given, to_source](Values values) { return to_source(given.compute(values)); };
 }
 
-std::optional<Size> size_of(const Arguments& arguments) {
-  if (!arguments.given("size")) return std::nullopt;
-  const Term list = arguments.term("size");
-  if (list.kind != Term::Kind::kList || list.operands.size() != 2)
-    lang::fail_at(list.at, "affine's size must be [w, h]");
-  return Size{whole_number(list.operands[0], "affine's width", 1, kMaxSide),
-              whole_number(list.operands[1], "affine's height", 1, kMaxSide)};
+// A matrix that only the device knows: an image, or rows with a measurement among them.
+Matrix measured_matrix(StageBuilder& stage, const Term& given, bool forward) {
+  const Lowering& lowering = stage.lowering();
+  Matrix m{};
+  for (int i = 0; std::cmp_less(i, m.size()); ++i) {
+    if (!given.is_image()) {
+      m[i] = single_number(stage, given.operands[i / 3].operands[i % 3], "an entry of affine's matrix");
+      continue;
+    }
+    const ImageId image = lowering.resolve(given.image, stage.input());
+    if (lowering.size(image) != kMatrixSize || lowering.image(image).channels() != 1) {
+      lang::throw_at(DWELL_ERROR_SHAPE, given.at,
+                     fmt::format("affine's matrix is {}, but must be two rows of three numbers: 3x2, with one channel",
+                                 to_string(lowering.shape(image))));
+    }
+    m[i] = stage.element(image, i % 3, i / 3, 0);
+  }
+  return forward ? inverted(m, Positions(stage, ir::Precision::kF64)) : m;
+}
+
+// An inverse is not finite if the matrix is not.
+void require_finite_matrix(Lowering& lowering, ImageId input, const Term& given, bool forward, ImageId result) {
+  StageBuilder check(lowering, input, ir::Precision::kF64);
+  check.resize_like(result);
+  NodeId zero = check.constant(0);
+  for (const NodeId entry : measured_matrix(check, given, forward))
+    zero = check.apply(Op::kAdd, {zero, check.apply(Op::kSubtract, {entry, entry})});
+  check.finish_alarm(check.apply(Op::kNotEqual, {zero, check.constant(0)}), result,
+                     forward ? "the matrix is singular, or not finite" : "the matrix is not finite");
 }
 
 Lower bind_affine(const Arguments& arguments) {
-  return [matrix = bind_matrix(arguments), size = size_of(arguments), sampler = Sampler(arguments)](Lowering& lowering,
-                                                                                                    ImageId input) {
-    std::vector<int> uniforms(kMatrixSize.width * kMatrixSize.height);
-    std::iota(uniforms.begin(), uniforms.end(), lowering.add_uniforms(uniforms.size(), matrix));
-    return sampler.warp(lowering, input, size ? lowering.sized(*size) : input, {}, uniforms);
+  const Term given = arguments.term("matrix");
+  const auto has = [](const Term& list, int64_t count) {
+    return list.kind == Term::Kind::kList && std::ssize(list.operands) == count;
   };
-}
-
-// A gather clamps by itself, so this one way of reading is a stage, which fuses with what computes the positions.
-ImageId gather_nearest(Lowering& lowering, ImageId input, const std::vector<ImageId>& maps, ir::Precision positions,
-                       std::optional<SampleType> type) {
-  StageBuilder stage(lowering, input, type);
-  stage.resize_like(maps.front());
-  const auto apply = [&](Op op, std::vector<NodeId> operands) {
-    return stage.apply_in(positions, op, std::move(operands));
+  const auto is_row = [&](const Term& row) { return has(row, kMatrixSize.width); };
+  if (!given.is_image() && !(has(given, kMatrixSize.height) && std::ranges::all_of(given.operands, is_row))) {
+    lang::fail_at(
+        given.at,
+        "affine's matrix must be two rows of three numbers, as in [[1, 0, 5], [0, 1, 0]], or an image of them");
+  }
+  // This marks a bound one as a matrix, whose size a bundle keeps.
+  if (given.is_image() && given.image.kind != ImageRef::Kind::kOwn)
+    static_cast<void>(arguments.coefficients("matrix", Arguments::Form::kRows));
+  return [given, matrix = given.constant() ? bind_matrix(arguments, given) : nullptr,
+          size = size_argument(arguments, "affine"), forward = arguments.choice("direction") == 1,
+          sampler = Sampler(arguments)](Lowering& lowering, ImageId input) {
+    std::vector<int> uniforms(matrix ? Matrix{}.size() : 0);
+    if (matrix) std::iota(uniforms.begin(), uniforms.end(), lowering.add_uniforms(uniforms.size(), matrix));
+    const auto locate = [&](StageBuilder& stage) {
+      Matrix m{};
+      for (size_t i = 0; i < uniforms.size(); ++i) m[i] = stage.add({.op = Op::kUniform, .index = uniforms[i]});
+      return transformed(stage, matrix ? m : measured_matrix(stage, given, forward));
+    };
+    const ImageId like = size ? lowering.sized(*size) : input;
+    const ImageId result = sampler.warp(lowering, input, like, {}, uniforms, ir::Precision::kF64, locate);
+    if (!matrix) require_finite_matrix(lowering, input, given, forward, result);
+    return result;
   };
-  // The least fraction that is rounded up to a half. Adding it to the position would not be exact.
-  const NodeId half = stage.constant(0.5 - 0.5 / (1 << sampling::kPositionBits));
-  const auto nearest = [&](NodeId position) {
-    if (stage.range(position).whole()) return position;
-    const NodeId below = apply(Op::kFloor, {position});
-    return apply(Op::kAdd, {below, apply(Op::kLessEqual, {half, apply(Op::kSubtract, {position, below})})});
-  };
-  const NodeId x = nearest(stage.load(maps.front(), 0));
-  const NodeId y = nearest(stage.load(maps.back(), lowering.format(maps.back()).channels - 1));
-  return stage.finish_each(type.value_or(stage.format().type),
-                           [&](int channel) { return stage.gather(input, channel, x, y); });
 }
 
 void check_maps(const Lowering& lowering, const std::vector<ImageId>& maps, const lang::Position& at) {
@@ -134,10 +263,14 @@ Lower bind_remap(const Arguments& arguments) {
     check_maps(lowering, maps, at);
     const ir::Precision positions =
         stage_precision(lowering.format(maps.front()).type, lowering.format(maps.back()).type);
-    if (!sampler.linear && sampler.rule.border == Border::kClamp)
-      return gather_nearest(lowering, input, maps, positions, sampler.type);
-    for (ImageId& map : maps) map = as_type(lowering, map, ir::float_type(positions));
-    return sampler.warp(lowering, input, maps.front(), maps, {});
+    // A gather is all that this way of reading takes, so it needs no primitive.
+    const bool plain = !sampler.linear && sampler.rule.border == Border::kClamp;
+    for (ImageId& map : maps)
+      map = plain ? map : in_usual_layout(lowering, as_type(lowering, map, ir::float_type(positions)));
+    return sampler.warp(
+        lowering, input, maps.front(), plain ? std::vector<ImageId>{} : maps, {}, positions, [&](StageBuilder& stage) {
+          return Position{stage.load(maps.front(), 0), stage.load(maps.back(), maps.size() == 1 ? 1 : 0)};
+        });
   };
 }
 
@@ -147,7 +280,8 @@ std::vector<Operator> warp_operators() {
   constexpr Parameter kMethod{"method", Use::kNamed, "linear|nearest", "linear", "How to read between pixels."};
   return {
       {"affine", "Turns, scales, shears and moves the image by a matrix.",
-       with_border({{"matrix", Use::kRequired, "rows", "", "[[a, b, c], [d, e, f]] gives ax + by + c and dx + ey + f."},
+       with_border({{"matrix", Use::kRequired, "list of rows, or image", "",
+                     "[[a, b, c], [d, e, f]] gives ax + by + c and dx + ey + f."},
                     {"size", Use::kNamed, "[w, h]", "the input's", "The result's size."},
                     kMethod,
                     {"direction", Use::kNamed, "backward|forward", "backward",
