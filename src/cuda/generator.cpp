@@ -19,7 +19,7 @@ constexpr int kFastHalvesCapability = 70;
 constexpr int kEarlyStartCapability = 90;  // as in follow_earlier_kernel
 
 // On a multiprocessor. Each ends in atomics, so there are only as many as keep memory busy.
-constexpr int kMostMeasuringBlocks = 4;
+constexpr int kMostMeasuringBlocks = 8;
 
 std::unique_ptr<Procedure> procedure_for(const plan::PrimitiveStep& step) {
   auto procedure = std::visit([&](const auto& method) { return make_procedure(method, step); }, step.method);

@@ -74,7 +74,8 @@ int64_t band_rows(const StripPlan& strips, int64_t rows, int64_t across, int64_t
   constexpr int64_t kRowsPerHaloRow = 12;
   const int64_t halo = strips.schedule.reach.up + strips.schedule.reach.down + strips.period - 1;
   const int64_t tallest = strips.measures ? device::kMostTalliedRows - strips.batch_rows : INT32_MAX;
-  const int64_t ample = strips.measures ? tallest / 2 : std::max<int64_t>(kRowsPerHaloRow * halo, strips.batch_rows);
+  const int64_t ample =
+      strips.measures && halo == 0 ? tallest / 2 : std::max<int64_t>(kRowsPerHaloRow * halo, strips.batch_rows);
   const int64_t waves = std::max<int64_t>(rows * across / (ample * resident_warps), 1);
   const int64_t bands = std::max<int64_t>(waves * resident_warps / across, 1);
   const int64_t least = std::min<int64_t>(divide_up(rows, bands), strips.short_band.value_or(tallest));
@@ -91,7 +92,7 @@ int64_t place_strips(const StripPlan& strips, const Rect& inner, int64_t slices,
   layout.end_group = static_cast<int>(inner.x1 / strips.pixels);
   layout.y0 = static_cast<int>(inner.y0);
   layout.y1 = static_cast<int>(inner.y1);
-  layout.strips = static_cast<int>(across);
+  layout.strips = device::Divider::by(static_cast<unsigned>(across));
   layout.band_rows = static_cast<int>(rows);
   return divide_up<int64_t>(across * divide_up(inner.height(), rows), kBlockWarps);
 }
@@ -161,7 +162,7 @@ Geometry place_side_by_side(const StripPlan& strips, const backend::Launch& laun
 }  // namespace
 
 int shared_bytes(const Design& design) {
-  const int64_t tallies = int64_t{design.tallies} * kBlockWarps * device::kTallyBytes;
+  const int64_t tallies = design.tally_bytes;
   if (design.runs) return std::max(design.runs->shared_bytes, static_cast<int>(tallies));
   const int64_t tables = design.strips ? 4 * std::ssize(design.strips->shared_tables) * device::kSharedEntries : 0;
   if (design.strips_do_all()) return static_cast<int>(tables);

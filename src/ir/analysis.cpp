@@ -34,6 +34,14 @@ Range fma_range(Precision precision, const Range& a, const Range& b, const Range
   return at_corners(Op::kFma, precision, {a, b, c}, std::min(a.step * b.step, c.step));
 }
 
+// A quotient that is not 0 is at least a step over the largest divisor, so it is a multiple of that number's last
+// place.
+Range quotient_range(Precision precision, const Range& a, const Range& b) {
+  if (!b.finite() || (b.low <= 0 && b.high >= 0)) return {};
+  const double units = (precision == Precision::kF32 ? kSingle : kDouble).units;
+  return at_corners(Op::kDivide, precision, {a, b}, std::ldexp(a.step / units, -std::ilogb(b.magnitude()) - 1));
+}
+
 Range taps_range(const Nodes& nodes, const Operation& taps) {
   Range sum = Range::exactly(0);
   for (size_t i = 1; i < taps.operands.size(); ++i) {
@@ -135,7 +143,7 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
       if (operation.operands[0] == operation.operands[1]) product.low = std::max(product.low, 0.0);
       return product;
     }
-    case Op::kDivide: return b.low > 0 || b.high < 0 ? at_corners(op, precision, {a, b}, 0) : Range{};
+    case Op::kDivide: return quotient_range(precision, a, b);
     case Op::kFma: return fma_range(precision, a, b, operand(2));
     case Op::kMin: return min_range(a, b);
     case Op::kMax: return negated(min_range(negated(a), negated(b)));

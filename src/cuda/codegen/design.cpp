@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "cuda/codegen/tally_writer.h"
@@ -87,12 +88,17 @@ Demand measure(const plan::Pass& pass, const Schedule& schedule, const std::vect
   Demand demand;
   std::map<std::pair<int, int>, PixelFormat> reads;               // by input and lag
   std::map<std::pair<NodeId, int>, std::pair<int, int>> widened;  // left and right, by node and lag
+  std::set<NodeId> kept;                                          // from before the first row
   for (size_t id = 0; id < nodes.size(); ++id) {
     const Node& node = nodes[id];
     const double words = words_of(forms[id]);
     const ir::Window window = node.reads_window() ? node.window : ir::Window{};
+    if (schedule.by_column[id]) continue;
+    for (const NodeId operand : node.operands) {
+      if (schedule.by_column[operand] && kept.insert(operand).second) demand.state_words += words_of(forms[operand]);
+    }
     for (const Instance& instance : schedule.instances[id]) {
-      demand.work += plan::work_of(nodes, node) * words;
+      demand.work += (divides_by_reciprocal(nodes, node) ? 3 : plan::work_of(nodes, node)) * words;
       demand.state_words += (instance.history + window.height - 1) * words;
       demand.longest_history = std::max(demand.longest_history, instance.history);
       if (node.op == Op::kLoad) reads[{node.index, instance.lag}] = pass.inputs[node.index];
@@ -150,12 +156,12 @@ struct Traffic {
 
 // Enough rows to keep memory busy. A history turns without moves when its length plus one divides them.
 int choose_batch_rows(const Demand& demand, const StripPlan& plan, int row_bytes) {
-  constexpr int kMostGathersInFlight = 32;  // each takes a register, however small its sample
-  const int bytes_in_flight = plan.measures ? 64 : (plan.streams ? 32 : 96);
+  constexpr int kMostGathers = 96;  // in a batch
+  const int bytes_in_flight = plan.streams ? 32 : 96;
   int rows = std::clamp(2 * bytes_in_flight / std::max(row_bytes, 1), plan.streams ? 1 : 2, 8);
   rows = std::min(rows, static_cast<int>(kMostLoopWork / (demand.work * plan.pixels)));
   if (!demand.gathers.empty())
-    rows = std::min(rows, kMostGathersInFlight / (static_cast<int>(demand.gathers.size()) * plan.pixels));
+    rows = std::min(rows, kMostGathers / (static_cast<int>(demand.gathers.size()) * plan.pixels));
   if (demand.longest_history == 2 && rows >= 3) rows = rows >= 6 ? 6 : 3;
   return std::max(rows / plan.period, 1) * plan.period;
 }
@@ -207,7 +213,7 @@ bool size_strip(const plan::Pass& pass, const Demand& demand, StripPlan& plan) {
   plan.batch_rows = choose_batch_rows(demand, plan, traffic.bytes);
   plan.registers = kBaseRegisters + demand.widest_halo + plan.batch_rows * traffic.bytes / 7 +
                    static_cast<int>((demand.state_words + std::min(demand.live_words, kMostLiveWords)) * pixels);
-  plan.registers += (plan.batch_rows + 1) * static_cast<int>(demand.gathers.size()) * pixels;  // samples and columns
+  plan.registers += static_cast<int>(demand.gathers.size()) * pixels;  // a row of them is in flight
   plan.registers += static_cast<int>(demand.row_words) * plan.batch_rows;
   if (plan.registers > kMostRegisters) return false;
   plan.work = demand.work + (2 * demand.shuffles + demand.row_work + traffic.work) / pixels;
@@ -229,7 +235,7 @@ std::vector<NodeId> find_shared_tables(const plan::Pass& pass) {
   return tables;
 }
 
-// With a `width`, they do the borders of slices that wide.
+// With a `width`, they are for slices that wide, and where they can they do the borders too.
 std::optional<StripPlan> plan_strips(const plan::Pass& pass, const Options& options,
                                      std::optional<int64_t> width = std::nullopt) {
   const auto has = [&](const auto& test) { return std::any_of(pass.nodes.begin(), pass.nodes.end(), test); };
@@ -237,7 +243,7 @@ std::optional<StripPlan> plan_strips(const plan::Pass& pass, const Options& opti
   if (!std::has_single_bit(static_cast<uint64_t>(pass.step.width * pass.step.height))) return std::nullopt;
   StripPlan plan;
   plan.schedule = make_schedule(pass);
-  if (width) {
+  if (width && !pass.is_scan() && !pass.measures() && !pass.moves_results()) {
     plan.borders = plan_borders(pass, plan.schedule);
     if (!plan.borders) return std::nullopt;
   }
@@ -256,8 +262,13 @@ std::optional<StripPlan> plan_strips(const plan::Pass& pass, const Options& opti
       plan.forms = choose_forms(pass, false);
       demand = measure(pass, plan.schedule, plan.forms);
     }
-    if (width.value_or(0) % plan.pixels != 0) continue;
-    if (size_strip(pass, demand, plan) && (!best || plan.cost < best->cost)) best = plan;
+    if (plan.borders && *width % plan.pixels != 0) continue;
+    if (!size_strip(pass, demand, plan)) continue;
+    if (width && !plan.borders) {  // a warp then stays within one slice
+      const int64_t warp_columns = int64_t{device::kWarp - plan.left_lanes - plan.right_lanes} * plan.pixels;
+      plan.cost *= static_cast<double>(round_up(*width, warp_columns)) / static_cast<double>(*width);
+    }
+    if (!best || plan.cost < best->cost) best = plan;
   }
   // Each block would fill the tables again.
   if (best && best->shared_tables.empty() && !best->measures) favour_memory(pass, *best);
@@ -297,8 +308,8 @@ Design design_kernel(const plan::Pass& pass, const Options& options) {
   double tallying = 0;  // a pixel at a time
   for (const plan::Tally& tally : plan::Tallies(pass).all) {
     tallying += form_of(pass.nodes, tally).work + (tally.measure.x && tally.measure.y ? 0 : kPerAtomic);
-    ++design.tallies;
   }
+  design.tally_bytes = TallyWriter(pass).shared_bytes();
   const double tile_work = kTileSlowness * design.tiles.work * tile_redundancy(design.tiles) + tallying;
   double cost = overlapped(tile_work, pass, kTileSlowness);
   if (design.strips) {
@@ -329,9 +340,12 @@ Design design_fitted_kernel(const plan::Pass& pass, const Options& options) {
   if (!pass.stack_width) return design;
   if (design.runs) {
     design.runs = plan_runs(pass, pass.stack_width).value_or(*design.runs);
-  } else if (design.strips && design.cost && !pass.is_scan() && !pass.measures() && !pass.moves_results()) {
+  } else if (design.strips && design.cost) {
     std::optional<StripPlan> strips = plan_strips(pass, options, pass.stack_width);
-    if (strips && strips->cost < kRimsWorth * design.strips->cost) return {{}, std::move(strips), {}, design.cost};
+    if (strips && !strips->borders)
+      design.strips = std::move(strips);
+    else if (strips && strips->cost < kRimsWorth * design.strips->cost)
+      return {{}, std::move(strips), {}, design.cost};
   }
   return design;
 }

@@ -43,8 +43,8 @@ struct Design {
   std::optional<StripPlan> strips;
   std::optional<RunPlan> runs;  // in place of both
   std::optional<double> cost;   // see plan::CostModel
-  int tallies = 0;
-  bool one_slice = false;  // so its images need no offsets, which take registers
+  int tally_bytes = 0;          // of shared memory
+  bool one_slice = false;       // so its images need no offsets, which take registers
 
   [[nodiscard]] bool strips_do_all() const { return strips && strips->borders; }
 };

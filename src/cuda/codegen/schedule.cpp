@@ -1,5 +1,6 @@
 #include "cuda/codegen/schedule.h"
 
+#include <algorithm>
 #include <set>
 
 namespace dwell::cuda {
@@ -23,6 +24,17 @@ std::vector<double> fresh_work(const ir::Nodes& nodes) {
   return work;
 }
 
+std::vector<bool> depend_on_x_alone(const ir::Nodes& nodes) {
+  std::vector<bool> alone;
+  for (const Node& node : nodes) {
+    const bool by_operands = node.arithmetic() || node.traits().kind == ir::OpKind::kLookUp;
+    const auto is_steady = [&](NodeId id) { return alone[id] || !nodes[id].varying; };
+    alone.push_back(node.op == ir::Op::kX ||
+                    (node.varying && by_operands && std::ranges::all_of(node.operands, is_steady)));
+  }
+  return alone;
+}
+
 }  // namespace
 
 size_t Schedule::serving(NodeId node, int lag) const {
@@ -33,11 +45,11 @@ size_t Schedule::serving(NodeId node, int lag) const {
 
 Schedule make_schedule(const plan::Pass& pass) {
   const ir::Nodes& nodes = pass.nodes;
-  Schedule schedule{std::vector<std::vector<Instance>>(nodes.size()), ir::reach_of(nodes)};
+  Schedule schedule{std::vector<std::vector<Instance>>(nodes.size()), depend_on_x_alone(nodes), ir::reach_of(nodes)};
   std::vector<std::set<int>> wanted(nodes.size());
   const auto want = [&](NodeId id, int lag) {
     const Offset source = see_through(nodes, id);
-    if (nodes[source.node].varying) wanted[source.node].insert(lag - source.dy);
+    if (nodes[source.node].varying) wanted[source.node].insert(schedule.by_column[source.node] ? 0 : lag - source.dy);
   };
   for (const NodeId root : pass.roots()) want(root, static_cast<int>(schedule.reach.down));
   const std::vector<double> work = fresh_work(nodes);

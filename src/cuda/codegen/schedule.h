@@ -16,7 +16,8 @@ struct Instance {
 struct Schedule {
   // For each node, by rising lag. A cheap value that is needed again much later is computed again.
   std::vector<std::vector<Instance>> instances;
-  ir::Reach reach;  // the outputs' lag is reach.down
+  std::vector<bool> by_column;  // for each node: it depends on x alone, so it is computed once, before the first row
+  ir::Reach reach;              // the outputs' lag is reach.down
 
   // The place in instances[node] of the one that serves `lag`.
   [[nodiscard]] size_t serving(ir::NodeId node, int lag) const;

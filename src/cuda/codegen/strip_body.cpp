@@ -154,6 +154,7 @@ class StripWriter {
 
   // v7 is node 7's newest row, v7_1 the one before; v7a is the node computed again.
   [[nodiscard]] std::string name(NodeId id, int lag) const {
+    if (plan_.schedule.by_column[id]) return fmt::format("v{}", id);
     const size_t place = plan_.schedule.serving(id, lag);
     const int age = lag - plan_.schedule.instances[id][place].lag;
     return fmt::format("v{}{}{}", id, std::string(place, 'a'), age == 0 ? "" : fmt::format("_{}", age));
@@ -161,7 +162,7 @@ class StripWriter {
 
   // Defines `variable` at its first use in the step.
   std::string define(std::string variable, const std::string& expression) {
-    if (defined_.insert(variable).second) step_.line("const auto {} = {};", variable, expression);
+    if (defined_.insert(variable).second) current_->line("const auto {} = {};", variable, expression);
     return variable;
   }
 
@@ -214,8 +215,10 @@ class StripWriter {
   void write_value(NodeId id, int lag) {
     const Node& node = nodes_[id];
     if (node.reads_window()) return write_window(id, lag);
+    current_ = plan_.schedule.by_column[id] ? &state_ : &step_;
     const std::string text = expression(id, lag);
-    step_.line("{}{} {} = {};", keeps_last_row(id) ? "" : "const ", type_name(plan_.forms[id]), name(id, lag), text);
+    std::exchange(current_, &step_)
+        ->line("{}{} {} = {};", keeps_last_row(id) ? "" : "const ", type_name(plan_.forms[id]), name(id, lag), text);
   }
 
   [[nodiscard]] bool keeps_last_row(NodeId id) const { return plan_.borders && plan_.borders->read_below.contains(id); }
@@ -267,6 +270,10 @@ class StripWriter {
 
   std::string look_up(const Node& node, int lag, Form form) {
     const NodeId index = node.operands[0];
+    if (nodes_[index].op == Op::kY) {
+      return fmt::format("{}({}.entry({}))", type_name(form), input_channel(pass_, node.index, node.channel),
+                         plus("t + row", -lag));
+    }
     if (is_small_look_up(pass_, node)) {
       return fmt::format("Floats::look_up(table{}_{}, {})", node.index, node.channel,
                          biased_value(index, lag, Form::kFloat));
@@ -353,9 +360,10 @@ class StripWriter {
   const ir::Nodes& nodes_;
   const StripPlan& plan_;
   TallyWriter tallies_{pass_};
-  Writer state_;  // before the loop
-  Writer reads_;  // at the top of a batch
-  Writer step_;   // for each row
+  Writer state_;              // before the loop
+  Writer reads_;              // at the top of a batch
+  Writer step_;               // for each row
+  Writer* current_ = &step_;  // takes what is defined
   std::set<std::string> defined_;
   std::map<Row, std::pair<int, int>> widths_;
 };

@@ -48,7 +48,14 @@ TallyForm form_of(const ir::Nodes& nodes, const plan::Tally& tally) {
     return {fmt::format("FirstExtreme<{}, {}>", kind == MeasureKind::kFirstLeast, nodes[tally.value].range.nan), 2, 3,
             12};
   }
-  return whole_sum(nodes, tally).value_or(TallyForm{"FloatSum", 4, (tally.factor ? 20.0 : 12.0) * words, 60});
+  if (std::optional<TallyForm> whole = whole_sum(nodes, tally)) return *whole;
+  const auto both_fit = [&](SampleType type) {
+    return nodes[tally.value].range.fits(type) && nodes[*tally.factor].range.fits(type);
+  };
+  if (tally.factor && words == 2 && (both_fit(SampleType::kI32) || both_fit(SampleType::kU32)))
+    return {both_fit(SampleType::kI32) ? "WideSum<Long>" : "WideSum<measure::Unsigned>", 4, 10, 16};
+  if (tally.factor && words == 2) return {"ProductSum", 8, 45, 120};
+  return {"FloatSum", 4, tally.factor || words == 2 ? 20.0 : 10.0, 60};
 }
 
 void TallyWriter::for_each(Span span, const std::function<void(size_t)>& function) const {
@@ -56,6 +63,18 @@ void TallyWriter::for_each(Span span, const std::function<void(size_t)>& functio
     const ir::Measure& measure = tallies_.all[i].measure;
     if (span == (!measure.x ? Span::kColumn : (!measure.y ? Span::kRow : Span::kSlice))) function(i);
   }
+}
+
+int TallyWriter::merged_bytes() const {
+  int words = 2;
+  for_each(Span::kSlice, [&](size_t i) { words = std::max(words, form_of(pass_.nodes, tallies_.all[i]).words); });
+  return 4 * words;
+}
+
+int TallyWriter::shared_bytes() const {
+  int slots = 0;
+  for_each(Span::kSlice, [&](size_t i) { slots += tallies_.all[i].measure.is_alarm() ? 0 : 1; });
+  return std::min(slots, device::kBlockWarps) * device::kBlockThreads * merged_bytes();
 }
 
 void TallyWriter::write_arguments(Writer& out) const {
@@ -94,10 +113,16 @@ void TallyWriter::write_commit(Writer& out) const {
     if (!tallies_.all[i].measure.is_alarm()) return merged.push_back(i);
     out.line("commit(tallies.tally{0}, tallies.totals{0}.at(0, 0));", i);
   });
-  if (!merged.empty()) out.line("__syncthreads();");
-  for (const size_t i : merged) out.line("share(tallies.tally{0}, tallies.totals{0}.at(0, 0), {0});", i);
-  if (!merged.empty()) out.line("__syncthreads();");
-  for (const size_t i : merged) out.line("commit_shared<Tally{0}>(tallies.totals{0}.at(0, 0), {0});", i);
+  for (size_t first = 0; first < merged.size(); first += device::kBlockWarps) {
+    const size_t count = std::min<size_t>(device::kBlockWarps, merged.size() - first);
+    out.line("__syncthreads();");
+    for (size_t slot = 0; slot < count; ++slot)
+      out.line("share<{}>(tallies.tally{}, {});", merged_bytes(), merged[first + slot], slot);
+    out.line("__syncthreads();");
+    for (size_t slot = 0; slot < count; ++slot)
+      out.line("commit_shared<{0}, Tally{1}>(tallies.totals{1}.at(0, 0), {2});", merged_bytes(), merged[first + slot],
+               slot);
+  }
   out.close();
 }
 
@@ -111,11 +136,10 @@ void TallyWriter::write_finish(Writer& out) const {
     const plan::Output& output = pass_.outputs[recipe.output];
     out.open("if (const auto& totals = tallies.totals{}; totals.finishes(slice, {}))", recipe.first, turn++);
     out.line("const Image result{0} = slice.of(a.out{0});", recipe.output);
-    out.line(
-        "const double value = measure::result_of<{}>(measure::Kind::k{}, totals.own(), tallies.totals{}.own(), {});",
-        std::max(tallies_.formats[recipe.first].digits, tallies_.formats[recipe.second].digits),
-        kKinds[static_cast<size_t>(recipe.kind)], recipe.second,
-        recipe.count ? fmt::format("tallies.totals{}.own().word(0)", *recipe.count) : "totals.pixels(a.layout)");
+    out.line("const double value = finished<{}>(measure::Kind::k{}, totals.own(), tallies.totals{}.own(), {});",
+             std::max(tallies_.formats[recipe.first].digits, tallies_.formats[recipe.second].digits),
+             kKinds[static_cast<size_t>(recipe.kind)], recipe.second,
+             recipe.count ? fmt::format("tallies.totals{}.own().word(0)", *recipe.count) : "totals.pixels(a.layout)");
     out.line("{}.sample(totals.x(), totals.y()) = measure::stored_as<{}>(value);",
              output_channel(pass_, recipe.output, recipe.channel), info(output.format.type).name);
     out.close();

@@ -30,6 +30,8 @@ class TallyWriter {
   [[nodiscard]] std::string_view parameter() const { return tallies_.all.empty() ? "" : ", Tallies& tallies"; }
   [[nodiscard]] std::string_view argument() const { return tallies_.all.empty() ? "" : ", tallies"; }
 
+  [[nodiscard]] int shared_bytes() const;
+
   void write_arguments(Writer& out) const;
   void write_types(Writer& out) const;  // and the functions that commit and finish
 
@@ -48,6 +50,7 @@ class TallyWriter {
 
   void for_each(Span span, const std::function<void(size_t)>& function) const;
   [[nodiscard]] std::string operands(size_t index, int pixels, std::string_view position, const Values& values) const;
+  [[nodiscard]] int merged_bytes() const;  // the most that a thread shares of one tally
   void write_commit(Writer& out) const;
   void write_finish(Writer& out) const;
 

@@ -1,11 +1,13 @@
 #include "cuda/codegen/writer.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 #include <vector>
 
 #include "base/text.h"
+#include "ir/evaluate.h"
 
 namespace dwell::cuda {
 namespace {
@@ -90,6 +92,14 @@ std::string output_channel(const plan::Pass& pass, int slot, int channel) {
   return channel_of(pass.outputs[slot].format, pass.outputs[slot].mirrored, channel, "result", slot);
 }
 
+// Well inside the range where nothing overflows or underflows.
+bool divides_by_reciprocal(const ir::Nodes& nodes, const Node& node) {
+  if (node.op != Op::kDivide || nodes[node.operands[1]].op != Op::kConstant) return false;
+  const ir::Range& a = nodes[node.operands[0]].range;
+  const double b = std::abs(nodes[node.operands[1]].constant());
+  return a.finite() && a.step >= 0x1p-70 && a.magnitude() <= 0x1p70 && b >= 0x1p-30 && b <= 0x1p30;
+}
+
 std::string arithmetic(const ir::Nodes& nodes, const Node& node, std::span<const std::string> operands) {
   const ir::Range& last = nodes[node.operands.back()].range;
   if (node.op == Op::kNarrow) return operands[0];
@@ -97,6 +107,10 @@ std::string arithmetic(const ir::Nodes& nodes, const Node& node, std::span<const
   if (node.op == Op::kAdd) return join(operands, " + ");
   if (node.op == Op::kSubtract) return join(operands, " - ");
   if (node.op == Op::kMultiply) return join(operands, " * ");
+  if (divides_by_reciprocal(nodes, node)) {
+    const double reciprocal = ir::evaluate(Op::kDivide, node.precision, std::array{1.0, last.low});
+    return fmt::format("divide({}, {})", join(operands, ", "), literal(reciprocal, node.precision));
+  }
   if (node.op == Op::kDivide && (last.low > 0 || last.high < 0)) return join(operands, " / ");
   return fmt::format("{}({})", node.traits().name, join(operands, ", "));
 }
@@ -104,8 +118,13 @@ std::string arithmetic(const ir::Nodes& nodes, const Node& node, std::span<const
 std::string clamped(const ir::Nodes& nodes, const Node& store, std::string value) {
   const ir::StoreSteps steps = ir::store_steps(nodes[store.operands[0]].range, store.type);
   if (steps.zero_nan) value = "zero_nan(" + value + ")";
-  if (steps.raise) value = fmt::format("max({}, {})", value, literal(info(store.type).lowest, store.precision));
-  if (steps.lower) value = fmt::format("min({}, {})", value, literal(info(store.type).highest, store.precision));
+  const bool wide = store.precision == Precision::kF64;  // and `greater` gives its second operand for NaN
+  if (steps.raise)
+    value =
+        fmt::format("{}({}, {})", wide ? "greater" : "max", value, literal(info(store.type).lowest, store.precision));
+  if (steps.lower)
+    value =
+        fmt::format("{}({}, {})", wide ? "lesser" : "min", value, literal(info(store.type).highest, store.precision));
   return value;
 }
 

@@ -7,14 +7,6 @@
 
 namespace dwell::device {
 
-struct Division {
-  unsigned quotient, rest;
-
-  DWELL_INLINE Division(unsigned number, const Divider& by)
-      : quotient(static_cast<unsigned>(static_cast<unsigned long long>(number) * by.factor >> by.shift)),
-        rest(number - quotient * by.divisor) {}
-};
-
 template <int N, bool kStreams>
 class BorderStrip : public StripRows<N, kStreams, true> {
  public:

@@ -84,6 +84,8 @@ struct Lanes {
   DWELL_BINARY(mod)
   DWELL_BINARY(min)
   DWELL_BINARY(max)
+  DWELL_BINARY(lesser)
+  DWELL_BINARY(greater)
   DWELL_BINARY(pow)
   DWELL_BINARY(atan2)
   DWELL_BINARY(hypot)
@@ -94,6 +96,7 @@ struct Lanes {
   DWELL_BINARY(less_equal)
   DWELL_BINARY(equal)
   DWELL_BINARY(not_equal)
+  DWELL_TERNARY(divide)
   DWELL_TERNARY(fma)
   DWELL_TERNARY(select)
 };

@@ -11,7 +11,6 @@ constexpr int kRimParts = 4;
 // Of a pass that measures. They bound what a thread adds up, which proves narrow sums exact.
 constexpr int kMostTalliedRows = 256;
 constexpr int kMostLanePixels = 16;
-constexpr int kTallyBytes = 16;  // the largest
 
 // A strip body keeps this many entries of a table in shared memory, when no index can be larger.
 constexpr int kSharedEntries = 256;
@@ -76,6 +75,17 @@ struct Stacked {
   SliceSteps slices;
 };
 
+// Divides numbers below 2^31 by a multiplication.
+struct Divider {
+  unsigned divisor, factor, shift;
+
+  static constexpr Divider by(unsigned divisor) {
+    unsigned shift = 31;
+    while (1ULL << (shift - 31) < divisor) ++shift;
+    return {divisor, static_cast<unsigned>(((1ULL << shift) + divisor - 1) / divisor), shift};
+  }
+};
+
 // A rectangle of the output, cut into tiles.
 struct TileGrid {
   int x0, y0, x1, y1;
@@ -97,19 +107,8 @@ struct Layout {
 
   int first_group, end_group;  // that are written
   int y0, y1;
-  int strips;
+  Divider strips;
   int band_rows;
-};
-
-// Divides numbers below 2^31 by a multiplication.
-struct Divider {
-  unsigned divisor, factor, shift;
-
-  static constexpr Divider by(unsigned divisor) {
-    unsigned shift = 31;
-    while (1ULL << (shift - 31) < divisor) ++shift;
-    return {divisor, static_cast<unsigned>(((1ULL << shift) + divisor - 1) / divisor), shift};
-  }
 };
 
 // For strips that know the border. The slices of a stack lie side by side as one wide image, whose groups are dealt

@@ -107,10 +107,10 @@ template <class T, int R, class W, int kRows>
 class RowRuns {
  public:
   DWELL_INLINE RowRuns(const Layout& layout, Border border)
-      : layout_(layout),
-        border_(border),
-        lane_(static_cast<int>(threadIdx.x % kWarp)),
-        panel_(reinterpret_cast<T*>(shared_memory()) + threadIdx.x / kWarp * kRows * kRowCells) {
+      : layout_(layout), border_(border), lane_(static_cast<int>(threadIdx.x % kWarp)) {
+    T* panel = reinterpret_cast<T*>(shared_memory()) + threadIdx.x / kWarp * kRows * kRowCells;
+    own_cells_ = panel + lane_ / kRowLanes * kRowCells + own_chunk() * (R + 1);
+    lanes_cells_ = panel + lane_ / R * (R + 1) + lane_ % R;
     const TileGrid& grid = layout.rim[0];
     const unsigned warp = blockIdx.x * kBlockWarps + threadIdx.x / kWarp;
     x0_ = grid.x0 + static_cast<int>(warp % grid.across) * kRowLanes * R;
@@ -137,7 +137,7 @@ class RowRuns {
 #pragma unroll 1
     for (int row = 0; row < W::height; ++row) {
       load(source, fill, row);
-      add_taps<W::width>(results, line(own_chunk()), taps, row * W::width);
+      add_taps<W::width>(results, line(), taps, row * W::width);
     }
     spread(results);
   }
@@ -146,12 +146,12 @@ class RowRuns {
   DWELL_INLINE void compute(T (&results)[R], const Source& source, T fill, Combine combine) const {
     load(source, fill, 0);
     if constexpr (W::width > 2 * R) {
-      for (int chunk = own_chunk(); chunk < kChunks - 1; chunk += kRowLanes)
-        cell(chunk, R) = combine_chunk<R>(line(0), chunk, combine);
+      for (int chunk = 0; own_chunk() + chunk < kChunks - 1; chunk += kRowLanes)
+        cell(chunk, R) = combine_chunk<R>(line(), chunk, combine);
       __syncwarp();
     }
     combine_windows<W::width>(
-        results, line(own_chunk()), [&](int chunk) { return cell(own_chunk() + chunk, R); }, combine);
+        results, line(), [&](int chunk) { return cell(chunk, R); }, combine);
     spread(results);
   }
 
@@ -163,59 +163,58 @@ class RowRuns {
 
   DWELL_INLINE int own_chunk() const { return kRows == 1 ? lane_ : lane_ % kRowLanes; }
 
-  // In the row of the lane's own run.
-  DWELL_INLINE T& cell(int chunk, int i) const {
-    return panel_[(kRows == 1 ? 0 : lane_ / kRowLanes * kRowCells) + chunk * (R + 1) + i];
-  }
+  // Chunks count from that of the lane's own run.
+  DWELL_INLINE T& cell(int chunk, int i) const { return own_cells_[chunk * (R + 1) + i]; }
   DWELL_INLINE T& lanes_cell(int row, int turn) const {
-    return panel_[row * kRowCells + (turn * (kWarp / R) + lane_ / R) * (R + 1) + lane_ % R];
+    return lanes_cells_[row * kRowCells + turn * (kWarp / R) * (R + 1)];
   }
-  DWELL_INLINE auto line(int first) const {
-    return [this, first](int chunk, int i) { return cell(first + chunk, i); };
+  DWELL_INLINE auto line() const {
+    return [this](int chunk, int i) { return cell(chunk, i); };
   }
 
-  // The samples for row `tap_row` of the window.
+  // The samples for row `tap_row` of the window. All is loaded as for a clamped border, which needs no branch, so that
+  // the loads are in flight together. It is then mended where that is wrong.
   template <class Source>
   DWELL_INLINE void load(const Source& source, T fill, int tap_row) const {
-    __syncwarp();
-#pragma unroll
-    for (int row = 0; row < kRows; ++row) {
-      const int y = kRows == 1 ? y_ : min(y_ + row, layout_.height - 1);
-      load_row(source, fill, row, fold(y + W::y + tap_row, layout_.height, border_));
-    }
-    __syncwarp();
-  }
-
-  // All is loaded as for a clamped border, which needs no branch, and then mended where that is wrong.
-  template <class Source>
-  DWELL_INLINE void load_row(const Source& source, T fill, int row, int y) const {
     constexpr int kTurns = kChunks * R / kWarp;
+    constexpr int kUnrolled = kTurns <= 2 * R ? kTurns : R;
+    const auto row_at = [&](int row) {
+      const int y = kRows == 1 ? y_ : min(y_ + row, layout_.height - 1);
+      return W::y == 0 && W::height == 1 ? y : fold(y + W::y + tap_row, layout_.height, border_);
+    };
     const int first = x0_ + W::x + lane_;
-    const bool inside =
-        kRows == 1 && x0_ + W::x >= 0 && x0_ + W::x + kTurns * kWarp <= layout_.width && (!W::constant || y >= 0);
+    const bool inside = kRows == 1 && x0_ + W::x >= 0 && x0_ + W::x + kTurns * kWarp <= layout_.width &&
+                        (!W::constant || row_at(0) >= 0);
+    __syncwarp();
     if (inside) {
-      const auto* samples = &source.sample(first, y);
-#pragma unroll(kTurns <= 2 * R ? kTurns : R)
+      const auto* samples = &source.sample(first, row_at(0));
+#pragma unroll(kUnrolled)
       for (int turn = 0; turn < kTurns; ++turn)
-        lanes_cell(row, turn) = static_cast<T>(to_real(samples[turn * kWarp * Source::kStep]));
+        lanes_cell(0, turn) = static_cast<T>(to_real(samples[turn * kWarp * Source::kStep]));
     } else {
-#pragma unroll(kTurns <= 2 * R ? kTurns : R)
-      for (int turn = 0; turn < kTurns; ++turn)
-        lanes_cell(row, turn) = static_cast<T>(source(min(max(first + turn * kWarp, 0), layout_.width - 1), max(y, 0)));
+#pragma unroll
+      for (int row = 0; row < kRows; ++row) {
+        const int y = max(row_at(row), 0);
+#pragma unroll(kUnrolled)
+        for (int turn = 0; turn < kTurns; ++turn)
+          lanes_cell(row, turn) = static_cast<T>(source(min(max(first + turn * kWarp, 0), layout_.width - 1), y));
+      }
 #pragma unroll 1
-      for (int turn = 0; border_ != Border::kClamp && turn < kTurns; ++turn) {
-        const int x = first + turn * kWarp;
+      for (int cell = 0; border_ != Border::kClamp && cell < kRows * kTurns; ++cell) {
+        const int x = first + cell % kTurns * kWarp;
+        const int y = row_at(cell / kTurns);
         if (x < 0 || x >= layout_.width || y < 0)
-          lanes_cell(row, turn) = read_or(source, fold(x, layout_.width, border_), y, fill);
+          lanes_cell(cell / kTurns, cell % kTurns) = read_or(source, fold(x, layout_.width, border_), y, fill);
       }
     }
+    __syncwarp();
   }
 
   // From a run for each lane to every 32nd pixel.
   DWELL_INLINE void spread(T (&results)[R]) const {
     __syncwarp();
 #pragma unroll
-    for (int i = 0; i < R; ++i) cell(own_chunk(), i) = results[i];
+    for (int i = 0; i < R; ++i) cell(0, i) = results[i];
     __syncwarp();
 #pragma unroll
     for (int i = 0; i < R; ++i) results[i] = lanes_cell(i / kResultTurns, i % kResultTurns);
@@ -224,7 +223,8 @@ class RowRuns {
   const Layout& layout_;
   Border border_;
   int lane_;
-  T* panel_;
+  T* own_cells_;
+  T* lanes_cells_;  // when each lane takes every 32nd sample
   int x0_, y_;
 };
 

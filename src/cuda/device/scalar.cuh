@@ -57,10 +57,27 @@ DWELL_INLINE double to_half(double a) { return math::round_to_half(a); }
 DWELL_INLINE int min(int a, int b) { return a < b ? a : b; }
 DWELL_INLINE int max(int a, int b) { return a < b ? b : a; }
 
+// For doubles that are not NaN, whose min and max are long sequences.
+template <class T>
+DWELL_INLINE T lesser(T a, T b) {
+  return a < b ? a : b;
+}
+template <class T>
+DWELL_INLINE T greater(T a, T b) {
+  return a > b ? a : b;
+}
 template <class T>
 DWELL_INLINE T divide(T a, T b) {
   return a / (b + T{0});
 }  // -0 counts as +0
+
+// By the divisor's rounded reciprocal. One correction rounds the quotient correctly (Brisebarre, Muller and Raina,
+// 2004).
+template <class T>
+DWELL_INLINE T divide(T a, T b, T reciprocal) {
+  const T near = a * reciprocal;
+  return fma(fma(-near, b, a), reciprocal, near);
+}
 template <class T>
 DWELL_INLINE T less(T a, T b) {
   return a < b ? 1 : 0;
@@ -98,13 +115,16 @@ DWELL_INLINE T unbiased(T a) {
 }
 
 constexpr unsigned kRounderBits = 0x4B400000;  // of math::kRounder<float>
+constexpr unsigned long long kWideRounderBits = 0x4338ULL << 48;
 
 // The float or double that a sample is computed with.
 DWELL_INLINE float to_real(u8 sample) { return unbiased(__uint_as_float(kRounderBits | sample)); }
 DWELL_INLINE float to_real(u16 sample) { return unbiased(__uint_as_float(kRounderBits | sample)); }
 DWELL_INLINE float to_real(i16 sample) { return unbiased(__uint_as_float(kRounderBits + sample)); }
-DWELL_INLINE double to_real(i32 sample) { return sample; }
-DWELL_INLINE double to_real(u32 sample) { return sample; }
+DWELL_INLINE double to_real(u32 sample) { return unbiased(math::from_bits(kWideRounderBits | sample)); }
+DWELL_INLINE double to_real(i32 sample) {
+  return math::from_bits(kWideRounderBits | (sample ^ 0x80000000U)) - (math::kRounder<double> + 0x1p31);
+}
 DWELL_INLINE float to_real(float sample) { return sample; }
 DWELL_INLINE double to_real(double sample) { return sample; }
 DWELL_INLINE float to_real(i8 sample) { return unbiased(__uint_as_float(kRounderBits + sample)); }
@@ -139,6 +159,8 @@ struct Channel {
       sample(x, y) = math::to_i64(value);
     } else if constexpr (sizeof(T) <= 2) {
       sample(x, y) = static_cast<T>(__float_as_uint(biased(static_cast<float>(value))));
+    } else if constexpr (kSame<T, i32> || kSame<T, u32>) {
+      sample(x, y) = kSame<Real, double> ? static_cast<T>(math::to_bits(biased(value))) : static_cast<T>(value);
     } else {
       sample(x, y) = static_cast<T>(value);
     }
@@ -149,6 +171,8 @@ struct Channel {
   DWELL_INLINE auto look_up(Real index) const {
     return (*this)(place_in(image.width, round(index)), 0);
   }
+
+  DWELL_INLINE auto entry(int index) const { return (*this)(min(max(index, 0), image.width - 1), 0); }
 
   template <class X, class Y>
   DWELL_INLINE auto gather(X x, Y y) const {

@@ -187,6 +187,14 @@ class StripRows {
   }
 };
 
+struct Division {
+  unsigned quotient, rest;
+
+  DWELL_INLINE Division(unsigned number, const Divider& by)
+      : quotient(static_cast<unsigned>(static_cast<unsigned long long>(number) * by.factor >> by.shift)),
+        rest(number - quotient * by.divisor) {}
+};
+
 // The shuffle shows the compiler that a warp stays together. It would otherwise write the loop twice.
 DWELL_INLINE unsigned warp_in_grid() {
   return blockIdx.x * kBlockWarps + __shfl_sync(kAllLanes, threadIdx.x / kWarp, 0);
@@ -197,12 +205,11 @@ template <int N, int kLeft, int kRight, bool kStreams>
 class Strip : public StripRows<N, kStreams, false> {
  public:
   DWELL_INLINE explicit Strip(const Layout& layout) {
-    const unsigned warp = warp_in_grid();
+    const Division warp(warp_in_grid(), layout.strips);
     const int lane = static_cast<int>(threadIdx.x % kWarp);
-    const int group =
-        layout.first_group + static_cast<int>(warp % layout.strips) * (kWarp - kLeft - kRight) + lane - kLeft;
+    const int group = layout.first_group + static_cast<int>(warp.rest) * (kWarp - kLeft - kRight) + lane - kLeft;
     this->last_row_ = layout.height - 1;
-    this->y0 = layout.y0 + static_cast<int>(warp / layout.strips) * layout.band_rows;
+    this->y0 = layout.y0 + static_cast<int>(warp.quotient) * layout.band_rows;
     this->y1 = min(this->y0 + layout.band_rows, layout.y1);
     this->x = min(group, layout.end_group + kRight - 1) * N;
     this->rows_written_ = lane >= kLeft && lane < kWarp - kRight && group < layout.end_group ? this->y1 - this->y0 : 0;

@@ -6,8 +6,8 @@
 #include "base/portable/tallies.h"
 #include "base/portable/totals.h"
 #include "cuda/device/atomics.cuh"
-#include "cuda/device/lanes.cuh"
 #include "cuda/device/stack.cuh"
+#include "cuda/device/strip.cuh"
 
 namespace dwell::device {
 
@@ -45,7 +45,20 @@ struct Totals {
   DWELL_INLINE static int result() { return static_cast<int>(blockIdx.x * kWarp + threadIdx.x % kWarp); }
   DWELL_INLINE static int x() { return kX ? 0 : result(); }
   DWELL_INLINE static int y() { return kY ? 0 : result(); }
-  DWELL_INLINE FixedPoint own() const { return at(x(), y()); }
+
+  // Without the zero digits at either end, of which a format for any float has many.
+  DWELL_INLINE FixedPoint own() const {
+    const FixedPoint all = at(x(), y());
+    if (kDigits <= 2 || all.not_finite() != 0) return all;
+    int low = kDigits - 1;
+    int high = 0;
+#pragma unroll
+    for (int k = 0; k < kDigits; ++k) {
+      low = all.word(k) != 0 ? min(low, k) : low;
+      high = all.word(k) != 0 ? k : high;
+    }
+    return {&all.word(low), all.step, {kFirst + low, max(high - low, 0) + 1, false}};
+  }
 
   DWELL_INLINE bool finishes(const Slice& slice, int turn) const {
     return threadIdx.x / kWarp == turn % kBlockWarps && result() < image.width && (!kZ || slice.z == 0);
@@ -57,7 +70,7 @@ struct Totals {
 
   DWELL_INLINE void clear(const Slice& slice) const {
     const int warp = static_cast<int>(threadIdx.x / kWarp);
-    for (int k = warp; finishes(slice, warp) && k < kDigits + kInfinities; k += kBlockWarps) own().word(k) = 0;
+    for (int k = warp; finishes(slice, warp) && k < kDigits + kInfinities; k += kBlockWarps) at(x(), y()).word(k) = 0;
   }
 };
 
@@ -105,6 +118,48 @@ struct WholeSum : measure::WholeSum<T> {
   }
 };
 
+// A sum of products of 32-bit integers, each of which `Product` holds. Their halves are added apart.
+template <class Product>
+struct WideSum {
+  using Merged = WideSum;
+
+  Long low = 0;
+  Long high = 0;
+
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<double, N>& values, const Lanes<double, N>& factors) {
+    const auto whole = [](double value) {
+      return static_cast<Product>(math::to_bits(biased(value)) - kWideRounderBits);
+    };
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      const Product product = whole(values.v[i]) * whole(factors.v[i]);
+      low += product & 0xFFFFFFFF;
+      high += product >> 32;
+    }
+  }
+
+  DWELL_INLINE Merged merged() const { return *this; }
+
+  template <class Shared>
+  DWELL_INLINE void merge(const WideSum& other, const FixedPoint& /*total*/) {
+    low += other.low;
+    high += other.high;
+  }
+
+  template <class Shared>
+  DWELL_INLINE void commit(const FixedPoint& total) const {
+    total.add<Shared>(low);
+    total.add<Shared>(high, 32);
+  }
+
+  template <class Function>
+  DWELL_INLINE void for_each_field(const Function& function) {
+    function(low);
+    function(high);
+  }
+};
+
 template <class Tally>
 struct Mergeable : Tally {
   using Merged = Tally;
@@ -115,33 +170,85 @@ struct Mergeable : Tally {
 struct FloatSum : Mergeable<measure::FloatSum> {
   template <class V, int N>
   DWELL_INLINE void take(const FixedPoint& total, const Lanes<V, N>& values) {
-    add_all<kSame<V, double>, N>(total, [&](int i) -> double { return values.v[i]; });
+    add_all<kSame<V, double>>(total, Lanes<double, N>(values));
   }
 
-  // f64 holds a product of two f32. A product of two f64 is its rounded value, and what that leaves.
-  template <class V, int N>
-  DWELL_INLINE void take(const FixedPoint& total, const Lanes<V, N>& values, const Lanes<V, N>& factors) {
-    const auto product = [&](int i) { return static_cast<double>(values.v[i]) * factors.v[i]; };
-    add_all<true, N>(total, product);
-    if constexpr (kSame<V, double>) {
-      add_all<true, N>(total, [&](int i) { return measure::product_error(values.v[i], factors.v[i]); });
-    }
+  // f64 holds their products.
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& total, const Lanes<float, N>& values, const Lanes<float, N>& factors) {
+    add_all<true>(total, Lanes<double, N>(values) * Lanes<double, N>(factors));
   }
 
  private:
-  template <bool kBoth, int N, class Terms>
-  DWELL_INLINE void add_all(const FixedPoint& total, const Terms& term) {
+  // As try_add, but it compares bits: comparing two doubles takes as long as four additions.
+  template <bool kBoth, int N>
+  DWELL_INLINE void add_all(const FixedPoint& total, const Lanes<double, N>& terms) {
     Merged& sum = *this;
     Merged next = sum;
-    bool exact = true;
+    measure::Unsigned lost = 0;
 #pragma unroll
-    for (int i = 0; i < N; ++i) exact &= next.try_add<kBoth>(term(i));
-    if (!exact) {
+    for (int i = 0; i < N; ++i) {
+      double term = terms.v[i];
+      if constexpr (kBoth) {
+        const double before = next.high;
+        const double taken = (next.high += term) - before;
+        term = (before - (next.high - taken)) + (term - taken);
+      }
+      double& last = kBoth ? next.low : next.high;
+      const double before = last;
+      last += term;
+      lost |=
+          (math::to_bits(last - before) ^ math::to_bits(term)) | (math::to_bits(last - term) ^ math::to_bits(before));
+    }
+    if (lost << 1 != 0) {  // a zero may have either sign
       next = sum;
 #pragma unroll
-      for (int i = 0; i < N; ++i) next = added<Atomics>(next, term(i), total);
+      for (int i = 0; i < N; ++i) next = added<Atomics>(next, terms.v[i], total);
     }
     sum = next;
+  }
+};
+
+// A product of two f64 is its rounded value, and what that leaves. Two doubles could not hold the sum of both.
+struct ProductSum {
+  using Merged = ProductSum;
+
+  FloatSum products;
+  FloatSum errors;
+
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& total, Lanes<double, N> values, const Lanes<double, N>& factors) {
+    Lanes<double, N> rests;
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      if (measure::leaves_range(values.v[i], factors.v[i])) {
+        FixedPoint::add_product<Atomics>(total, values.v[i], factors.v[i]);
+        values.v[i] = 0;
+      }
+      rests.v[i] = measure::product_error(values.v[i], factors.v[i]);
+    }
+    products.take(total, values * factors);
+    errors.take(total, rests);
+  }
+
+  DWELL_INLINE Merged merged() const { return *this; }
+
+  template <class Shared>
+  DWELL_INLINE void merge(const ProductSum& other, const FixedPoint& total) {
+    products.merge<Shared>(other.products, total);
+    errors.merge<Shared>(other.errors, total);
+  }
+
+  template <class Shared>
+  DWELL_INLINE void commit(const FixedPoint& total) const {
+    products.commit<Shared>(total);
+    errors.commit<Shared>(total);
+  }
+
+  template <class Function>
+  DWELL_INLINE void for_each_field(const Function& function) {
+    products.for_each_field(function);
+    errors.for_each_field(function);
   }
 };
 
@@ -216,26 +323,59 @@ DWELL_INLINE void commit_rows(const Tally (&rows)[kRows], const Total& totals, i
   }
 }
 
-// These two merge a block's tallies in shared memory, with a barrier before each.
-template <class Tally>
-DWELL_INLINE void share(const Tally& own, const FixedPoint& total, int slot) {
-  using Merged = typename Tally::Merged;
-  static_assert(sizeof(Merged) <= kTallyBytes);
-  Merged all = own.merged();
-#pragma unroll
-  for (int bit = 1; bit < kWarp; bit *= 2) all = traded(all, Merged{}, bit, total);
-  if (threadIdx.x % kWarp == 0)
-    reinterpret_cast<Merged*>(shared_memory() + slot * kBlockWarps * kTallyBytes)[threadIdx.x / kWarp] = all;
+// These two merge a block's tallies through shared memory, with a barrier before each. A warp takes one `slot`, which
+// has kBytes for each thread.
+template <int kBytes, class Tally>
+DWELL_INLINE void share(const Tally& own, int slot) {
+  static_assert(sizeof(typename Tally::Merged) <= kBytes);
+  reinterpret_cast<typename Tally::Merged*>(shared_memory() + slot * kBlockThreads * kBytes)[threadIdx.x] =
+      own.merged();
 }
 
-template <class Tally>
+template <int kBytes, class Tally>
 DWELL_INLINE void commit_shared(const FixedPoint& total, int slot) {
-  if (threadIdx.x != slot % kBlockWarps * kWarp) return;
-  const auto* warps = reinterpret_cast<typename Tally::Merged*>(shared_memory() + slot * kBlockWarps * kTallyBytes);
-  auto all = warps[0];
-#pragma unroll
-  for (int warp = 1; warp < kBlockWarps; ++warp) all.template merge<Atomics>(warps[warp], total);
+  using Merged = typename Tally::Merged;
+  if (warp_in_grid() % kBlockWarps != slot) return;
+  const Merged* threads =
+      reinterpret_cast<Merged*>(shared_memory() + slot * kBlockThreads * kBytes) + threadIdx.x % kWarp;
+  Merged all = threads[0];
+#pragma unroll(sizeof(Merged) > 8 ? 1 : 3)
+  for (int warp = 1; warp < kBlockWarps; ++warp) all.template merge<Atomics>(threads[warp * kWarp], total);
+#pragma unroll(sizeof(Merged) > 8 ? 1 : 5)
+  for (int bit = 1; bit < kWarp; bit *= 2) all = traded(all, Merged{}, bit, total);
   commit(all, total);
+}
+
+// As measure::result_of. A second launch waits for one thread's arithmetic, so whole numbers, which two doubles nearly
+// always hold, are spared the long multiplication.
+template <int kRoom>
+DWELL_INLINE double finished(measure::Kind kind, const FixedPoint& first, const FixedPoint& second, unsigned count) {
+  if (kRoom <= 2 && kind == measure::Kind::kDeviation && first.format.digits == 1 && first.format.first == 0 &&
+      second.format.first == 0) {
+    measure::FloatSum spread;
+    bool exact = true;
+    const auto real = [&](measure::Unsigned word) {
+      exact &= (word + (1ULL << 53)) >> 54 == 0;
+      return static_cast<double>(static_cast<Long>(word));
+    };
+    const auto add_product = [&](double a, double b) {
+      measure::FloatSum product{a * b, fma(a, b, -(a * b))};
+      if (abs(product.high) > abs(spread.high)) {
+        const measure::FloatSum smaller = spread;
+        spread = product;
+        product = smaller;
+      }
+      exact &= spread.try_add<true>(product.high);
+      exact &= measure::FloatSum{spread.low}.try_add<false>(product.low);
+      spread.low += product.low;
+    };
+#pragma unroll
+    for (int k = 0; k < second.format.digits; ++k)
+      add_product(real(second.word(k)), static_cast<double>(measure::Unsigned{count} << k * measure::kDigitWidth));
+    add_product(real(first.word(0)), -real(first.word(0)));
+    if (exact) return sqrt(spread.high + spread.low) / count;
+  }
+  return measure::result_of<kRoom>(kind, first, second, count);
 }
 
 }  // namespace dwell::device
