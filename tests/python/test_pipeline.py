@@ -196,3 +196,17 @@ def test_unbinding_gives_the_memory_back():
             copy_of_it(IMAGE)
     with pytest.raises(dwell.ArgumentError, match="'other'"):
         other.bind(ohter=None)
+
+
+def test_a_value_that_sets_a_shape_changes_the_result():
+    cropping = pipeline("crop(0, 0, $w, height / 2)", w=3)
+    for width in (3, 5, 3):
+        assert np.array_equal(cropping.set(w=width)(IMAGE), IMAGE[:3, :width])
+
+
+def test_a_pickle_holds_the_included_files(tmp_path):
+    file = tmp_path / "mirror.dwell"
+    file.write_text("define mirror { flip(horizontal) }")
+    including = pipeline(f'include "{file}"; mirror')
+    file.unlink()
+    assert np.array_equal(pickle.loads(pickle.dumps(including))(IMAGE), IMAGE[:, ::-1])
