@@ -1,6 +1,7 @@
 #include "cuda/generator.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/cuda_version.h"
@@ -29,16 +30,20 @@ std::unique_ptr<Procedure> procedure_for(const plan::PrimitiveStep& step) {
 
 }  // namespace
 
-Options bundled_options(int architecture) { return {.halves = architecture >= kFastHalvesCapability}; }
+Options bundled_options(int architecture) {
+  constexpr std::array kWithFastDoubles{60, 70, 80, 90, 100};
+  return {.halves = architecture >= kFastHalvesCapability,
+          .doubles = std::ranges::count(kWithFastDoubles, architecture) > 0};
+}
 
 std::set<std::string> bundled_sources(const ir::Graph& graph, int architecture) {
   const Options options = bundled_options(architecture);
   const plan::Plan plan = plan::make_plan(
-      graph, [&](const plan::Pass& pass) { return design_kernel(pass, options).cost; }, true);
+      graph, [&](const plan::Pass& pass) { return cheapest_schedule(pass, options).affordable_cost(); }, true);
   std::set<std::string> sources;
   plan::for_each_step<plan::PassStep>(plan.steps, [&](const plan::PassStep& step) {
-    sources.insert(kernel_source(step.pass, design_kernel(step.pass, options)));
-    if (step.pass.stack_width) sources.insert(kernel_source(step.pass, design_fitted_kernel(step.pass, options)));
+    sources.insert(kernel_source(step.pass, cheapest_schedule(step.pass, options)));
+    if (step.pass.stack_width) sources.insert(kernel_source(step.pass, fitted_schedule(step.pass, options)));
   });
   plan::for_each_step<plan::PrimitiveStep>(plan.steps, [&](const plan::PrimitiveStep& step) {
     for (std::string& source : procedure_for(step)->sources()) sources.insert(std::move(source));
@@ -68,18 +73,20 @@ Generator::Generator(const PrimaryContext& context, Modules& modules, const Hard
   if (!bundle_) options_.strips = platform::enabled("DWELL_STRIPS");
 }
 
-std::optional<double> Generator::cost(const plan::Pass& pass) const { return design_kernel(pass, options_).cost; }
+std::optional<double> Generator::cost(const plan::Pass& pass) const {
+  return cheapest_schedule(pass, options_).affordable_cost();
+}
 
 std::unique_ptr<backend::Kernel> Generator::compile(const plan::Pass& pass) {
   auto kernel = std::make_unique<Kernel>();
-  kernel->design = design_for(pass);
-  const Function function = load(kernel_source(pass, kernel->design));
+  kernel->schedule = schedule_for(pass);
+  const Function function = load(kernel_source(pass, kernel->schedule));
   kernel->function = function.handle;
   kernel->starts_early = function.starts_early;
   kernel->scans = pass.is_scan();
   kernel->shifts = pass.shifts();
   kernel->uniforms = uniform_precisions(pass);
-  kernel->shared_bytes = shared_bytes(kernel->design);
+  kernel->shared_bytes = shared_bytes(kernel->schedule);
   int blocks = 0;
   context_.call(&Driver::occupancy, &blocks, kernel->function, device::kBlockThreads,
                 static_cast<size_t>(kernel->shared_bytes));
@@ -105,15 +112,20 @@ void Generator::compile(backend::Procedure& procedure) {
   }
 }
 
-std::string Generator::strategy(const plan::Pass& pass) const { return describe(design_for(pass)); }
+std::string Generator::strategy(const plan::Pass& pass) const { return describe(schedule_for(pass)); }
 
-std::string Generator::source(const plan::Pass& pass) const { return kernel_source(pass, design_for(pass)); }
+std::string Generator::source(const plan::Pass& pass) const {
+  std::string text = "// The schedules for any size, with their costs in instructions for a pixel:\n";
+  for (const Schedule& one : schedules_for(pass, options_))
+    text += fmt::format("// {:8.1f}  {}\n", one.cost, describe(one));
+  return text + kernel_source(pass, schedule_for(pass));
+}
 
 // A bundle cannot have been fitted to every input, and its general kernel spares compiling.
-Design Generator::design_for(const plan::Pass& pass) const {
-  Design fitted = design_fitted_kernel(pass, options_);
+Schedule Generator::schedule_for(const plan::Pass& pass) const {
+  Schedule fitted = fitted_schedule(pass, options_);
   if (targets_.empty() || targets_.front()->kernels.contains(kernel_key(kernel_source(pass, fitted)))) return fitted;
-  return design_kernel(pass, options_);
+  return cheapest_schedule(pass, options_);
 }
 
 Generator::Function Generator::load(const std::string& source) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "backend/bundle.h"
-#include "cuda/codegen/design.h"
+#include "cuda/codegen/schedule.h"
 #include "cuda/modules.h"
 
 namespace dwell::cuda {
@@ -45,7 +45,7 @@ class Generator final : public backend::Generator {
     bool starts_early = false;
   };
 
-  [[nodiscard]] Design design_for(const plan::Pass& pass) const;
+  [[nodiscard]] Schedule schedule_for(const plan::Pass& pass) const;
   Function load(const std::string& source);
   [[nodiscard]] Function function_of(const Modules::Loaded& loaded, int architecture) const;
   [[nodiscard]] std::string why_not_bundled() const;

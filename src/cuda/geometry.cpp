@@ -62,7 +62,7 @@ Size tile_size(const TilePlan& tiles, const Room& room, Size image, const Rect& 
 // The whole groups of pixels whose every window lies inside the image; empty if there are none.
 Rect interior_of(const StripPlan& strips, Size size, const Rect& region) {
   const int64_t pixels = strips.pixels;
-  const ir::Reach& reach = strips.schedule.reach;
+  const ir::Reach& reach = strips.lags.reach;
   const Rect inside{round_up(strips.left_lanes, strips.granule) * pixels, reach.up,
                     (size.width / pixels - strips.right_lanes) / strips.granule * strips.granule * pixels,
                     size.height - reach.down};
@@ -72,7 +72,7 @@ Rect interior_of(const StripPlan& strips, Size size, const Rect& region) {
 // Tall bands repeat less halo, and short ones even out the end of a launch. Whole waves of warps do best.
 int64_t band_rows(const StripPlan& strips, int64_t rows, int64_t across, int64_t resident_warps) {
   constexpr int64_t kRowsPerHaloRow = 12;
-  const int64_t halo = strips.schedule.reach.up + strips.schedule.reach.down + strips.period - 1;
+  const int64_t halo = strips.lags.reach.up + strips.lags.reach.down + strips.period - 1;
   const int64_t tallest = strips.measures ? device::kMostTalliedRows - strips.batch_rows : INT32_MAX;
   const int64_t ample =
       strips.measures && halo == 0 ? tallest / 2 : std::max<int64_t>(kRowsPerHaloRow * halo, strips.batch_rows);
@@ -161,25 +161,27 @@ Geometry place_side_by_side(const StripPlan& strips, const backend::Launch& laun
 
 }  // namespace
 
-int shared_bytes(const Design& design) {
-  const int64_t tallies = design.tally_bytes;
-  if (design.runs) return std::max(design.runs->shared_bytes, static_cast<int>(tallies));
-  const int64_t tables = design.strips ? 4 * std::ssize(design.strips->shared_tables) * device::kSharedEntries : 0;
-  if (design.strips_do_all()) return static_cast<int>(tables);
-  const Room room = room_of(design.tiles);
-  return static_cast<int>(std::max({design.tiles.shared_bytes(room.cells, room.columns + room.rows), tables, tallies}));
+int shared_bytes(const Schedule& schedule) {
+  const int64_t tallies = schedule.tally_bytes;
+  if (schedule.runs() != nullptr) return std::max(schedule.runs()->shared_bytes, static_cast<int>(tallies));
+  const int64_t tables =
+      schedule.strips() != nullptr ? 4 * std::ssize(schedule.strips()->shared_tables) * device::kSharedEntries : 0;
+  if (schedule.strips_do_all()) return static_cast<int>(tables);
+  const Room room = room_of(schedule.tiles);
+  return static_cast<int>(
+      std::max({schedule.tiles.shared_bytes(room.cells, room.columns + room.rows), tables, tallies}));
 }
 
-Geometry share_out(const Design& design, const backend::Launch& launch, int64_t slices, int resident_blocks) {
+Geometry share_out(const Schedule& schedule, const backend::Launch& launch, int64_t slices, int resident_blocks) {
   const Size size = launch.size;
   const Rect& region = launch.region;
   device::Layout layout{};
   layout.width = static_cast<int>(size.width);
   layout.height = static_cast<int>(size.height);
-  if (design.runs) return place_runs(*design.runs, region, layout);
-  if (design.strips_do_all()) return place_side_by_side(*design.strips, launch, resident_blocks, layout);
+  if (schedule.runs() != nullptr) return place_runs(*schedule.runs(), region, layout);
+  if (schedule.strips_do_all()) return place_side_by_side(*schedule.strips(), launch, resident_blocks, layout);
 
-  const Room room = room_of(design.tiles);
+  const Room room = room_of(schedule.tiles);
   layout.plane_cells = static_cast<int>(room.cells);
   layout.map_columns = static_cast<int>(room.columns);
   layout.map_rows = static_cast<int>(room.rows);
@@ -190,12 +192,12 @@ Geometry share_out(const Design& design, const backend::Launch& launch, int64_t 
       std::clamp<int64_t>(region.width() * region.height() * slices / (int64_t{resident_blocks} * kBlockThreads), 1, 4);
 
   // Across the bus, strips and a narrow rim would each fetch the other's columns, in small requests.
-  const bool by_rows = launch.reads_host && design.tiles.halo_x > 0;
-  const Rect inner = design.strips && !by_rows ? interior_of(*design.strips, size, region) : Rect{};
+  const bool by_rows = launch.reads_host && schedule.tiles.halo_x > 0;
+  const Rect inner = schedule.strips() != nullptr && !by_rows ? interior_of(*schedule.strips(), size, region) : Rect{};
   std::array<Rect, device::kRimParts> parts{region};
   int64_t blocks = 0;
   if (!inner.empty()) {
-    blocks = place_strips(*design.strips, inner, slices, resident_blocks, layout);
+    blocks = place_strips(*schedule.strips(), inner, slices, resident_blocks, layout);
     parts = {Rect{region.x0, region.y0, region.x1, inner.y0}, Rect{region.x0, inner.y1, region.x1, region.y1},
              Rect{region.x0, inner.y0, inner.x0, inner.y1}, Rect{inner.x1, inner.y0, region.x1, inner.y1}};
   }
@@ -203,7 +205,7 @@ Geometry share_out(const Design& design, const backend::Launch& launch, int64_t 
     const Rect& part = parts[i];
     const Size tile = part.empty()
                           ? Size{1, 1}
-                          : tile_size(design.tiles, room, size, part, tile_pixels, by_rows ? kBlockThreads : kWarp);
+                          : tile_size(schedule.tiles, room, size, part, tile_pixels, by_rows ? kBlockThreads : kWarp);
     layout.rim[i] = grid_of(part, tile, blocks);
     blocks += layout.rim[i].across * divide_up(part.height(), tile.height);
   }

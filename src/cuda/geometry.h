@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/launch.h"
-#include "cuda/codegen/design.h"
+#include "cuda/codegen/schedule.h"
 #include "cuda/device/layout.h"
 
 namespace dwell::cuda {
@@ -14,11 +14,11 @@ struct Geometry {
 };
 
 // The shared memory that each block of a kernel gets, whatever the image.
-int shared_bytes(const Design& design);
+int shared_bytes(const Schedule& schedule);
 
 // `resident_blocks` is how many of the kernel's blocks the device runs at once.
 // `slices` of them run side by side.
-Geometry share_out(const Design& design, const backend::Launch& launch, int64_t slices, int resident_blocks);
+Geometry share_out(const Schedule& schedule, const backend::Launch& launch, int64_t slices, int resident_blocks);
 
 // Calls `function` with the layout and the grid's y and z of each launch that the slices `side_by_side` of `stack`
 // take. That is one, unless there are more than a grid holds.

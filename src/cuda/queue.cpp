@@ -106,7 +106,7 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
   const auto& compiled = static_cast<const Kernel&>(kernel);
   Stack side_by_side = launch.stack;
   if (compiled.scans) side_by_side.frames = 1;
-  const Geometry geometry = share_out(compiled.design, launch, side_by_side.count(), compiled.resident_blocks);
+  const Geometry geometry = share_out(compiled.schedule, launch, side_by_side.count(), compiled.resident_blocks);
   arguments_.clear();
   add_argument(geometry.layout);
   if (geometry.lanes) {
@@ -127,7 +127,7 @@ void Queue::launch(const backend::Kernel& kernel, const backend::Launch& launch)
       add_argument(launch.uniforms[i]);
     }
   }
-  for (const Border border : compiled.design.tiles.borders) add_argument(border);
+  for (const Border border : compiled.schedule.tiles.borders) add_argument(border);
   for (const ir::Place& shift : compiled.shifts)
     add_argument(device::SliceShift{static_cast<int16_t>(shift.dz), static_cast<int16_t>(shift.border)});
   const int64_t results = add_totals(compiled.tallies, launch);

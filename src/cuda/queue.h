@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backend/interop.h"
-#include "cuda/codegen/design.h"
+#include "cuda/codegen/schedule.h"
 #include "cuda/device/layout.h"
 #include "cuda/primary_context.h"
 #include "plan/tallies.h"
@@ -14,7 +14,7 @@ namespace dwell::cuda {
 
 struct Kernel final : backend::Kernel {
   FunctionHandle function = nullptr;
-  Design design;
+  Schedule schedule;
   std::vector<ir::Precision> uniforms;
   std::vector<ir::Place> shifts;
   plan::Tallies tallies;

@@ -73,30 +73,30 @@ TEST_P(Launch, ComputesItsRegionAndNothingElse) {
 }
 
 // The pixels that a launch's blocks compute. It fails the test if a block has none, or too little room.
-int64_t pixels_covered(const cuda::Design& design, const cuda::Geometry& geometry) {
+int64_t pixels_covered(const cuda::Schedule& schedule, const cuda::Geometry& geometry) {
   const device::Layout& layout = geometry.layout;
   int64_t pixels = 0;
   if (const int strip_blocks = layout.rim[0].first_block; strip_blocks > 0) {
-    const int lanes = device::kWarp - design.strips->left_lanes - design.strips->right_lanes;
+    const int lanes = device::kWarp - schedule.strips()->left_lanes - schedule.strips()->right_lanes;
     const int groups = std::min(layout.end_group - layout.first_group, layout.strips * lanes);
     const int rows =
         std::min(layout.y1 - layout.y0, strip_blocks * device::kBlockWarps / layout.strips * layout.band_rows);
-    pixels = int64_t{groups} * design.strips->pixels * rows;
+    pixels = int64_t{groups} * schedule.strips()->pixels * rows;
   }
   for (int part = 0; part < device::kRimParts; ++part) {
     const device::TileGrid& grid = layout.rim[part];
     const int64_t end = part + 1 < device::kRimParts ? layout.rim[part + 1].first_block : int64_t{geometry.blocks};
     if (end == grid.first_block) continue;
     EXPECT_EQ(end - grid.first_block, int64_t{grid.across} * divide_up(grid.y1 - grid.y0, grid.tile_height));
-    EXPECT_LE(grid.tile_width + 2 * design.tiles.halo_x, layout.map_columns);
-    EXPECT_LE(grid.tile_height + 2 * design.tiles.halo_y, layout.map_rows);
+    EXPECT_LE(grid.tile_width + 2 * schedule.tiles.halo_x, layout.map_columns);
+    EXPECT_LE(grid.tile_height + 2 * schedule.tiles.halo_y, layout.map_rows);
     pixels += std::min<int64_t>(grid.x1 - grid.x0, int64_t{grid.across} * grid.tile_width) * (grid.y1 - grid.y0);
   }
   return pixels;
 }
 
 TEST(Geometry, CoversEveryPixelWhateverTheReachAndSize) {
-  const auto cost = [](const plan::Pass& pass) { return cuda::design_kernel(pass, {}).cost; };
+  const auto cost = [](const plan::Pass& pass) { return cuda::cheapest_schedule(pass, {}).affordable_cost(); };
   constexpr std::array kOffsets{0, 1, -7, 25, 32};
   constexpr std::array<int64_t, 7> kSides{1, 2, 67, 255, 600, 4097, 600000};
   for (const int dx : kOffsets) {
@@ -105,11 +105,11 @@ TEST(Geometry, CoversEveryPixelWhateverTheReachAndSize) {
                                  ") + 1, type=u8) }");
       const plan::Plan planned = plan::make_plan(program.lower(kInput), cost, true);
       plan::for_each_step<plan::PassStep>(planned.steps, [&](const plan::PassStep& step) {
-        const cuda::Design design = cuda::design_kernel(step.pass, {});
-        EXPECT_LE(cuda::shared_bytes(design), cuda::kMostSharedBytes);
+        const cuda::Schedule schedule = cuda::cheapest_schedule(step.pass, {});
+        EXPECT_LE(cuda::shared_bytes(schedule), cuda::kMostSharedBytes);
         for (size_t i = 0; i + 1 < kSides.size() * kSides.size(); ++i) {
           const Size size{kSides[i % kSides.size()], kSides[i / kSides.size()]};
-          EXPECT_EQ(pixels_covered(design, cuda::share_out(design, {size, Rect::of(size), {}, {}, {}}, 1, 528)),
+          EXPECT_EQ(pixels_covered(schedule, cuda::share_out(schedule, {size, Rect::of(size), {}, {}, {}}, 1, 528)),
                     size.width * size.height)
               << "v(" << dx << ", " << dy << ") on " << to_string(size);
         }

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "cuda/codegen/design.h"
+#include "cuda/codegen/schedule.h"
 
 namespace dwell::cuda {
 

@@ -37,7 +37,7 @@ std::vector<bool> clamped_by_loads(const ir::Nodes& nodes) {
 
 }  // namespace
 
-std::optional<BorderPlan> plan_borders(const plan::Pass& pass, Schedule& schedule) {
+std::optional<BorderPlan> plan_borders(const plan::Pass& pass, Lags& lags) {
   const ir::Nodes& nodes = pass.nodes;
   if (!std::ranges::all_of(nodes, [&](const Node& node) { return clamps_once(nodes, node); })) return std::nullopt;
   const std::vector<bool> clamped = clamped_by_loads(nodes);
@@ -49,13 +49,13 @@ std::optional<BorderPlan> plan_borders(const plan::Pass& pass, Schedule& schedul
     if (source.dy + last_dy > 0) plan.read_below.insert(source.node);
     if (source.dy >= 0) return true;
     plan.read_above.insert(source.node);
-    const Instance& serving = schedule.instances[source.node][schedule.serving(source.node, lag - source.dy)];
+    const Instance& serving = lags.instances[source.node][lags.serving(source.node, lag - source.dy)];
     in_time = in_time && serving.lag <= lag;  // or the first row would be needed before it is computed
     return true;
   };
   for (NodeId id = 0; std::cmp_less(id, nodes.size()); ++id) {
     const Node& node = nodes[id];
-    for (const Instance& instance : schedule.instances[id]) {
+    for (const Instance& instance : lags.instances[id]) {
       for (const NodeId operand : node.operands) {
         const bool window = node.reads_window() && operand == node.operands[0];
         if (read(operand, instance.lag, window ? node.window.last_y() : 0) && window && node.window.y < 0)
@@ -63,10 +63,10 @@ std::optional<BorderPlan> plan_borders(const plan::Pass& pass, Schedule& schedul
       }
     }
   }
-  for (const NodeId root : pass.roots()) read(root, static_cast<int>(schedule.reach.down), 0);
+  for (const NodeId root : pass.roots()) read(root, static_cast<int>(lags.reach.down), 0);
   if (!in_time) return std::nullopt;
   for (const NodeId id : plan.read_below) {
-    for (Instance& instance : schedule.instances[id]) instance.history = std::max(instance.history, 1);
+    for (Instance& instance : lags.instances[id]) instance.history = std::max(instance.history, 1);
   }
   return plan;
 }

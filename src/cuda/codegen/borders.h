@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "cuda/codegen/schedule.h"
+#include "cuda/codegen/lags.h"
 
 namespace dwell::cuda {
 
@@ -19,6 +19,6 @@ struct BorderPlan {
 
 // Nothing if a border is not clamped, or two clamps follow each other with no value between them. It gives `schedule`
 // the rows that this needs kept.
-std::optional<BorderPlan> plan_borders(const plan::Pass& pass, Schedule& schedule);
+std::optional<BorderPlan> plan_borders(const plan::Pass& pass, Lags& lags);
 
 }  // namespace dwell::cuda

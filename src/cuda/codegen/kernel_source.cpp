@@ -9,38 +9,40 @@
 namespace dwell::cuda {
 namespace {
 
-void write_arguments(Writer& out, const plan::Pass& pass, const Design& design) {
+void write_arguments(Writer& out, const plan::Pass& pass, const Schedule& schedule) {
   out.open("struct Arguments");
   out.line("Layout layout;");
-  if (design.strips_do_all()) out.line("LaneLayout lanes;");
+  if (schedule.strips_do_all()) out.line("LaneLayout lanes;");
   for (size_t i = 0; i < pass.inputs.size(); ++i) out.line("Images in{};  // {}", i, to_string(pass.inputs[i]));
   for (size_t i = 0; i < pass.outputs.size(); ++i)
     out.line("Images out{};  // {}", i, to_string(pass.outputs[i].format));
   const std::vector<ir::Precision> uniforms = uniform_precisions(pass);
   for (size_t i = 0; i < uniforms.size(); ++i) out.line("{} uniform{};", real_type(uniforms[i]), i);
-  for (size_t i = 0; i < design.tiles.borders.size(); ++i) out.line("Border border{};", i);
+  for (size_t i = 0; i < schedule.tiles.borders.size(); ++i) out.line("Border border{};", i);
   for (size_t i = 0; i < pass.shifts().size(); ++i) out.line("SliceShift shift{};", i);
   TallyWriter(pass).write_arguments(out);
   out.close(";");
 }
 
-std::vector<std::string_view> headers_of(const Design& design) {
-  if (design.strips_do_all()) return {"border_strip"};
-  if (design.runs) return {design.runs->kind == RunPlan::Kind::kMedian ? "median" : "runs", "stack"};
-  if (design.strips) return {"stack", "strip", "tile"};
+std::vector<std::string_view> headers_of(const Schedule& schedule) {
+  if (schedule.strips_do_all()) return {"border_strip"};
+  if (schedule.runs() != nullptr) return {schedule.runs()->kind == RunPlan::Kind::kMedian ? "median" : "runs", "stack"};
+  if (schedule.strips() != nullptr) return {"stack", "strip", "tile"};
   return {"stack", "tile"};
 }
 
-void write_calls(Writer& out, const plan::Pass& pass, const Design& design) {
-  if (design.strips_do_all()) return out.line("strips(arguments);");
-  out.line("dwell::device::Slice slice({});", design.one_slice ? "0, 0, 0, 1" : "arguments.layout.stack");
+void write_calls(Writer& out, const plan::Pass& pass, const Schedule& schedule) {
+  if (schedule.strips_do_all()) return out.line("strips(arguments);");
+  out.line("dwell::device::Slice slice({});", schedule.one_slice ? "0, 0, 0, 1" : "arguments.layout.stack");
   if (pass.launches() > 1) out.line("if (arguments.finishes) return finish(arguments, slice);");
   if (pass.is_scan()) out.open("for (; slice.t < unsigned(arguments.layout.stack.frames); ++slice.t)");
   if (pass.measures()) out.line("dwell::device::Tallies tallies(arguments, slice);");
   const std::string given = fmt::format("(arguments, slice{})", TallyWriter(pass).argument());
   out.line("{}{}{};",
-           design.strips ? "blockIdx.x < unsigned(arguments.layout.rim[0].first_block) ? strips" + given + " : " : "",
-           design.runs ? "runs" : "rim", given);
+           schedule.strips() != nullptr
+               ? "blockIdx.x < unsigned(arguments.layout.rim[0].first_block) ? strips" + given + " : "
+               : "",
+           schedule.runs() != nullptr ? "runs" : "rim", given);
   if (pass.measures()) out.line("commit_all(tallies);");
   if (pass.measures() && pass.is_scan()) out.line("__syncthreads();");
   if (pass.is_scan()) out.close();
@@ -57,22 +59,22 @@ std::vector<ir::Precision> uniform_precisions(const plan::Pass& pass) {
   return precisions;
 }
 
-std::string kernel_source(const plan::Pass& pass, const Design& design) {
+std::string kernel_source(const plan::Pass& pass, const Schedule& schedule) {
   Writer out;
-  for (const std::string_view header : headers_of(design)) out.line("#include \"cuda/device/{}.cuh\"", header);
+  for (const std::string_view header : headers_of(schedule)) out.line("#include \"cuda/device/{}.cuh\"", header);
   if (pass.measures()) out.line("#include \"cuda/device/tallies.cuh\"");
   out.line("\nnamespace dwell::device {{\n");
-  write_arguments(out, pass, design);
+  write_arguments(out, pass, schedule);
   TallyWriter(pass).write_types(out);
-  if (design.runs) out.append("\n" + write_run_body(pass, *design.runs));
-  if (!design.runs && !design.strips_do_all()) out.append("\n" + write_tile_body(pass, design.tiles));
-  if (design.strips) out.append("\n" + write_strip_body(pass, *design.strips));
+  if (schedule.runs() != nullptr) out.append("\n" + write_run_body(pass, *schedule.runs()));
+  if (schedule.runs() == nullptr && !schedule.strips_do_all()) out.append("\n" + write_tile_body(pass, schedule.tiles));
+  if (schedule.strips() != nullptr) out.append("\n" + write_strip_body(pass, *schedule.strips()));
   out.line("\n}}  // namespace dwell::device\n\nusing dwell::device::Arguments;\n");
   // No bound on registers: NVRTC 13.0 has been seen to mix up values in an f64 kernel that one forced to spill.
   out.open("extern \"C\" __global__ void __launch_bounds__({}) {}(const Arguments arguments)", device::kBlockThreads,
            kKernelName);
   out.line("dwell::device::follow_earlier_kernel();");
-  write_calls(out, pass, design);
+  write_calls(out, pass, schedule);
   out.close();
   return out.text();
 }

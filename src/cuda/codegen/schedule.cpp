@@ -1,73 +1,122 @@
 #include "cuda/codegen/schedule.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <set>
+#include <array>
+#include <utility>
+
+#include "cuda/codegen/tally_writer.h"
+#include "cuda/device/layout.h"
 
 namespace dwell::cuda {
 namespace {
 
 using ir::Node;
-using ir::NodeId;
+using ir::Op;
 
-constexpr double kCheapWork = 10;
-constexpr int kLongestWait = 2;  // rows that a cheap value is kept unused
+constexpr double kTypicalSide = 2048;  // of an image
+constexpr double kTileSlowness = 2;    // a tile's instructions wait on barriers and on shared memory
+constexpr double kRunSlowness = 1.2;   // runs move single samples
+constexpr double kPrimitivesShare = 0.8;
 
-// The work of computing each node afresh from the inputs; infinite if that takes a window.
-std::vector<double> fresh_work(const ir::Nodes& nodes) {
-  std::vector<double> work;
-  work.reserve(nodes.size());
-  for (const Node& node : nodes) {
-    double total = node.reads_window() ? kInfinity : plan::work_of(nodes, node);
-    for (const NodeId operand : node.operands) total += work[operand];
-    work.push_back(total);
-  }
-  return work;
+// These bound a kernel's code, and so the time that it takes to compile, and its arguments.
+constexpr double kMostWork = 1500;
+constexpr size_t kMostImages = 48;
+constexpr int kMostElements = 160;  // each keeps a register
+constexpr size_t kMostArgumentBytes = 4096;
+
+// How many times the tile body computes each pixel, in a tile of a typical size.
+double tile_redundancy(const TilePlan& tiles) {
+  return (1 + tiles.phases.front().halo_x / 24.0) * (1 + tiles.phases.front().halo_y / 24.0);
 }
 
-std::vector<bool> depend_on_x_alone(const ir::Nodes& nodes) {
-  std::vector<bool> alone;
-  for (const Node& node : nodes) {
-    const bool by_operands = node.arithmetic() || node.traits().kind == ir::OpKind::kLookUp;
-    const auto is_steady = [&](NodeId id) { return alone[id] || !nodes[id].varying; };
-    alone.push_back(node.op == ir::Op::kX ||
-                    (node.varying && by_operands && std::ranges::all_of(node.operands, is_steady)));
-  }
-  return alone;
+bool within_limits(const plan::Pass& pass, const TilePlan& tiles) {
+  constexpr int64_t kSmallestTile = 8;
+  const int64_t columns = kSmallestTile + 2 * tiles.halo_x;
+  const int64_t rows = kSmallestTile + 2 * tiles.halo_y;
+  double work = 0;
+  for (const Node& node : pass.nodes) work += node.looped() ? 50 : plan::work_of(pass.nodes, node);
+  const size_t images = pass.inputs.size() + pass.outputs.size() + plan::Tallies(pass).all.size();
+  const size_t argument_bytes = sizeof(device::Layout) + sizeof(device::LaneLayout) + images * sizeof(device::Images) +
+                                (pass.uniform_count + tiles.borders.size() + pass.shifts().size()) * sizeof(double);
+  return work <= kMostWork && tiles.shared_bytes(columns * rows, columns + rows) <= kMostSharedBytes &&
+         std::ranges::count(pass.nodes, Op::kElement, &Node::op) <= kMostElements && images <= kMostImages &&
+         argument_bytes <= kMostArgumentBytes;
 }
 
 }  // namespace
 
-size_t Schedule::serving(NodeId node, int lag) const {
-  size_t place = 0;
-  while (place + 1 < instances[node].size() && instances[node][place + 1].lag <= lag) ++place;
-  return place;
+std::vector<Schedule> schedules_for(const plan::Pass& pass, const Options& options) {
+  Schedule tiled{.body = {}, .tiles = plan_tiles(pass), .tally_bytes = TallyWriter(pass).shared_bytes()};
+  tiled.oversized = !within_limits(pass, tiled.tiles);
+  double tallying = 0;  // a pixel at a time
+  for (const plan::Tally& tally : plan::Tallies(pass).all)
+    tallying += form_of(pass.nodes, tally).work + (tally.measure.x && tally.measure.y ? 0 : kPerAtomic);
+  const double tile_work =
+      with_doubles(pass, options, kTileSlowness * tiled.tiles.work) * tile_redundancy(tiled.tiles) + tallying;
+
+  std::vector<Schedule> all;
+  const auto add = [&](auto body, double cost) -> Schedule& {
+    all.push_back(tiled);
+    all.back().body = std::move(body);
+    all.back().cost = cost;
+    return all.back();
+  };
+  if (const std::optional<RunPlan> runs = options.strips ? plan_runs(pass) : std::nullopt) {
+    const double work = std::min(with_doubles(pass, options, runs->work), kSlowDouble * runs->work);  // they share sums
+    add(*runs, overlapped(work + tallying, pass, kRunSlowness)).oversized = false;
+  }
+  for (StripPlan& strips : plan_strips(pass, options)) {
+    const ir::Reach& reach = strips.lags.reach;
+    const double rim = static_cast<double>(reach.left + reach.right + reach.up + reach.down) / kTypicalSide;
+    const double cost = strips.cost + rim * tile_work;
+    add(std::move(strips), cost);
+  }
+  add(std::monostate{}, overlapped(tile_work, pass, kTileSlowness));
+  std::stable_sort(all.begin(), all.end());
+  return all;
 }
 
-Schedule make_schedule(const plan::Pass& pass) {
-  const ir::Nodes& nodes = pass.nodes;
-  Schedule schedule{std::vector<std::vector<Instance>>(nodes.size()), depend_on_x_alone(nodes), ir::reach_of(nodes)};
-  std::vector<std::set<int>> wanted(nodes.size());
-  const auto want = [&](NodeId id, int lag) {
-    const Offset source = see_through(nodes, id);
-    if (nodes[source.node].varying) wanted[source.node].insert(schedule.by_column[source.node] ? 0 : lag - source.dy);
-  };
-  for (const NodeId root : pass.roots()) want(root, static_cast<int>(schedule.reach.down));
-  const std::vector<double> work = fresh_work(nodes);
-  for (auto id = static_cast<NodeId>(nodes.size()); id-- > 0;) {
-    std::vector<Instance>& instances = schedule.instances[id];
-    for (const int lag : wanted[id]) {
-      const bool again = !instances.empty() && work[id] <= kCheapWork &&
-                         lag > instances.back().lag + instances.back().history + kLongestWait;
-      if (instances.empty() || again) instances.push_back({lag, 0});
-      instances.back().history = lag - instances.back().lag;
-    }
-    // A window takes in its last row, and carries the others as running results.
-    const int ahead = nodes[id].reads_window() ? nodes[id].window.last_y() : 0;
-    for (const Instance& instance : instances) {
-      for (const NodeId operand : nodes[id].operands) want(operand, instance.lag - ahead);
-    }
+Schedule cheapest_schedule(const plan::Pass& pass, const Options& options) {
+  Schedule best = std::move(schedules_for(pass, options).front());
+  if (pass.as_primitive) {
+    best.cost *= kPrimitivesShare;
+    best.oversized = false;
   }
+  return best;
+}
+
+Schedule fitted_schedule(const plan::Pass& pass, const Options& options) {
+  constexpr double kRimsWorth = 2;  // with the lanes that narrow slices leave idle
+  Schedule schedule = cheapest_schedule(pass, options);
+  schedule.one_slice = pass.one_slice;
+  if (!pass.stack_width) return schedule;
+  if (schedule.runs() != nullptr) schedule.body = plan_runs(pass, pass.stack_width).value_or(*schedule.runs());
+  if (schedule.strips() == nullptr || schedule.oversized) return schedule;
+  const std::vector<StripPlan> fitted = plan_strips(pass, options, pass.stack_width);
+  const auto best = std::ranges::min_element(fitted, {}, &StripPlan::cost);
+  if (best == fitted.end() || (best->borders && best->cost >= kRimsWorth * schedule.strips()->cost)) return schedule;
+  schedule.body = *best;
+  if (best->borders) schedule.tiles = {};
   return schedule;
+}
+
+std::string describe(const Schedule& schedule) {
+  if (schedule.runs() != nullptr) {
+    const std::array ways{"along rows", "down columns", "over bit planes"};
+    return fmt::format("runs of {} pixels a thread, {}", schedule.runs()->length,
+                       ways[static_cast<int>(schedule.runs()->kind)]);
+  }
+  const size_t phases = schedule.tiles.phases.size();
+  const std::string tiles = fmt::format("tiles in {} phase{}", phases, phases == 1 ? "" : "s");
+  if (schedule.strips() == nullptr) return tiles + " over the whole image";
+  const StripPlan& strips = *schedule.strips();
+  const bool halves = std::find(strips.forms.begin(), strips.forms.end(), Form::kHalf) != strips.forms.end();
+  return fmt::format("register strips of {} pixel{} a lane, {} rows at a time, about {} registers{}; {}", strips.pixels,
+                     strips.pixels == 1 ? "" : "s", strips.batch_rows, strips.registers,
+                     halves ? ", half2 where exact" : "",
+                     strips.borders ? "slices side by side, with their borders" : "the rim as " + tiles);
 }
 
 }  // namespace dwell::cuda

@@ -1,28 +1,46 @@
-// When a strip computes each value. At step t, a value of lag L is computed for row t - L. Each is computed
-// as late as its readers allow, and kept for as many steps as they need.
+// The ways in which a GPU could run a pass. Each is a value with a cost, and the cheapest is written as a kernel.
 #pragma once
 
+#include <optional>
+#include <string>
+#include <variant>
 #include <vector>
 
-#include "cuda/codegen/forms.h"
+#include "cuda/codegen/run_plan.h"
+#include "cuda/codegen/strip_plan.h"
+#include "cuda/codegen/tile_plan.h"
 
 namespace dwell::cuda {
 
-struct Instance {
-  int lag = 0;
-  int history = 0;  // earlier rows that are kept
-};
-
 struct Schedule {
-  // For each node, by rising lag. A cheap value that is needed again much later is computed again.
-  std::vector<std::vector<Instance>> instances;
-  std::vector<bool> by_column;  // for each node: it depends on x alone, so it is computed once, before the first row
-  ir::Reach reach;              // the outputs' lag is reach.down
+  // Tiles compute what the body leaves: all of the image, the rim of strips that know no border, or nothing.
+  std::variant<std::monostate, StripPlan, RunPlan> body;
+  TilePlan tiles;
+  double cost = 0;
+  bool oversized = false;  // it would take too long to compile, so it is only for a stage that cannot be cut
+  int tally_bytes = 0;     // of shared memory
+  bool one_slice = false;  // so its images need no offsets, which take registers
 
-  // The place in instances[node] of the one that serves `lag`.
-  [[nodiscard]] size_t serving(ir::NodeId node, int lag) const;
+  [[nodiscard]] const StripPlan* strips() const { return std::get_if<StripPlan>(&body); }
+  [[nodiscard]] const RunPlan* runs() const { return std::get_if<RunPlan>(&body); }
+  [[nodiscard]] bool strips_do_all() const { return strips() != nullptr && strips()->borders; }
+
+  // See plan::CostModel.
+  [[nodiscard]] std::optional<double> affordable_cost() const { return oversized ? std::nullopt : std::optional(cost); }
+
+  // The better one is less.
+  bool operator<(const Schedule& other) const {
+    return std::pair(oversized, cost) < std::pair(other.oversized, other.cost);
+  }
 };
 
-Schedule make_schedule(const plan::Pass& pass);
+// For images of any size; the best first.
+std::vector<Schedule> schedules_for(const plan::Pass& pass, const Options& options);
+Schedule cheapest_schedule(const plan::Pass& pass, const Options& options);
+
+// For the pass's one slice or its stack_width alone, where another schedule suits that better.
+Schedule fitted_schedule(const plan::Pass& pass, const Options& options);
+
+std::string describe(const Schedule& schedule);
 
 }  // namespace dwell::cuda

@@ -52,7 +52,7 @@ class StripWriter {
     write_preamble(out);
     out.append(state_.text());
     tallies_.write_strip_start(out, plan_.pixels);
-    const std::string first = plus("strip.y0", -static_cast<int>(plan_.schedule.reach.up));
+    const std::string first = plus("strip.y0", -static_cast<int>(plan_.lags.reach.up));
     out.line("#pragma unroll 1");
     out.open("for (int t = {}; t < {}; t += {})",
              plan_.period > 1 ? fmt::format("({}) & ~{}", first, plan_.period - 1) : first,
@@ -84,7 +84,7 @@ class StripWriter {
   // A node's row at some lag, in some form.
   using Row = std::tuple<NodeId, int, Form>;
 
-  [[nodiscard]] int output_lag() const { return static_cast<int>(plan_.schedule.reach.down); }
+  [[nodiscard]] int output_lag() const { return static_cast<int>(plan_.lags.reach.down); }
 
   // Of a batch.
   [[nodiscard]] int first_written_row() const { return output_lag() % static_cast<int>(pass_.step.height); }
@@ -120,7 +120,7 @@ class StripWriter {
 
   void write_step() {
     for (NodeId id = 0; std::cmp_less(id, nodes_.size()); ++id) {
-      for (const Instance& instance : plan_.schedule.instances[id]) {
+      for (const Instance& instance : plan_.lags.instances[id]) {
         write_value(id, instance.lag);
         if (plan_.borders) write_clamps(id, instance);
       }
@@ -143,7 +143,7 @@ class StripWriter {
       return as_lanes(id, output_lag(), form_of(precision));
     });
     for (NodeId id = 0; std::cmp_less(id, nodes_.size()); ++id) {
-      for (const Instance& instance : plan_.schedule.instances[id]) {
+      for (const Instance& instance : plan_.lags.instances[id]) {
         for (int lag = instance.lag + instance.history; lag > instance.lag; --lag) {
           state_.line("{} {} = 0;", type_name(plan_.forms[id]), name(id, lag));
           step_.line("{} = {};", name(id, lag), name(id, lag - 1));
@@ -154,9 +154,9 @@ class StripWriter {
 
   // v7 is node 7's newest row, v7_1 the one before; v7a is the node computed again.
   [[nodiscard]] std::string name(NodeId id, int lag) const {
-    if (plan_.schedule.by_column[id]) return fmt::format("v{}", id);
-    const size_t place = plan_.schedule.serving(id, lag);
-    const int age = lag - plan_.schedule.instances[id][place].lag;
+    if (plan_.lags.by_column[id]) return fmt::format("v{}", id);
+    const size_t place = plan_.lags.serving(id, lag);
+    const int age = lag - plan_.lags.instances[id][place].lag;
     return fmt::format("v{}{}{}", id, std::string(place, 'a'), age == 0 ? "" : fmt::format("_{}", age));
   }
 
@@ -215,7 +215,7 @@ class StripWriter {
   void write_value(NodeId id, int lag) {
     const Node& node = nodes_[id];
     if (node.reads_window()) return write_window(id, lag);
-    current_ = plan_.schedule.by_column[id] ? &state_ : &step_;
+    current_ = plan_.lags.by_column[id] ? &state_ : &step_;
     const std::string text = expression(id, lag);
     std::exchange(current_, &step_)
         ->line("{}{} {} = {};", keeps_last_row(id) ? "" : "const ", type_name(plan_.forms[id]), name(id, lag), text);
@@ -234,28 +234,41 @@ class StripWriter {
   std::string expression(NodeId id, int lag) {
     const Node& node = nodes_[id];
     const Form form = plan_.forms[id];
-    switch (node.op) {
-      case Op::kX: return fmt::format("{}::counting(strip.x)", type_name(form));
-      case Op::kY: return fmt::format("{}({})", real_type(node.precision), plus("t + row", -lag));
-      case Op::kLoad:
+    const std::string_view type = type_name(form);
+    switch (node.traits().kind) {
+      case ir::OpKind::kPosition:
+        if (node.op == Op::kX) return fmt::format("{}::counting(strip.x)", type);
+        if (node.op == Op::kY) return fmt::format("{}({})", real_type(node.precision), plus("t + row", -lag));
+        return by_parity(values(node, lag, form), lag, type);
+      case ir::OpKind::kLoad:
         return fmt::format("{}[row].{}({})", read(node.index, lag), form == Form::kHalf ? "channel_halves" : "channel",
                            node.channel);
-      case Op::kStore: return store(id, lag);
-      case Op::kTable: return look_up(node, lag, form);
-      case Op::kGather: {
-        const auto position = [&](NodeId operand) {
-          return as_lanes(operand, lag, form_of(nodes_[operand].precision));
-        };
-        return fmt::format("{}::gather({}, {}, {})", type_name(form), input_channel(pass_, node.index, node.channel),
-                           position(node.operands[0]), position(node.operands[1]));
-      }
-      default: break;
+      case ir::OpKind::kLookUp: return node.op == Op::kTable ? look_up(node, lag, form) : gather(node, lag, type);
+      case ir::OpKind::kArithmetic:
+        return node.op == Op::kStore ? store(id, lag) : arithmetic(nodes_, node, values(node, lag, form));
+      case ir::OpKind::kUniform:
+      case ir::OpKind::kBorder:
+      case ir::OpKind::kWindow: break;
     }
-    std::vector<std::string> operands;
-    for (const NodeId operand : node.operands) operands.push_back(value(operand, lag, form));
-    if (node.op != Op::kParity) return arithmetic(nodes_, node, operands);
-    return fmt::format("row % 2 == {0} ? {1}::by_column({2}, {3}) : {1}::by_column({4}, {5})", lag & 1, type_name(form),
-                       operands[0], operands[1], operands[2], operands[3]);
+    bug("this node is no line of a strip");
+  }
+
+  std::vector<std::string> values(const Node& node, int lag, Form form) {
+    std::vector<std::string> all;
+    for (const NodeId operand : node.operands) all.push_back(value(operand, lag, form));
+    return all;
+  }
+
+  static std::string by_parity(const std::vector<std::string>& choices, int lag, std::string_view type) {
+    return fmt::format("row % 2 == {0} ? {1}::by_column({2}, {3}) : {1}::by_column({4}, {5})", lag & 1, type,
+                       choices[0], choices[1], choices[2], choices[3]);
+  }
+
+  std::string gather(const Node& node, int lag, std::string_view type) {
+    const auto position = [&](NodeId operand) { return as_lanes(operand, lag, form_of(nodes_[operand].precision)); };
+    const std::string x = position(node.operands[0]);
+    return fmt::format("{}::gather({}, {}, {})", type, input_channel(pass_, node.index, node.channel), x,
+                       position(node.operands[1]));
   }
 
   std::string read(int input, int lag) {
@@ -291,7 +304,7 @@ class StripWriter {
     const Node& node = nodes_[id];
     return node.op == Op::kMultiply && plan_.forms[id] == form && nodes_[node.operands[1]].op == Op::kConstant &&
            node.range.fits(form == Form::kDouble ? ir::kDouble : ir::kSingle) &&
-           plan_.schedule.instances[id][plan_.schedule.serving(id, lag)].lag == lag;
+           plan_.lags.instances[id][plan_.lags.serving(id, lag)].lag == lag;
   }
 
   std::string store(NodeId id, int lag) {

@@ -131,18 +131,16 @@ class TileWriter {
   [[nodiscard]] std::string reduction(const Node& node) const {
     std::vector<std::string> windows;
     for (const NodeId extended : node.extended()) windows.push_back(wide_window(node, extended));
-    switch (node.op) {
-      case Op::kWindowMin: return windows[0] + ".least()";
-      case Op::kWindowMax: return windows[0] + ".greatest()";
-      case Op::kWideTaps:
-        return fmt::format("{}.taps<{}, {}>({}, {})", windows[0], node.weights == ir::Weights::kReversed,
-                           node.weights == ir::Weights::kSparse, input_channel(pass_, node.index, 0),
-                           node.start() ? scalar(nodes_, *node.start(), node.precision) : "0");
-      case Op::kMedian:
-        return fmt::format("median_of<{}, {}>({})", info(ir::rank_type(node.range, node.precision)).name,
-                           real_type(node.precision), join(windows, ", "));
-      default: return windows[0] + ".sum()";  // of one sample too
+    if (node.op == Op::kWideTaps) {
+      return fmt::format("{}.taps<{}, {}>({}, {})", windows[0], node.weights == ir::Weights::kReversed,
+                         node.weights == ir::Weights::kSparse, input_channel(pass_, node.index, 0),
+                         node.start() ? scalar(nodes_, *node.start(), node.precision) : "0");
     }
+    if (node.op == Op::kMedian) {
+      return fmt::format("median_of<{}, {}>({})", info(ir::rank_type(node.range, node.precision)).name,
+                         real_type(node.precision), join(windows, ", "));
+    }
+    return fmt::format("{}.{}()", windows[0], node.op == Op::kShift ? "window_sum" : node.traits().name);
   }
 
   void write_looped(NodeId id) {

@@ -153,13 +153,13 @@ struct WideWindow {
     return start;
   }
 
-  DWELL_INLINE T sum() const {
+  DWELL_INLINE T window_sum() const {
     return reduce(T{0}, [](T a, T b) { return a + b; });
   }
-  DWELL_INLINE T least() const {
+  DWELL_INLINE T window_min() const {
     return reduce(math::not_a_number<T>(), [](T a, T b) { return min(a, b); });
   }
-  DWELL_INLINE T greatest() const {
+  DWELL_INLINE T window_max() const {
     return reduce(math::not_a_number<T>(), [](T a, T b) { return max(a, b); });
   }
 

@@ -1,26 +1,17 @@
-// The choices for one pass's kernel, and what it is expected to cost.
+// How the strip body computes a pass: how many pixels a lane has, how many rows a batch, and what that costs.
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "cuda/codegen/borders.h"
-#include "cuda/codegen/run_plan.h"
-#include "cuda/codegen/schedule.h"
-#include "cuda/codegen/tile_plan.h"
+#include "cuda/codegen/cost.h"
+#include "cuda/codegen/lags.h"
 
 namespace dwell::cuda {
 
-struct Options {
-  bool strips = true;
-  bool halves = true;  // the GPU does binary16 at full rate
-
-  auto operator<=>(const Options&) const = default;
-};
-
 struct StripPlan {
-  Schedule schedule;
+  Lags lags;
   std::vector<Form> forms;
   int pixels = 4;      // for each lane
   int batch_rows = 4;  // that are read together, in one turn of the loop
@@ -38,26 +29,12 @@ struct StripPlan {
   double cost = 0;
 };
 
-struct Design {
-  TilePlan tiles;
-  std::optional<StripPlan> strips;
-  std::optional<RunPlan> runs;  // in place of both
-  std::optional<double> cost;   // see plan::CostModel
-  int tally_bytes = 0;          // of shared memory
-  bool one_slice = false;       // so its images need no offsets, which take registers
-
-  [[nodiscard]] bool strips_do_all() const { return strips && strips->borders; }
-};
-
-// For images of any size.
-Design design_kernel(const plan::Pass& pass, const Options& options);
-
-// For the pass's one slice or its stack_width alone, where another design suits that better.
-Design design_fitted_kernel(const plan::Pass& pass, const Options& options);
+// One for each number of pixels that fits. With a `width` they are for slices that wide, and do the borders too,
+// unless the pass is a scan, measures or moves its results.
+std::vector<StripPlan> plan_strips(const plan::Pass& pass, const Options& options,
+                                   std::optional<int64_t> width = std::nullopt);
 
 // Whether a kTable node reads its table from shared memory.
 bool is_small_look_up(const plan::Pass& pass, const ir::Node& node);
-
-std::string describe(const Design& design);
 
 }  // namespace dwell::cuda

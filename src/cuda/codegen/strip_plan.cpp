@@ -1,6 +1,4 @@
-#include "cuda/codegen/design.h"
-
-#include <fmt/core.h>
+#include "cuda/codegen/strip_plan.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,35 +18,18 @@ using ir::Node;
 using ir::NodeId;
 using ir::Op;
 
-// Costs are in instructions for one pixel.
-constexpr double kPerByte = 10;  // what a GPU can issue while its memory moves a byte
-constexpr double kPerLaunch = 8;
-constexpr double kPerAtomic = 200;
-constexpr double kTypicalBand = 96;    // rows
-constexpr double kTypicalSide = 2048;  // of an image
-constexpr double kTileSlowness = 2;    // a tile's instructions wait on barriers and on shared memory
-constexpr double kRunSlowness = 1.2;   // runs move single samples
-constexpr double kPrimitivesShare = 0.95;
+constexpr double kTypicalBand = 96;  // rows
 
 // Four blocks fit a multiprocessor up to 128 registers. Past the second limit, a thread would spill.
 constexpr int kRegisterBudget = 128;
 constexpr int kMostRegisters = 216;
 
-// These bound a kernel's code, and so the time that it takes to compile, and its arguments.
-constexpr double kMostWork = 1500;
+// These bound a kernel's code, and so the time that it takes to compile.
 constexpr double kMostRowWork = 700;
 constexpr double kMostLoopWork = 2400;
-constexpr size_t kMostImages = 48;
-constexpr int kMostElements = 160;  // each keeps a register
-constexpr size_t kMostArgumentBytes = 4096;
 constexpr size_t kMostSharedTables = 32;
 
-double overlapped(double arithmetic, const plan::Pass& pass, double slowness = 1) {
-  const double memory = slowness * kPerByte * (pass.bytes_read() + pass.bytes_written());
-  return std::max(arithmetic, memory) + 0.3 * std::min(arithmetic, memory) + kPerLaunch;
-}
-
-// What a schedule asks of a lane, whatever its number of pixels.
+// What a pass asks of a lane, whatever its number of pixels.
 struct Demand {
   double work = 0;         // for each pixel
   double state_words = 0;  // for each pixel: histories and running results
@@ -83,7 +64,7 @@ double peak_live_words(const plan::Pass& pass, const std::vector<Form>& forms) {
   return peak;
 }
 
-Demand measure(const plan::Pass& pass, const Schedule& schedule, const std::vector<Form>& forms) {
+Demand measure(const plan::Pass& pass, const Lags& lags, const std::vector<Form>& forms) {
   const ir::Nodes& nodes = pass.nodes;
   Demand demand;
   std::map<std::pair<int, int>, PixelFormat> reads;               // by input and lag
@@ -93,11 +74,11 @@ Demand measure(const plan::Pass& pass, const Schedule& schedule, const std::vect
     const Node& node = nodes[id];
     const double words = words_of(forms[id]);
     const ir::Window window = node.reads_window() ? node.window : ir::Window{};
-    if (schedule.by_column[id]) continue;
+    if (lags.by_column[id]) continue;
     for (const NodeId operand : node.operands) {
-      if (schedule.by_column[operand] && kept.insert(operand).second) demand.state_words += words_of(forms[operand]);
+      if (lags.by_column[operand] && kept.insert(operand).second) demand.state_words += words_of(forms[operand]);
     }
-    for (const Instance& instance : schedule.instances[id]) {
+    for (const Instance& instance : lags.instances[id]) {
       demand.work += (divides_by_reciprocal(nodes, node) ? 3 : plan::work_of(nodes, node)) * words;
       demand.state_words += (instance.history + window.height - 1) * words;
       demand.longest_history = std::max(demand.longest_history, instance.history);
@@ -185,16 +166,16 @@ void favour_memory(const plan::Pass& pass, StripPlan& plan) {
     plan.right_lanes += writing_lanes - aligned_lanes;
   }
   const double used = share(device::kWarp - plan.left_lanes - plan.right_lanes);
-  const int64_t halo = plan.schedule.reach.rows() + plan.period - 1;
+  const int64_t halo = plan.lags.reach.rows() + plan.period - 1;
   const double rows = static_cast<double>(halo) * std::max(2.0, 8 * used);
   if (rows <= kTallestShortBand) plan.short_band = std::max(static_cast<int>(rows), 1);
 }
 
 // Fills in the rest of `plan` for its number of pixels. False if that does not fit.
-bool size_strip(const plan::Pass& pass, const Demand& demand, StripPlan& plan) {
+bool size_strip(const plan::Pass& pass, const Options& options, const Demand& demand, StripPlan& plan) {
   constexpr int kBaseRegisters = 16;
   constexpr double kMostLiveWords = 6;  // past this, the compiler finishes pixels one by one
-  const ir::Reach& reach = plan.schedule.reach;
+  const ir::Reach& reach = plan.lags.reach;
   const int pixels = plan.pixels;
   plan.left_lanes = divide_up(static_cast<int>(reach.left), pixels);
   plan.right_lanes = divide_up(static_cast<int>(reach.right), pixels);
@@ -220,7 +201,9 @@ bool size_strip(const plan::Pass& pass, const Demand& demand, StripPlan& plan) {
   const double redundancy = static_cast<double>(device::kWarp) / writing_lanes *
                             (1 + static_cast<double>(reach.up + reach.down) / kTypicalBand);
   const double crowding = std::pow(std::max(1.0, static_cast<double>(plan.registers) / kRegisterBudget), 1.5);
-  plan.cost = overlapped(plan.work * redundancy, pass, traffic.slow_bytes / std::max(traffic.bytes, 1)) * crowding;
+  plan.cost = overlapped(with_doubles(pass, options, plan.work) * redundancy, pass,
+                         traffic.slow_bytes / std::max(traffic.bytes, 1)) *
+              crowding;
   return true;
 }
 
@@ -235,136 +218,50 @@ std::vector<NodeId> find_shared_tables(const plan::Pass& pass) {
   return tables;
 }
 
-// With a `width`, they are for slices that wide, and where they can they do the borders too.
-std::optional<StripPlan> plan_strips(const plan::Pass& pass, const Options& options,
-                                     std::optional<int64_t> width = std::nullopt) {
+}  // namespace
+
+std::vector<StripPlan> plan_strips(const plan::Pass& pass, const Options& options, std::optional<int64_t> width) {
   const auto has = [&](const auto& test) { return std::any_of(pass.nodes.begin(), pass.nodes.end(), test); };
-  if (!options.strips || has([](const Node& node) { return node.looped(); })) return std::nullopt;
-  if (!std::has_single_bit(static_cast<uint64_t>(pass.step.width * pass.step.height))) return std::nullopt;
+  if (!options.strips || has([](const Node& node) { return node.looped(); })) return {};
+  if (!std::has_single_bit(static_cast<uint64_t>(pass.step.width * pass.step.height))) return {};
   StripPlan plan;
-  plan.schedule = make_schedule(pass);
+  plan.lags = find_lags(pass);
   if (width && !pass.is_scan() && !pass.measures() && !pass.moves_results()) {
-    plan.borders = plan_borders(pass, plan.schedule);
-    if (!plan.borders) return std::nullopt;
+    plan.borders = plan_borders(pass, plan.lags);
+    if (!plan.borders) return {};
   }
   const int parity = has([](const Node& node) { return node.op == Op::kParity; }) ? 2 : 1;
   plan.period = std::max(parity, static_cast<int>(pass.step.height));
   plan.measures = pass.launches() > 1;
   plan.shared_tables = find_shared_tables(pass);
-  if (plan.shared_tables.size() > kMostSharedTables) return std::nullopt;
+  if (plan.shared_tables.size() > kMostSharedTables) return {};
   plan.streams = plan.shared_tables.empty() && !has([](const Node& node) { return node.reads_window(); });
   plan.forms = choose_forms(pass, options.halves);
-  Demand demand = measure(pass, plan.schedule, plan.forms);
-  std::optional<StripPlan> best;
+  Demand demand = measure(pass, plan.lags, plan.forms);
+  std::vector<StripPlan> all;
   for (plan.pixels = device::kMostLanePixels; plan.pixels >= std::max<int64_t>(parity, pass.step.width);
        plan.pixels /= 2) {
     if (plan.pixels == 1) {
       plan.forms = choose_forms(pass, false);
-      demand = measure(pass, plan.schedule, plan.forms);
+      demand = measure(pass, plan.lags, plan.forms);
     }
     if (plan.borders && *width % plan.pixels != 0) continue;
-    if (!size_strip(pass, demand, plan)) continue;
+    if (!size_strip(pass, options, demand, plan)) continue;
     if (width && !plan.borders) {  // a warp then stays within one slice
       const int64_t warp_columns = int64_t{device::kWarp - plan.left_lanes - plan.right_lanes} * plan.pixels;
       plan.cost *= static_cast<double>(round_up(*width, warp_columns)) / static_cast<double>(*width);
     }
-    if (!best || plan.cost < best->cost) best = plan;
+    all.push_back(plan);
+    // With tables, each short band's block would fill them again.
+    if (plan.shared_tables.empty() && !plan.measures) favour_memory(pass, all.back());
   }
-  // Each block would fill the tables again.
-  if (best && best->shared_tables.empty() && !best->measures) favour_memory(pass, *best);
-  return best;
+  return all;
 }
-
-// How many times the tile body computes each pixel, in a tile of a typical size.
-double tile_redundancy(const TilePlan& tiles) {
-  return (1 + tiles.phases.front().halo_x / 24.0) * (1 + tiles.phases.front().halo_y / 24.0);
-}
-
-bool within_limits(const plan::Pass& pass, const TilePlan& tiles) {
-  constexpr int64_t kSmallestTile = 8;
-  const int64_t columns = kSmallestTile + 2 * tiles.halo_x;
-  const int64_t rows = kSmallestTile + 2 * tiles.halo_y;
-  double work = 0;
-  for (const Node& node : pass.nodes) work += node.looped() ? 50 : plan::work_of(pass.nodes, node);
-  const size_t images = pass.inputs.size() + pass.outputs.size() + plan::Tallies(pass).all.size();
-  const size_t argument_bytes = sizeof(device::Layout) + sizeof(device::LaneLayout) + images * sizeof(device::Images) +
-                                (pass.uniform_count + tiles.borders.size() + pass.shifts().size()) * sizeof(double);
-  return work <= kMostWork && tiles.shared_bytes(columns * rows, columns + rows) <= kMostSharedBytes &&
-         std::ranges::count(pass.nodes, Op::kElement, &Node::op) <= kMostElements && images <= kMostImages &&
-         argument_bytes <= kMostArgumentBytes;
-}
-
-}  // namespace
 
 bool is_small_look_up(const plan::Pass& pass, const Node& node) {
   if (node.op != Op::kTable || !node.varying || node.precision != ir::Precision::kF32) return false;
   static_assert(device::kSharedEntries == 256);
   return pass.nodes[node.operands[0]].range.fits(SampleType::kU8);
-}
-
-Design design_kernel(const plan::Pass& pass, const Options& options) {
-  Design design{plan_tiles(pass), plan_strips(pass, options), options.strips ? plan_runs(pass) : std::nullopt,
-                std::nullopt};
-  double tallying = 0;  // a pixel at a time
-  for (const plan::Tally& tally : plan::Tallies(pass).all) {
-    tallying += form_of(pass.nodes, tally).work + (tally.measure.x && tally.measure.y ? 0 : kPerAtomic);
-  }
-  design.tally_bytes = TallyWriter(pass).shared_bytes();
-  const double tile_work = kTileSlowness * design.tiles.work * tile_redundancy(design.tiles) + tallying;
-  double cost = overlapped(tile_work, pass, kTileSlowness);
-  if (design.strips) {
-    const ir::Reach& reach = design.strips->schedule.reach;
-    const double rim = static_cast<double>(reach.left + reach.right + reach.up + reach.down) / kTypicalSide;
-    const double with_strips = design.strips->cost + rim * tile_work;
-    if (with_strips > cost) design.strips.reset();
-    cost = std::min(cost, with_strips);
-  }
-  if (within_limits(pass, design.tiles)) design.cost = cost;
-  if (design.runs) {
-    const double with_runs = overlapped(design.runs->work + tallying, pass, kRunSlowness);
-    if (with_runs > design.cost.value_or(kInfinity)) {
-      design.runs.reset();
-    } else {
-      design.strips.reset();
-      design.cost = with_runs;
-    }
-  }
-  if (pass.as_primitive) design.cost = kPrimitivesShare * design.cost.value_or(cost);
-  return design;
-}
-
-Design design_fitted_kernel(const plan::Pass& pass, const Options& options) {
-  constexpr double kRimsWorth = 2;  // with the lanes that narrow slices leave idle
-  Design design = design_kernel(pass, options);
-  design.one_slice = pass.one_slice;
-  if (!pass.stack_width) return design;
-  if (design.runs) {
-    design.runs = plan_runs(pass, pass.stack_width).value_or(*design.runs);
-  } else if (design.strips && design.cost) {
-    std::optional<StripPlan> strips = plan_strips(pass, options, pass.stack_width);
-    if (strips && !strips->borders)
-      design.strips = std::move(strips);
-    else if (strips && strips->cost < kRimsWorth * design.strips->cost)
-      return {{}, std::move(strips), {}, design.cost};
-  }
-  return design;
-}
-
-std::string describe(const Design& design) {
-  if (design.runs) {
-    const std::array ways{"along rows", "down columns", "over bit planes"};
-    return fmt::format("runs of {} pixels a thread, {}", design.runs->length,
-                       ways[static_cast<int>(design.runs->kind)]);
-  }
-  const size_t phases = design.tiles.phases.size();
-  const std::string tiles = fmt::format("tiles in {} phase{}", phases, phases == 1 ? "" : "s");
-  if (!design.strips) return tiles + " over the whole image";
-  const StripPlan& strips = *design.strips;
-  const bool halves = std::find(strips.forms.begin(), strips.forms.end(), Form::kHalf) != strips.forms.end();
-  return fmt::format("register strips of {} pixel{} a lane, {} rows at a time, about {} registers{}; {}", strips.pixels,
-                     strips.pixels == 1 ? "" : "s", strips.batch_rows, strips.registers,
-                     halves ? ", half2 where exact" : "",
-                     strips.borders ? "slices side by side, with their borders" : "the rim as " + tiles);
 }
 
 }  // namespace dwell::cuda
