@@ -22,33 +22,33 @@ double sample_of(const backend::View& image, int64_t x, int64_t y, int channel) 
   });
 }
 
+double given_number(const ir::Node& node, const backend::Launch& launch, const backend::Slice& at) {
+  if (node.op == Op::kConstant) return node.constant();
+  if (node.op == Op::kUniform) return launch.uniforms[node.index];
+  if (node.op == Op::kElement) return sample_of(launch.inputs[node.index], node.window.x, node.window.y, node.channel);
+  const int64_t z = at.z + node.place.dz;
+  const std::array<std::pair<Op, int64_t>, 7> places{{{Op::kHasSlice, z >= 0 && z < launch.stack.depth ? 1 : 0},
+                                                      {Op::kFrame, at.t},
+                                                      {Op::kPlane, at.c},
+                                                      {Op::kZ, at.z},
+                                                      {Op::kDepth, launch.stack.depth},
+                                                      {Op::kWidth, launch.size.width},
+                                                      {Op::kHeight, launch.size.height}}};
+  return static_cast<double>(std::ranges::find(places, node.op, &std::pair<Op, int64_t>::first)->second);
+}
+
 double evaluate_uniform(const ir::Node& node, std::span<const double> earlier, const backend::Launch& launch,
                         const backend::Slice& at) {
-  switch (node.op) {
-    case Op::kConstant: return node.constant();
-    case Op::kUniform: return ir::round_to(node.precision, launch.uniforms[node.index]);
-    case Op::kElement: return sample_of(launch.inputs[node.index], node.window.x, node.window.y, node.channel);
-    case Op::kHasSlice: return at.z + node.place.dz >= 0 && at.z + node.place.dz < launch.stack.depth ? 1 : 0;
-    case Op::kFrame: return ir::round_to(node.precision, static_cast<double>(at.t));
-    case Op::kPlane: return static_cast<double>(at.c);
-    case Op::kZ: return static_cast<double>(at.z);
-    case Op::kDepth: return static_cast<double>(launch.stack.depth);
-    case Op::kWidth: return static_cast<double>(launch.size.width);
-    case Op::kHeight: return static_cast<double>(launch.size.height);
-    case Op::kTable:
-    case Op::kGather: {
-      const backend::View& image = launch.inputs[node.index];
-      const auto place = [&](size_t axis, int64_t side) {
-        const double position = axis < node.operands.size() ? earlier[node.operands[axis]] : 0;
-        return std::min(static_cast<int64_t>(ir::stored(SampleType::kU32, position)), side - 1);
-      };
-      return sample_of(image, place(0, image.shape.size.width), place(1, image.shape.size.height), node.channel);
-    }
-    default: break;
-  }
   std::array<double, 3> operands{};
   for (size_t i = 0; i < node.operands.size(); ++i) operands[i] = earlier[node.operands[i]];
-  return ir::evaluate(node, operands);
+  if (node.arithmetic()) return ir::evaluate(node, operands);
+  if (node.operands.empty()) return ir::round_to(node.precision, given_number(node, launch, at));
+  const backend::View& image = launch.inputs[node.index];
+  const auto place = [](double position, int64_t side) {
+    return std::min(static_cast<int64_t>(ir::stored(SampleType::kU32, position)), side - 1);
+  };
+  return sample_of(image, place(operands[0], image.shape.size.width), place(operands[1], image.shape.size.height),
+                   node.channel);
 }
 
 // The weights of a wide window come from an image, which may mark some of them as skipped.

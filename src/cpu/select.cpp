@@ -343,48 +343,51 @@ class Selector {
     program_.instructions.push_back(std::move(instruction));
   }
 
+  // One that is no sum, and does not slide.
+  PlaneId window(const Node& node, SampleType lane) {
+    const Node& extension = nodes_[node.operands[0]];
+    if (node.op == Op::kMedian) return median(node, lane);
+    if (node.op == Op::kShift) {
+      const Node& input = nodes_[extension.operands[0]];
+      return load(input, {node.window.x, node.window.y, edge_of(extension, pass_.inputs[input.index].type)});
+    }
+    const SampleType picking = narrow_lane(extension.range).value_or(lane);
+    return emit({.key = {.family = Family::kExtreme,
+                         .lane = picking,
+                         .op = node.op == Op::kWindowMin ? Op::kMin : Op::kMax,
+                         .nan = may_be_nan(node.operands)},
+                 .operands = samples(node, picking)});
+  }
+
+  PlaneId one_pixel(NodeId id, SampleType lane) {
+    const Node& node = nodes_[id];
+    if (node.op == Op::kSelect || is_comparison(node.op)) return choose(node, lane);
+    if (node.op == Op::kNarrow) return copy(operand(node.operands[0], SampleType::kF64), SampleType::kF32);
+    if (node.op != Op::kMin && node.op != Op::kMax && node.op != Op::kParity) {
+      return emit({.key = {.family = Family::kArithmetic, .lane = lane, .op = node.op},
+                   .operands = operands(node.operands, lane)});
+    }
+    const std::vector<NodeId>& ids = node.op == Op::kParity ? node.operands : runs_.extremes[id];
+    const SampleType picking = picking_lane(ids, lane);
+    const Family family = node.op == Op::kParity ? Family::kParity : Family::kExtreme;
+    return emit({.key = {.family = family, .lane = picking, .op = node.op, .nan = may_be_nan(ids)},
+                 .operands = operands(ids, picking)});
+  }
+
   PlaneId compute(NodeId id) {
     const Node& node = nodes_[id];
     const SampleType lane = ir::float_type(node.precision);
     if (runs_.sums[id]) return sum(*runs_.sums[id], lane);
-    if (slides(nodes_, node)) return slide(node);
-    if (node.op == Op::kSelect || is_comparison(node.op)) return choose(node, lane);
-    switch (node.op) {
-      case Op::kLoad: return load(node);
-      case Op::kShift: {
-        const Node& extension = nodes_[node.operands[0]];
-        const Node& input = nodes_[extension.operands[0]];
-        return load(input, {node.window.x, node.window.y, edge_of(extension, pass_.inputs[input.index].type)});
-      }
-      case Op::kNarrow: return copy(operand(node.operands[0], SampleType::kF64), SampleType::kF32);
-      case Op::kMin:
-      case Op::kMax: {
-        const std::vector<NodeId>& ids = runs_.extremes[id];
-        const SampleType picking = picking_lane(ids, lane);
-        return emit({.key = {.family = Family::kExtreme, .lane = picking, .op = node.op, .nan = may_be_nan(ids)},
-                     .operands = operands(ids, picking)});
-      }
-      case Op::kWindowMin:
-      case Op::kWindowMax: {
-        const SampleType picking = narrow_lane(nodes_[node.operands[0]].range).value_or(lane);
-        return emit({.key = {.family = Family::kExtreme,
-                             .lane = picking,
-                             .op = node.op == Op::kWindowMin ? Op::kMin : Op::kMax,
-                             .nan = may_be_nan(node.operands)},
-                     .operands = samples(node, picking)});
-      }
-      case Op::kMedian: return median(node, lane);
-      case Op::kParity: {
-        const SampleType picking = picking_lane(node.operands, lane);
-        return emit(
-            {.key = {.family = Family::kParity, .lane = picking}, .operands = operands(node.operands, picking)});
-      }
-      case Op::kTable: return look_up(node);
-      case Op::kGather: return gather(node);
-      default:
-        return emit({.key = {.family = Family::kArithmetic, .lane = lane, .op = node.op},
-                     .operands = operands(node.operands, lane)});
+    switch (node.traits().kind) {
+      case ir::OpKind::kLoad: return load(node);
+      case ir::OpKind::kWindow: return slides(nodes_, node) ? slide(node) : window(node, lane);
+      case ir::OpKind::kLookUp: return node.op == Op::kTable ? look_up(node) : gather(node);
+      case ir::OpKind::kPosition:
+      case ir::OpKind::kArithmetic: return one_pixel(id, lane);
+      case ir::OpKind::kUniform:
+      case ir::OpKind::kBorder: break;
     }
+    bug("this node needs no instruction");
   }
 
   const plan::Pass& pass_;

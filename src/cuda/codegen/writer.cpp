@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -27,43 +28,45 @@ std::string shift_argument(const plan::Pass& pass, const ir::Place& place) {
   return fmt::format("a.shift{}", std::ranges::find(shifts, ir::Place{place.dz, place.border}) - shifts.begin());
 }
 
+std::string uniform_expression(const plan::Pass& pass, const Node& node) {
+  const std::map<Op, std::string_view> places{
+      {Op::kFrame, "slice.t"},     {Op::kPlane, "slice.c"},        {Op::kZ, "slice.z"},
+      {Op::kDepth, "slice.depth"}, {Op::kWidth, "a.layout.width"}, {Op::kHeight, "a.layout.height"}};
+  const std::string_view type = real_type(node.precision);
+  if (node.op == Op::kUniform) return fmt::format("a.uniform{}", node.index);
+  if (node.op == Op::kHasSlice) return fmt::format("{}(slice.has({}))", type, shift_argument(pass, node.place));
+  if (node.op != Op::kElement) return fmt::format("{}({})", type, places.at(node.op));
+  return fmt::format("{}({}, {})", input_channel(pass, node.index, node.channel), node.window.x, node.window.y);
+}
+
+std::string stored(const ir::Nodes& nodes, const Node& store, const std::string& operand) {
+  std::string value = clamped(nodes, store, operand);
+  if (!ir::store_steps(nodes[store.operands[0]].range, store.type).round) return value;
+  return rounds_by_bias(store) ? "unbiased(biased(" + value + "))" : "round(" + value + ")";
+}
+
 std::string scalar_expression(const plan::Pass& pass, const Node& node) {
   const ir::Nodes& nodes = pass.nodes;
-  const std::string_view type = real_type(node.precision);
-  const auto in_own_precision = [&](size_t i) {
-    return scalar(nodes, node.operands[i], nodes[node.operands[i]].precision);
-  };
+  const ir::OpKind kind = node.traits().kind;
   std::vector<std::string> operands;
-  for (const NodeId operand : node.operands) operands.push_back(scalar(nodes, operand, node.precision));
-  switch (node.op) {
-    case Op::kUniform: return fmt::format("a.uniform{}", node.index);
-    case Op::kHasSlice: return fmt::format("{}(slice.has({}))", type, shift_argument(pass, node.place));
-    case Op::kFrame: return fmt::format("{}(slice.t)", type);
-    case Op::kPlane: return fmt::format("{}(slice.c)", type);
-    case Op::kZ: return fmt::format("{}(slice.z)", type);
-    case Op::kDepth: return fmt::format("{}(slice.depth)", type);
-    case Op::kWidth: return fmt::format("{}(a.layout.width)", type);
-    case Op::kHeight: return fmt::format("{}(a.layout.height)", type);
-    case Op::kX: return fmt::format("{}(x)", type);
-    case Op::kY: return fmt::format("{}(y)", type);
-    case Op::kLoad: return input_channel(pass, node.index, node.channel) + "(x, y)";
-    case Op::kElement:
-      return fmt::format("{}({}, {})", input_channel(pass, node.index, node.channel), node.window.x, node.window.y);
-    case Op::kTable:
-      return fmt::format("{}.look_up({})", input_channel(pass, node.index, node.channel), in_own_precision(0));
-    case Op::kGather:
-      return fmt::format("{}.gather({}, {})", input_channel(pass, node.index, node.channel), in_own_precision(0),
-                         in_own_precision(1));
-    case Op::kParity:
+  for (const NodeId id : node.operands)
+    operands.push_back(scalar(nodes, id, kind == ir::OpKind::kLookUp ? nodes[id].precision : node.precision));
+  switch (kind) {
+    case ir::OpKind::kUniform: return uniform_expression(pass, node);
+    case ir::OpKind::kPosition:
+      if (node.op != Op::kParity) return fmt::format("{}({})", real_type(node.precision), node.traits().name);
       return fmt::format("y % 2 == 0 ? (x % 2 == 0 ? {} : {}) : (x % 2 == 0 ? {} : {})", operands[0], operands[1],
                          operands[2], operands[3]);
-    case Op::kStore: {
-      std::string value = clamped(nodes, node, operands[0]);
-      if (!ir::store_steps(nodes[node.operands[0]].range, node.type).round) return value;
-      return rounds_by_bias(node) ? "unbiased(biased(" + value + "))" : "round(" + value + ")";
-    }
-    default: return arithmetic(nodes, node, operands);
+    case ir::OpKind::kLoad: return input_channel(pass, node.index, node.channel) + "(x, y)";
+    case ir::OpKind::kLookUp:
+      return fmt::format("{}.{}({})", input_channel(pass, node.index, node.channel),
+                         node.op == Op::kTable ? "look_up" : "gather", join(operands, ", "));
+    case ir::OpKind::kArithmetic:
+      return node.op == Op::kStore ? stored(nodes, node, operands[0]) : arithmetic(nodes, node, operands);
+    case ir::OpKind::kBorder:
+    case ir::OpKind::kWindow: break;
   }
+  bug("a window is no single number");
 }
 
 }  // namespace
