@@ -1,5 +1,5 @@
 // What depends on x alone is computed once for a tile, and what depends on y alone once for a row. Positions for
-// gathers are mostly that.
+// gathers are mostly that. What depends on y only through a gather's row is not computed again for the same row.
 #include "cpu/program.h"
 
 namespace dwell::cpu {
@@ -20,6 +20,11 @@ void find_constant_lines(Program& program) {
         result->varies_along_x = result->varies_along_x || planes[operand.plane].varies_along_x;
         result->varies_along_y = result->varies_along_y || planes[operand.plane].varies_along_y;
       }
+      const auto is_kept = [&](const Operand& operand) { return planes[operand.plane].is_kept(); };
+      const bool gathers_row = family == Family::kGather && !planes[instruction.operands[0].plane].varies_along_y &&
+                               !planes[instruction.operands[1].plane].varies_along_x;
+      result->repeats = result->varies_along_x && result->varies_along_y && result->halo_y == 0 &&
+                        (family == Family::kGather ? gathers_row : std::ranges::all_of(instruction.operands, is_kept));
     }
     for (size_t i = 0; i < instruction.operands.size(); ++i) {
       Plane& read = planes[instruction.operands[i].plane];
@@ -27,6 +32,11 @@ void find_constant_lines(Program& program) {
                                (!result->varies_along_x || (family == Family::kGather && i == 1));
       read.spread = read.spread || (!read.varies_along_x && !reads_first);
     }
+  }
+  for (Instruction& instruction : program.instructions) {
+    if (instruction.key.family != Family::kGather || !planes[instruction.results.front()].repeats) continue;
+    instruction.offsets = static_cast<PlaneId>(planes.size());
+    planes.push_back({.lane = SampleType::kU32});
   }
 }
 

@@ -13,6 +13,17 @@ namespace {
 
 int align_down(int column) { return column & -kColumnStep; }
 
+// Copies a line's first sample to the rest, and to some of its overrun.
+void spread(std::byte* line, int sample_bytes, int length) {
+  uint64_t word = 0;
+  std::memcpy(&word, line, sizeof word);
+  word &= ~uint64_t{0} >> (64 - 8 * sample_bytes);
+  for (int bytes = sample_bytes; bytes < 8; bytes *= 2) word |= word << 8 * bytes;
+  const std::array block{word, word, word, word, word, word, word, word};
+  for (std::byte* end = line + int64_t{length} * sample_bytes; line < end; line += sizeof block)
+    std::memcpy(line, block.data(), sizeof block);
+}
+
 // For one sample. A median counts its whole window for each bit.
 int64_t operations_of(const Call& call) {
   const int64_t count = call.line.count;
@@ -26,6 +37,7 @@ void Workspace::reserve(const Program& program, const Binding& binding) {
   calls_.resize(binding.calls.size());
   pointers_.resize(binding.line_count);
   rings_.resize(binding.line_count);
+  changed_.resize(program.planes.size());
   prefetcher_.reserve(binding.calls.size());
 }
 
@@ -46,6 +58,7 @@ Interpreter::Interpreter(const Program& program, const Binding& binding, const b
 
 void Interpreter::run() {
   fill_uniforms();
+  std::ranges::fill(workspace_.changed_, 0);
   const std::vector<Call>& calls = binding_.calls;
   Prefetcher& prefetcher = workspace_.prefetcher_;
   prefetcher.reset(static_cast<int>(calls.size()));
@@ -56,7 +69,6 @@ void Interpreter::run() {
     row_work += operations_of(calls[i]) * workspace_.calls_[i].line.length;
   }
   int64_t work = 0;
-  const bool at_edge = x0_ <= program_.halo_x || x1_ >= width_ - program_.halo_x;
   for (int step = y0_ - 2 * program_.halo_y; step < y1_; ++step) {
     work += row_work;
     if (work >= interrupt::kQuantum && interrupt::requested(std::exchange(work, 0))) return;
@@ -68,7 +80,7 @@ void Interpreter::run() {
       if (row_work >= interrupt::kQuantum && interrupt::requested()) return;
       prefetcher.fetch_share();
       execute(calls[i], running);
-      if (!at_edge) continue;
+      if (!running.pads) continue;
       for (const PlaneId result : calls[i].instruction->results) pad(result, running.line.y);
     }
   }
@@ -125,13 +137,17 @@ Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
   running.end_row = static_cast<int>(part.y1);
   if (const Plane* plane = results.empty() ? nullptr : &program_.planes[results.front()]) {
     if (!plane->varies_along_y) running.end_row = running.first_row + 1;
+    running.repeats = plane->repeats;
     if (plane->spread) running.spread = running.line.length;
     if (!plane->varies_along_x) running.line.length = 1;
   }
+  running.pads = (x0_ <= program_.halo_x || x1_ >= width_ - program_.halo_x) &&
+                 std::ranges::any_of(results, [&](PlaneId id) { return program_.planes[id].pad.has_value(); });
   running.first_steady = std::max(running.first_row, reach) + 1;
   running.end_steady = height_ - reach;
   const Instruction& instruction = *call.instruction;
   const bool skips_taps = call.operands.size() < instruction.operands.size();
+  if (instruction.offsets != kAbsent) running.line.offsets = sample(instruction.offsets, running.line.x, 0);
   if (instruction.tally != kAbsent) {
     running.line.tally.columns = memory_ + program_.planes[instruction.scratch].offset;
     running.line.tally.end_y = running.end_row;
@@ -179,12 +195,25 @@ void Interpreter::execute(const Call& call, Workspace::Running& running) {
     pointers[count] = step == Size{1, 1} ? image.row(line.y) + line.x * image.strides.x
                                          : image.row(line.y / step.height) + line.x / step.width * image.strides.x;
   }
+  if (running.repeats && !is_new(call, running)) return;
   call.routine(line);
-  if (running.spread == 0) return;
-  with_any_type(instruction.key.lane, [&](auto first) {
-    std::memcpy(&first, pointers[count], sizeof first);
-    std::fill_n(static_cast<decltype(first)*>(pointers[count]), running.spread, first);
-  });
+  running.line.has_offsets = line.offsets != nullptr;
+  if (running.spread > 0)
+    spread(static_cast<std::byte*>(pointers[count]), info(instruction.key.lane).bytes, running.spread);
+}
+
+bool Interpreter::is_new(const Call& call, Workspace::Running& running) {
+  const Instruction& instruction = *call.instruction;
+  bool changed = false;
+  if (instruction.key.family == Family::kGather) {
+    const void* rows = running.line.in[1];
+    const double row = instruction.key.other == SampleType::kF32 ? *static_cast<const float*>(rows)
+                                                                 : *static_cast<const double*>(rows);
+    changed = std::exchange(running.source_row, row) != row;
+  }
+  for (const Operand& operand : call.operands) changed = changed || workspace_.changed_[operand.plane] != 0;
+  workspace_.changed_[instruction.results.front()] = changed ? 1 : 0;
+  return changed;
 }
 
 // Inside the image, and round a wrapped border, pixels come in runs. Other borders give them one by one.

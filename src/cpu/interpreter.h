@@ -1,6 +1,7 @@
 // Runs a program down one strip of the image, a line of each plane at a time.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -36,12 +37,16 @@ class Workspace {
     int first_row, end_row;
     int first_steady, end_steady;  // rows at which no pointer meets a border, now or a row ago
     int spread = 0;                // samples that take the value of the first
+    bool pads = false;             // a result, at the image's edge
+    bool repeats = false;          // see Plane
+    double source_row = NAN;       // that a gather's line is from
   };
 
   std::vector<CacheLine> lines_;
   std::vector<Running> calls_;
   std::vector<void*> pointers_;
-  std::vector<Ring> rings_;  // for each of `pointers_`
+  std::vector<Ring> rings_;    // for each of `pointers_`
+  std::vector<char> changed_;  // for each plane that repeats: whether its line is new
   Prefetcher prefetcher_;
 };
 
@@ -61,6 +66,7 @@ class Interpreter {
   Workspace::Running start(const Call& call, size_t first_pointer);
   void follow_image(const Instruction& instruction, const Workspace::Running& running);
   void execute(const Call& call, Workspace::Running& running);
+  [[nodiscard]] bool is_new(const Call& call, Workspace::Running& running);
   void load(const Instruction& instruction, Routine routine, Line line);
   void pad(PlaneId id, int y);
 

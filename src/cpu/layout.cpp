@@ -11,6 +11,7 @@ namespace {
 
 // A strip's lines should stay in a core's own cache, and be long enough to repay each call.
 constexpr size_t kCacheBytes = size_t{320} << 10;
+constexpr size_t kFirstCacheBytes = size_t{48} << 10;
 constexpr int kNarrowestStrip = 512;
 constexpr int kWidestStrip = 4096;
 constexpr size_t kLargeCacheBytes = size_t{1} << 20;  // a tall window narrows its strip further to stay in this
@@ -83,13 +84,15 @@ void place_planes(Program& program, const std::vector<size_t>& last_reader) {
   }
   for (const Instruction& instruction : program.instructions) {
     for (const PlaneId result : instruction.results) {
-      if (!program.planes[result].varies_along_y) place(program.planes[result]);
+      if (program.planes[result].is_kept()) place(program.planes[result]);
     }
-    if (instruction.scratch != kAbsent) place(program.planes[instruction.scratch]);
+    for (const PlaneId own : {instruction.scratch, instruction.offsets}) {
+      if (own != kAbsent) place(program.planes[own]);
+    }
   }
   for (size_t i = 0; i < program.instructions.size(); ++i) {
     for (const PlaneId result : program.instructions[i].results) {
-      if (!program.planes[result].varies_along_y) continue;
+      if (program.planes[result].is_kept()) continue;
       place(program.planes[result]);
       if (program.planes[result].depth == 1) leases.emplace(last_reader[result], &program.planes[result]);
     }
@@ -106,9 +109,11 @@ void lay_out(Program& program) {
   place_planes(program, find_depths(program));
   const auto columns_in = [&](size_t bytes) { return static_cast<int>(bytes / program.bytes_per_column); };
   const int narrowest = std::clamp(columns_in(kLargeCacheBytes), kOverrun, kNarrowestStrip);
-  program.strip_width =
-      round_up(std::max({narrowest, std::min(columns_in(kCacheBytes), kWidestStrip), 2 * program.halo_x}),
-               std::lcm(kOverrun, static_cast<int>(program.step.width)));
+  // Gathers take many light instructions, which wait for any cache but the first.
+  const auto gathers = [](const Instruction& one) { return one.key.family == Family::kGather; };
+  const size_t cache = std::ranges::any_of(program.instructions, gathers) ? kFirstCacheBytes : kCacheBytes;
+  program.strip_width = round_up(std::max({narrowest, std::min(columns_in(cache), kWidestStrip), 2 * program.halo_x}),
+                                 std::lcm(kOverrun, static_cast<int>(program.step.width)));
   program.margin = round_up(program.halo_x + kColumnStep, kOverrun);
   // An odd number of cache lines spreads a ring's rows over the cache's sets.
   const size_t columns = (program.strip_width + 2 * program.margin + kOverrun) | kOverrun;

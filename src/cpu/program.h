@@ -39,12 +39,15 @@ struct Plane {
   bool varies_along_x = true;  // or else only a line's first sample is computed,
   bool spread = false;         // and this copies it to the rest
   bool varies_along_y = true;  // or else only a tile's first line is computed
+  bool repeats = false;        // a line is kept for as long as the rows that it is gathered from stay the same
   int pad_columns = 0;
   int halo_x = 0;
   int halo_y = 0;  // at step t the plane's newest row is t + halo_y
   int depth = 1;   // rows kept
   size_t offset = 0;
   size_t pitch = 0;
+
+  [[nodiscard]] bool is_kept() const { return !varies_along_y || repeats; }
 };
 
 struct Operand {
@@ -80,6 +83,7 @@ struct Instruction {
   std::vector<PlaneId> results{};
   std::vector<Operand> operands{};
   PlaneId scratch = kAbsent;  // lines of its own
+  PlaneId offsets = kAbsent;  // of a gather; see Line
   int image = kAbsent;        // an input for kSplit, a table, or a sum whose weights it holds; kMerge's output
   int tally = kAbsent;        // among the pass's
   Size step{1, 1};            // of the index map of kSplit or kMerge

@@ -55,10 +55,12 @@ struct Line {
   void* ahead = nullptr;
   int first_y = 0;
   const backend::View* table = nullptr;
-  bool one_row = false;  // of kGather: the first sample's row is that of all
-  int channel = 0;       // of the table; for kGather and kExtract, the first byte
-  int channels = 1;      // of kSplit and kMerge
-  int step = 1;          // their lines have this many samples, or their pixels this many parts, for each of the other
+  bool one_row = false;     // of kGather: the first sample's row is that of all
+  void* offsets = nullptr;  // of one whose columns stay the same: a line, and a word before it, to keep them in
+  bool has_offsets = false;
+  int channel = 0;   // of the table; in a gathered word or its pixel, the first byte
+  int channels = 1;  // of kSplit and kMerge
+  int step = 1;      // their lines have this many samples, or their pixels this many parts, for each of the other
   bool mirrored = false;
   TallyTarget tally{};
 };
@@ -80,6 +82,7 @@ enum class Family {
   kByteTable,   // the same, for u8 at an index of u8; `weights` has kByteValues entries
   kGather,      // 4 or 8 bytes of a pixel of `table`, at a column and a row of type `other`
   kExtract,     // a short sample of type `other` from such a word, as it is or as f32
+  kBlend,       // in[0] + (in[1] - in[0]) * in[2], where the first two are of type `other`: floats, or samples in words
   kArithmetic,  // `op`; kX and kY too
   kTally,  // `measure` of in[0], or the sum of its products with in[1]. Unless `other` is f32, it holds a sum exactly.
 };
@@ -92,7 +95,7 @@ struct RoutineKey {
   int channels = 1;
   bool mapped = false;  // of kSplit and kMerge: there is a step, or a mirror
   ir::Measure::Kind measure = ir::Measure::Kind::kSum;
-  bool nan = false;  // of kExtreme: an operand may be NaN
+  bool nan = false;  // of kExtreme: an operand may be NaN; of kBlend: a weight of 0 gives in[0] even so
 };
 
 // Between f32 and f64, between 8- and 16-bit integers, and between any other type and the float that holds it. Of the

@@ -1,6 +1,7 @@
 // Instruction selection. Work is done in floats, except that small integers are picked among, and exact
 // sums of them taken, in narrow lanes.
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -320,7 +321,56 @@ class Selector {
     if (!sample.integer) return own;
     const PlaneId real = extract(SampleType::kF32);
     conversions_[{real, sample.type}] = own;
+    extractions_[real] = program_.instructions.back();
     return real;
+  }
+
+  // Whether a node is a + (b - a) * t, where all three vary.
+  [[nodiscard]] bool is_blend(const Node& sum) const {
+    const auto is = [&](const Node& node, Op op) {
+      return node.op == op && node.precision == sum.precision &&
+             std::ranges::all_of(node.operands, [&](NodeId id) { return nodes_[id].varying; });
+    };
+    if (!is(sum, Op::kAdd) || !is(nodes_[sum.operands[1]], Op::kMultiply)) return false;
+    const Node& difference = nodes_[nodes_[sum.operands[1]].operands[0]];
+    if (!is(difference, Op::kSubtract) || difference.operands[1] != sum.operands[0]) return false;
+    return !runs_.absorbed[difference.operands[0]] || is_blend(nodes_[difference.operands[0]]);
+  }
+
+  // lay_out drops the instructions of its parts, unless they have other readers.
+  PlaneId blend(const Node& sum, bool guarded) {
+    const SampleType lane = ir::float_type(sum.precision);
+    const Node& step = nodes_[sum.operands[1]];
+    const std::array ids{sum.operands[0], nodes_[step.operands[0]].operands[0], step.operands[1]};
+    if (runs_.absorbed[ids[1]]) planes_[ids[1]] = blend(nodes_[ids[1]], false);
+    Instruction mix{.key = {.family = Family::kBlend, .lane = lane, .other = lane, .nan = guarded},
+                    .operands = operands(ids, lane)};
+    const auto a = extractions_.find(planes_[ids[0]]);
+    const auto b = extractions_.find(planes_[ids[1]]);
+    if (lane == SampleType::kF32 && !guarded && a != extractions_.end() && b != extractions_.end() &&
+        a->second.key.other == b->second.key.other && a->second.channel == b->second.channel) {
+      mix.key.other = a->second.key.other;
+      mix.channel = a->second.channel;
+      mix.operands = {a->second.operands[0], b->second.operands[0], mix.operands[2]};
+    }
+    return emit(std::move(mix));
+  }
+
+  // Also one that is stored, or skipped where its weight is 0. Else kAbsent.
+  PlaneId as_blend(NodeId id) {
+    const Node& node = nodes_[id];
+    if (is_blend(node)) return blend(node, false);
+    if (node.op == Op::kStore && runs_.absorbed[node.operands[0]] && is_blend(nodes_[node.operands[0]])) {
+      planes_[node.operands[0]] = blend(nodes_[node.operands[0]], false);
+      Sum stored = *runs_.sums[id];
+      stored.terms = {{node.operands[0], {}}};
+      return sum(stored, ir::float_type(node.precision));
+    }
+    if (node.op != Op::kSelect) return kAbsent;
+    const Node& mixed = nodes_[node.operands[1]];
+    const bool guards = is_blend(mixed) && mixed.precision == node.precision && node.operands[2] == mixed.operands[0] &&
+                        node.operands[0] == nodes_[mixed.operands[1]].operands[1];
+    return guards ? blend(mixed, true) : kAbsent;
   }
 
   void tally(int index) {
@@ -377,6 +427,7 @@ class Selector {
   PlaneId compute(NodeId id) {
     const Node& node = nodes_[id];
     const SampleType lane = ir::float_type(node.precision);
+    if (const PlaneId mixed = as_blend(id); mixed != kAbsent) return mixed;
     if (runs_.sums[id]) return sum(*runs_.sums[id], lane);
     switch (node.traits().kind) {
       case ir::OpKind::kLoad: return load(node);
@@ -399,6 +450,7 @@ class Selector {
   std::map<std::pair<NodeId, SampleType>, PlaneId> uniforms_;
   std::map<std::pair<NodeId, SampleType>, Operand> extensions_;
   std::map<std::pair<int, Displacement>, PlaneId> loads_;  // of channel 0, by input
+  std::map<PlaneId, Instruction> extractions_;             // by their result
   std::map<std::tuple<int, std::vector<NodeId>, int>, PlaneId>
       words_;  // gathered, by input, position and place in the pixel
 };

@@ -5,7 +5,7 @@
 namespace dwell::ops {
 
 ir::Precision Positions::precision_for(std::initializer_list<Size> sizes) {
-  const auto is_long = [](Size size) { return std::max(size.width, size.height) > kLongestExactSide / 4; };
+  const auto is_long = [](Size size) { return std::max(size.width, size.height) > kLongestExactSide / 8; };
   return std::ranges::any_of(sizes, is_long) ? ir::Precision::kF64 : ir::Precision::kF32;
 }
 
@@ -20,8 +20,10 @@ Positions::Index Positions::folded(NodeId position, NodeId side, Border border) 
   const NodeId one = stage_.constant(1);
   const NodeId last = apply(Op::kSubtract, {side, one});
   const auto modulo = [&](NodeId period) {
-    const NodeId turns = apply(Op::kFloor, {apply(Op::kDivide, {position, period})});
-    return apply(Op::kSubtract, {position, apply(Op::kMultiply, {turns, period})});
+    // Half a pixel outweighs the product's rounding.
+    const NodeId middle = apply(Op::kAdd, {position, stage_.constant(0.5)});
+    const NodeId turns = apply(Op::kFloor, {apply(Op::kMultiply, {middle, apply(Op::kDivide, {one, period})})});
+    return apply(Op::kAdd, {apply(Op::kMultiply, {turns, apply(Op::kNegate, {period})}), position});
   };
   if (border == Border::kWrap) return {modulo(side)};
   if (border == Border::kMirror || border == Border::kSymmetric) {

@@ -233,7 +233,7 @@ TEST_F(Geometry, AveragesLongRowsAndColumns) {
 TEST_F(Geometry, AveragesTallAndWideRectangles) {
   for (const Shape& shape : {Shape{kU8, 1040, 301, 1}, {kF32, 331, 1100, 1}, {kI16, 267, 130, 3}, {kF64, 130, 67, 2}}) {
     const Image image = noise(shape, 1);
-    for (const char* size : {"1, 1", "7, 2", "400, 1", "3, 40", "33, 4"}) {
+    for (const char* size : {"1, 1", "7, 2", "400, 1", "3, 40", "33, 4", "12, 9"}) {
       const Trial trial(std::string("resize(") + size + ", method=area)", image);
       EXPECT_TRUE(trial.packed(shared_context()));
       if (is_sample()) break;

@@ -51,59 +51,104 @@ void gather_singly(const Line& line) {
 }
 
 // A word that would pass the end of its row is read from further left, and shifted.
-template <class Index, bool kOneRow>
+template <bool kOneRow>
 void gather_words(const Line& line) {
   const backend::View& image = *line.table;
-  const auto last_column = static_cast<int32_t>(image.shape.size.width - 1);
-  const auto last_row = static_cast<int32_t>(image.shape.size.height - 1);
-  const auto last_word = static_cast<int32_t>(image.shape.row_bytes() - 4);
-  const auto pitch = static_cast<int32_t>(image.strides.y);
-  const int32_t pixel = image.shape.format.bytes();
-  const int32_t start = line.channel;
-  const auto* words =
-      reinterpret_cast<const uint32_t*>(image.row(kOneRow ? place_up_to(last_row, *operand<Index>(line, 1)) : 0));
-  for (int first = 0, length = line.length; first < length; first += kOverrun) {
-    const Index* columns = operand<Index>(line, 0) + first;
-    const Index* rows = operand<Index>(line, 1) + first;
-    std::array<int32_t, kOverrun> offsets;
-    std::array<uint32_t, kOverrun> shifts;
-    for (int i = 0; i < kOverrun; ++i) {
-      const int32_t wanted = place_up_to(last_column, columns[i]) * pixel + start;
-      const int32_t taken = std::min(wanted, last_word);
-      offsets[i] = kOneRow ? taken : place_up_to(last_row, rows[i]) * pitch + taken;
-      shifts[i] = 8 * (wanted - taken);
-    }
-    for (int i = 0; i < kOverrun; i += kLanes<uint32_t>) {
-      store(hn::GatherOffset(Tag<uint32_t>{}, words, load(&offsets[i])) >> load(&shifts[i]),
-            static_cast<uint32_t*>(line.out[0]) + first + i);
-    }
+  const Tag<int32_t> tag;
+  const auto whole = [&](int64_t value) HWY_ATTR { return hn::Set(tag, static_cast<int32_t>(value)); };
+  const auto place = [&](const float* positions, Vector<float> last) HWY_ATTR {
+    return hn::ConvertTo(tag, clamped(load(positions), hn::Zero(Tag<float>{}), last));
+  };
+  const Size size = image.shape.size;
+  const Vector<float> last_column = hn::Set(Tag<float>{}, static_cast<float>(size.width - 1));
+  const Vector<float> last_row = hn::Set(Tag<float>{}, static_cast<float>(size.height - 1));
+  const Vector<int32_t> last_word = whole(image.shape.row_bytes() - 4);
+  const Vector<int32_t> pitch = whole(image.strides.y);
+  const Vector<int32_t> pixel = whole(image.shape.format.bytes());
+  const Vector<int32_t> start = whole(line.channel);
+  const float* columns = operand<float>(line, 0);
+  const float* rows = operand<float>(line, 1);
+  const std::byte* words = image.row(kOneRow ? place_up_to(static_cast<int32_t>(size.height - 1), *rows) : 0);
+  auto* out = static_cast<uint32_t*>(line.out[0]);
+  const auto wanted = [&](int i) HWY_ATTR { return hn::Add(hn::Mul(place(columns + i, last_column), pixel), start); };
+  const int length = line.length;
+  uint32_t* offsets = line.offsets != nullptr ? static_cast<uint32_t*>(line.offsets) : out;
+  int first_shifted = length;
+  if (line.has_offsets) first_shifted = static_cast<int>(offsets[-1]);
+  for (int i = 0; !line.has_offsets && i < length; i += kLanes<float>) {
+    const Vector<int32_t> own = wanted(i);
+    if (!hn::AllFalse(tag, hn::Gt(own, last_word))) first_shifted = std::min(first_shifted, i);
+    Vector<int32_t> taken = hn::Min(own, last_word);
+    if constexpr (!kOneRow) taken = hn::Add(hn::Mul(place(rows + i, last_row), pitch), taken);
+    store(hn::BitCast(Tag<uint32_t>{}, taken), offsets + i);
+  }
+  if (line.offsets != nullptr) offsets[-1] = first_shifted;
+    // A processor's own gather takes up to three times as long as this.
+#pragma GCC unroll 8
+  for (int64_t i = 0; i < length; ++i) std::memcpy(out + i, words + offsets[i], sizeof *out);
+  for (int i = first_shifted; i < length; i += kLanes<float>) {
+    const Vector<int32_t> bytes = hn::Max(hn::Sub(wanted(i), last_word), hn::Zero(tag));
+    store(hn::Shr(load(out + i), hn::BitCast(Tag<uint32_t>{}, hn::ShiftLeft<3>(bytes))), out + i);
   }
 }
 
-template <class Index>
 void gather(const Line& line) {
   const backend::View& image = *line.table;
+  const Size size = image.shape.size;
   const int64_t row = image.shape.row_bytes();
-  const int64_t span = row + (line.one_row ? 0 : (image.shape.size.height - 1) * image.strides.y);
-  if (row < 4 || span > INT32_MAX) return gather_singly<Index, uint32_t>(line);
-  line.one_row ? gather_words<Index, true>(line) : gather_words<Index, false>(line);
+  const int64_t span = row + (line.one_row ? 0 : (size.height - 1) * image.strides.y);
+  if (row < 4 || span > INT32_MAX || std::max(size.width, size.height) > 1 << 24)
+    return gather_singly<float, uint32_t>(line);
+  line.one_row ? gather_words<true>(line) : gather_words<false>(line);
+}
+
+// Operand `index` as numbers. A short sample lies in a word.
+template <class Sample>
+HWY_INLINE auto samples_of(const Line& line, int index) {
+  if constexpr (std::is_floating_point_v<Sample>) {
+    return [samples = operand<Sample>(line, index)](int i) { return samples[i]; };
+  } else {
+    using Word = std::conditional_t<std::is_signed_v<Sample>, int32_t, uint32_t>;
+    constexpr int kRest = 32 - 8 * sizeof(Sample);
+    return [words = operand<uint32_t>(line, index), above = kRest - 8 * line.channel](int i) {
+      return static_cast<int32_t>(static_cast<Word>(words[i] << above) >> kRest);
+    };
+  }
 }
 
 template <class Sample, class To>
 void extract(const Line& line) {
-  const uint32_t* HWY_RESTRICT words = operand<uint32_t>(line, 0);
+  const auto sample = samples_of<Sample>(line, 0);
   To* HWY_RESTRICT out = static_cast<To*>(line.out[0]);
-  const int above = 32 - 8 * (line.channel + static_cast<int>(sizeof(Sample)));
-  using Whole = std::conditional_t<std::is_signed_v<Sample>, int32_t, uint32_t>;
-  for (int i = 0, length = round_up(line.length, kOverrun); i < length; ++i)
-    out[i] = static_cast<To>(static_cast<int32_t>(static_cast<Whole>(words[i] << above) >> (32 - 8 * sizeof(Sample))));
+  for (int i = 0, length = round_up(line.length, kOverrun); i < length; ++i) out[i] = static_cast<To>(sample(i));
 }
 
-Routine find_extraction(const RoutineKey& key) {
-  const bool is_byte = info(key.other).bytes == 1;
-  if (key.lane == key.other) return is_byte ? extract<uint8_t, uint8_t> : extract<uint16_t, uint16_t>;
-  if (info(key.other).lowest < 0) return is_byte ? extract<int8_t, float> : extract<int16_t, float>;
-  return is_byte ? extract<uint8_t, float> : extract<uint16_t, float>;
+template <class Sample, class T, bool kGuarded = false>
+void blend(const Line& line) {
+  const auto first = samples_of<Sample>(line, 0);
+  const auto second = samples_of<Sample>(line, 1);
+  const T* weights = operand<T>(line, 2);
+  T* HWY_RESTRICT out = static_cast<T*>(line.out[0]);
+  for (int i = 0, length = round_up(line.length, kOverrun); i < length; ++i) {
+    const auto a = static_cast<T>(first(i));
+    const T mixed = a + (static_cast<T>(second(i)) - a) * weights[i];
+    out[i] = kGuarded && weights[i] == 0 ? a : mixed;
+  }
+}
+
+Routine find_sampling(const RoutineKey& key) {
+  return with_any_type(key.other, [&]<class Sample>(Sample /*zero*/) -> Routine {
+    if constexpr (std::is_floating_point_v<Sample>) {
+      return key.nan ? blend<Sample, Sample, true> : blend<Sample, Sample>;
+    } else if constexpr (sizeof(Sample) <= 2) {
+      using Bits = hwy::UnsignedFromSize<sizeof(Sample)>;
+      using Whole = std::conditional_t<std::is_integral_v<Sample>, Sample, Bits>;
+      if (key.family == Family::kBlend) return blend<Whole, float>;
+      return key.lane == key.other ? extract<Bits, Bits> : extract<Whole, float>;
+    } else {
+      return nullptr;
+    }
+  });
 }
 
 // A shuffle looks among 16 bytes, and gives 0 for a negative index. Lowering the index by 16 for each further row of

@@ -106,19 +106,28 @@ DWELL_INLINE void area(const Tiled<sampling::AreaJob>& job) {
   sum_columns<T>(job, rows, start, end, job.source.width * kChannels, line);
   __syncwarp();
   Out* out = job.result.row<Out>(y) + x0 * kChannels;
+  const int count = results * kChannels;
+  int sharing = 0;  // 2 to this many lanes add one result
   if constexpr (sampling::kWhole<Sum>) {
-    if (job.shift != 0) return shift_across<kChannels>(job, line, x0 * job.across * kChannels - start, results, out);
+    if (job.shift != 0 && count >= kWarp / 2)
+      return shift_across<kChannels>(job, line, x0 * job.across * kChannels - start, results, out);
+    while (count << sharing <= kWarp / 2) ++sharing;
   }
+  const int lane = static_cast<int>(threadIdx.x % kWarp);
+  const int own = lane % (1 << sharing);
 #pragma unroll 1
-  for (int i = static_cast<int>(threadIdx.x % kWarp); i < results * kChannels; i += kWarp) {
-    const sampling::Span columns = job.spans[x0 + i / kChannels];
+  for (int i = lane >> sharing; i < max(count, kWarp >> sharing); i += kWarp) {
+    const sampling::Span columns = job.spans[x0 + min(i, count - 1) / kChannels];
     Total total = 0;
 #pragma unroll 4
-    for (int x = columns.first; x <= columns.last; ++x) {
+    for (int x = columns.first + own; i < count && x <= columns.last; x += 1 << sharing) {
       const unsigned place = x * kChannels + i % kChannels - start;
       total += static_cast<Total>(columns.weight(x, job.column_weight)) * line[place + place / kWarp];
     }
-    out[i] = finished<T, Out, kChannels, kMean>(job, static_cast<double>(total), x0 + i / kChannels, y, i % kChannels);
+    for (int other = 1; other < 1 << sharing; other *= 2) total += __shfl_xor_sync(kAllLanes, total, other);
+    if (i < count && own == 0)
+      out[i] =
+          finished<T, Out, kChannels, kMean>(job, static_cast<double>(total), x0 + i / kChannels, y, i % kChannels);
   }
 }
 

@@ -29,6 +29,12 @@ DWELL_INLINE void read_runs(Pixels<T, 1, N> (&runs)[kRows], const sampling::Rast
   }
 }
 
+// A place among the block's threads, of which the first few add. Those of all the blocks on a multiprocessor would
+// otherwise share one of its four schedulers.
+DWELL_INLINE int adding_rank(int threads) {
+  return static_cast<int>((threadIdx.x + kWarp * (blockIdx.x * 0x9E3779B1U >> 30)) % threads);
+}
+
 // Leaves the sums of the columns under each row of the result in `job.sums`. A block takes a strip of them, which is
 // 2^detail threads wide, and its threads have the rows in turn.
 template <class T, int kChannels, class Sum>
@@ -38,7 +44,10 @@ DWELL_INLINE void sum_down(const Tiled<LargeAreaJob>& job) {
   const int y = static_cast<int>(blockIdx.x / job.tiles_across);
   const sampling::Span rows = job.spans[job.result.width + y];
   const int thread = static_cast<int>(threadIdx.x);
-  const int columns = N << job.detail;
+  const int rank = adding_rank(kTallThreads);
+  const int lanes = 1 << job.detail;
+  const int columns = N * lanes;
+  const int plane = tall_plane(kOrdered, lanes);
   const int step = kTallThreads >> job.detail;
   const int row_samples = job.source.width * kChannels;
   const int left = static_cast<int>(blockIdx.x % job.tiles_across) * columns;
@@ -46,9 +55,10 @@ DWELL_INLINE void sum_down(const Tiled<LargeAreaJob>& job) {
   Sum total = 0;
   const auto add_rows = [&](int count) {
     __syncthreads();
-    if (thread >= columns) return;
-#pragma unroll 16
-    for (int row = 0; row < count; ++row) total += terms[row * columns + thread];
+    if (rank >= columns) return;
+    const Sum* column = terms + (rank >> job.detail) * plane + rank % lanes;
+#pragma unroll 32
+    for (int row = 0; row < count; ++row) total += column[row * lanes];
   };
 
   Pixels<T, 1, N> runs[kTallRows];
@@ -69,7 +79,7 @@ DWELL_INLINE void sum_down(const Tiled<LargeAreaJob>& job) {
 #pragma unroll
       for (int i = 0; i < N; ++i) {
         const Sum term = weight * sample_in(runs[k], i);
-        kOrdered ? terms[(k * kTallThreads + thread) * N + i] = term : sums[i] += term;
+        kOrdered ? terms[i * plane + k * kTallThreads + thread] = term : sums[i] += term;
       }
     }
     if (top + kTallRows * step <= rows.last) read(top + kTallRows * step);
@@ -80,15 +90,15 @@ DWELL_INLINE void sum_down(const Tiled<LargeAreaJob>& job) {
   }
   if constexpr (!kOrdered) {
 #pragma unroll
-    for (int i = 0; i < N; ++i) terms[thread * N + i] = sums[i];
+    for (int i = 0; i < N; ++i) terms[i * plane + thread] = sums[i];
     add_rows(step);
   }
-  if (thread < columns && left + thread < row_samples)
-    static_cast<Sum*>(job.sums)[static_cast<long long>(y) * row_samples + left + thread] = total;
+  if (const int x = left + rank % lanes * N + (rank >> job.detail); rank < columns && x < row_samples)
+    static_cast<Sum*>(job.sums)[static_cast<long long>(y) * row_samples + x] = total;
 }
 
 // 2^detail threads have the columns of one sample of the result in turn. They take a tall column's sum from `job.sums`,
-// and add up a short one themselves. The block's first threads each total one sample.
+// and add up a short one themselves. Then one thread totals each sample.
 template <class T, class Out, int kChannels, class Sum, class Total, bool kMean>
 DWELL_INLINE void sum_across(const Tiled<LargeAreaJob>& job) {
   constexpr bool kOrdered = !sampling::kWhole<Sum>;
@@ -97,6 +107,7 @@ DWELL_INLINE void sum_across(const Tiled<LargeAreaJob>& job) {
   };
   const int thread = static_cast<int>(threadIdx.x);
   const int lanes = 1 << job.detail;
+  const int rank = adding_rank(kBlockThreads);
   const int groups = kBlockThreads >> job.detail;
   const auto place_of = [&](int group) {
     const unsigned long long sample = static_cast<unsigned long long>(blockIdx.x) * groups + group;
@@ -110,9 +121,9 @@ DWELL_INLINE void sum_across(const Tiled<LargeAreaJob>& job) {
   Total total = 0;
   const auto add_line = [&] {
     __syncthreads();
-    if (thread >= groups) return;
-#pragma unroll 16
-    for (int i = 0; i < line - 1; ++i) total += terms[thread * line + i];
+    if (rank >= groups) return;
+#pragma unroll 32
+    for (int i = 0; i < line - 1; ++i) total += terms[rank * line + i];
   };
 
   const Place own = place_of(thread >> job.detail);
@@ -133,11 +144,17 @@ DWELL_INLINE void sum_across(const Tiled<LargeAreaJob>& job) {
 #pragma unroll 2
     for (int row = rows.first; !job.tall && row <= rows.last; ++row)
       add(job.source.row<T>(row), rows.weight(row, job.row_weight));
+    const auto hand_over = [&](const auto& term) {
 #pragma unroll
-    for (int k = 0; k < kWideColumns; ++k) {
-      const Total term =
-          column(k) <= columns.last ? static_cast<Total>(columns.weight(column(k), job.column_weight)) * sums[k] : 0;
-      kOrdered ? own_terms[k * lanes] = term : part += term;
+      for (int k = 0; k < kWideColumns; ++k) kOrdered ? own_terms[k * lanes] = term(k) : part += term(k);
+    };
+    if (done > 0 && column(kWideColumns - 1) < columns.last) {
+      hand_over([&, whole = static_cast<Total>(job.column_weight)](int k) { return whole * sums[k]; });
+    } else {
+      hand_over([&](int k) {
+        return column(k) > columns.last ? 0
+                                        : static_cast<Total>(columns.weight(column(k), job.column_weight)) * sums[k];
+      });
     }
     if constexpr (kOrdered) {
       add_line();
@@ -148,8 +165,8 @@ DWELL_INLINE void sum_across(const Tiled<LargeAreaJob>& job) {
     *own_terms = part;
     add_line();
   }
-  if (thread >= groups) return;
-  if (const Place at = place_of(thread); at.y < job.result.height) {
+  if (rank >= groups) return;
+  if (const Place at = place_of(rank); at.y < job.result.height) {
     job.result.row<Out>(at.y)[at.x * kChannels + at.channel] =
         finished<T, Out, kChannels, kMean>(job, static_cast<double>(total), at.x, at.y, at.channel);
   }

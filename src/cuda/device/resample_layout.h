@@ -56,8 +56,8 @@ constexpr int square_words(int sample_bytes, int side) {
 constexpr int area_run(int sum_bytes) { return 64 / sum_bytes; }
 constexpr int area_line(int sum_bytes) { return (kWarp + 1) * area_run(sum_bytes); }
 
-// Rectangles with a side this long are shared among the threads of a block.
-constexpr int kLongSide = 32;
+// Rectangles this tall, and sums in f64 that are this wide, are shared among the threads of a block.
+constexpr int kLongSide = 48;
 
 struct LargeAreaJob : sampling::AreaJob {
   void* sums;  // of the source's columns, for each row of the result
@@ -70,6 +70,9 @@ constexpr int kTallThreads = 256;
 constexpr int kTallRows = 4;
 constexpr int kWideColumns = 8;
 constexpr int tall_run(int sample_bytes, bool ordered) { return ordered ? 4 : 16 / sample_bytes; }
+
+// Shared memory has a plane for each sample of a run, with a gap against bank conflicts.
+constexpr int tall_plane(bool ordered, int lanes) { return (ordered ? kTallRows : 1) * kTallThreads + lanes; }
 
 // The pixels of one column that a thread warps.
 constexpr int warp_turns(int channels, int sample_bytes) { return channels == 1 && sample_bytes <= 4 ? 8 : 4; }

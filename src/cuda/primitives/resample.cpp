@@ -165,8 +165,15 @@ class Averaging final : public Resampling {
     const device::LargeAreaJob large{job, reinterpret_cast<void*>(launch.workspace),
                                      is_tall(launch.inputs[0].shape.size, launch.size),
                                      longest_span(job.across, job.column_weight)};
+    const int run = device::area_run(sum_bytes());
+    const int channels = result().channels;
+    // A line starts at a multiple of a lane's run, which wastes some of it unless the results fill it exactly.
+    const bool fills = job.column_weight == 1 && kWarp * run % (job.across * channels) == 0;
+    const int columns = (kWarp * run - (fills ? 0 : run - 1)) / channels;
+    const int64_t results = std::min<int64_t>(job.results_within(columns), columns);
     if (large.tall) sum_down(launcher, large);
-    if (large.tall || large.longest >= device::kLongSide) return sum_across(launcher, large);
+    if (large.tall || results == 0 || (!kind_.narrow && large.longest >= device::kLongSide))
+      return sum_across(launcher, large);
     const int side =
         std::max({2, large.longest, longest_span(static_cast<int>(launch.uniforms[ir::Area::kDown]), job.row_weight)});
     if (!kind_.bins && side <= device::kLargestSquare) {
@@ -174,12 +181,6 @@ class Averaging final : public Resampling {
       tiling.kernel = kFirstSquares + side - 2;
       return launch_tiles(launcher, job, tiling);
     }
-    const int run = device::area_run(sum_bytes());
-    const int channels = result().channels;
-    // A line starts at a multiple of a lane's run, which wastes some of it unless the results fill it exactly.
-    const bool fills = job.column_weight == 1 && kWarp * run % (job.across * channels) == 0;
-    const int columns = (kWarp * run - (fills ? 0 : run - 1)) / channels;
-    const int64_t results = std::clamp<int64_t>(job.results_within(columns), 1, columns);
     launch_tiles(launcher, job,
                  {.whole = launch.size,
                   .tile = {results, kBlockWarps},
@@ -208,14 +209,14 @@ class Averaging final : public Resampling {
                  {.whole = whole,
                   .tile = {int64_t{lanes} * run, 1},
                   .detail = std::countr_zero(lanes),
-                  .shared_bytes = device::kTallThreads * run * sum_bytes() * (kind_.narrow ? 1 : device::kTallRows),
+                  .shared_bytes = run * device::tall_plane(!kind_.narrow, static_cast<int>(lanes)) * sum_bytes(),
                   .threads = device::kTallThreads,
                   .kernel = kDown});
   }
 
   void sum_across(const Launcher& launcher, const device::LargeAreaJob& job) const {
     const unsigned lanes = std::min<unsigned>(std::bit_ceil<unsigned>(divide_up(job.longest, device::kWideColumns)),
-                                              kind_.narrow ? kBlockThreads : kWarp);
+                                              kind_.narrow && job.tall ? kBlockThreads : kWarp);
     launch_tiles(launcher, job,
                  {.whole = {int64_t{job.result.width} * job.result.height * result().channels, 1},
                   .tile = {kBlockThreads / lanes, 1},

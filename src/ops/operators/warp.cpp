@@ -99,12 +99,14 @@ struct Sampler {
     const Positions given(stage, linear ? std::max(precision, blending) : precision);
     // f32 cannot tell far pixels apart, which matters only where they differ.
     const bool repeats = rule.border != Border::kClamp && rule.border != Border::kConstant;
-    const Positions whole(
-        stage, repeats ? ir::Precision::kF64 : Positions::precision_for({stage.lowering().size(stage.input())}));
+    const Positions places(stage, Positions::precision_for({stage.lowering().size(stage.input())}));
+    const Positions whole = repeats ? Positions(stage, ir::Precision::kF64) : places;
     const NodeId length = whole.whole(side);
     const auto index = [&](NodeId place) {
-      if (rule.border == Border::kClamp) return Positions::Index{.place = place, .inside = false};
-      return whole.folded(place, length, rule.border);
+      Positions::Index found{.place = place, .inside = false};
+      if (rule.border != Border::kClamp) found = whole.folded(whole.rounded(place), length, rule.border);
+      found.place = places.rounded(found.place);
+      return found;
     };
     if (linear || rule.border != Border::kClamp) {
       position = given(Op::kMax, {position, stage.constant(-sampling::kFarthest)});
@@ -112,8 +114,13 @@ struct Sampler {
     }
     if (stage.range(position).whole() && !linear) return {index(position)};
     if (linear && blending == ir::Precision::kF32 && !stage.range(position).whole()) {
-      position = given(Op::kRound, {given(Op::kMultiply, {position, stage.constant(kScale)})});
-      position = given(Op::kMultiply, {position, stage.constant(1 / kScale)});
+      // The last bit of a sum with this is the step. f32 has too few for that.
+      const NodeId bias = stage.constant(math::kRounder<double> / kScale);
+      const auto scaled = [&](NodeId value, double factor) {
+        return given(Op::kMultiply, {value, stage.constant(factor)});
+      };
+      position = precision == ir::Precision::kF64 ? given(Op::kSubtract, {given(Op::kAdd, {position, bias}), bias})
+                                                  : scaled(given(Op::kRound, {scaled(position, kScale)}), 1 / kScale);
     }
     const NodeId below = given(Op::kFloor, {position});
     const NodeId fraction = given(Op::kSubtract, {position, below});
