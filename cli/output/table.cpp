@@ -14,6 +14,12 @@ constexpr std::string_view kTotal = "total";
 // A record is made in memory. This is four times the largest histogram.
 constexpr int64_t kMostSamples = int64_t{1} << 20;
 
+// A profile down a column lies in memory as a row does.
+Shape as_records(Shape shape, const Measurement& measurement) {
+  if (shape.width == 1 && !measurement.lists_objects) std::swap(shape.width, shape.height);
+  return shape;
+}
+
 int64_t row_samples(const Shape& shape) { return shape.width * shape.channels; }
 
 }  // namespace
@@ -22,16 +28,17 @@ void Table::require_fit(std::span<const Shape> shapes, std::span<const Shape> he
   if (std::ranges::equal(shapes, held)) return;
   for (size_t i = 0; i < shapes.size(); ++i) {
     const Measurement& one = measurements_[i];
-    const Shape& shape = shapes[i];
+    const Shape shape = as_records(shapes[i], one);
     if ((shape.height > 1 && !one.lists_objects) || row_samples(shape) > kMostSamples) {
       throw Error(
           "'{}' is an image of {}, but {} holds measurements: end it with an operator such as mean, histogram or "
           "objects, or write TIFF or NPY",
-          one.name, text_of(shape), format_->name);
+          one.name, text_of(shapes[i]), format_->name);
     }
-    if (is_csv() && !held.empty() && (shape.width != held[i].width || shape.channels != held[i].channels)) {
+    if (is_csv() && !held.empty() &&
+        (shape.width != as_records(held[i], one).width || shape.channels != held[i].channels)) {
       throw Error("'{}' is {}, but the CSV output has columns for {}: write JSON Lines, or a folder with --format csv",
-                  one.name, text_of(shape), text_of(held[i]));
+                  one.name, text_of(shapes[i]), text_of(held[i]));
     }
   }
   std::vector<std::string> sorted = names(shapes);
@@ -59,7 +66,7 @@ std::string Table::records(const Input& input, int64_t number, int64_t number_in
                                                    json_string(input.name()), number, number_in_file);
   const std::vector<Field> all = fields(shapes_of(frames));
   std::string text;
-  for (int64_t row = 0; row < frames.front().shape().height; ++row) {
+  for (int64_t row = 0; row < as_records(frames.front().shape(), measurements_.front()).height; ++row) {
     text += start;
     for (const Field& field : all) append(text, field, frames[field.measurement], row);
     text += is_csv() ? "\r\n" : "}\n";
@@ -71,7 +78,7 @@ std::vector<Table::Field> Table::fields(std::span<const Shape> shapes) const {
   std::vector<Field> all;
   for (size_t i = 0; i < shapes.size(); ++i) {
     const Measurement& one = measurements_[i];
-    const Shape& shape = shapes[i];
+    const Shape shape = as_records(shapes[i], one);
     if (std::ssize(one.columns) != row_samples(shape)) {
       for (int channel = 0; channel < shape.channels; ++channel) {
         all.push_back({shape.channels == 1 ? one.name : fmt::format("{}_c{}", one.name, channel), i, channel,

@@ -128,18 +128,25 @@ class Evaluator {
 
   NodeId sample(const Term& term, int channel) {
     const Lowering& lowering = stage_.lowering();
-    const ImageId image = lowering.resolve(term.image, input_);
+    ImageId image = lowering.resolve(term.image, input_);
     const int count = lowering.image(image).channels();
     const int wanted = term.channel.value_or(count == 1 ? 0 : channel);
     if (wanted >= count)
       lang::fail_at(term.at, "there is no channel {}: this image has {} (counted from 0)", wanted, count);
     if (term.dy != 0) require_rows(lowering, input_, fmt::format("an offset dy of {}", term.dy));
-    const bool same_size = lowering.size(image) == lowering.size(input_);
-    if (!same_size && lowering.size(image) != Size{1, 1}) {
+    const Size own = lowering.size(image);
+    const Size size = lowering.size(input_);
+    if ((own.width != size.width && own.width != 1) || (own.height != size.height && own.height != 1)) {
       lang::throw_at(DWELL_ERROR_SHAPE, term.at,
-                     fmt::format("this image is {}, but must be {} like the stage's input, or 1x1",
-                                 to_string(lowering.size(image)), to_string(lowering.size(input_))));
+                     fmt::format("this image is {}, but must be {} like the stage's input, or 1 along an axis",
+                                 to_string(own), to_string(size)));
     }
+    if (own != size && own != Size{1, 1} && (term.dx != 0 || term.dy != 0)) {
+      StageBuilder copy(stage_.lowering(), image, std::nullopt);  // some borders can be read only in memory
+      copy.resize_like(input_);
+      image = copy.finish_each(copy.format().type, [&](int each) { return copy.spread(image, each); });
+    }
+    const bool same_size = lowering.size(image) == size;
     const bool is_moved = term.dx != 0 || term.dy != 0 || term.dz != 0;
     const NodeId fill = stage_.in_precision(
         precision_, [&] { return is_moved ? stage_.fill(rule_, lowering.format(image).type) : stage_.constant(0); });
@@ -147,7 +154,7 @@ class Evaluator {
       const bool has_planes = count > kMaxChannels;
       if (has_planes) place.plane = wanted;
       const int in_pixel = has_planes ? 0 : wanted;
-      return same_size ? stage_.load(image, in_pixel, place) : stage_.element(image, 0, 0, in_pixel, place);
+      return stage_.spread(image, in_pixel, place);
     });
     if (same_size) return stage_.shift(stage_.extend(value, rule_.border, fill), term.dx, term.dy);
     if (rule_.border != Border::kConstant) return value;

@@ -215,6 +215,8 @@ ir::ImageId Lowering::add_primitive(ir::Primitive primitive, ir::Image result, s
     input = in_usual_layout(*this, converts ? widened(*this, input) : input);
     result.stack = broadcast(result.stack, stack(input));
   }
+  if (const auto* reduce = std::get_if<ir::Reduce>(&primitive.method); reduce != nullptr && reduce->depth > 1)
+    result.stack.depth = 1;
   if (result.stack.planes > 1 && result.format.channels > 1)
     refuse("{} cannot join {} channels with {}", name_, result.format.channels, result.stack.planes);
   if (converts) result.format.type = type_before_storing(*this, primitive, wanted);

@@ -1,22 +1,25 @@
-// Measurements for operators to build on. An operator that calls these needs Traits::sees_size.
+// Measurements for operators to build on. One along x or y needs Traits::sees_size.
 #pragma once
 
-#include <optional>
-
-#include "ops/lowering.h"
+#include "ops/samples.h"
 
 namespace dwell::ops {
 
-// Of each channel's samples.
-ir::ImageId measure_each(Lowering& lowering, ir::ImageId input, const ir::Measure& measure, SampleType type);
+// One ir::Measure along the samples' x, y and z, for each channel.
+ImageId measure_each(const Samples& samples, ir::Measure::Kind kind, SampleType type, const TermAt& value,
+                     const TermAt& second = {});
 
-// What `mean` gives: 1x1, with the input's channels. Without `type` it is float.
-ir::ImageId mean_of(Lowering& lowering, ir::ImageId input, std::optional<SampleType> type);
+// `op` is kMin or kMax. The terms have the samples' precision.
+ImageId extreme_of(const Samples& samples, Op op, SampleType type, const TermAt& term);
 
-// 2x1, in the input's format: each channel's least and greatest finite sample, or NaN if it has none.
-ir::ImageId extremes_of(Lowering& lowering, ir::ImageId input);
+// From one read, each in some type that holds its f64.
+std::vector<ImageId> sums_of(const Samples& samples, const std::vector<TermAt>& terms);
 
-// Adds `primitive`, whose method is an ir::Reduce. Its result is a row of `width` pixels.
-ir::ImageId add_measurement(Lowering& lowering, ir::Primitive primitive, PixelFormat format, int64_t width = 1);
+ImageId sum_of(const Samples& samples, SampleType type, const TermAt& term);
+ImageId mean_of(const Samples& samples, std::optional<SampleType> type);
+ImageId deviation_of(const Samples& samples, std::optional<SampleType> type);
+
+// The least and the greatest finite sample, or NaN if there is none.
+std::pair<ImageId, ImageId> finite_extremes_of(const Samples& samples);
 
 }  // namespace dwell::ops

@@ -53,8 +53,9 @@ struct Traits {
   bool composite = false;      // a .dwell file in operators/ defines it; see `composite` below
   std::string_view columns{};  // what the samples in a row of its result are called, parted by tabs
 
-  int (*table_rows)(const Arguments&) = nullptr;   // if its result is a table of objects
-  ir::Orient (*turn)(const Arguments&) = nullptr;  // if it flips or turns the image
+  int (*table_rows)(const Arguments&) = nullptr;         // if its result is a table of objects
+  ir::Orient (*turn)(const Arguments&) = nullptr;        // if it flips or turns the image
+  Traits (*refine)(const Arguments&, Traits) = nullptr;  // if the arguments decide some of these
 
   [[nodiscard]] OutputKind kind_after(OutputKind input) const {
     if (measures) return OutputKind::kNumber;

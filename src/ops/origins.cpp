@@ -71,6 +71,11 @@ bool Origins::assume_white_of_one(ir::ImageId image) {
   return state_leaves_floats_ ? of(image).range.high <= kRoughlyOne : of(image).has_white_of_one();
 }
 
+void Origins::follow_depth(ir::ImageId source, ir::ImageId result) {
+  if (lowering_.stack(result).depth == 1 && (lowering_.stack(source).depth > 1 || is_projection(source)))
+    projections_.insert(result);
+}
+
 void Origins::follow(const ir::Stage& stage) {
   ir::Nodes nodes = stage.nodes;
   std::vector<Origin> origins;
@@ -81,6 +86,7 @@ void Origins::follow(const ir::Stage& stage) {
     return mixed(parts);
   };
   for (ir::Node& node : nodes) {
+    if (node.reads_image()) follow_depth(node.index, stage.result);
     const bool is_sample = node.reads_image() && !node.reads_window();
     const bool compares = node.traits().has(ir::OpTraits::kCompares);
     origins.push_back(
@@ -101,7 +107,7 @@ void Origins::enter(std::string_view name, const Traits& traits, ir::ImageId inp
   const bool taken_for_mask = measurement == "otsu" && traits.measures;  // elsewhere, otsu often gives the mask
   if (measurement.empty() || !(traits.needs_image || taken_for_mask)) return;
   std::string advice = "Give it the image, and measure last";
-  if (measurement != "centroid")
+  if (measurement != "centroid" && !measurement.starts_with("arg"))
     advice += fmt::format(". A mask is level = {}{}; threshold(level)", measurement,
                           measurement == "percentile" ? "(p)" : "");
   if (measurement != "otsu")
@@ -110,6 +116,7 @@ void Origins::enter(std::string_view name, const Traits& traits, ir::ImageId inp
 }
 
 void Origins::leave(std::string_view name, const Traits& traits, ir::ImageId input, ir::ImageId result) {
+  follow_depth(input, result);
   const Origin before = of(input);
   Origin after = traits.keeps_scale ? before : of(result);
   if (!known_.contains(result)) after.source = before.source;
@@ -119,6 +126,7 @@ void Origins::leave(std::string_view name, const Traits& traits, ir::ImageId inp
 }
 
 int Origins::enter(const ir::RepeatHead& loop) {
+  follow_depth(loop.initial, loop.carried);
   Origin carried = of(loop.initial);
   carried.range = hull(carried.range, {0, 1, 0, false});
   set(loop.carried, carried);
@@ -126,6 +134,7 @@ int Origins::enter(const ir::RepeatHead& loop) {
 }
 
 void Origins::leave(const ir::RepeatHead& loop, int mark) {
+  follow_depth(loop.initial, loop.result);
   const Origin first = of(loop.carried);
   const Origin next = of(loop.next);
   const bool bounded = stays_within(next.range, first.range);

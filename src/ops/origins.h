@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string_view>
 
 #include "ir/graph.h"
@@ -34,6 +35,9 @@ class Origins {
   [[nodiscard]] Origin of(ir::ImageId image) const;
   void set(ir::ImageId image, const Origin& origin) { known_[image] = origin; }
 
+  // Whether it has one slice because it comes from a measurement along z, and not because all slices share it.
+  [[nodiscard]] bool is_projection(ir::ImageId image) const { return projections_.contains(image); }
+
   // Whether an operator may take 1 for the full brightness of a float image.
   bool assume_white_of_one(ir::ImageId image);
 
@@ -52,7 +56,10 @@ class Origins {
   void leave_state(ir::ImageId recalled, ir::ImageId next);
 
  private:
+  void follow_depth(ir::ImageId source, ir::ImageId result);
+
   const Lowering& lowering_;
+  std::set<ir::ImageId> projections_;
   std::map<ir::ImageId, Origin> known_;
   bool state_leaves_floats_ = false;  // one that began as floats does not keep their scale
   int assumptions_ = 0;

@@ -247,6 +247,7 @@ class Binder {
     if (callee.traits.remembers) note_stateful(callee.name);
     if (callee.traits.sees_size) scope_.see_size();
     const Arguments arguments(callee, item, scope_);
+    if (callee.traits.refine != nullptr) callee.traits = callee.traits.refine(arguments, callee.traits);
     heading_.columns = callee.traits.columns;
     heading_.kind = callee.traits.kind_after(heading_.kind);
     heading_.table_rows = callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0;
@@ -381,9 +382,15 @@ ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& 
 
 std::vector<Shape> Program::key(std::span<const Shape> inputs) const {
   const auto is_stack = [](const Shape& shape) { return !shape.is_slice() || shape.format.channels > kMaxChannels; };
-  if (names_.sees_size || std::ranges::any_of(inputs, is_stack)) return {inputs.begin(), inputs.end()};
-  // Of the input's size, lowering sees only whether it is 1x1 and which sides are too long for f32.
   const Size size = inputs.front().size;
+  const auto may_broadcast = [&](const Shape& other) {
+    const Size own = other.size;
+    return own != size && (own.width == size.width ? std::min(own.height, size.height) == 1
+                                                   : own.height == size.height && std::min(own.width, size.width) == 1);
+  };
+  if (names_.sees_size || std::ranges::any_of(inputs, is_stack) || std::ranges::any_of(inputs, may_broadcast))
+    return {inputs.begin(), inputs.end()};
+  // Of the input's size, lowering sees only whether it is 1x1 and which sides are too long for f32.
   const auto side_class = [](int64_t side) -> int64_t { return side > kLongestExactSide ? -1 : 0; };
   const Size size_class = size == Size{1, 1} ? size : Size{side_class(size.width), side_class(size.height)};
   std::vector<Shape> result(inputs.begin(), inputs.end());

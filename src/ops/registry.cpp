@@ -9,6 +9,8 @@ std::vector<Operator> box_operators();
 std::vector<Operator> color_operators();
 std::vector<Operator> color_matrix_operators();
 std::vector<Operator> convert_operators();
+std::vector<Operator> counting_operators();
+std::vector<Operator> cumsum_operators();
 std::vector<Operator> demosaic_operators();
 std::vector<Operator> denoise_operators();
 std::vector<Operator> filter_operators();
@@ -18,6 +20,7 @@ std::vector<Operator> map_operators();
 std::vector<Operator> measure_operators();
 std::vector<Operator> median_operators();
 std::vector<Operator> morphology_operators();
+std::vector<Operator> places_operators();
 std::vector<Operator> regions_operators();
 std::vector<Operator> sensor_operators();
 std::vector<Operator> time_operators();
@@ -26,9 +29,10 @@ std::vector<Operator> tone_operators();
 std::vector<Operator> operators() {
   std::vector<Operator> all;
   for (const auto family :
-       {box_operators, color_operators, color_matrix_operators, convert_operators, demosaic_operators,
-        denoise_operators, filter_operators, geometry_operators, kernel_operators, map_operators, measure_operators,
-        median_operators, morphology_operators, regions_operators, sensor_operators, time_operators, tone_operators}) {
+       {box_operators,    color_operators,    color_matrix_operators, convert_operators, counting_operators,
+        cumsum_operators, demosaic_operators, denoise_operators,      filter_operators,  geometry_operators,
+        kernel_operators, map_operators,      measure_operators,      median_operators,  morphology_operators,
+        places_operators, regions_operators,  sensor_operators,       time_operators,    tone_operators}) {
     for (Operator& one : family()) all.push_back(std::move(one));
   }
   std::sort(all.begin(), all.end(), [](const Operator& a, const Operator& b) { return a.name < b.name; });

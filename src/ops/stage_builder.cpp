@@ -42,6 +42,22 @@ NodeId StageBuilder::load_channel(ImageId image, int channel, ir::Place place) {
   return load(image, channel, place);
 }
 
+NodeId StageBuilder::spread(ImageId image, int channel, const ir::Place& place) {
+  const Size own = lowering_.size(image);
+  if (own == size()) return load(image, channel, place);
+  if (own == Size{1, 1}) return element(image, 0, 0, channel, place);
+  const auto position = [&](Op axis, int64_t side) {
+    return side == 1 ? constant(0)
+                     : apply_in(side > kLongestExactSide ? ir::Precision::kF64 : ir::Precision::kF32, axis, {});
+  };
+  return rounded(read({.op = Op::kGather,
+                       .operands = {position(Op::kX, own.width), position(Op::kY, own.height)},
+                       .index = image,
+                       .channel = channel,
+                       .place = place,
+                       .inside = true}));
+}
+
 NodeId StageBuilder::in_slice(int dz, Border border, NodeId fill, const std::function<NodeId(const ir::Place&)>& read) {
   if (dz == 0) return read({});
   if (border != Border::kConstant) return read({.dz = dz, .border = border});
@@ -259,7 +275,8 @@ ImageId copy_in_layout(Lowering& lowering, ImageId image, Layout layout) {
 
 ImageId with_all_slices(Lowering& lowering, ImageId image) {
   const Stack own = lowering.stack(image);
-  const Stack all{lowering.stack(0).frames, own.depth > 1 ? own.depth : lowering.stack(0).depth, own.planes};
+  const bool keeps_depth = own.depth > 1 || lowering.origins().is_projection(image);
+  const Stack all{lowering.stack(0).frames, keeps_depth ? own.depth : lowering.stack(0).depth, own.planes};
   if (own == all) return image;
   StageBuilder stage(lowering, image, std::nullopt);
   stage.broadcast(all);

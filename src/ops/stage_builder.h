@@ -36,6 +36,9 @@ class StageBuilder {
   // by their numbers.
   void mix_channels() { stack_.planes = 1; }
 
+  // Likewise it has one slice, unless it reads slices other than by their numbers.
+  void mix_slices() { stack_.depth = 1; }
+
   // Gives the result the slices of `stack` too. Those of each image that it reads come without asking.
   void broadcast(const Stack& stack) { stack_ = lowering_.broadcast(stack_, stack); }
 
@@ -50,12 +53,16 @@ class StageBuilder {
   [[nodiscard]] SampleType float_type() const { return ir::float_type(precision_); }
   [[nodiscard]] ir::Precision precision_of(NodeId node) const { return nodes_[node].precision; }
   [[nodiscard]] const ir::Range& range(NodeId node) const { return nodes_[node].range; }
+  [[nodiscard]] ir::Precision precision_of(NodeId node) const { return nodes_[node].precision; }
 
   NodeId load(int channel) { return load(input_, channel); }
   NodeId load(ImageId image, int channel, const ir::Place& place = {});
 
   // Channel `channel` of all that an image has, also if it has planes.
   NodeId load_channel(ImageId image, int channel, ir::Place place = {});
+
+  // Of an image that has the stage's length, or a length of 1, along each of x and y.
+  NodeId spread(ImageId image, int channel, const ir::Place& place = {});
 
   // What `read` gives for the place `dz` slices away, past the ends by `border`. `fill` counts only for a constant one.
   NodeId in_slice(int dz, Border border, NodeId fill, const std::function<NodeId(const ir::Place&)>& read);
@@ -155,7 +162,7 @@ ImageId copy_in_layout(Lowering& lowering, ImageId image, Layout layout);
 
 // These give `image` itself where it already is so, and else a copy.
 ImageId in_usual_layout(Lowering& lowering, ImageId image);
-ImageId with_all_slices(Lowering& lowering, ImageId image);  // of the pipeline's input
+ImageId with_all_slices(Lowering& lowering, ImageId image);  // of the pipeline's input, unless it is a projection
 
 // A check that fails if a sample of `image` lies outside `range`.
 void require_within(Lowering& lowering, ImageId image, const ir::Range& range, ImageId spoils,

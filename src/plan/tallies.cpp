@@ -18,6 +18,8 @@ ir::Range Tally::terms(const ir::Nodes& nodes) const {
 }
 
 ir::Precision Tally::precision(const ir::Nodes& nodes) const {
+  // Fusing can put a node of f64 in the place of a narrow sample.
+  if (measure.kind == Kind::kFirstLeast || measure.kind == Kind::kFirstGreatest) return ir::Precision::kF32;
   return std::max(nodes[value].precision, nodes[factor.value_or(value)].precision);
 }
 

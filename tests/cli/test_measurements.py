@@ -42,6 +42,14 @@ def test_measurements_share_a_record(name):
         assert [float(cell) for cell in list(row.values())[3:]] == [*list(record.values())[3:6], *levels]
 
 
+def test_profiles_along_both_axes_share_a_record():
+    np.save("in.npy", STACK)
+    dwell("run 'output rows = sum(axis=x); argmax(axis=y)' in.npy -o t.csv --output rows=t.csv")
+    for frame, row in zip(STACK, read_csv("t.csv"), strict=True):
+        assert list(row)[3:] == [*(f"result_{x}" for x in range(16)), *(f"rows_{y}" for y in range(12))]
+        assert [float(cell) for cell in list(row.values())[3:]] == [*frame.argmax(0), *frame.sum(1)]
+
+
 def test_a_record_for_each_object():
     np.save("in.npy", spots(2, 0, 1))
     dwell(f"run {objects(2)} in.npy -o t.csv")

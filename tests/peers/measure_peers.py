@@ -14,6 +14,10 @@ def statistic(name, function, match):
     return Counterpart(f"numpy.{function.__name__}", match, [Check(name, each_channel(function))])
 
 
+def along(text, function, axis):
+    return Check(text, lambda image: function(image, axis, keepdims=True))
+
+
 def percentile(p):
     return Check(f"percentile({p})", each_channel(lambda plane: np.percentile(plane, p, method="inverted_cdf")))
 
@@ -35,6 +39,9 @@ COUNTERPARTS = {
         Match.CLOSE,
         [Check("centroid", lambda image: np.array([[ndimage.center_of_mass(image[..., 0])[::-1]]]), channels=1)],
     ),
+    "argmin": Counterpart("numpy.argmin", Match.EXACT, [along("argmin(axis=x)", np.argmin, 1)]),
+    "argmax": Counterpart("numpy.argmax", Match.EXACT, [along("argmax(axis=y)", np.argmax, 0)]),
+    "cumsum": Counterpart("numpy.cumsum", Match.EXACT_ON_INTEGERS, [Check("cumsum", lambda a: a.cumsum(0).cumsum(1))]),
     "percentile": Counterpart("numpy.percentile", Match.EXACT, [percentile(50), percentile(99.9)]),
     "histogram": Counterpart("numpy.histogram", Match.EXACT, [histogram(50, 0, 255), histogram(1000, -0.1, 99.9)]),
     "otsu": Counterpart("skimage.filters.threshold_otsu", Match.EXACT_ON_INTEGERS, [], "test_measure.py"),

@@ -10,7 +10,8 @@ namespace dwell::reference {
 // One frame: its slices along z, which all have one shape.
 struct Volume {
   std::vector<Image> slices;
-  bool is_signal = false;  // it has no y axis
+  bool is_signal = false;      // it has no y axis
+  bool is_projection = false;  // it has one slice because z was measured
 
   [[nodiscard]] int64_t depth() const { return std::ssize(slices); }
 

@@ -83,13 +83,13 @@ class Evaluator {
   }
 
   [[nodiscard]] Image neighbours(const Image& image, const std::vector<Expression>& offsets, int c) const {
-    const bool is_dot = image.width() == 1 && image.height() == 1;
     if (c >= image.channels() && image.channels() != 1) throw std::invalid_argument("reference: no such channel");
-    if (!is_dot && (image.width() != shape_.width || image.height() != shape_.height)) {
+    if ((image.width() != shape_.width && image.width() != 1) ||
+        (image.height() != shape_.height && image.height() != 1)) {
       throw std::invalid_argument("reference: an operand has the wrong size");
     }
     Image full = generate(shape_, [&](int64_t x, int64_t y, int) {
-      return image.at(is_dot ? 0 : x, is_dot ? 0 : y, image.channels() == 1 ? 0 : c);
+      return image.at(x % image.width(), y % image.height(), image.channels() == 1 ? 0 : c);
     });
     if (offsets.empty()) return full;
     return region(full, whole(offsets.at(0)), whole(offsets.at(1)), shape_.width, shape_.height,

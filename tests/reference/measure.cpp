@@ -1,4 +1,4 @@
-// The measurements. Each works from a list of one channel's samples, in reading order.
+// The measurements. Each result comes from a list of its samples, in reading order.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -13,19 +13,99 @@ using Samples = std::vector<double>;
 
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
-Samples channel_of(const Image& image, int channel) {
-  Samples samples;
-  for (size_t i = channel; i < image.samples().size(); i += image.channels()) samples.push_back(image.samples()[i]);
-  return samples;
+struct Sample {
+  double value;
+  int64_t x;
+  int64_t y;
+  int64_t z;
+  int64_t c;
+
+  [[nodiscard]] double along(char axis) const {
+    return static_cast<double>(axis == 'x' ? x : (axis == 'y' ? y : (axis == 'z' ? z : c)));
+  }
+};
+
+using List = std::vector<Sample>;
+
+Samples values_of(const List& list) {
+  Samples values;
+  for (const Sample& sample : list) values.push_back(sample.value);
+  return values;
 }
 
+bool goes_along(const Arguments& arguments, char axis) {
+  return arguments.word_or("axis", "yx").find(axis) != std::string::npos;
+}
+
+bool in_slice(const Arguments& arguments) { return goes_along(arguments, 'x') || goes_along(arguments, 'y'); }
+bool is_exact(const Arguments& arguments) { return in_slice(arguments) && !goes_along(arguments, 'c'); }
+
+Image mask_at(const Arguments& arguments, int64_t z) {
+  using enum Expression::Kind;
+  const Expression* mask = arguments.find("mask");
+  if (mask == nullptr) return Image({Type::kU8, arguments.input().width(), arguments.input().height(), 1}, 1);
+  Scope scope = arguments.scope();
+  scope.move_to(z);
+  const Stage stage{"map", {{"", {kSymbol, "!=", {*mask, {kNumber, "", {}, 0}}}}}, {}};
+  return map_expression({stage, *scope.find("v"), scope});
+}
+
+// The list for each sample of a result's slice.
+struct Groups {
+  explicit Groups(const Arguments& arguments) {
+    const Volume& volume = *arguments.scope().find_volume("v");
+    const bool all = goes_along(arguments, 'z');
+    for (int64_t z = all ? 0 : arguments.z(); z < (all ? volume.depth() : arguments.z() + 1); ++z) {
+      const Image& image = all ? volume.at(z) : arguments.input();
+      const Image mask = mask_at(arguments, z);
+      const int channels = std::max(image.channels(), mask.channels());
+      shape = {image.type(), goes_along(arguments, 'x') ? 1 : image.width(),
+               goes_along(arguments, 'y') ? 1 : image.height(), goes_along(arguments, 'c') ? 1 : channels};
+      lists.resize(sample_count(shape));
+      for (int64_t y = 0; y < image.height(); ++y) {
+        for (int64_t x = 0; x < image.width(); ++x) {
+          for (int c = 0; c < channels; ++c) {
+            if (mask.at(x, y, c % mask.channels()) != 0)
+              at(x, y, c).push_back({image.at(x, y, c % image.channels()), x, y, z, c});
+          }
+        }
+      }
+    }
+  }
+
+  List& at(int64_t x, int64_t y, int c) {
+    return lists[(y % shape.height * shape.width + x % shape.width) * shape.channels + c % shape.channels];
+  }
+
+  Shape shape;
+  std::vector<List> lists;
+};
+
 template <class Measure>
-Image each_channel(const Arguments& arguments, Type type, const Measure& measure) {
-  return generate({arguments.type_or(type), 1, 1, arguments.input().channels()},
-                  [&](int64_t, int64_t, int c) { return measure(channel_of(arguments.input(), c)); });
+Image each_list(const Arguments& arguments, Type type, const Measure& measure) {
+  Groups lists(arguments);
+  return generate(with_type(lists.shape, arguments.type_or(type)),
+                  [&](int64_t x, int64_t y, int c) { return measure(lists.at(x, y, c)); });
+}
+
+// measure(list, axis) for each axis, x first.
+template <class Measure>
+Image each_axis(const Arguments& arguments, Type type, const Measure& measure) {
+  std::string axes = "xyzc";
+  std::erase_if(axes, [&](char axis) { return !goes_along(arguments, axis); });
+  Groups lists(arguments);
+  Shape shape = with_type(lists.shape, arguments.type_or(type));
+  shape.channels *= static_cast<int>(axes.size());
+  return generate(shape,
+                  [&](int64_t x, int64_t y, int c) { return measure(lists.at(x, y, c), axes[c % axes.size()]); });
 }
 
 Type float_type(const Arguments& arguments) { return precision_of({arguments.input().type()}); }
+
+Type picked_type(const Arguments& arguments) {
+  const Type own = arguments.input().type();
+  return arguments.find("mask") != nullptr && !is_float(own) ? float_type(arguments) : own;
+}
 
 Samples sorted_numbers(Samples samples) {
   std::erase_if(samples, [](double v) { return std::isnan(v); });
@@ -47,60 +127,100 @@ Exact total_of(const Samples& samples) {
   return total;
 }
 
+template <class Term>
+double added(const Arguments& arguments, const List& list, const Term& term) {
+  double sum = 0;
+  if (!in_slice(arguments)) {
+    for (const Sample& sample : list) sum += term(sample);
+    return sum;
+  }
+  std::map<int64_t, Exact> channels;
+  for (const Sample& sample : list) channels[sample.c].add(term(sample));
+  for (const auto& channel : channels) sum += channel.second.rounded();
+  return sum;
+}
+
+double added(const Arguments& arguments, const List& list) {
+  return added(arguments, list, [](const Sample& sample) { return sample.value; });
+}
+
+double rank_of(const List& list, double p) {
+  const Samples sorted = sorted_numbers(values_of(list));
+  const double rank = std::max(std::ceil(p / 100 * static_cast<double>(sorted.size())), 1.0);
+  return sorted.empty() ? kNan : sorted.at(static_cast<size_t>(rank) - 1);
+}
+
 Image ranked(const Arguments& arguments, double p) {
-  return each_channel(arguments, arguments.input().type(), [&](const Samples& samples) {
-    const Samples sorted = sorted_numbers(samples);
-    const double rank = std::max(std::ceil(p / 100 * static_cast<double>(sorted.size())), 1.0);
-    return sorted.empty() ? kNan : sorted.at(static_cast<size_t>(rank) - 1);
-  });
+  return each_list(arguments, picked_type(arguments), [&](const List& list) { return rank_of(list, p); });
 }
 
 Image minimum(const Arguments& arguments) { return ranked(arguments, 0); }
 Image maximum(const Arguments& arguments) { return ranked(arguments, 100); }
 Image percentile(const Arguments& arguments) { return ranked(arguments, arguments.number("p", 0)); }
 
+template <int kSign>
+Image first_extreme(const Arguments& arguments) {
+  return each_axis(arguments, Type::kI32, [](const List& list, char axis) {
+    const auto found = std::ranges::find(list, rank_of(list, kSign > 0 ? 100 : 0), &Sample::value);
+    return found == list.end() ? -1 : found->along(axis);
+  });
+}
+
 Image sum(const Arguments& arguments) {
-  return each_channel(arguments, Type::kF64, [&](const Samples& samples) {
-    const double total = total_of(samples).rounded();
-    if (arguments.input().type() == Type::kI64 && std::fabs(total) >= 0x1p53) arguments.scope().fail();
+  return each_list(arguments, Type::kF64, [&](const List& list) {
+    const auto bound = [&](const Sample& sample) { return std::fabs(sample.value); };
+    const double total = added(arguments, list);
+    if (arguments.input().type() == Type::kI64 &&
+        (is_exact(arguments) ? std::fabs(total) : added(arguments, list, bound)) >= 0x1p53)
+      arguments.scope().fail();
     return total;
   });
 }
 
 Image mean(const Arguments& arguments) {
-  return each_channel(arguments, float_type(arguments), [&](const Samples& samples) {
-    return total_of(samples).rounded() / static_cast<double>(samples.size());
-  });
+  return each_list(arguments, float_type(arguments),
+                   [&](const List& list) { return added(arguments, list) / static_cast<double>(list.size()); });
+}
+
+double exact_deviation(const Samples& samples) {
+  const Exact total = total_of(samples);
+  if (!total.finite()) return kNan;
+  const auto n = static_cast<double>(samples.size());
+  Exact squares;
+  for (const double v : samples) squares.add(v, v);
+  Exact spread;
+  spread.add(1, squares, total_of({n}));
+  spread.add(-1, total, total);
+  return std::ldexp(std::sqrt(spread.rounded(-spread.log2())) / n, spread.log2() / 2);
 }
 
 Image deviation(const Arguments& arguments) {
-  return each_channel(arguments, float_type(arguments), [&](const Samples& samples) {
-    const Exact total = total_of(samples);
-    if (!total.finite()) return kNan;
-    const auto n = static_cast<double>(samples.size());
-    Exact squares;
-    for (const double v : samples) squares.add(v, v);
-    Exact spread;
-    spread.add(1, squares, total_of({n}));
-    spread.add(-1, total, total);
-    return std::ldexp(std::sqrt(spread.rounded(-spread.log2())) / n, spread.log2() / 2);
+  return each_list(arguments, float_type(arguments), [&](List list) {
+    if (is_exact(arguments)) return exact_deviation(values_of(list));
+    const double greatest = rank_of(list, 100);
+    for (Sample& sample : list) sample.value -= greatest;
+    const auto n = static_cast<double>(list.size());
+    const double total = added(arguments, list);
+    const double squares = added(arguments, list, [](const Sample& sample) { return sample.value * sample.value; });
+    return std::sqrt(n * squares - total * total) / n;
   });
 }
 
 Image count(const Arguments& arguments) {
-  return each_channel(arguments, Type::kU32, [](const Samples& samples) {
-    return static_cast<double>(std::ssize(samples) - std::ranges::count(samples, 0.0));
+  return each_list(arguments, Type::kU32, [](const List& list) {
+    return static_cast<double>(std::ssize(list) - std::ranges::count(list, 0.0, &Sample::value));
   });
 }
 
 Image centroid(const Arguments& arguments) {
-  const Image& input = arguments.input();
-  const double weight = total_of(input.samples()).rounded();
-  return generate({arguments.type_or(float_type(arguments)), 1, 1, 2}, [&](int64_t, int64_t, int axis) {
+  return each_axis(arguments, float_type(arguments), [&](const List& list, char axis) {
+    const double weight = added(arguments, list);
+    if (weight == 0) return kNan;
+    if (!in_slice(arguments))
+      return added(arguments, list, [&](const Sample& sample) { return sample.value * sample.along(axis); }) / weight;
     Exact moment;
-    for (int64_t i = 0; i < std::ssize(input.samples()); ++i)
-      moment.add(input.samples()[i], static_cast<double>(axis == 0 ? i % input.width() : i / input.width()));
-    return weight == 0 ? kNan : moment.rounded() / weight;
+    for (const Sample& sample : list) moment.add(sample.value, sample.along(axis));
+    return moment.rounded() / weight;
   });
 }
 
@@ -121,9 +241,10 @@ Image histogram(const Arguments& arguments) {
   const double low = ranged ? end(0) : info(input.type()).lowest;
   const double high = ranged ? end(1) : info(input.type()).highest + 1;
   const auto bins = static_cast<int>(arguments.number_or("bins", ranged ? 256 : high - low));
-  std::vector<Samples> counts(input.channels());
-  for (int c = 0; c < input.channels(); ++c) counts[c] = counts_of(channel_of(input, c), bins, low, high);
-  return generate({arguments.type_or(Type::kU32), bins, 1, input.channels()},
+  const Groups lists(arguments);
+  std::vector<Samples> counts;
+  for (const List& list : lists.lists) counts.push_back(counts_of(values_of(list), bins, low, high));
+  return generate({arguments.type_or(Type::kU32), bins, 1, lists.shape.channels},
                   [&](int64_t x, int64_t, int c) { return counts[c][x]; });
 }
 
@@ -149,8 +270,8 @@ double best_split(const Samples& counts, double first_number) {
 
 Image otsu(const Arguments& arguments) {
   const Type type = arguments.input().type();
-  return each_channel(arguments, type, [&](const Samples& samples) {
-    const Samples sorted = sorted_finite(samples);
+  return each_list(arguments, picked_type(arguments), [&](const List& list) {
+    const Samples sorted = sorted_finite(values_of(list));
     if (sorted.empty()) return kNan;
     const double low = sorted.front();
     const double high = sorted.back();
@@ -181,13 +302,85 @@ Image normalize(const Arguments& arguments) {
   });
 }
 
+// These three are cumsum's orders.
+Samples in_order(Samples line) {
+  for (size_t i = 1; i < line.size(); ++i) line[i] += line[i - 1];
+  return line;
+}
+
+Samples by_blocks(Samples line) {
+  Samples blocks;
+  for (size_t i = 1; i < line.size(); ++i) {
+    if (i % 4 == 0) blocks.push_back(line[i - 1]);
+    if (i % 4 != 0) line[i] += line[i - 1];
+  }
+  if (!blocks.empty()) blocks = by_blocks(blocks);
+  for (size_t i = 4; i < line.size(); ++i) line[i] += blocks[i / 4 - 1];
+  return line;
+}
+
+Samples by_rounds(Samples line) {
+  for (size_t apart = 1; apart < line.size(); apart *= 8) {
+    Samples next(line.size());
+    for (size_t i = 0; i < line.size(); ++i) {
+      for (size_t k = i - std::min<size_t>(i / apart, 7) * apart; k <= i; k += apart) next[i] += line[k];
+    }
+    line = next;
+  }
+  return line;
+}
+
+Image cumsum(const Arguments& arguments) {
+  const Image& input = arguments.input();
+  const Volume& volume = *arguments.scope().find_volume("v");
+  const bool deep = goes_along(arguments, 'z');
+  Samples all = deep ? Samples{} : input.samples();
+  for (int64_t z = 0; deep && z < volume.depth(); ++z)
+    all.insert(all.end(), volume.at(z).samples().begin(), volume.at(z).samples().end());
+  const auto scan = [&](char axis, int64_t length, int64_t stride, Samples (*order)(Samples)) {
+    for (int64_t first = 0; goes_along(arguments, axis) && first < std::ssize(all); ++first) {
+      if (first / stride % length != 0) continue;
+      Samples line(length);
+      for (int64_t i = 0; i < length; ++i) line[i] = all[first + i * stride];
+      line = order(line);
+      for (int64_t i = 0; i < length; ++i) {
+        all[first + i * stride] = line[i];
+        if (!is_float(input.type()) && std::fabs(line[i]) >= 0x1p52) arguments.scope().fail();
+      }
+    }
+  };
+  const int64_t slice = std::ssize(input.samples());
+  scan('x', input.width(), input.channels(), by_blocks);
+  scan('y', input.height(), input.width() * input.channels(), by_blocks);
+  scan('z', volume.depth(), slice, by_rounds);
+  scan('c', input.channels(), 1, in_order);
+  const auto first = all.begin() + (deep ? arguments.z() * slice : 0);
+  return Image(with_type(input.shape(), Type::kF64), {first, first + slice}).stored(arguments.type_or(Type::kF64));
+}
+
 }  // namespace
 
+bool projects(const Stage& stage) {
+  return lower_case(stage.word) != "cumsum" && std::ranges::any_of(stage.arguments, [](const auto& argument) {
+           return argument.name == "axis" && lower_case(argument.value.text).find('z') != std::string::npos;
+         });
+}
+
 Operators measure_operators() {
-  return {{"minimum", minimum},   {"maximum", maximum},     {"sum", sum},
-          {"mean", mean},         {"std", deviation},       {"count", count},
-          {"centroid", centroid}, {"histogram", histogram}, {"percentile", percentile},
-          {"otsu", otsu},         {"normalize", normalize}};
+  return {{"minimum", minimum},
+          {"maximum", maximum},
+          {"sum", sum},
+          {"mean", mean},
+          {"std", deviation},
+          {"count", count},
+          {"centroid", centroid},
+          {"histogram", histogram},
+          {"percentile", percentile},
+          {"otsu", otsu},
+          {"normalize", normalize},
+          {"argmin", first_extreme<-1>},
+          {"argmax", first_extreme<1>},
+          {"cumsum", cumsum}};
 }
 
 }  // namespace dwell::reference

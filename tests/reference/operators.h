@@ -19,6 +19,9 @@ Operators sensor_operators();
 Operators sharpen_operators();
 Operators time_operators();
 
+// measure.cpp
+bool projects(const Stage& stage);  // its result has one slice
+
 // sensor.cpp
 Image malvar(const Arguments& arguments);
 

@@ -33,12 +33,20 @@ Value apply(const Stage& stage, const Value& input, Scope scope);
 
 // Defines each measurement without arguments that `expression` holds, as if it were a name.
 void measure_for(const Expression& expression, const Value& input, Scope& scope) {
-  static const std::set<std::string> kMeasurements{"minimum", "maximum", "sum",  "mean",
-                                                   "std",     "count",   "otsu", "centroid"};
+  static const std::set<std::string> kMeasurements{"minimum", "maximum", "sum",      "mean",   "std",
+                                                   "count",   "otsu",    "centroid", "argmin", "argmax"};
   for (const Expression& operand : expression.operands) measure_for(operand, input, scope);
   if (expression.kind != Expression::Kind::kWord || scope.find_volume(expression.text) != nullptr) return;
   if (kMeasurements.contains(expression.text))
     scope.define(expression.text, apply({expression.text, {}, {}}, input, scope));
+}
+
+// Of the deepest image that `expression` reads.
+int64_t depth_in(const Expression& expression, const Scope& scope) {
+  const Volume* named = expression.kind == Expression::Kind::kWord ? scope.find_volume(expression.text) : nullptr;
+  int64_t depth = named != nullptr ? named->depth() : 1;
+  for (const Expression& operand : expression.operands) depth = std::max(depth, depth_in(operand, scope));
+  return depth;
 }
 
 // Slice by slice. An operator that reaches along z finds the other slices under "v".
@@ -46,10 +54,15 @@ Value apply(const Stage& stage, const Value& input, Scope scope) {
   static const Operators kOperators = all_operators();
   const auto found = kOperators.find(lower_case(stage.word));
   if (found == kOperators.end()) throw std::invalid_argument("reference: no operator " + stage.word);
-  if (found->first == "map" || found->first == "threshold") measure_for(stage.arguments.at(0).value, input, scope);
+  int64_t depth = input->depth();
+  for (const auto& [name, value] : stage.arguments) {
+    if (name != "mask" && !(name.empty() && (found->first == "map" || found->first == "threshold"))) continue;
+    measure_for(value, input, scope);
+    depth = std::max(depth, depth_in(value, scope));
+  }
   scope.define("v", input);
   Volume result;
-  for (int64_t z = 0; z < input->depth(); ++z) {
+  for (int64_t z = 0; z < (projects(stage) ? 1 : depth); ++z) {
     scope.move_to(z);
     result.slices.push_back(found->second(Arguments(stage, input->at(z), scope)));
     if (result.slices.back().type() != Type::kI64) continue;
@@ -60,11 +73,12 @@ Value apply(const Stage& stage, const Value& input, Scope scope) {
     }
   }
   result.is_signal = input->is_signal && result.at(0).height() == 1;
+  result.is_projection = result.depth() == 1 && (input->is_projection || projects(stage));
   return std::make_shared<Volume>(std::move(result));
 }
 
 Value spread(Volume volume, int64_t depth) {
-  if (volume.depth() == 1) volume.slices.resize(depth, Image(volume.at(0)));
+  if (volume.depth() == 1 && !volume.is_projection) volume.slices.resize(depth, Image(volume.at(0)));
   return std::make_shared<Volume>(std::move(volume));
 }
 

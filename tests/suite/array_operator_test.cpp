@@ -129,9 +129,39 @@ std::vector<ArrayCase> channel_cases() {
   };
 }
 
+std::vector<ArrayCase> measuring_cases() {
+  const auto deep = [](Type type, int channels = 1) { return ArrayShape{"tzcyx", {type, 40, 5, channels}, 70, 2}; };
+  return {
+      {"projected", "output top = maximum(axis=z); output at = argmax(axis=z); sum(axis=z)", deep(kU16), true},
+      {"projected_floats", "output s = std(axis=z); output at = argmin(axis=z); mean(axis=z)", deep(kF32), true},
+      {"projected_planes", "output at = centroid(axis=z); minimum(axis=z, mask=@same)", deep(kU8, 4), true},
+      {"projected_bands", "output n = count(axis=zc); output at = argmax(axis=zc); std(axis=c)", deep(kI16, 5)},
+      {"projected_wide", "output at = centroid(axis=zc, mask=v > z); sum(axis=z)", deep(kI64, 3)},
+      {"projection_stays_flat", "maximum(axis=z) | median(7) | previous | repeat(5) { erode(2, z=2) }", deep(kU8)},
+      {"projection_spreads", "m = mean(axis=z); output d = m | map(input - v); map(v - m)", volume(kU8), true},
+      {"whole_volume", "output s = std(axis=zyx); output at = argmax(axis=zyx); centroid(axis=xyz)", volume(kU16),
+       true},
+      {"side_views", "output a = maximum(axis=zy); output b = argmin(axis=zx); sum(axis=zx)", volume(kF32), true},
+      {"rows_of_slices", "output a = mean(axis=y); output b = argmax(axis=x); sum(axis=x)", bands(kU16, 6), true},
+      {"everything", "output a = std(axis=zyxc); output b = argmax(axis=zyxc); minimum(axis=zyxc)", bands(kF64, 40)},
+      {"regions", "r = map(x % 6 == c + [0, 0, 0, 0, 0, 0]); output m = maximum(mask=r); sum(mask=r)", volume(kU8),
+       true},
+      {"volume_counted", "output h = histogram(axis=zyx); output o = otsu(axis=zyx); percentile(9, axis=zyx)",
+       volume(kU8, 3), true},
+      {"volume_masked", "output o = otsu(axis=zyx, mask=@mask); percentile(60, axis=zyx, mask=@mask)", deep(kF32),
+       true},
+      {"profiles_spread", "r = mean(axis=x); k = minimum(axis=y); map(v - r * k + r(1, -1) * k(0, 0, 1), BORDER)",
+       volume(kU8, 2), true},
+      {"profiles_of_bands", "r = mean(axis=x); k = sum(axis=zy); map(v - r + k[3] + k(40, 0), BORDER)", bands(kU8, 5)},
+      {"signal_measured", "output at = argmax(axis=x); output p = percentile(50, axis=x); cumsum", signal(kF32), true},
+      {"summed_along_z", "cumsum(axis=z)", deep(kU16, 2), true},
+      {"summed_along_all", "map(abs(v) < 1e9 ? v : 0.1) | cumsum(axis=zyxc)", {"zcyx", {kF64, 21, 6, 35}, 10}},
+  };
+}
+
 std::vector<ArrayCase> array_cases() {
   std::vector<ArrayCase> all;
-  for (const auto family : {depth_cases, signal_cases, channel_cases}) {
+  for (const auto family : {depth_cases, signal_cases, channel_cases, measuring_cases}) {
     for (const ArrayCase& one : family()) {
       if (one.on_gpu || device() == "cpu" || setting("DWELL_TEST_DEPTH") == "every") all.push_back(one);
     }

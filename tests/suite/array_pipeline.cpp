@@ -17,11 +17,20 @@ class ArrayWriter {
     return {plain.text, input_};
   }
 
+  // Several measurements of one computed image, which may share its pass.
+  ArrayPipeline measuring() {
+    choose_any_input(random_.one_in(4) ? 40 : 5);
+    std::string text = "seen = " + (random_.one_in(3) ? "identity" : stage());
+    if (random_.one_in(3)) text += " | flip(" + one_of({"horizontal", "vertical"}) + ")";
+    for (int left = random_.between(0, 2); left > 0; --left)
+      text += "\noutput out" + std::string(left, 's') + " = seen | " + measurement(true);
+    if (random_.one_in(2)) return {text + "\nseen | " + measurement(true), input_};
+    text += "\nlevel = seen | " + measurement(false);
+    return {text + "\nseen | map(v - level" + (random_.one_in(3) ? offsets() : "") + ")", input_};
+  }
+
   ArrayPipeline write() {
-    const bool has_y = !random_.one_in(5);
-    channels_ = random_.pick({1, 1, 1, 1, 2, 3, 4, 5, 7});
-    const int widest = channels_ > 1 || is_sample() ? 70 : 170;
-    choose_input({some_type(), random_.between(1, widest), has_y ? random_.between(1, 20) : 1, channels_}, has_y, 8);
+    choose_any_input(8);
     std::string text = "input";
     if (random_.one_in(3)) {
       const std::string first = random_.one_in(3) ? one_of({"mean", "maximum", "@flat | box_mean(3)"}) : window_stage();
@@ -35,6 +44,14 @@ class ArrayWriter {
   }
 
  private:
+  void choose_any_input(int deepest) {
+    const bool has_y = !random_.one_in(5);
+    channels_ = random_.pick({1, 1, 1, 1, 2, 3, 4, 5, 7});
+    const int widest = channels_ > 1 || is_sample() ? 70 : 170;
+    choose_input({some_type(), random_.between(1, widest), has_y ? random_.between(1, 20) : 1, channels_}, has_y,
+                 deepest);
+  }
+
   void choose_input(const Shape& slice, bool has_y, int deepest) {
     const bool has_t = random_.one_in(2);
     const bool has_z = !random_.one_in(5);
@@ -162,6 +179,26 @@ class ArrayWriter {
     }
   }
 
+  // Unless `any_shape`, the result broadcasts over its input.
+  std::string measurement(bool any_shape) {
+    std::string call =
+        one_of({"minimum(", "maximum(", "sum(", "mean(", "std(", "count(", "argmin(", "argmax(", "centroid(", "cumsum(",
+                "percentile(40, ", "otsu(", "histogram(range=[0, 99], bins=7, "});
+    if (call.starts_with("histogram") && !any_shape) call = "sum(";
+    std::string axes = input_.has('y') ? one_of({"x", "y", "yx", ""}) : one_of({"x", ""});
+    if (input_.has('z') && random_.one_in(2)) axes += 'z';
+    if (axes.empty() || random_.one_in(4)) axes += 'c';
+    const bool places = call.starts_with("arg") || call == "centroid(";
+    if (places && (channels_ > 1 || !any_shape) && (call == "centroid(" || axes.back() != 'c' || !any_shape))
+      axes.resize(1);
+    if (call == "centroid(" && axes.size() > 1) std::erase(axes, 'c');
+    if (call.back() == ' ' || call == "otsu(") axes = "yx" + if_z(one_of({"", "z"}));
+    call += "axis=" + axes;
+    if (!call.starts_with("cumsum"))
+      call += one_of({"", "", "", ", mask=@mask", ", mask=v > 20", ", mask=x % 3 && @flat > 1", ", mask=v > mean"});
+    return call + type_argument() + ")";
+  }
+
   std::string last_stage() {
     return one_of({"sum", "std", "percentile(30)", "normalize", "histogram(bins=5, range=[0, 200])", "crop(0, 0, 1, 1)",
                    "flip(horizontal)", "resize(9, 1)", "affine([[0.9, 0, 2], [0, 1, 0]])"});
@@ -175,6 +212,7 @@ class ArrayWriter {
 }  // namespace
 
 ArrayPipeline array_pipeline(uint64_t seed) {
+  if (seed % 4 == 2) return ArrayWriter(seed).measuring();
   return seed % 3 == 0 ? ArrayWriter(seed).slice_by_slice(random_pipeline(seed / 3)) : ArrayWriter(seed).write();
 }
 

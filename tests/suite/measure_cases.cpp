@@ -30,14 +30,15 @@ class Cases {
               {type, 1, 1, channels},
               MoreBorders::kNone,
               turn};
-    if (word == "sum" || word == "mean" || word == "std" || word == "centroid") item.fit = mostly_finite;
+    if (word == "sum" || word == "mean" || word == "std" || word == "centroid" || word == "cumsum")
+      item.fit = mostly_finite;
     all_.push_back(item);
   }
 
   // Each type once. The channel counts take turns, so that the operators together have every pair.
   void add_types(const std::string& text) {
     for (const Type type : reference::kTypes)
-      add(text, type, text == "centroid" ? 1 : 1 + static_cast<int>(all_.size() % 4));
+      add(text, type, text == "centroid" || text == "argmin" ? 1 : 1 + static_cast<int>(all_.size() % 4));
   }
 
   [[nodiscard]] const std::vector<Case>& all() const { return all_; }
@@ -62,10 +63,36 @@ std::vector<Case> measure_cases() {
   cases.add("percentile($level / 2.5)", kF32, 2);
   cases.add("otsu", kF32, 1);
   cases.add("normalize(type=u8)", kF32, 1);
+  cases.add("argmax(axis=y)", kU8, 1);
+  cases.add("argmin(mask=@mask)", kF32, 1);
+  cases.add("cumsum(axis=x)", kU8, 1);
+  cases.add("sum(axis=x)", kU16, 3);
   if (is_sample()) return cases.all();
   for (const char* text : {"minimum", "maximum", "sum", "mean", "std", "count", "centroid", "percentile($level / 2.5)",
                            "otsu", "normalize", "histogram(range=[$offset, 200 + $level])"})
     cases.add_types(text);
+  for (const char* text : {"argmin", "argmax(axis=x)", "maximum(axis=y, mask=v > $level)", "cumsum"})
+    cases.add_types(text);
+  cases.add("minimum(axis=x)", kI16, 1);
+  cases.add("sum(axis=y)", kU8, 4);
+  cases.add("sum(axis=y)", kF32, 1);
+  cases.add("mean(axis=x, mask=@mask)", kF64, 2);
+  cases.add("std(axis=y, mask=@same)", kU16, 3);
+  cases.add("std(axis=x)", kF32, 1);
+  cases.add("std(axis=yxc)", kU8, 3);
+  cases.add("count(axis=y, mask=@colours)", kF32, 1);
+  cases.add("centroid(axis=y)", kU8, 2);
+  cases.add("centroid(axis=x, mask=x > y)", kF32, 1);
+  cases.add("centroid(axis=c)", kU16, 4);
+  cases.add("argmax(axis=xc)", kU16, 3);
+  cases.add("argmin(axis=c, type=u8)", kF64, 3);
+  cases.add("histogram(mask=@mask)", kU8, 3);
+  cases.add("histogram(bins=9, range=[0, 99], mask=@colours)", kF32, 1);
+  cases.add("percentile(50, mask=v > $level)", kU16, 2);
+  cases.add("percentile(10, mask=@mask)", kF64, 1);
+  cases.add("otsu(mask=@mask)", kI16, 1);
+  cases.add("otsu(mask=@same)", kI32, 2);
+  cases.add("cumsum(axis=yc, type=i32)", kU8, 3);
   cases.add("minimum(type=u8)", kF32, 1);
   cases.add("sum(type=i16)", kI16, 2);
   cases.add("mean(type=f64)", kU16, 1);

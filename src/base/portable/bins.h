@@ -51,8 +51,9 @@ struct Selection {
 
   // Once all digits are chosen.
   [[nodiscard]] DWELL_MATH double sample() const {
+    if (rank == 0) return not_a_number();
     if constexpr (kFloating<T>) {
-      return rank == 0 ? not_a_number() : math::from_bits((digits & kTopBit) != 0 ? digits ^ kTopBit : ~digits);
+      return math::from_bits((digits & kTopBit) != 0 ? digits ^ kTopBit : ~digits);
     } else {
       return static_cast<double>(digits) + lowest<T>();
     }
@@ -103,6 +104,7 @@ DWELL_MATH Split operator+(const Split& a, const Split& b) {
 // `bins` span the extremes, and count only for samples that are too wide to have a bin for each value.
 template <class T>
 DWELL_MATH double level_of(const Split& best, const Bins& bins) {
+  if (best.score < 0) return not_a_number();
   if (sizeof(T) <= 2) return static_cast<double>(best.bin) + lowest<T>();
   if (!bins.distinct()) return bins.high;
   if (kFloating<T>) return (best.bin + 0.5) * bins.step + bins.low;

@@ -1,10 +1,11 @@
 // Histograms, percentiles and Otsu's level. Each thread counts a share of the image into tables of its own.
+#include <algorithm>
 #include <array>
 #include <numeric>
 #include <span>
 
 #include "base/portable/bins.h"
-#include "cpu/primitives/counting.h"
+#include "cpu/procedure.h"
 
 namespace dwell::cpu {
 namespace {
@@ -20,33 +21,52 @@ constexpr int kPiecePixels = 1024;  // stay in the first cache while each channe
 constexpr int kCopies = 4;
 constexpr int kMostCopiedBins = 4096;
 
+void store_result(const View& result, int channel, double value) {
+  with_type(result.shape.format.type,
+            [&]<class T>(T) { reinterpret_cast<T*>(result.row(0))[channel] = measure::stored_as<T>(value); });
+}
+
 // The tables of one call, in its workspace. Each has a last bin for the samples that are not counted.
 class Tables {
  public:
-  Tables(const Shape& input, int bins)
-      : bins_(bins),
-        channels_(input.format.channels),
+  Tables(int64_t pixels, int channels, bool masked, int bins)
+      : pixels_(pixels),
+        masked_(masked),
+        bins_(bins),
+        channels_(channels),
         copies_(bins <= kMostCopiedBins ? kCopies : 1),
         stride_(round_up(bins + 1, kLineWords)),
-        most_shares_(std::clamp<int64_t>(pixels_in(input.size) / std::max(8 * bins, 1 << 16), 1, kMostShares)) {}
+        most_shares_(std::clamp<int64_t>(pixels / std::max(8 * bins, 1 << 16), 1, kMostShares)) {}
 
   [[nodiscard]] int64_t bytes() const { return most_shares_ * share_words() * int64_t{sizeof(uint32_t)}; }
 
   // binner(channel) gives a function from a sample to its bin.
   template <class T, class Binner>
   void count(const Team& team, const Launch& launch, const Binner& binner) {
-    const View& image = launch.inputs[0];
-    const int64_t pixels = pixels_in(image.shape.size);
-    const double work = 4.0 * static_cast<double>(pixels) * channels_;
+    const double work = 4.0 * static_cast<double>(pixels_) * channels_;
     const int64_t shares = std::min<int64_t>(most_shares_, team.threads_for(work));
     words_ = reinterpret_cast<uint32_t*>(launch.workspace);
     const auto count_share = [&](int64_t share) {
       std::fill_n(table(share, 0), share_words(), 0);
-      for_each_piece<T>(image, pixels * share / shares, pixels * (share + 1) / shares, kPiecePixels,
-                        [&](const T* samples, int length, int, int) {
-                          for (int c = 0; c < channels_; ++c)
-                            count_piece(samples + c, length, binner(c), table(share, c));
-                        });
+      const Size size = launch.inputs[0].shape.size;
+      for (int64_t first = pixels_ * share / shares, end = pixels_ * (share + 1) / shares; first < end;) {
+        const int64_t x = first % size.width;
+        const int64_t row = first / size.width;
+        const auto length = static_cast<int>(std::min<int64_t>({kPiecePixels, size.width - x, end - first}));
+        const auto row_of = [&](size_t input) {
+          return launch.inputs[input].row(row % size.height) + row / size.height * launch.steps[input].z;
+        };
+        for (int c = 0; c < channels_; ++c) {
+          const T* samples = reinterpret_cast<const T*>(row_of(0)) + x * channels_ + c;
+          if (masked_) {
+            const auto* flags = reinterpret_cast<const uint8_t*>(row_of(launch.inputs.size() - 1));
+            count_masked(samples, flags + x * channels_ + c, length, binner(c), table(share, c));
+          } else {
+            count_piece(samples, length, binner(c), table(share, c));
+          }
+        }
+        first += length;
+      }
     };
     team.run(shares, work, [&](int64_t share, int) { count_share(share); });
     gather(shares);
@@ -77,6 +97,13 @@ class Tables {
     for (; i < length; ++i) ++first_copy[bin_of(samples[i * step])];
   }
 
+  template <class T, class BinOf>
+  void count_masked(const T* samples, const uint8_t* flags, int length, const BinOf bin_of, uint32_t* counts) const {
+    for (int i = 0; i < length * channels_; i += channels_) {
+      if (flags[i] != 0) ++counts[bin_of(samples[i])];
+    }
+  }
+
   void gather(int64_t shares) const {
     for (int c = 0; c < channels_; ++c) {
       for (int64_t i = 1; i < shares * copies_; ++i) {
@@ -90,6 +117,8 @@ class Tables {
     for (int i = 0; i < kLineWords; ++i) to[i] += from[i];
   }
 
+  int64_t pixels_;
+  bool masked_;
   int bins_;
   int channels_;
   int copies_;
@@ -137,11 +166,13 @@ class Counting final : public Procedure {
   [[nodiscard]] bool selects() const { return method_.kind == ir::Reduce::Kind::kPercentile; }
 
   // Long digits take fewer reads, but a small image does not repay their tables.
-  static int digit_bits(Size size) { return sizeof(T) > 1 && pixels_in(size) >= 1 << 16 ? 16 : 8; }
+  [[nodiscard]] int digit_bits(Size size) const { return sizeof(T) > 1 && pixels_in(size) >= 1 << 16 ? 16 : 8; }
+
+  [[nodiscard]] int64_t pixels_in(Size size) const { return size.width * size.height * method_.depth; }
 
   [[nodiscard]] Tables tables_for(Size size) const {
-    if (selects()) return {{input_, size}, 1 << digit_bits(size)};
-    return {{input_, size}, kByValue ? 1 << std::min(Selection::kBits, 16) : method_.bins};
+    const int bins = kByValue ? 1 << std::min(Selection::kBits, 16) : method_.bins;
+    return {pixels_in(size), input_.channels, method_.masked, selects() ? 1 << digit_bits(size) : bins};
   }
 
   static void count_values(const Team& team, const Launch& launch, Tables& tables) {

@@ -106,7 +106,7 @@ struct SameBin {
 };
 
 // bin_of(channel, sample) is kBins for a sample that is not counted.
-template <class T, int kChannels, int kBins, class BinOf, class Places = SameBin>
+template <class T, int kChannels, int kBins, bool kMasked, class BinOf, class Places = SameBin>
 DWELL_INLINE void count_samples(const CountArguments& arguments, const BinOf& bin_of, const Places& place = {}) {
   using G = Group<T, kChannels>;
   constexpr int kCounters = block_counters(sizeof(T), kChannels, kBins);
@@ -114,11 +114,13 @@ DWELL_INLINE void count_samples(const CountArguments& arguments, const BinOf& bi
                                    CachedCounters<kChannels, kBins>>;
   Counters counters(arguments.counts);
   for_each_batch<G, kCountThreads>(arguments.input, [&](Unsigned first, unsigned step) {
-    visit_batch<G>(arguments.input, first, step, [&](const G& group, unsigned, int count) {
+    visit_batch<G>(arguments.input, first, step, [&](const G& group, unsigned start, int count) {
+      const Unsigned flags = kMasked ? flags_of<kChannels>(arguments.mask, start, count) : 0;
 #pragma unroll
       for (int i = 0; i < G::kPixels * kChannels; ++i) {
         const int c = i % kChannels;
-        if (i / kChannels < count) counters.add(c, bin_of(c, group.sample(i / kChannels, c)));
+        if (kMasked ? (flags >> i & 1) != 0 : i / kChannels < count)
+          counters.add(c, bin_of(c, group.sample(i / kChannels, c)));
       }
     });
   });

@@ -7,7 +7,7 @@
 
 namespace dwell::device {
 
-template <class T, int kChannels, int kBins, class Result>
+template <class T, int kChannels, int kBins, bool kMasked, class Result>
 class Histogram {
  public:
   DWELL_INLINE static void run(const CountArguments& arguments) {
@@ -25,16 +25,16 @@ class Histogram {
         const int bin = bins.of(value);
         return bin < kBins ? bin : -1;
       };
-      count_samples<T, kChannels, 256>(
+      count_samples<T, kChannels, 256, kMasked>(
           arguments, [](int, T sample) { return unsigned{sample}; }, place);
     } else if (const WholeBins whole = arguments.whole_bins; sizeof(T) == 2 && whole.shift >= 0) {
-      count_samples<T, kChannels, kBins>(arguments, [&](int, T sample) {
+      count_samples<T, kChannels, kBins, kMasked>(arguments, [&](int, T sample) {
         const unsigned above = static_cast<int>(sample) - whole.low;
         const unsigned bin = (above - (above == whole.span ? 1 : 0)) >> whole.shift;  // the last holds its upper edge
         return bin < kBins ? bin : kBins;
       });
     } else {
-      count_samples<T, kChannels, kBins>(arguments, [&](int, T sample) { return bins.of(sample); });
+      count_samples<T, kChannels, kBins, kMasked>(arguments, [&](int, T sample) { return bins.of(sample); });
     }
   }
 
@@ -45,7 +45,7 @@ class Histogram {
 };
 
 // A launch for each digit.
-template <class T, int kChannels, int kBins, class Result>
+template <class T, int kChannels, int kBins, bool kMasked, class Result>
 class Percentile {
  public:
   DWELL_INLINE static void run(const CountArguments& arguments) {
@@ -53,7 +53,7 @@ class Percentile {
     Selection chosen[kChannels];
 #pragma unroll
     for (int c = 0; c < kChannels; ++c) chosen[c] = selections[c];
-    count_samples<T, kChannels, kBins>(arguments, [&](int c, T sample) {
+    count_samples<T, kChannels, kBins, kMasked>(arguments, [&](int c, T sample) {
       return sizeof(T) == 1 ? static_cast<unsigned>(sample) : chosen[c].digit_of(sample, arguments.shift, kDigitBits);
     });
     if (!is_last_block(&arguments.progress->finished_blocks)) return;
@@ -84,7 +84,7 @@ class Percentile {
   }
 };
 
-template <class T, int kChannels, int kBins, class Result>
+template <class T, int kChannels, int kBins, bool kMasked, class Result>
 class Otsu {
  public:
   DWELL_INLINE static void run(const CountArguments& arguments) {
@@ -94,7 +94,7 @@ class Otsu {
     measure::Bins bins[kChannels];
 #pragma unroll
     for (int c = 0; c < kChannels; ++c) bins[c] = bins_of(arguments, c);
-    count_samples<T, kChannels, kBins>(arguments, [&](int c, T sample) {
+    count_samples<T, kChannels, kBins, kMasked>(arguments, [&](int c, T sample) {
       if constexpr (sizeof(T) <= 2) {
         return measure::ordinal(sample);
       } else {

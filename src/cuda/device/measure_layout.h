@@ -18,9 +18,10 @@ constexpr int group_pixels(int pixel_bytes) {
 // The groups that a thread loads before it uses any.
 constexpr int batch_groups(int pixel_bytes) { return group_pixels(pixel_bytes) * pixel_bytes == kVectorBytes ? 4 : 2; }
 
-// An image as one sequence of pixels, in reading order.
+// An image or a volume as one sequence of pixels, in reading order.
 struct Sequence {
   Image image;
+  long long slice_stride;
   unsigned pixels;
   bool contiguous;
   bool aligned;  // every whole group starts on a vector, and has no gap
@@ -64,6 +65,7 @@ struct alignas(16) Progress {
 
 struct CountArguments {
   Sequence input;
+  Sequence mask;  // of bytes, if the kernel is for one
   Progress* progress;
   unsigned* counts;  // for each bin, each channel's
   void* result;
@@ -79,6 +81,7 @@ template <class Visit>
 constexpr void for_each_pointer(CountArguments& arguments, const Visit& visit) {
   visit(arguments.input.image.data, kFirstInput);
   visit(arguments.extremes, kSecondInput);
+  visit(arguments.mask.image.data, kLastInput);
   visit(arguments.progress, kWorkspace);
   visit(arguments.counts, kWorkspace);
   visit(arguments.result, kResult);

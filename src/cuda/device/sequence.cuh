@@ -11,16 +11,36 @@ using measure::Unsigned;
 
 struct Place {
   int x;
-  int y;
+  unsigned y;  // through all slices
 };
 
 DWELL_INLINE Place place_of(const Sequence& input, unsigned pixel) {
   const unsigned y = pixel / static_cast<unsigned>(input.image.width);
-  return {static_cast<int>(pixel - y * input.image.width), static_cast<int>(y)};
+  return {static_cast<int>(pixel - y * input.image.width), y};
 }
 
 DWELL_INLINE Place next_place(Place place, int width) {
   return place.x + 1 == width ? Place{0, place.y + 1} : Place{place.x + 1, place.y};
+}
+
+DWELL_INLINE const unsigned char* row_of(const Sequence& input, unsigned y) {
+  const auto height = static_cast<unsigned>(input.image.height);
+  if (y < height) return input.image.data + y * input.image.stride;
+  return input.image.data + y / height * input.slice_stride + y % height * input.image.stride;
+}
+
+// A bit for each sample of `count` pixels of bytes, which is set if that is not 0.
+template <int kChannels>
+DWELL_INLINE Unsigned flags_of(const Sequence& mask, unsigned first, int count) {
+  Unsigned flags = 0;
+#pragma unroll 4
+  for (int i = 0; i < count; ++i) {
+    const Place place = mask.contiguous ? Place{} : place_of(mask, first + i);
+    const unsigned char* pixel = row_of(mask, place.y) + (mask.contiguous ? Long{first} + i : place.x) * kChannels;
+#pragma unroll
+    for (int c = 0; c < kChannels; ++c) flags |= Unsigned{pixel[c] != 0} << (i * kChannels + c);
+  }
+  return flags;
 }
 
 template <class T, int kChannels>
@@ -48,7 +68,7 @@ struct Group {
   }
 
   DWELL_INLINE static const unsigned char* address(const Sequence& input, Place place) {
-    return input.image.data + place.y * input.image.stride + Long{place.x} * kPixelBytes;
+    return row_of(input, place.y) + Long{place.x} * kPixelBytes;
   }
 
   // A whole group of an aligned sequence.

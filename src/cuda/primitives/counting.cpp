@@ -19,22 +19,21 @@ constexpr int kCountingBlocksPerMultiprocessor = 2;
 // For block_sum of any of the kernels' types.
 constexpr int kSumBytes = kCountThreads / device::kWarp * sizeof(measure::Pair<measure::Mass>);
 
-device::Sequence as_sequence(const backend::Launch& launch) {
-  const backend::View& view = launch.inputs[0];
-  const backend::Slice& step = launch.steps[0];
+device::Sequence as_sequence(const backend::Launch& launch, size_t input, int64_t depth) {
+  const backend::View& view = launch.inputs[input];
+  const backend::Slice& step = launch.steps[input];
   const uint64_t starts = view.address | step.t | step.z | step.c;
   const Size size = view.shape.size;
+  const bool contiguous = view.contiguous() && (depth == 1 || step.z == view.shape.row_bytes() * size.height);
   const bool whole_rows =
       view.strides.y % device::kVectorBytes == 0 && view.shape.row_bytes() % device::kVectorBytes == 0;
-  return {as_argument(view), static_cast<unsigned>(size.width * size.height), view.contiguous(),
-          starts % device::kVectorBytes == 0 && (view.contiguous() || whole_rows)};
+  return {as_argument(view), step.z, static_cast<unsigned>(size.width * size.height * depth), contiguous,
+          starts % device::kVectorBytes == 0 && (contiguous || whole_rows)};
 }
 
-// How many blocks of `threads` give each thread one batch.
-int64_t blocks_for_batches(const Shape& shape, int threads) {
-  const int bytes = shape.format.bytes();
-  return divide_up(shape.size.width * shape.size.height,
-                   int64_t{threads} * device::group_pixels(bytes) * device::batch_groups(bytes));
+// How many blocks give each thread one batch.
+int64_t blocks_for_batches(int64_t pixels, int bytes) {
+  return divide_up(pixels, int64_t{kCountThreads} * device::group_pixels(bytes) * device::batch_groups(bytes));
 }
 
 device::WholeBins as_whole_bins(const measure::Bins& bins) {
@@ -52,6 +51,8 @@ class Counting final : public Procedure {
   Counting(const ir::Reduce& method, PixelFormat input, SampleType result)
       : kind_(method.kind),
         bins_(kind_ == Kind::kPercentile ? device::kDigits : method.bins),
+        depth_(method.depth),
+        masked_(method.masked),
         input_(input),
         result_(result) {}
 
@@ -70,14 +71,14 @@ class Counting final : public Procedure {
 
   [[nodiscard]] std::vector<std::string> sources() const override {
     const char* name = kind_ == Kind::kHistogram ? "Histogram" : (kind_ == Kind::kOtsu ? "Otsu" : "Percentile");
-    const std::string function = fmt::format("{}<{}, {}, {}, {}>::run", name, info(input_.type).name, input_.channels,
-                                             bins_, info(result_).name);
+    const std::string function = fmt::format("{}<{}, {}, {}, {}, {}>::run", name, info(input_.type).name,
+                                             input_.channels, bins_, masked_, info(result_).name);
     return {kernel_source("counting.cuh", "CountArguments", function, kCountThreads)};
   }
 
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
     device::CountArguments arguments = arguments_for(launch);
-    const int64_t blocks = std::min(blocks_for_batches(launch.inputs[0].shape, kCountThreads),
+    const int64_t blocks = std::min(blocks_for_batches(arguments.input.pixels, input_.bytes()),
                                     launcher.share_of(kCountingBlocksPerMultiprocessor));
     const int words = copies() > 0 ? copies() * block_counters() : device::kSharedCounters;
     launcher.clear_workspace();
@@ -108,7 +109,8 @@ class Counting final : public Procedure {
 
   [[nodiscard]] device::CountArguments arguments_for(const backend::Launch& launch) const {
     device::CountArguments arguments{};
-    arguments.input = as_sequence(launch);
+    arguments.input = as_sequence(launch, 0, depth_);
+    if (masked_) arguments.mask = as_sequence(launch, launch.inputs.size() - 1, depth_);
     arguments.progress = reinterpret_cast<device::Progress*>(launch.workspace);
     arguments.counts = reinterpret_cast<unsigned*>(launch.workspace + sizeof(device::Progress));
     arguments.result = reinterpret_cast<void*>(launch.outputs[0].address);
@@ -123,6 +125,8 @@ class Counting final : public Procedure {
 
   Kind kind_;
   int bins_;
+  int64_t depth_;
+  bool masked_;
   PixelFormat input_;
   SampleType result_;
 };

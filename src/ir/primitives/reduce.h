@@ -2,6 +2,8 @@
 // result is one row.
 #pragma once
 
+#include <cstdint>
+
 namespace dwell::ir {
 
 struct Reduce {
@@ -13,6 +15,8 @@ struct Reduce {
 
   Kind kind = Kind::kHistogram;
   int bins = 0;
+  int64_t depth = 1;    // so many slices are counted together, and the result then has one
+  bool masked = false;  // only samples count where the last input, which is u8 with as many channels, is not 0
 };
 
 }  // namespace dwell::ir

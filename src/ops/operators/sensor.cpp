@@ -103,7 +103,8 @@ Lower bind_unpack(const Arguments& arguments) {
 // A number stays as it is.
 Term mean_term(Lowering& lowering, ImageId input, Term term) {
   if (term.is_image())
-    term.image = {ImageRef::Kind::kGraph, mean_of(lowering, lowering.resolve(term.image, input), std::nullopt)};
+    term.image = {ImageRef::Kind::kGraph,
+                  mean_of({lowering, lowering.resolve(term.image, input), Axes("xy")}, std::nullopt)};
   return term;
 }
 
