@@ -21,7 +21,8 @@ struct Atomics {
 
   template <class T>
   static void set_bits(T& place, T bits) {
-    std::atomic_ref(place).fetch_or(bits, std::memory_order_relaxed);
+    const std::atomic_ref shared(place);
+    if ((shared.load(std::memory_order_relaxed) & bits) != bits) shared.fetch_or(bits, std::memory_order_relaxed);
   }
 
   static void report(unsigned& place) { std::atomic_ref(place).store(1, std::memory_order_relaxed); }

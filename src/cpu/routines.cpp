@@ -8,6 +8,7 @@
 #include <limits>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 #include "base/error.h"
 #include "base/portable/tallies.h"
@@ -59,12 +60,12 @@ Routine find_move(const RoutineKey& key) {
 template <class T>
 Routine find_for(const RoutineKey& key) {
   if (key.family == Family::kByteTable) return look_up_bytes;
+  if (key.family == Family::kTally) return find_tally<T>(key);
   if constexpr (sizeof(T) <= 2 || std::is_floating_point_v<T>) {
     if (key.family == Family::kSum) return find_sum<T>(key.other);
     if (key.family == Family::kExtreme) return find_extreme<T>(key);
     if (key.family == Family::kMedian) return find_median<T>(key.other);
     if (key.family == Family::kParity) return parity<T>;
-    if (key.family == Family::kTally) return find_tally<T>(key);
   }
   if constexpr (sizeof(T) == 2 || std::is_floating_point_v<T>) {
     if (key.family == Family::kRowSum) return row_sum<T>;

@@ -25,7 +25,7 @@ struct Finish {
 };
 
 // A tally has room for this many bytes for each column of its line.
-constexpr int kTallyBytes = 16;
+constexpr int kTallyBytes = 32;
 
 // The most samples that one of those columns takes before it is committed.
 constexpr int kMostTallied = 4096;
@@ -84,7 +84,9 @@ enum class Family {
   kExtract,     // a short sample of type `other` from such a word, as it is or as f32
   kBlend,       // in[0] + (in[1] - in[0]) * in[2], where the first two are of type `other`: floats, or samples in words
   kArithmetic,  // `op`; kX and kY too
-  kTally,  // `measure` of in[0], or the sum of its products with in[1]. Unless `other` is f32, it holds a sum exactly.
+  // `measure` of in[0]. By `op`, a sum's terms are the samples (kAdd), 1 for each that is not 0 (kNotEqual), or their
+  // products with in[1] (kMultiply), x or y. Unless `other` is f32, it holds a column's sum exactly.
+  kTally,
 };
 
 struct RoutineKey {
@@ -95,7 +97,8 @@ struct RoutineKey {
   int channels = 1;
   bool mapped = false;  // of kSplit and kMerge: there is a step, or a mirror
   ir::Measure::Kind measure = ir::Measure::Kind::kSum;
-  bool nan = false;  // of kExtreme: an operand may be NaN; of kBlend: a weight of 0 gives in[0] even so
+  bool along_x = false;  // it is measured
+  bool nan = false;      // of kExtreme: an operand may be NaN; of kBlend: a weight of 0 gives in[0] even so
 };
 
 // Between f32 and f64, between 8- and 16-bit integers, and between any other type and the float that holds it. Of the

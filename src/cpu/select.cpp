@@ -373,17 +373,34 @@ class Selector {
     return guards ? blend(mixed, true) : kAbsent;
   }
 
+  // Sums take 32-bit samples as they are loaded.
+  [[nodiscard]] std::optional<SampleType> integer_lane(NodeId id, bool wide) const {
+    if (const std::optional<SampleType> narrow = narrow_lane(nodes_[id].range)) return narrow;
+    const auto is_word = [](SampleType lane) { return lane == SampleType::kI32 || lane == SampleType::kU32; };
+    return wide && held_as(id, is_word) ? std::optional(program_.planes[planes_[id]].lane) : std::nullopt;
+  }
+
   void tally(int index) {
-    using Kind = ir::Measure::Kind;
     const plan::Tally& own = program_.tallies.all[index];
+    const bool sums = own.measure.kind == ir::Measure::Kind::kSum;
+    RoutineKey key{.family = Family::kTally,
+                   .lane = ir::float_type(own.precision(nodes_)),
+                   .op = own.factor ? Op::kMultiply : Op::kAdd,
+                   .measure = own.measure.kind,
+                   .along_x = own.measure.x};
     std::vector ids{own.value};
-    if (own.factor) ids.push_back(*own.factor);
-    const Kind kind = own.measure.kind;
-    const SampleType floats = ir::float_type(own.precision(nodes_));
-    const ir::Range all = hull(nodes_[ids.front()].range, nodes_[ids.back()].range);
-    const bool places = kind == Kind::kFirstLeast || kind == Kind::kFirstGreatest;
-    RoutineKey key{
-        .family = Family::kTally, .lane = places ? floats : narrow_lane(all).value_or(floats), .measure = kind};
+    const Node& value = nodes_[own.value];
+    if (sums && !own.factor && value.op == Op::kNotEqual && nodes_[value.operands[1]].is_constant(0)) {
+      key.op = Op::kNotEqual;
+      ids = {value.operands[0]};
+    }
+    const std::optional<SampleType> lane = integer_lane(ids.front(), sums && (own.measure.x || !own.factor));
+    if (const std::optional<Op> position = own.position(nodes_); lane && position) {
+      key.op = *position;
+    } else if (own.factor) {
+      ids.push_back(*own.factor);
+    }
+    if (ids.front() == ids.back()) key.lane = lane.value_or(key.lane);
     const ir::Range terms = own.terms(nodes_);
     const double largest = terms.whole() ? terms.magnitude() * kMostTallied : kInfinity;
     if (!is_float(key.lane)) key.other = largest <= INT32_MAX ? SampleType::kI32 : SampleType::kI64;

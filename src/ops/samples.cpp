@@ -19,8 +19,9 @@ std::string_view columns_for(const Axes& along) {
 
 // An image of small integers, which is not 0 where `mask` holds.
 Lower bind_mask(const Term& mask) {
-  Lower flags = bind_expression(
-      {.term = applied(Op::kNotEqual, mask.at, {mask, literal(0, mask.at)}), .fallback = SampleType::kU8});
+  const bool compares = mask.kind == Term::Kind::kApply && ir::traits_of(mask.op).has(ir::OpTraits::kCompares);
+  const Term test = compares ? mask : applied(Op::kNotEqual, mask.at, {mask, literal(0, mask.at)});
+  Lower flags = bind_expression({.term = test, .fallback = SampleType::kU8});
   if (!mask.is_image()) return flags;
   return [name = mask.image, flags = std::move(flags)](Lowering& lowering, ImageId input) {
     const ImageId image = lowering.resolve(name, input);

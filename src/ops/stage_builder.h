@@ -51,7 +51,6 @@ class StageBuilder {
   [[nodiscard]] PixelFormat format() const { return lowering_.format(input_); }
   [[nodiscard]] ir::Precision precision() const { return precision_; }
   [[nodiscard]] SampleType float_type() const { return ir::float_type(precision_); }
-  [[nodiscard]] ir::Precision precision_of(NodeId node) const { return nodes_[node].precision; }
   [[nodiscard]] const ir::Range& range(NodeId node) const { return nodes_[node].range; }
   [[nodiscard]] ir::Precision precision_of(NodeId node) const { return nodes_[node].precision; }
 

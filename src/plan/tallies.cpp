@@ -17,6 +17,13 @@ ir::Range Tally::terms(const ir::Nodes& nodes) const {
   return {-largest, largest, a.step * b.step, false};
 }
 
+std::optional<ir::Op> Tally::position(const ir::Nodes& nodes) const {
+  if (factor.value_or(value) == value) return std::nullopt;
+  const ir::Node& bounded = nodes[*factor];  // a moment's bound changes no position
+  const ir::Op op = bounded.op == ir::Op::kMin ? nodes[bounded.operands[0]].op : bounded.op;
+  return (op == ir::Op::kX && measure.x) || op == ir::Op::kY ? std::optional(op) : std::nullopt;
+}
+
 ir::Precision Tally::precision(const ir::Nodes& nodes) const {
   // Fusing can put a node of f64 in the place of a narrow sample.
   if (measure.kind == Kind::kFirstLeast || measure.kind == Kind::kFirstGreatest) return ir::Precision::kF32;

@@ -17,6 +17,7 @@ struct Tally {
   bool operator==(const Tally&) const = default;
 
   [[nodiscard]] ir::Range terms(const ir::Nodes& nodes) const;
+  [[nodiscard]] std::optional<ir::Op> position(const ir::Nodes& nodes) const;  // kX or kY, if that is the factor
   [[nodiscard]] ir::Precision precision(const ir::Nodes& nodes) const;
   [[nodiscard]] measure::FixedFormat format(const ir::Nodes& nodes) const;
 };

@@ -33,6 +33,7 @@ class MeasureAlong : public DeviceTest {
     const Shape shape{type, 640, 480, channels};
     const Buffer source(context, noise(shape, 1));
     const Buffer result(context, pipeline.output_shape(shape));
+    pipeline.run(source, result);  // the first also clears the totals
     const int64_t before = context.counter("launches");
     pipeline.run(source, result);
     return context.counter("launches") - before;

@@ -64,6 +64,21 @@ TEST_F(Measure, KeepsSumsPast64BitsExact) {
   }
 }
 
+// Longer than a thread keeps its narrow sums for, and than it adds along a row at once.
+TEST_F(Measure, KeepsLongSumsOfTheBrightestSamplesExact) {
+  if (is_sample()) GTEST_SKIP() << "not in the sample";
+  for (const Type type : {kU8, kU16, kI16, kU32}) {
+    for (const Shape& shape : {Shape{type, 5, 9000, 1}, Shape{type, 9000, 5, 1}}) {
+      Image image(shape, type == kI16 ? info(type).lowest : info(type).highest);
+      image.at(1, 1, 0) = 3;
+      for (const std::string call : {"std", "centroid"}) {
+        for (const char* axis : {"yx", shape.width > shape.height ? "x" : "y"})
+          EXPECT_TRUE(Trial(call + "(type=f64, axis=" + axis + ")", image).packed(shared_context()));
+      }
+    }
+  }
+}
+
 TEST_F(Measure, FindsASmallSpreadInABrightImage) {
   if (is_sample()) GTEST_SKIP() << "not in the sample";
   for (const auto& [type, level] : {std::pair{kU16, 65000.0}, {kU32, 4e9}, {kF32, 1.6e7}, {kF64, 1e15}}) {

@@ -3,149 +3,368 @@
 // Each column has a tally of its own, so that the loops vectorise. Where x is measured, a line wraps round a few of
 // them, which are merged in the end.
 
-// Some columns of a line, and the tallies that take them.
-template <class Tally, class T>
-struct Piece {
-  Tally* HWY_RESTRICT tallies;
-  const T* HWY_RESTRICT values;
-  const T* HWY_RESTRICT factors;  // or null
-  int length;
-  int x;
-  const Line& line;
+using measure::FixedPoint;
+using measure::Long;
 
-  [[nodiscard]] measure::FixedPoint total(int i) const {
-    measure::FixedPoint own = line.tally.totals;
-    const ir::Measure& measure = line.tally.measure;
-    own.words += !measure.x ? measure::column_place(x + i, own.step) : (!measure.y ? line.y : 0);
+constexpr int kFieldStep = 16;  // a whole number of vectors of doubles
+
+// How a line is dealt out to its tallies.
+struct Columns {
+  // `in_row` of them serve where each row has its own result, and so merges them all.
+  Columns(const Line& own, int in_row)
+      : line(own),
+        count(!measure.x
+                  ? line.length
+                  : std::min(std::max(measure.y ? 256 : in_row, divide_up(line.length, kMostTallied)), line.length)),
+        pieces(divide_up(line.length, count)),
+        rows(measure.y ? kMostTallied / pieces : 1),
+        row((line.y - line.first_y) % rows) {}
+
+  [[nodiscard]] bool starts() const { return row == 0; }
+  [[nodiscard]] bool ends() const { return row == rows - 1 || line.y + 1 == line.tally.end_y; }
+
+  // Each of a tally's fields lies in an array of its own, which has room for whole vectors.
+  template <class Field>
+  [[nodiscard]] Field* field(int number) const {
+    return reinterpret_cast<Field*>(static_cast<double*>(line.tally.columns) + number * round_up(count, kFieldStep));
+  }
+
+  [[nodiscard]] FixedPoint total(int column) const {
+    FixedPoint own = line.tally.totals;
+    own.words += !measure.x ? measure::column_place(line.x + column, own.step) : (!measure.y ? line.y : 0);
     return own;
+  }
+
+  // Calls take(first sample, length).
+  template <class Take>
+  HWY_INLINE void for_each_piece(const Take& take) const {
+    for (int first = 0, length = line.length, each = count; first < length; first += each)
+      take(first, std::min(each, length - first));
+  }
+
+  // tally(column) is one of base/portable's.
+  template <class Tally>
+  HWY_INLINE void commit(const Tally& tally) const {
+    if (!measure.x) {
+      for (int i = 0; i < count; ++i) tally(i).template commit<Atomics>(total(i));
+      return;
+    }
+    const FixedPoint shared = total(0);
+    auto all = tally(0);
+    for (int i = 1; i < count; ++i) all.template merge<Atomics>(tally(i), shared);
+    all.template commit<Atomics>(shared);
+  }
+
+  const Line& line;
+  const ir::Measure& measure = line.tally.measure;
+  int count;
+  int pieces;  // of a line
+  int rows;    // between commits
+  int row;     // among those
+};
+
+template <class T>
+constexpr int kInRow = 128 / static_cast<int>(sizeof(T));
+
+// An extreme, or an alarm.
+template <class Tally, class T>
+void pick(const Line& line) {
+  const Columns columns(line, kInRow<T>);
+  Tally* HWY_RESTRICT tallies = columns.field<Tally>(0);
+  if (columns.starts()) std::uninitialized_fill_n(tallies, columns.count, Tally{});
+  columns.for_each_piece([&](int first, int length) {
+    const T* HWY_RESTRICT values = operand<T>(line, 0) + first;
+    for (int i = 0; i < length; ++i) tallies[i].add(values[i]);
+  });
+  if (columns.ends()) columns.commit([&](int i) { return tallies[i]; });
+}
+
+// A column notes in which of its turns it met its extreme, which takes fewer bits than a place.
+template <bool kLeast, class T>
+void first_extreme(const Line& line) {
+  using Turn = std::conditional_t<std::is_integral_v<T>, uint16_t, uint32_t>;
+  const Columns columns(line, kInRow<T>);
+  T* HWY_RESTRICT best = columns.field<T>(0);
+  Turn* HWY_RESTRICT turns = columns.field<Turn>(1);
+  if (columns.starts()) {
+    std::copy_n(operand<T>(line, 0), columns.count, best);
+    std::fill_n(turns, columns.count, 0);
+  }
+  auto next = static_cast<Turn>(columns.row * columns.pieces);
+  columns.for_each_piece([&](int first, int length) {
+    const T* HWY_RESTRICT values = operand<T>(line, 0) + first;
+    const Turn turn = next++;
+    for (int i = 0; i < length; ++i) {
+      const bool better = !(kLeast ? values[i] >= best[i] : values[i] <= best[i]) & (values[i] == values[i]);
+      best[i] = better ? values[i] : best[i];
+      turns[i] = better ? turn : turns[i];
+    }
+  });
+  if (!columns.ends()) return;
+  const auto commit = [&](T value, int turn, int column) {
+    const unsigned y = line.y - columns.row + turn / columns.pieces;
+    const unsigned x = columns.measure.x ? line.x + turn % columns.pieces * columns.count + column : 0;
+    measure::FirstExtreme<kLeast>{static_cast<float>(value), line.tally.first_place + y * line.tally.row_places + x}
+        .template commit<Atomics>(columns.total(column));
+  };
+  const int count = columns.count;
+  if (!columns.measure.x) {
+    for (int i = 0; i < count; ++i) commit(best[i], turns[i], i);
+    return;
+  }
+  measure::Extreme<kLeast, T> extreme;
+  for (int i = 0; i < count; ++i) extreme.add(best[i]);
+  int earliest = INT32_MAX;
+  for (int i = 0; i < count; ++i)
+    earliest = std::min(earliest, (static_cast<int>(turns[i]) * count + i) | (best[i] == extreme.best ? 0 : INT32_MAX));
+  commit(extreme.best, earliest / count, earliest % count);
+}
+
+// Sample i's term of a sum: see Family::kTally.
+template <Op kTerm, class Sum, class T>
+HWY_INLINE Sum whole_term(const T* values, const T* factors, int i, int y) {
+  using Product = std::conditional_t<sizeof(T) <= 2, std::conditional_t<std::is_signed_v<T>, int, unsigned>, Sum>;
+  if constexpr (kTerm == Op::kNotEqual) return values[i] != 0 ? 1 : 0;
+  if constexpr (kTerm == Op::kMultiply) return static_cast<Product>(values[i]) * static_cast<Product>(factors[i]);
+  return static_cast<Sum>(values[i]) * (kTerm == Op::kY ? y : 1);
+}
+
+template <Op kTerm, class Sum, class T>
+void whole_sums(const Line& line) {
+  const Columns columns(line, kInRow<T>);
+  Sum* HWY_RESTRICT sums = columns.field<Sum>(0);
+  if (columns.starts()) std::fill_n(sums, columns.count, 0);
+  columns.for_each_piece([&, y = line.y](int first, int length) {
+    const T* HWY_RESTRICT values = operand<T>(line, 0) + first;
+    const T* HWY_RESTRICT factors = operand<T>(line, line.count - 1) + first;
+    int i = 0;
+    if constexpr (kTerm == Op::kY) {  // wide products are slow, and a centroid's background is mostly 0
+      for (; i + kLanes<T> <= length; i += kLanes<T>) {
+        if (hn::AllTrue(Tag<T>{}, hn::Eq(load(values + i), hn::Zero(Tag<T>{})))) continue;
+        for (int k = 0; k < kLanes<T>; ++k) sums[i + k] += whole_term<kTerm, Sum>(values, factors, i + k, y);
+      }
+    }
+    for (; i < length; ++i) sums[i] += whole_term<kTerm, Sum>(values, factors, i, y);
+  });
+  if (columns.ends()) columns.commit([&](int i) { return measure::WholeSum<Long>{static_cast<Long>(sums[i])}; });
+}
+
+// A sum of up to 95 bits, which takes fewer than 2^30 terms.
+struct WideSum {
+  static constexpr Long kLowBits = 0xFFFFFFFF;
+
+  Long low = 0;
+  Long high = 0;
+
+  void add(Long term, int times = 1) {
+    const Long product = (term & kLowBits) * times;
+    low += product & kLowBits;
+    high += (product >> 32) + (term >> 32) * times;
   }
 };
 
-template <class Sum, class T>
-HWY_INLINE void take(const Piece<measure::WholeSum<Sum>, T> piece) {
-  if (piece.factors == nullptr) {
-    for (int i = 0; i < piece.length; ++i) piece.tallies[i].sum += piece.values[i];
-    return;
+template <Op kTerm, class Part, class T>
+HWY_INLINE Long piece_sum(const T* HWY_RESTRICT values, const T* HWY_RESTRICT factors, int length) {
+  Long sum = 0;
+  int i = 0;
+  if constexpr (kTerm == Op::kAdd && sizeof(T) == 1 && kLanes<T> >= 8) {
+    auto sums = hn::Zero(Tag<uint64_t>{});
+    for (; i + kLanes<T> <= length; i += kLanes<T>) sums = hn::Add(sums, hn::SumsOf8(load(values + i)));
+    sum = static_cast<Long>(hn::GetLane(hn::SumOfLanes(Tag<uint64_t>{}, sums)));
   }
-  // The product of two short integers has 32 bits.
-  using Product =
-      std::conditional_t<std::is_integral_v<T>, std::conditional_t<std::is_signed_v<T>, int, unsigned>, Sum>;
-  for (int i = 0; i < piece.length; ++i)
-    piece.tallies[i].sum += static_cast<Product>(piece.values[i]) * static_cast<Product>(piece.factors[i]);
+  if constexpr (kTerm == Op::kNotEqual) {
+    for (; i + kLanes<T> <= length; i += kLanes<T>)
+      sum += kLanes<T> - static_cast<Long>(hn::CountTrue(Tag<T>{}, hn::Eq(load(values + i), hn::Zero(Tag<T>{}))));
+  }
+  Part part = 0;
+  for (; i < length; ++i) part += whole_term<kTerm, Part>(values, factors, i, 0);
+  return sum + part;
 }
 
-template <bool kBoth, class T, class Terms>
-HWY_INLINE void take_terms(const Piece<measure::FloatSum, T>& piece, const Terms& term) {
-  constexpr int kAtOnce = 64;
-  for (int first = 0; first < piece.length; first += kAtOnce) {
-    const int count = std::min(kAtOnce, piece.length - first);
-    measure::FloatSum* HWY_RESTRICT sums = piece.tallies + first;
-    std::array<double, kAtOnce> rests;  // NOLINT(*-member-init)
-    uint64_t any = 0;
-    for (int i = 0; i < count; ++i) {
-      measure::FloatSum next = sums[i];
-      const bool exact = next.try_add<kBoth>(term(first + i));
-      sums[i].high = exact ? next.high : sums[i].high;
-      if constexpr (kBoth) sums[i].low = exact ? next.low : sums[i].low;
-      any |= math::to_bits(rests[i] = exact ? 0 : term(first + i));
-    }
-    for (int i = 0; any != 0 && i < count; ++i) {
-      if (rests[i] != 0) sums[i] = measure::FloatSum::added<Atomics>(sums[i], rests[i], piece.total(first + i));
-    }
-  }
-}
-
-template <class T>
-HWY_INLINE void take(const Piece<measure::FloatSum, T> piece) {
-  constexpr bool kDouble = std::is_same_v<T, double>;
-  if (piece.factors == nullptr) return take_terms<kDouble>(piece, [&](int i) -> double { return piece.values[i]; });
-  const auto take_products = [&](const auto& value) {
-    take_terms<true>(piece, [&](int i) { return static_cast<double>(value(i)) * piece.factors[i]; });
-    if constexpr (kDouble)
-      take_terms<true>(piece, [&](int i) { return measure::product_error(value(i), piece.factors[i]); });
-  };
-  if constexpr (kDouble) {
-    const auto is_extreme = [&](int i) { return measure::leaves_range(piece.values[i], piece.factors[i]); };
-    int64_t extremes = 0;
-    for (int i = 0; i < piece.length; ++i) extremes += is_extreme(i) ? 1 : 0;
-    if (extremes > 0) {
-      for (int i = 0; i < piece.length; ++i) {
-        if (is_extreme(i)) measure::FixedPoint::add_product<Atomics>(piece.total(i), piece.values[i], piece.factors[i]);
+// Integers may be added in any order, so along x they need no columns.
+template <Op kTerm, class T>
+void line_sum(const Line& line) {
+  using Part = std::conditional_t<kTerm == Op::kNotEqual || sizeof(T) <= (kTerm == Op::kMultiply ? 1 : 2), int, Long>;
+  constexpr int kPiece = kTerm == Op::kX ? 256 : 4096;  // that Part holds the sum of
+  const int row = line.tally.measure.y ? (line.y - line.first_y) % kMostTallied : 0;
+  WideSum& sum = *static_cast<WideSum*>(line.tally.columns);
+  if (row == 0) sum = {};
+  for (int first = 0; first < line.length; first += kPiece) {
+    const T* HWY_RESTRICT values = operand<T>(line, 0) + first;
+    const T* HWY_RESTRICT factors = operand<T>(line, line.count - 1) + first;
+    const int length = std::min(kPiece, line.length - first);
+    if constexpr (kTerm == Op::kX) {
+      Part moment = 0;
+      for (int i = 0; i < length; ++i) moment += static_cast<Part>(values[i]) * i;
+      sum.add(moment);
+      sum.add(piece_sum<Op::kAdd, Part>(values, factors, length), line.x + first);
+    } else if constexpr (kTerm == Op::kMultiply && sizeof(T) == 4) {
+      using Product = std::conditional_t<std::is_signed_v<T>, Long, measure::Unsigned>;
+      WideSum own = sum;
+      for (int i = 0; i < length; ++i) {
+        const Product product = static_cast<Product>(values[i]) * factors[i];
+        own.low += static_cast<Long>(product & WideSum::kLowBits);
+        own.high += static_cast<Long>(product >> 32);
       }
-      return take_products([&](int i) { return is_extreme(i) ? 0 : piece.values[i]; });
+      sum = own;
+    } else {
+      sum.add(piece_sum < kTerm == Op::kY ? Op::kAdd : kTerm, Part > (values, factors, length),
+              kTerm == Op::kY ? line.y : 1);
     }
   }
-  take_products([&](int i) { return piece.values[i]; });
+  if (line.tally.measure.y && row < kMostTallied - 1 && line.y + 1 < line.tally.end_y) return;
+  FixedPoint total = line.tally.totals;
+  total.words += line.tally.measure.y ? 0 : line.y;
+  total.add<Atomics>(sum.low);
+  total.add<Atomics>(sum.high, 32);
 }
 
-template <bool kLeast, class T>
-HWY_INLINE void take(const Piece<measure::FirstExtreme<kLeast>, T> piece) {
-  const TallyTarget& target = piece.line.tally;
-  const unsigned step = target.measure.x ? 1 : 0;
-  const unsigned first = target.first_place + piece.line.y * target.row_places + piece.x * step;
-  for (int i = 0; i < piece.length; ++i) piece.tallies[i].template add<true>(piece.values[i], first + i * step);
-}
+// A measure::FloatSum for each column.
+struct FloatSums {
+  using Doubles = Vector<double>;
 
-template <class Tally, class T>
-HWY_INLINE void take(const Piece<Tally, T> piece) {
-  for (int i = 0; i < piece.length; ++i) piece.tallies[i].add(piece.values[i]);
-}
-
-template <class Tally, class T>
-void commit(const Piece<Tally, T>& piece) {
-  if (!piece.line.tally.measure.x) {
-    for (int i = 0; i < piece.length; ++i) piece.tallies[i].template commit<Atomics>(piece.total(i));
-    return;
+  FloatSums(const Columns& own, int number)
+      : columns(own), high(own.field<double>(2 * number)), low(own.field<double>(2 * number + 1)) {
+    if (own.starts()) std::fill_n(high, 2 * (low - high), 0);
   }
-  const measure::FixedPoint total = piece.total(0);
-  if constexpr (requires { piece.tallies->sum; }) {
-    measure::WholeSum<measure::Long> all;
-    for (int i = 0; i < piece.length; ++i) all.sum += static_cast<measure::Long>(piece.tallies[i].sum);
-    all.commit<Atomics>(total);
+
+  // To the columns from `first` on. Terms of f32 seldom need `kBoth` doubles.
+  template <bool kBoth>
+  HWY_INLINE void add(int first, Doubles terms) const {
+    Doubles rest = terms;
+    Doubles upper = load(high + first);
+    if constexpr (kBoth) {  // Knuth's two-sum
+      const Doubles before = upper;
+      upper = hn::Add(before, terms);
+      const Doubles taken = hn::Sub(upper, before);
+      rest = hn::Add(hn::Sub(before, hn::Sub(upper, taken)), hn::Sub(terms, taken));
+    }
+    const Doubles before = kBoth ? load(low + first) : upper;
+    const Doubles next = hn::Add(before, rest);
+    const auto exact = hn::And(hn::Eq(hn::Sub(next, before), rest), hn::Eq(hn::Sub(next, rest), before));
+    if (HWY_LIKELY(hn::AllTrue(Tag<double>{}, exact))) {
+      if constexpr (kBoth) store(upper, high + first);
+      return store(next, (kBoth ? low : high) + first);
+    }
+    if constexpr (!kBoth) return add<true>(first, terms);
+    double each[kLanes<double>];
+    store(terms, each);
+    add_singly(first, each);
+  }
+
+  // What is not finite stays out of the columns, or all that follows it would come here.
+  HWY_NOINLINE void add_singly(int first, const double* terms) const {
+    for (int i = first; i < std::min(first + kLanes<double>, columns.count); ++i) {
+      const double term = terms[i - first];
+      if (term * 0 != 0) {
+        FixedPoint::add_real<Atomics>(columns.total(i), term);
+        continue;
+      }
+      const auto sum = measure::FloatSum::added<Atomics>({high[i], low[i]}, term, columns.total(i));
+      high[i] = sum.high;
+      low[i] = sum.low;
+    }
+  }
+
+  void commit() const {
+    if (columns.ends()) columns.commit([&](int i) { return measure::FloatSum{high[i], low[i]}; });
+  }
+
+  const Columns& columns;
+  double* high;
+  double* low;
+};
+
+// Zeros follow the first `count`.
+template <class T>
+HWY_INLINE Vector<double> load_doubles(const T* from, int count) {
+  const Tag<double> tag;
+  Vector<double> all = hn::Zero(tag);
+  if constexpr (std::is_same_v<T, float>) {
+    all = hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag<double>>{}, from));
   } else {
-    Tally all;
-    for (int i = 0; i < piece.length; ++i) all.template merge<Atomics>(piece.tallies[i], total);
-    all.template commit<Atomics>(total);
+    all = load(from);
+  }
+  return HWY_LIKELY(count >= kLanes<double>) ? all : hn::IfThenElseZero(hn::FirstN(tag, count), all);
+}
+
+// The products that need it go straight to the total, and their `values` become 0.
+HWY_NOINLINE void take_extreme_products(const Columns& columns, int first, double* values, const double* factors) {
+  for (int i = 0; i < kLanes<double>; ++i) {
+    if (!measure::leaves_range(values[i], factors[i])) continue;
+    FixedPoint::add_product<Atomics>(columns.total(first + i), std::exchange(values[i], 0), factors[i]);
   }
 }
 
-template <class Tally, class T>
-void tally(const Line& line) {
-  static_assert(sizeof(Tally) <= kTallyBytes);
-  const ir::Measure& measure = line.tally.measure;
-  const int narrowest =
-      std::max(measure.y ? 256 : 128 / static_cast<int>(sizeof(T)), divide_up(line.length, kMostTallied));
-  const int columns = measure.x ? std::min(narrowest, line.length) : line.length;
-  const int rows = measure.y ? kMostTallied / divide_up(line.length, columns) : 1;
-  const int row = (line.y - line.first_y) % rows;
-  auto* tallies = static_cast<Tally*>(line.tally.columns);
-  const auto piece = [&](int first) {
-    return Piece<Tally, T>{tallies,
-                           operand<T>(line, 0) + first,
-                           line.count > 1 ? operand<T>(line, 1) + first : nullptr,
-                           std::min(columns, line.length - first),
-                           line.x + first,
-                           line};
-  };
-  if (row == 0) std::uninitialized_fill_n(tallies, columns, Tally{});
-  for (int first = 0; first < line.length; first += columns) take(piece(first));
-  if (row == rows - 1 || line.y + 1 == line.tally.end_y) commit(piece(0));
+// f64 holds a product of two f32. A product of two f64 is its rounded value, and what that leaves.
+template <bool kProducts, class T>
+void float_sums(const Line& line) {
+  constexpr bool kDouble = std::is_same_v<T, double>;
+  const Tag<double> tag;
+  const Columns columns(line, kFieldStep);
+  const FloatSums sums(columns, 0);
+  const FloatSums errors(columns, kProducts && kDouble ? 1 : 0);
+  const T* values = operand<T>(line, 0);
+  const T* factors = operand<T>(line, line.count - 1);
+  columns.for_each_piece([&](int first, int length) {
+    for (int i = 0; i < length; i += kLanes<double>) {
+      Vector<double> a = load_doubles(values + first + i, length - i);
+      const Vector<double> b = load_doubles(factors + first + i, length - i);
+      if constexpr (kProducts && kDouble) {
+        // A quick test, which errs on the safe side of leaves_range.
+        const Vector<double> size = hn::Abs(hn::Mul(a, b));
+        const auto usual =
+            hn::And(hn::Le(hn::Set(tag, 0x1p-900), size), hn::Lt(size, hn::Set(tag, math::infinity<double>())));
+        if (HWY_UNLIKELY(!hn::AllTrue(tag, hn::Or(usual, hn::Eq(a, hn::Zero(tag)))))) {
+          double lanes[2][kLanes<double>];
+          store(a, lanes[0]);
+          store(b, lanes[1]);
+          take_extreme_products(columns, i, lanes[0], lanes[1]);
+          a = load(lanes[0]);
+        }
+        errors.add<true>(i, fused<double>(a, b, hn::Neg(hn::Mul(a, b))));
+      }
+      sums.add<(kProducts || kDouble)>(i, kProducts ? hn::Mul(a, b) : a);
+    }
+  });
+  sums.commit();
+  if constexpr (kProducts && kDouble) errors.commit();
+}
+
+template <Op kTerm, class T>
+Routine find_whole_sum(const RoutineKey& key) {
+  if (key.along_x) return line_sum<kTerm, T>;
+  if constexpr (kTerm != Op::kX && (sizeof(T) <= 2 || kTerm == Op::kAdd || kTerm == Op::kNotEqual)) {
+    if constexpr (kTerm == Op::kNotEqual) return whole_sums<kTerm, int, T>;
+    if constexpr (kTerm != Op::kY && sizeof(T) <= 2) {
+      if (key.other == SampleType::kI32) return whole_sums<kTerm, int, T>;
+    }
+    if constexpr (kTerm != Op::kNotEqual) return whole_sums<kTerm, Long, T>;
+  }
+  return nullptr;
 }
 
 template <class T>
 Routine find_tally(const RoutineKey& key) {
-  using measure::WholeSum;
   using enum measure::Kind;
-  if (key.measure == kAlarm) return tally<measure::Alarm, T>;
-  if (key.measure == kLeast) return tally<measure::Extreme<true, T>, T>;
-  if (key.measure == kGreatest) return tally<measure::Extreme<false, T>, T>;
-  if constexpr (std::is_same_v<T, float>) {
-    if (key.measure == kFirstLeast) return tally<measure::FirstExtreme<true>, T>;
-    if (key.measure == kFirstGreatest) return tally<measure::FirstExtreme<false>, T>;
+  if constexpr (sizeof(T) <= 2 || std::is_floating_point_v<T>) {
+    if (key.measure == kAlarm) return pick<measure::Alarm, T>;
+    if (key.measure == kLeast) return pick<measure::Extreme<true, T>, T>;
+    if (key.measure == kGreatest) return pick<measure::Extreme<false, T>, T>;
   }
+  if constexpr (sizeof(T) <= 2 || std::is_same_v<T, float>) {
+    if (key.measure == kFirstLeast) return first_extreme<true, T>;
+    if (key.measure == kFirstGreatest) return first_extreme<false, T>;
+  }
+  if (key.op == Op::kNotEqual) return find_whole_sum<Op::kNotEqual, T>(key);
+  const bool products = key.op == Op::kMultiply;
   if constexpr (std::is_integral_v<T>) {
-    return key.other == SampleType::kI32 ? tally<WholeSum<int>, T> : tally<WholeSum<measure::Long>, T>;
+    if (key.op == Op::kX) return find_whole_sum<Op::kX, T>(key);
+    if (key.op == Op::kY) return find_whole_sum<Op::kY, T>(key);
+    return products ? find_whole_sum<Op::kMultiply, T>(key) : find_whole_sum<Op::kAdd, T>(key);
+  } else if (key.other == SampleType::kF64) {
+    return products ? whole_sums<Op::kMultiply, double, T> : whole_sums<Op::kAdd, double, T>;
   } else {
-    return key.other == SampleType::kF64 ? tally<WholeSum<double>, T> : tally<measure::FloatSum, T>;
+    return products ? float_sums<true, T> : float_sums<false, T>;
   }
 }
