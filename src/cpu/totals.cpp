@@ -13,20 +13,21 @@ void finish_slice(const plan::Tallies& tallies, std::span<const plan::TotalsLayo
   const ir::Measure& measure = tallies.all[recipe.first].measure;
   const backend::View& result = launch.outputs[recipe.output];
   const auto pixels = static_cast<unsigned>(measure.pixels(launch.size, launch.stack.depth));
-  for (int64_t i = 0; i < layouts[recipe.first].results; ++i) {
-    const auto total = [&](int index) {
-      measure::FixedPoint own = target_of(tallies, index, layouts[index], launch, at).totals;
-      own.words += measure.x ? i : measure::column_place(static_cast<unsigned>(i), own.step);
-      return own;
-    };
-    const double value = measure::result_of<measure::FixedFormat::kMostDigits>(
-        recipe.kind, total(recipe.first), total(recipe.second),
-        recipe.count ? static_cast<unsigned>(total(*recipe.count).word(0)) : pixels);
-    with_type(result.shape.format.type, [&]<class T>(T) {
+  const auto totals_of = [&](int index) { return target_of(tallies, index, layouts[index], launch, at).totals; };
+  const measure::FixedPoint first = totals_of(recipe.first);
+  const measure::FixedPoint second = totals_of(recipe.second);
+  const measure::FixedPoint counts = totals_of(recipe.count.value_or(recipe.first));
+  with_type(result.shape.format.type, [&]<class T>(T) {
+    for (int64_t i = 0; i < layouts[recipe.first].results; ++i) {
+      const int64_t place = measure.x ? i : measure::column_place(static_cast<unsigned>(i), first.step);
+      const double value = measure::result_of<measure::FixedFormat::kMostDigits>(
+          recipe.kind, {first.words + place, first.step, first.format},
+          {second.words + place, second.step, second.format},
+          recipe.count ? static_cast<unsigned>(counts.words[place]) : pixels);
       auto* row = reinterpret_cast<T*>(result.row(measure.x ? i : 0));
       row[(measure.x ? 0 : i) * result.shape.format.channels + recipe.channel] = measure::stored_as<T>(value);
-    });
-  }
+    }
+  });
 }
 
 }  // namespace

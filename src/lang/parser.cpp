@@ -340,7 +340,12 @@ class Parser {
     while (true) {
       if (accept("(")) {
         std::vector<Expr> operands = list_of(std::move(result));
-        comma_separated(")", [&] { operands.push_back(expression()); });
+        comma_separated(")", [&] {
+          const Token& name = peek();
+          Argument one = argument();
+          operands.push_back(one.name.empty() ? std::move(one.value)
+                                              : combine(Expr::Kind::kNamed, name, list_of(std::move(one.value))));
+        });
         result = combine(Expr::Kind::kCall, first, std::move(operands));
       } else if (accept("[")) {
         Expr index = expression();

@@ -21,6 +21,7 @@ struct Expr {
     kList,      // [operands...]
     kOperator,  // `text` over one, two or (for "?") three operands
     kCall,      // operands[0](operands[1]...)
+    kNamed,     // text=operands[0], as an argument of a kCall
     kIndex,     // operands[0][operands[1]]
   };
 

@@ -132,10 +132,11 @@ Lower bind_samples(const Arguments& arguments, Measurement measurement) {
 
 NodeId position_along(StageBuilder& stage, Axis axis, int64_t length) {
   const Op op = axis == Axis::kX ? Op::kX : (axis == Axis::kY ? Op::kY : Op::kZ);
-  if (length > kLongestExactSide) return stage.apply_in(ir::Precision::kF64, op, {});
-  // The bound changes no position, but proves that narrower sums are exact.
+  // The bound changes no position, but proves that narrower sums are exact, and quicker ways to integers.
+  constexpr int64_t kShortSide = 1 << 22;
+  if (length > kShortSide) return stage.apply_in(ir::Precision::kF64, op, {});
   return stage.apply_in(ir::Precision::kF32, Op::kMin,
-                        {stage.apply_in(ir::Precision::kF32, op, {}), stage.constant(kLongestExactSide - 1)});
+                        {stage.apply_in(ir::Precision::kF32, op, {}), stage.constant(kShortSide - 1)});
 }
 
 }  // namespace dwell::ops

@@ -216,7 +216,10 @@ ImageRef subject_of(const Expr& expr, Scope& scope) {
 std::optional<Term> resolve_measurement(const Expr& word, std::span<const Expr> arguments, Scope& scope) {
   if (word.kind != Expr::Kind::kWord || scope.find(word.text, word.at)) return std::nullopt;
   lang::Item call{.word = word.text, .arguments = {}, .body = {}, .at = word.at};
-  for (const Expr& argument : arguments) call.arguments.push_back({"", argument, argument.at});
+  for (const Expr& argument : arguments) {
+    const bool named = argument.kind == Expr::Kind::kNamed;
+    call.arguments.push_back({named ? argument.text : "", named ? argument.operands.front() : argument, argument.at});
+  }
   const std::optional<ImageRef> result = scope.measure(call, subject_of(word, scope));
   if (!result) return std::nullopt;
   return Term{.kind = Term::Kind::kSample, .at = word.at, .image = *result};
@@ -385,6 +388,8 @@ Term resolve(const Expr& expr, Scope& scope) {
       return {.kind = Term::Kind::kList, .at = expr.at, .operands = resolve_all(expr.operands, scope)};
     case Expr::Kind::kOperator: return apply_operator(expr, resolve_all(expr.operands, scope), scope);
     case Expr::Kind::kCall: return resolve_call(expr, scope);
+    case Expr::Kind::kNamed:
+      fail_at(expr.at, "in an expression, only a measurement takes arguments by name; to compare, write ==");
     case Expr::Kind::kIndex: break;
   }
   return resolve_index(expr, scope);

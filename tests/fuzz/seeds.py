@@ -66,6 +66,9 @@ def words() -> set[bytes]:
         "v(1, -1)",
         "v(0, 1, -1)",
         ", z=",
+        "sum(axis=zy)",
+        "argmax(axis=xc, mask=v > 1)",
+        "v - mean(axis=z)",
         ", anchor=[0, 0, 0]",
     ]
     return {word.encode() for word in [*re.findall(r"[a-z]\w+=?", code), *numbers, *phrases]}

@@ -149,6 +149,7 @@ class Parser {
   }
 
   Expression expression() {
+    if (const std::string name = label(); !name.empty()) return {Kind::kNamed, lower_case(name), {expression()}};
     Expression condition = binary(1);
     if (!accept("?")) return condition;
     const Expression chosen = expression();

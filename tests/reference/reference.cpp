@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <set>
 #include <stdexcept>
 #include <utility>
@@ -31,14 +32,23 @@ using Value = std::shared_ptr<const Volume>;
 
 Value apply(const Stage& stage, const Value& input, Scope scope);
 
-// Defines each measurement without arguments that `expression` holds, as if it were a name.
-void measure_for(const Expression& expression, const Value& input, Scope& scope) {
-  static const std::set<std::string> kMeasurements{"minimum", "maximum", "sum",      "mean",   "std",
-                                                   "count",   "otsu",    "centroid", "argmin", "argmax"};
-  for (const Expression& operand : expression.operands) measure_for(operand, input, scope);
-  if (expression.kind != Expression::Kind::kWord || scope.find_volume(expression.text) != nullptr) return;
-  if (kMeasurements.contains(expression.text))
-    scope.define(expression.text, apply({expression.text, {}, {}}, input, scope));
+// Puts a name in the place of each measurement that `expression` holds.
+void measure_for(Expression& expression, const Value& input, Scope& scope) {
+  static const std::set<std::string> kMeasurements{"minimum", "maximum",  "sum",    "mean",   "std",       "count",
+                                                   "otsu",    "centroid", "argmin", "argmax", "percentile"};
+  if (expression.kind != Expression::Kind::kWord || scope.find_volume(expression.text) != nullptr ||
+      !kMeasurements.contains(expression.text)) {
+    for (Expression& operand : expression.operands) measure_for(operand, input, scope);
+    return;
+  }
+  Stage stage{expression.text, {}, {}};
+  for (const Expression& operand : std::exchange(expression.operands, {})) {
+    const bool named = operand.kind == Expression::Kind::kNamed;
+    stage.arguments.push_back({named ? operand.text : "", named ? operand.operands.at(0) : operand});
+  }
+  do expression.text += '#';
+  while (scope.find_volume(expression.text) != nullptr);
+  scope.define(expression.text, apply(stage, input, scope));
 }
 
 // Of the deepest image that `expression` reads.
@@ -55,8 +65,12 @@ Value apply(const Stage& stage, const Value& input, Scope scope) {
   const auto found = kOperators.find(lower_case(stage.word));
   if (found == kOperators.end()) throw std::invalid_argument("reference: no operator " + stage.word);
   int64_t depth = input->depth();
-  for (const auto& [name, value] : stage.arguments) {
+  std::optional<Stage> measured;  // others remember their frames by the stage's address
+  for (size_t i = 0; i < stage.arguments.size(); ++i) {
+    const std::string& name = stage.arguments[i].name;
     if (name != "mask" && !(name.empty() && (found->first == "map" || found->first == "threshold"))) continue;
+    if (!measured) measured = stage;
+    Expression& value = measured->arguments[i].value;
     measure_for(value, input, scope);
     depth = std::max(depth, depth_in(value, scope));
   }
@@ -64,7 +78,7 @@ Value apply(const Stage& stage, const Value& input, Scope scope) {
   Volume result;
   for (int64_t z = 0; z < (projects(stage) ? 1 : depth); ++z) {
     scope.move_to(z);
-    result.slices.push_back(found->second(Arguments(stage, input->at(z), scope)));
+    result.slices.push_back(found->second(Arguments(measured ? *measured : stage, input->at(z), scope)));
     if (result.slices.back().type() != Type::kI64) continue;
     for (double& sample : result.slices.back().samples()) {
       if (std::fabs(sample) < 0x1p53) continue;

@@ -12,6 +12,7 @@ struct Expression {
     kValue,    // $text
     kWord,     // a name, a keyword or "@name"; operands are a neighbour's offsets or a function's arguments
     kSymbol,   // the operator `text` over its operands
+    kNamed,    // the argument text=operands[0] of a measurement
     kList,     // [operands]
     kChannel,  // operands[0][operands[1]]
   };

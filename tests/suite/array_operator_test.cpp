@@ -153,6 +153,10 @@ std::vector<ArrayCase> measuring_cases() {
       {"profiles_spread", "r = mean(axis=x); k = minimum(axis=y); map(v - r * k + r(1, -1) * k(0, 0, 1), BORDER)",
        volume(kU8, 2), true},
       {"profiles_of_bands", "r = mean(axis=x); k = sum(axis=zy); map(v - r + k[3] + k(40, 0), BORDER)", bands(kU8, 5)},
+      {"measured_in_place",
+       "define flat(along, keep) { map(v - mean(axis=along, mask=keep)) }; flat(y, v > 9) | flat(z, x > 2) | "
+       "threshold(percentile(50, axis=zyx, mask=v > minimum(axis=x)))",
+       volume(kU8)},
       {"signal_measured", "output at = argmax(axis=x); output p = percentile(50, axis=x); cumsum", signal(kF32), true},
       {"summed_along_z", "cumsum(axis=z)", deep(kU16, 2), true},
       {"summed_along_all", "map(abs(v) < 1e9 ? v : 0.1) | cumsum(axis=zyxc)", {"zcyx", {kF64, 21, 6, 35}, 10}},

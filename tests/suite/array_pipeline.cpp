@@ -25,6 +25,10 @@ class ArrayWriter {
     for (int left = random_.between(0, 2); left > 0; --left)
       text += "\noutput out" + std::string(left, 's') + " = seen | " + measurement(true);
     if (random_.one_in(2)) return {text + "\nseen | " + measurement(true), input_};
+    if (random_.one_in(3)) {
+      const std::string call = measurement(false);
+      return {text + "\nseen | " + (call.starts_with("cumsum") ? call : "map(v - " + call + ")"), input_};
+    }
     text += "\nlevel = seen | " + measurement(false);
     return {text + "\nseen | map(v - level" + (random_.one_in(3) ? offsets() : "") + ")", input_};
   }

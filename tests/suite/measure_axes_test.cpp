@@ -119,6 +119,8 @@ TEST_F(MeasureAlong, RefusesByName) {
            {"sum(axis=t)", "running_sum"},
            {"sum(axis=xx)", "different letters among z, y, x and c"},
            {"sum(axis=0)", "as in axis=y"},
+           {"map(min(v, b=2))", "only a measurement takes arguments by name"},
+           {"map(v - mean(axes=y))", "has no argument 'axes'"},
            {"sum(axis=z)", "no z axis"},
            {"argmax", "argmax needs 1 channel, but its input has 3"},
            {"centroid(axis=xc)", "along c together with x or y"},
