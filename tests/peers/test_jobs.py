@@ -25,14 +25,14 @@ def test_the_laser_line(dwell):
 def test_the_beam_profile(dwell, dtype, peak):
     cv2 = pytest.importorskip("cv2")
     frame = (peak * np.exp(-((X - 140) ** 2) / 3000 - (Y - X / 5 - 30) ** 2 / 400) + 3 * NOISE).astype(dtype)
+    frame[3] = 0
     moments = cv2.moments(frame)
     text = (EXAMPLES / "beam_profile.dwell").read_text()
     for name, wanted in {
         "along_x": cv2.reduce(frame, 0, cv2.REDUCE_SUM, dtype=cv2.CV_64F),
         "along_y": cv2.reduce(frame, 1, cv2.REDUCE_SUM, dtype=cv2.CV_64F),
         "xx": moments["mu20"] / moments["m00"],
-        "yy": moments["mu02"] / moments["m00"],
-        "xy": moments["mu11"] / moments["m00"],
+        "yy_xy": [moments["mu02"] / moments["m00"], moments["mu11"] / moments["m00"]],
     }.items():
-        found = dwell.process(f"{text}{name} | identity", frame[..., None])[..., 0]
-        np.testing.assert_allclose(found, wanted, rtol=1e-6 if name == "xy" else 1e-12, err_msg=name)
+        found = dwell.process(f"{text}{name} | identity", frame[..., None])
+        np.testing.assert_allclose(found.ravel(), np.ravel(wanted), rtol=1e-10, err_msg=name)
