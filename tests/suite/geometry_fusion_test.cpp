@@ -20,12 +20,16 @@ class GeometryWriter {
     height_ = random_.one_in(4) ? random_.between(1, 5) : random_.between(6, 40);
     channels_ = random_.pick({1, 1, 1, 2, 3, 3, 4, 5});
     input = {axes, {type, width_, height_, channels_}, axes[0] == 'z' ? 3 : 1, axes[0] == 't' ? 3 : 1};
+    const bool gathers = !random_.one_in(3);
     for (int count = random_.between(2, 6); count > 0; --count) {
       const int kind = random_.between(0, 9);
-      const std::string next = kind < 3 ? regular() : (kind < 6 ? gathering() : (kind < 8 ? arithmetic() : window()));
+      const std::string next = kind < 3 ? regular()
+                                        : (kind < 6 ? (gathers ? gathering() : (kind < 5 ? regular() : window()))
+                                                    : (kind < 8 ? arithmetic() : window()));
       text += (text.empty() ? "" : " | ") + next;
       if (count > 1 && random_.one_in(12)) name_so_far("output ");
     }
+    if (random_.one_in(6)) text += random_.pick({" | maximum", " | convert(u8) | sum", " | map(v[0] > 99) | centroid"});
     text = statements_ + text;
   }
 
@@ -111,6 +115,7 @@ class GeometryWriter {
 
   std::string arithmetic() {
     if (random_.one_in(6)) return lessened();
+    if (random_.one_in(8)) return random_.pick({"running_max", "previous"});
     return random_.pick({"map(v * $gain + 3, type=u8)", "map(v / 3 + c)", "map(v + x * 2 - y, type=i16)",
                          "map(v + width - height * 2, type=u16)", "convert(f64)", "convert(f16)",
                          "map(v > 100 ? v : y)"});
@@ -121,8 +126,13 @@ class GeometryWriter {
       channels_ = 3;
       return "demosaic(grbg)";
     }
-    return random_.pick({"gaussian(0.7, ", "erode(3, 2, ", "map(v(1, -2) + v, ", "median(3, ", "dilate(1, 13, ",
-                         "convert(u8) | box_mean(9, "}) +
+    if (random_.one_in(8))
+      return "repeat(7) { " + flip() +
+             random_.pick({"", " | dilate(2, 1)", " | pad(left=1) | crop(0, 0, width - 1, height)"}) + " }";
+    if (input.depth > 1 && random_.one_in(2))
+      return random_.pick({"erode(1, z=3, ", "dilate(1, z=41, "}) + border() + ")";
+    return random_.pick({"gaussian(0.7, ", "erode(71, 1, ", "median(7, ", "erode(3, 2, ", "map(v(1, -2) + v, ",
+                         "median(3, ", "dilate(1, 13, ", "convert(u8) | box_mean(9, "}) +
            border() + ")";
   }
 
@@ -149,6 +159,9 @@ TEST_P(RandomGeometry, AgreesEverywhere) {
   ASSERT_TRUE(trial.on_device(shared_context()));
   EXPECT_TRUE(trial.on_device(shared_context(), Spacing::kPart));
   EXPECT_TRUE(trial.in_place(shared_context()));
+  if (!shared_context().is_gpu()) {
+    EXPECT_TRUE(trial.in_batches(shared_context(), {1, 2}));
+  }
   EXPECT_TRUE(trial.from_host(shared_context(device(), {{"DWELL_PIECE_BYTES", "1024"}, {"DWELL_THREADS", "2"}})));
   if (!shared_context().is_gpu() || seed % 4 == 0) {
     EXPECT_TRUE(trial.on_device(shared_context(device(), {{"DWELL_FUSE", "0"}}))) << "unfused";
@@ -183,6 +196,7 @@ std::vector<Chain> chains() {
       {"side_by_side", "dark = map(255 - v, type=u8); join(dark, axis=x) | map(v / 2)", 1},
       {"warp_then_arithmetic", "affine([[0.9, 0.1, 2], [-0.1, 0.9, 3]], border=constant) | map(v - input)", 1},
       {"computed_map", "xy = map([x + y / 8, y * 0.9]); remap(xy)", 1},
+      {"tiled_picture", "resize(20, 9, method=nearest) | pad(30, border=wrap)", 3},
       {"bound_place", "crop(@dot > 0, 2, 50, 20) | map(v * 2)", 1},
   };
   if (is_sample()) all.resize(2);
