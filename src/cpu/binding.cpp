@@ -92,7 +92,8 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
     call.routine = compiled.routines[i];
     call.instruction = &instruction;
     call.operands = instruction.operands;
-    if (instruction.key.family == Family::kTable || instruction.key.family == Family::kGather)
+    if (instruction.key.family == Family::kTable || instruction.key.family == Family::kPlace ||
+        instruction.key.family == Family::kGather)
       call.line.table = &launch.inputs[instruction.image];
     if (instruction.key.family == Family::kByteTable) {
       call.weights = byte_entries(launch.inputs[instruction.image], instruction.channel);

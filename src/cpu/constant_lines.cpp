@@ -33,11 +33,6 @@ void find_constant_lines(Program& program) {
       read.spread = read.spread || (!read.varies_along_x && !reads_first);
     }
   }
-  for (Instruction& instruction : program.instructions) {
-    if (instruction.key.family != Family::kGather || !planes[instruction.results.front()].repeats) continue;
-    instruction.offsets = static_cast<PlaneId>(planes.size());
-    planes.push_back({.lane = SampleType::kU32});
-  }
 }
 
 }  // namespace dwell::cpu

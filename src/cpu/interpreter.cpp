@@ -147,7 +147,6 @@ Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
   running.end_steady = height_ - reach;
   const Instruction& instruction = *call.instruction;
   const bool skips_taps = call.operands.size() < instruction.operands.size();
-  if (instruction.offsets != kAbsent) running.line.offsets = sample(instruction.offsets, running.line.x, 0);
   if (instruction.tally != kAbsent) {
     running.line.tally.columns = memory_ + program_.planes[instruction.scratch].offset;
     running.line.tally.end_y = running.end_row;
@@ -197,7 +196,6 @@ void Interpreter::execute(const Call& call, Workspace::Running& running) {
   }
   if (running.repeats && !is_new(call, running)) return;
   call.routine(line);
-  running.line.has_offsets = line.offsets != nullptr;
   if (running.spread > 0)
     spread(static_cast<std::byte*>(pointers[count]), info(instruction.key.lane).bytes, running.spread);
 }
@@ -206,9 +204,7 @@ bool Interpreter::is_new(const Call& call, Workspace::Running& running) {
   const Instruction& instruction = *call.instruction;
   bool changed = false;
   if (instruction.key.family == Family::kGather) {
-    const void* rows = running.line.in[1];
-    const double row = instruction.key.other == SampleType::kF32 ? *static_cast<const float*>(rows)
-                                                                 : *static_cast<const double*>(rows);
+    const int32_t row = *static_cast<const int32_t*>(running.line.in[1]);
     changed = std::exchange(running.source_row, row) != row;
   }
   for (const Operand& operand : call.operands) changed = changed || workspace_.changed_[operand.plane] != 0;

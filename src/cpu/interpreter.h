@@ -1,7 +1,6 @@
 // Runs a program down one strip of the image, a line of each plane at a time.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -39,7 +38,7 @@ class Workspace {
     int spread = 0;                // samples that take the value of the first
     bool pads = false;             // a result, at the image's edge
     bool repeats = false;          // see Plane
-    double source_row = NAN;       // that a gather's line is from
+    int source_row = -1;           // that a gather's line is from
   };
 
   std::vector<CacheLine> lines_;

@@ -86,9 +86,7 @@ void place_planes(Program& program, const std::vector<size_t>& last_reader) {
     for (const PlaneId result : instruction.results) {
       if (program.planes[result].is_kept()) place(program.planes[result]);
     }
-    for (const PlaneId own : {instruction.scratch, instruction.offsets}) {
-      if (own != kAbsent) place(program.planes[own]);
-    }
+    if (instruction.scratch != kAbsent) place(program.planes[instruction.scratch]);
   }
   for (size_t i = 0; i < program.instructions.size(); ++i) {
     for (const PlaneId result : program.instructions[i].results) {

@@ -83,7 +83,6 @@ struct Instruction {
   std::vector<PlaneId> results{};
   std::vector<Operand> operands{};
   PlaneId scratch = kAbsent;  // lines of its own
-  PlaneId offsets = kAbsent;  // of a gather; see Line
   int image = kAbsent;        // an input for kSplit, a table, or a sum whose weights it holds; kMerge's output
   int tally = kAbsent;        // among the pass's
   Size step{1, 1};            // of the index map of kSplit or kMerge

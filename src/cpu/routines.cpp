@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -52,8 +53,6 @@ Routine find_move(const RoutineKey& key) {
   if (key.family == Family::kSplit || key.family == Family::kMerge) return find_interleaving<Bits>(key);
   if (key.family == Family::kConvert) return find_conversion<T>(key.other);
   if (key.family == Family::kTable) return single ? look_up<float, Entry> : look_up<double, Entry>;
-  if (key.family == Family::kGather && sizeof(T) == 4) return single ? gather : gather_singly<double, uint32_t>;
-  if (key.family == Family::kGather) return single ? gather_singly<float, uint64_t> : gather_singly<double, uint64_t>;
   return nullptr;
 }
 
@@ -81,7 +80,7 @@ Routine find_for(const RoutineKey& key) {
 }  // namespace
 
 Routine find_routine(const RoutineKey& key) {
-  if (key.family == Family::kExtract || key.family == Family::kBlend) return find_sampling(key);
+  if (const Routine routine = find_sampling(key)) return routine;
   Routine routine = with_any_type(key.lane, [&](auto zero) { return find_move<decltype(zero)>(key); });
   if (routine == nullptr) routine = with_type(key.lane, [&](auto zero) { return find_for<decltype(zero)>(key); });
   if (routine == nullptr) bug("the CPU has no such routine");

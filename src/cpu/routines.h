@@ -55,12 +55,10 @@ struct Line {
   void* ahead = nullptr;
   int first_y = 0;
   const backend::View* table = nullptr;
-  bool one_row = false;     // of kGather: the first sample's row is that of all
-  void* offsets = nullptr;  // of one whose columns stay the same: a line, and a word before it, to keep them in
-  bool has_offsets = false;
-  int channel = 0;   // of the table; in a gathered word or its pixel, the first byte
-  int channels = 1;  // of kSplit and kMerge
-  int step = 1;      // their lines have this many samples, or their pixels this many parts, for each of the other
+  bool one_row = false;  // of kGather: the first sample's row is that of all
+  int channel = 0;       // of the table; in a gathered word or its pixel, the first byte
+  int channels = 1;      // of kSplit and kMerge
+  int step = 1;          // their lines have this many samples, or their pixels this many parts, for each of the other
   bool mirrored = false;
   TallyTarget tally{};
 };
@@ -80,7 +78,8 @@ enum class Family {
   kParity,      // in[2 * (y & 1) + (x & 1)]
   kTable,       // an entry of type `lane` at an index of type `other`
   kByteTable,   // the same, for u8 at an index of u8; `weights` has kByteValues entries
-  kGather,      // 4 or 8 bytes of a pixel of `table`, at a column and a row of type `other`
+  kPlace,       // a position of type `other`, clamped to the columns of `table` or, with a `channel` of 1, to its rows
+  kGather,      // `channels` bytes of the pixel of `table` at two such places, in a word of 4 or 8
   kExtract,     // a short sample of type `other` from such a word, as it is or as f32
   kBlend,       // in[0] + (in[1] - in[0]) * in[2], where the first two are of type `other`: floats, or samples in words
   kArithmetic,  // `op`; kX and kY too

@@ -296,26 +296,40 @@ class Selector {
         {.key = key, .operands = operands(node.operands, key.other), .image = node.index, .channel = node.channel});
   }
 
-  // Short samples share the word that they lie in. lay_out drops whichever of their two forms is not read.
+  Operand place(const Node& gather, int axis) {
+    const NodeId position = gather.operands[axis];
+    const auto [entry, added] = places_.try_emplace({gather.index, position, axis}, 0);
+    const SampleType lane = ir::float_type(nodes_[position].precision);
+    if (added) {
+      entry->second = emit({.key = {.family = Family::kPlace, .lane = SampleType::kI32, .other = lane},
+                            .operands = {operand(position, lane)},
+                            .image = gather.index,
+                            .channel = axis});
+    }
+    return {entry->second};
+  }
+
+  // Short samples share a word, which lies within their pixel. lay_out drops whichever of their two forms is not read.
   PlaneId gather(const Node& node) {
-    const SampleType positions =
-        ir::float_type(std::max(nodes_[node.operands[0]].precision, nodes_[node.operands[1]].precision));
-    const TypeInfo& sample = info(pass_.inputs[node.index].type);
+    const PixelFormat format = pass_.inputs[node.index];
+    const TypeInfo& sample = info(format.type);
+    const int bytes = std::clamp(4, sample.bytes, format.bytes());
     const int byte = node.channel * sample.bytes;
-    const auto [word, added] = words_.try_emplace({node.index, node.operands, byte / 4}, 0);
+    const int first = std::min(byte / bytes * bytes, format.bytes() - bytes);
+    const auto [word, added] = words_.try_emplace({node.index, node.operands, first}, 0);
     if (added) {
       word->second = emit({.key = {.family = Family::kGather,
                                    .lane = sample.bytes < 4 ? SampleType::kU32 : sample.type,
-                                   .other = positions},
-                           .operands = operands(node.operands, positions),
+                                   .channels = bytes},
+                           .operands = {place(node, 0), place(node, 1)},
                            .image = node.index,
-                           .channel = byte / 4 * 4});
+                           .channel = first});
     }
     if (sample.bytes >= 4) return word->second;
     const auto extract = [&, from = word->second](SampleType lane) {
       return emit({.key = {.family = Family::kExtract, .lane = lane, .other = sample.type},
                    .operands = {{from}},
-                   .channel = byte % 4});
+                   .channel = byte - first});
     };
     const PlaneId own = extract(sample.type);
     if (!sample.integer) return own;
@@ -466,8 +480,9 @@ class Selector {
   std::map<std::pair<PlaneId, SampleType>, PlaneId> conversions_;
   std::map<std::pair<NodeId, SampleType>, PlaneId> uniforms_;
   std::map<std::pair<NodeId, SampleType>, Operand> extensions_;
-  std::map<std::pair<int, Displacement>, PlaneId> loads_;  // of channel 0, by input
-  std::map<PlaneId, Instruction> extractions_;             // by their result
+  std::map<std::pair<int, Displacement>, PlaneId> loads_;   // of channel 0, by input
+  std::map<std::tuple<int, NodeId, int>, PlaneId> places_;  // by input, position and axis
+  std::map<PlaneId, Instruction> extractions_;              // by their result
   std::map<std::tuple<int, std::vector<NodeId>, int>, PlaneId>
       words_;  // gathered, by input, position and place in the pixel
 };

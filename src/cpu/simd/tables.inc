@@ -26,80 +26,46 @@ void look_up(const Line& line) {
   }
 }
 
-// A whole number, clamped to 0 and `last`. NaN gives 0.
-template <class Index>
-HWY_INLINE int32_t place_up_to(int32_t last, Index position) {
-  position = position > 0 ? position : 0;
-  return std::min(static_cast<int32_t>(position < kMaxSide ? position : kMaxSide), last);
-}
-
-// For any image. Of a word that would pass the end of its pixel, only the start is read.
-template <class Index, class Word>
-void gather_singly(const Line& line) {
-  const backend::View& image = *line.table;
-  const Index* columns = operand<Index>(line, 0);
-  const Index* rows = operand<Index>(line, 1);
-  Word* HWY_RESTRICT out = static_cast<Word*>(line.out[0]);
-  const auto last_column = static_cast<int32_t>(image.shape.size.width - 1);
-  const auto last_row = static_cast<int32_t>(image.shape.size.height - 1);
-  const int64_t pixel = image.shape.format.bytes();
-  const size_t bytes = sizeof(Word) == 8 ? 8 : std::min<size_t>(sizeof(Word), pixel - line.channel);
-  for (int i = 0, length = line.length; i < length; ++i) {
-    const std::byte* row = image.row(place_up_to(last_row, rows[line.one_row ? 0 : i]));
-    std::memcpy(out + i, row + place_up_to(last_column, columns[i]) * pixel + line.channel, bytes);
+// NaN gives 0.
+template <class Position>
+void place(const Line& line) {
+  const Position* HWY_RESTRICT positions = operand<Position>(line, 0);
+  int32_t* HWY_RESTRICT out = static_cast<int32_t*>(line.out[0]);
+  const Size size = line.table->shape.size;
+  const auto last = static_cast<int32_t>((line.channel == 0 ? size.width : size.height) - 1);
+  for (int i = 0, length = round_up(line.length, kOverrun); i < length; ++i) {
+    const Position position = positions[i] > 0 ? positions[i] : 0;
+    out[i] = std::min(static_cast<int32_t>(position < kMaxSide ? position : kMaxSide), last);
   }
 }
 
-// A word that would pass the end of its row is read from further left, and shifted.
-template <bool kOneRow>
-void gather_words(const Line& line) {
-  const backend::View& image = *line.table;
-  const Tag<int32_t> tag;
-  const auto whole = [&](int64_t value) HWY_ATTR { return hn::Set(tag, static_cast<int32_t>(value)); };
-  const auto place = [&](const float* positions, Vector<float> last) HWY_ATTR {
-    return hn::ConvertTo(tag, clamped(load(positions), hn::Zero(Tag<float>{}), last));
-  };
-  const Size size = image.shape.size;
-  const Vector<float> last_column = hn::Set(Tag<float>{}, static_cast<float>(size.width - 1));
-  const Vector<float> last_row = hn::Set(Tag<float>{}, static_cast<float>(size.height - 1));
-  const Vector<int32_t> last_word = whole(image.shape.row_bytes() - 4);
-  const Vector<int32_t> pitch = whole(image.strides.y);
-  const Vector<int32_t> pixel = whole(image.shape.format.bytes());
-  const Vector<int32_t> start = whole(line.channel);
-  const float* columns = operand<float>(line, 0);
-  const float* rows = operand<float>(line, 1);
-  const std::byte* words = image.row(kOneRow ? place_up_to(static_cast<int32_t>(size.height - 1), *rows) : 0);
-  auto* out = static_cast<uint32_t*>(line.out[0]);
-  const auto wanted = [&](int i) HWY_ATTR { return hn::Add(hn::Mul(place(columns + i, last_column), pixel), start); };
-  const int length = line.length;
-  uint32_t* offsets = line.offsets != nullptr ? static_cast<uint32_t*>(line.offsets) : out;
-  int first_shifted = length;
-  if (line.has_offsets) first_shifted = static_cast<int>(offsets[-1]);
-  for (int i = 0; !line.has_offsets && i < length; i += kLanes<float>) {
-    const Vector<int32_t> own = wanted(i);
-    if (!hn::AllFalse(tag, hn::Gt(own, last_word))) first_shifted = std::min(first_shifted, i);
-    Vector<int32_t> taken = hn::Min(own, last_word);
-    if constexpr (!kOneRow) taken = hn::Add(hn::Mul(place(rows + i, last_row), pitch), taken);
-    store(hn::BitCast(Tag<uint32_t>{}, taken), offsets + i);
-  }
-  if (line.offsets != nullptr) offsets[-1] = first_shifted;
-    // A processor's own gather takes up to three times as long as this.
-#pragma GCC unroll 8
-  for (int64_t i = 0; i < length; ++i) std::memcpy(out + i, words + offsets[i], sizeof *out);
-  for (int i = first_shifted; i < length; i += kLanes<float>) {
-    const Vector<int32_t> bytes = hn::Max(hn::Sub(wanted(i), last_word), hn::Zero(tag));
-    store(hn::Shr(load(out + i), hn::BitCast(Tag<uint32_t>{}, hn::ShiftLeft<3>(bytes))), out + i);
-  }
-}
-
+// Fewer than 4 bytes are a whole pixel. Three are read as four, but at a row's end. A processor's own gather takes up
+// to three times as long as this.
+template <int kBytes>
 void gather(const Line& line) {
-  const backend::View& image = *line.table;
-  const Size size = image.shape.size;
-  const int64_t row = image.shape.row_bytes();
-  const int64_t span = row + (line.one_row ? 0 : (size.height - 1) * image.strides.y);
-  if (row < 4 || span > INT32_MAX || std::max(size.width, size.height) > 1 << 24)
-    return gather_singly<float, uint32_t>(line);
-  line.one_row ? gather_words<true>(line) : gather_words<false>(line);
+  using Word = std::conditional_t<kBytes == 8, uint64_t, uint32_t>;
+  const uint32_t* HWY_RESTRICT columns = operand<uint32_t>(line, 0);
+  const uint32_t* HWY_RESTRICT rows = operand<uint32_t>(line, 1);
+  Word* HWY_RESTRICT out = static_cast<Word*>(line.out[0]);
+  const int64_t pixel = kBytes < 4 ? kBytes : line.table->shape.format.bytes();
+  const auto last = static_cast<uint32_t>(line.table->shape.size.width - 1);
+  const auto each = [&, length = int64_t{line.length}](const auto& row) HWY_ATTR {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < length; ++i) {
+      const std::byte* from = row(i) + columns[i] * pixel;
+      hwy::UnsignedFromSize<std::bit_ceil(size_t{kBytes})> word = 0;
+      if (kBytes != 3 || HWY_LIKELY(columns[i] != last)) {
+        std::memcpy(&word, from, sizeof word);
+      } else {
+        word =
+            std::to_integer<Word>(from[0]) | std::to_integer<Word>(from[1]) << 8 | std::to_integer<Word>(from[2]) << 16;
+      }
+      out[i] = word;
+    }
+  };
+  const std::byte* first = line.table->row(line.one_row ? rows[0] : 0) + line.channel;
+  if (line.one_row) return each([=](int64_t /*i*/) { return first; });
+  each([=, pitch = line.table->strides.y](int64_t i) { return first + rows[i] * pitch; });
 }
 
 // Operand `index` as numbers. A short sample lies in a word.
@@ -137,6 +103,10 @@ void blend(const Line& line) {
 }
 
 Routine find_sampling(const RoutineKey& key) {
+  constexpr std::array<Routine, 4> kGathers{gather<1>, gather<2>, gather<3>, gather<4>};
+  if (key.family == Family::kPlace) return key.other == SampleType::kF32 ? place<float> : place<double>;
+  if (key.family == Family::kGather) return key.channels == 8 ? gather<8> : kGathers[key.channels - 1];
+  if (key.family != Family::kExtract && key.family != Family::kBlend) return nullptr;
   return with_any_type(key.other, [&]<class Sample>(Sample /*zero*/) -> Routine {
     if constexpr (std::is_floating_point_v<Sample>) {
       return key.nan ? blend<Sample, Sample, true> : blend<Sample, Sample>;
