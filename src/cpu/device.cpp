@@ -77,6 +77,8 @@ class Device final : public backend::Device, public backend::Generator {
     constexpr double kTypicalBand = 512;
     constexpr double kPrimitivesShare = 0.95;
     constexpr size_t kMostBytesPerColumn = 1024;
+    const auto* warp = pass.as_primitive != nullptr ? std::get_if<ir::Warp>(&pass.as_primitive->kind) : nullptr;
+    if (warp != nullptr && !warp->linear) return std::nullopt;  // the pass is quicker
     const Program program = program_for(pass);
     if (program.bytes_per_column > kMostBytesPerColumn) return std::nullopt;
     double work = 0;
@@ -84,7 +86,7 @@ class Device final : public backend::Device, public backend::Generator {
     work += static_cast<double>(program.tallies.all.size());
     const double halo =
         (1 + static_cast<double>(program.halo_x) / program.strip_width) * (1 + program.halo_y / kTypicalBand);
-    return work * halo * (pass.as_primitive ? kPrimitivesShare : 1) +
+    return work * halo * (pass.as_primitive != nullptr ? kPrimitivesShare : 1) +
            kPerByte * (pass.bytes_read() + pass.bytes_written());
   }
 

@@ -82,7 +82,7 @@ struct Stage {
   ImageId over = 0;
   std::vector<NodeId> seconds{};  // for each of `channels`, if the measure has them
 
-  // It gives the same result from the same images, and may be quicker than a pass of this stage alone.
+  // A Resample that gives the same result from the same images, and may be quicker than a pass of this stage alone.
   std::optional<Primitive> alone{};
 
   [[nodiscard]] bool is_alarm() const { return measure && measure->is_alarm(); }

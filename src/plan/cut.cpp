@@ -207,7 +207,7 @@ class Cutter {
       };
       if (stage->alone && end == first + 1) {
         Pass same = pass->step.pass;
-        same.as_primitive = true;
+        same.as_primitive = &std::get<ir::Resample>(stage->alone->method);
         if (const std::optional<double> cost = cost_(same))
           offer(*cost * share_of(stage->result), with_formats(*stage->alone));
       }

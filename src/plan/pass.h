@@ -7,6 +7,7 @@
 
 #include "ir/measure.h"
 #include "ir/node.h"
+#include "ir/primitives/resample.h"
 
 namespace dwell::plan {
 
@@ -35,7 +36,8 @@ struct Pass {
   Size step{1, 1};
 
   // Only in a question to the cost model: what would the primitive cost that does the same? See ir::Stage::alone.
-  bool as_primitive = false;
+  // A back end that gives no cost need not have that primitive.
+  const ir::Resample* as_primitive = nullptr;
 
   // What a back end may fit its kernel to. Neither must change the cost.
   bool one_slice = false;

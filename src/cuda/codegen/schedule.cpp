@@ -80,7 +80,7 @@ std::vector<Schedule> schedules_for(const plan::Pass& pass, const Options& optio
 
 Schedule cheapest_schedule(const plan::Pass& pass, const Options& options) {
   Schedule best = std::move(schedules_for(pass, options).front());
-  if (pass.as_primitive) {
+  if (pass.as_primitive != nullptr) {
     best.cost *= kPrimitivesShare;
     best.oversized = false;
   }
