@@ -33,6 +33,14 @@ Program program_for(const plan::Pass& pass) {
   return program;
 }
 
+// What a primitive takes of the arithmetic of its stage. There is none for a nearest warp, as the stage is quicker.
+std::optional<double> share_of_work(const ir::Resample& primitive) {
+  const auto* warp = std::get_if<ir::Warp>(&primitive.kind);
+  if (warp != nullptr && !warp->linear) return std::nullopt;
+  const bool folds = warp != nullptr && warp->border != Border::kClamp && warp->border != Border::kConstant;
+  return folds ? 0.65 : 0.91;
+}
+
 class Device final : public backend::Device, public backend::Generator {
  public:
   Device()
@@ -75,10 +83,9 @@ class Device final : public backend::Device, public backend::Generator {
   [[nodiscard]] std::optional<double> cost(const plan::Pass& pass) const override {
     constexpr double kPerByte = 1.5;
     constexpr double kTypicalBand = 512;
-    constexpr double kPrimitivesShare = 0.95;
     constexpr size_t kMostBytesPerColumn = 1024;
-    const auto* warp = pass.as_primitive != nullptr ? std::get_if<ir::Warp>(&pass.as_primitive->kind) : nullptr;
-    if (warp != nullptr && !warp->linear) return std::nullopt;  // the pass is quicker
+    const std::optional<double> share = pass.as_primitive != nullptr ? share_of_work(*pass.as_primitive) : 1;
+    if (!share) return std::nullopt;
     const Program program = program_for(pass);
     if (program.bytes_per_column > kMostBytesPerColumn) return std::nullopt;
     double work = 0;
@@ -86,8 +93,7 @@ class Device final : public backend::Device, public backend::Generator {
     work += static_cast<double>(program.tallies.all.size());
     const double halo =
         (1 + static_cast<double>(program.halo_x) / program.strip_width) * (1 + program.halo_y / kTypicalBand);
-    return work * halo * (pass.as_primitive != nullptr ? kPrimitivesShare : 1) +
-           kPerByte * (pass.bytes_read() + pass.bytes_written());
+    return work * halo * *share + kPerByte * (pass.bytes_read() + pass.bytes_written());
   }
 
   std::unique_ptr<backend::Kernel> compile(const plan::Pass& pass) override {

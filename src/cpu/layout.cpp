@@ -11,7 +11,6 @@ namespace {
 
 // A strip's lines should stay in a core's own cache, and be long enough to repay each call.
 constexpr size_t kCacheBytes = size_t{320} << 10;
-constexpr size_t kFirstCacheBytes = size_t{48} << 10;
 constexpr int kNarrowestStrip = 512;
 constexpr int kWidestStrip = 4096;
 constexpr size_t kLargeCacheBytes = size_t{1} << 20;  // a tall window narrows its strip further to stay in this
@@ -107,11 +106,9 @@ void lay_out(Program& program) {
   place_planes(program, find_depths(program));
   const auto columns_in = [&](size_t bytes) { return static_cast<int>(bytes / program.bytes_per_column); };
   const int narrowest = std::clamp(columns_in(kLargeCacheBytes), kOverrun, kNarrowestStrip);
-  // Gathers take many light instructions, which wait for any cache but the first.
-  const auto gathers = [](const Instruction& one) { return one.key.family == Family::kGather; };
-  const size_t cache = std::ranges::any_of(program.instructions, gathers) ? kFirstCacheBytes : kCacheBytes;
-  program.strip_width = round_up(std::max({narrowest, std::min(columns_in(cache), kWidestStrip), 2 * program.halo_x}),
-                                 std::lcm(kOverrun, static_cast<int>(program.step.width)));
+  program.strip_width =
+      round_up(std::max({narrowest, std::min(columns_in(kCacheBytes), kWidestStrip), 2 * program.halo_x}),
+               std::lcm(kOverrun, static_cast<int>(program.step.width)));
   program.margin = round_up(program.halo_x + kColumnStep, kOverrun);
   // An odd number of cache lines spreads a ring's rows over the cache's sets.
   const size_t columns = (program.strip_width + 2 * program.margin + kOverrun) | kOverrun;

@@ -39,33 +39,37 @@ void place(const Line& line) {
   }
 }
 
-// Fewer than 4 bytes are a whole pixel. Three are read as four, but at a row's end. A processor's own gather takes up
-// to three times as long as this.
+// Fewer than 4 bytes are a whole pixel. Three are read as four wherever another pixel follows. A processor's own gather
+// takes up to three times as long as this.
 template <int kBytes>
 void gather(const Line& line) {
   using Word = std::conditional_t<kBytes == 8, uint64_t, uint32_t>;
+  const backend::View& image = *line.table;
   const uint32_t* HWY_RESTRICT columns = operand<uint32_t>(line, 0);
   const uint32_t* HWY_RESTRICT rows = operand<uint32_t>(line, 1);
   Word* HWY_RESTRICT out = static_cast<Word*>(line.out[0]);
-  const int64_t pixel = kBytes < 4 ? kBytes : line.table->shape.format.bytes();
-  const auto last = static_cast<uint32_t>(line.table->shape.size.width - 1);
-  const auto each = [&, length = int64_t{line.length}](const auto& row) HWY_ATTR {
+  const int64_t pixel = kBytes < 4 ? kBytes : image.shape.format.bytes();
+  const auto last = static_cast<uint32_t>(image.shape.size.width - 1);
+  const auto each = [&, length = int64_t{line.length}](const auto& row, auto row_follows) HWY_ATTR {
 #pragma GCC unroll 4
     for (int64_t i = 0; i < length; ++i) {
-      const std::byte* from = row(i) + columns[i] * pixel;
+      const auto* from = reinterpret_cast<const uint8_t*>(row(i)) + columns[i] * pixel;
       hwy::UnsignedFromSize<std::bit_ceil(size_t{kBytes})> word = 0;
-      if (kBytes != 3 || HWY_LIKELY(columns[i] != last)) {
+      if (kBytes != 3 || row_follows || HWY_LIKELY(columns[i] != last)) {
         std::memcpy(&word, from, sizeof word);
       } else {
-        word =
-            std::to_integer<Word>(from[0]) | std::to_integer<Word>(from[1]) << 8 | std::to_integer<Word>(from[2]) << 16;
+        word = from[0] | from[1] << 8 | from[2] << 16;
       }
       out[i] = word;
     }
   };
-  const std::byte* first = line.table->row(line.one_row ? rows[0] : 0) + line.channel;
-  if (line.one_row) return each([=](int64_t /*i*/) { return first; });
-  each([=, pitch = line.table->strides.y](int64_t i) { return first + rows[i] * pitch; });
+  const std::byte* first = image.row(line.one_row ? rows[0] : 0) + line.channel;
+  const auto same = [=](int64_t /*i*/) { return first; };
+  if (!line.one_row)
+    return each([=, pitch = image.strides.y](int64_t i) { return first + rows[i] * pitch; }, std::false_type{});
+  const bool row_follows =
+      kBytes == 3 && image.strides.y == image.shape.row_bytes() && rows[0] + 1 < image.shape.size.height;
+  row_follows ? each(same, std::true_type{}) : each(same, std::false_type{});
 }
 
 // Operand `index` as numbers. A short sample lies in a word.
