@@ -277,6 +277,10 @@ class StripWriter {
       reads_.line("{} {}[{}];", pixels_type(pass_.inputs[input], plan_.pixels, pass_.place_of(input).map.x.mirrored),
                   rows, plan_.batch_rows);
       reads_.line("strip.read({}, source{}, {});", rows, input, plus("t", -lag));
+      if (plan_.prefetches()) {
+        reads_.line("strip.expect({}, source{}, {}, {});", rows, input, plus("t", plan_.batch_rows - lag),
+                    plus("strip.y1", output_lag() - lag));
+      }
     }
     return rows;
   }

@@ -27,6 +27,9 @@ struct StripPlan {
   int registers = 0;                      // estimated
   double work = 0;                        // instructions for one pixel that a lane computes
   double cost = 0;
+
+  // Windows leave room for few warps, which could not hide the wait for a batch.
+  [[nodiscard]] bool prefetches() const { return lags.reach.rows() > 0 && !short_band; }
 };
 
 // One for each number of pixels that fits. With a `width` they are for slices that wide, and do the borders too,

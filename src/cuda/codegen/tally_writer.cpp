@@ -55,6 +55,7 @@ TallyForm form_of(const ir::Nodes& nodes, const plan::Tally& tally) {
   if (tally.factor && words == 2 && (both_fit(SampleType::kI32) || both_fit(SampleType::kU32)))
     return {both_fit(SampleType::kI32) ? "WideSum<Long>" : "WideSum<measure::Unsigned>", 4, 10, 16};
   if (tally.factor && words == 2) return {"ProductSum", 8, 45, 120};
+  if (words == 1 && tally.measure.x && tally.measure.y) return {"SingleSum", 4, tally.factor ? 12.0 : 6.0, 60};
   return {"FloatSum", 4, tally.factor || words == 2 ? 20.0 : 10.0, 60};
 }
 
@@ -117,7 +118,8 @@ void TallyWriter::write_commit(Writer& out) const {
     const size_t count = std::min<size_t>(device::kBlockWarps, merged.size() - first);
     out.line("__syncthreads();");
     for (size_t slot = 0; slot < count; ++slot)
-      out.line("share<{}>(tallies.tally{}, {});", merged_bytes(), merged[first + slot], slot);
+      out.line("share<{0}>(tallies.tally{1}, tallies.totals{1}.at(0, 0), {2});", merged_bytes(), merged[first + slot],
+               slot);
     out.line("__syncthreads();");
     for (size_t slot = 0; slot < count; ++slot)
       out.line("commit_shared<{0}, Tally{1}>(tallies.totals{1}.at(0, 0), {2});", merged_bytes(), merged[first + slot],

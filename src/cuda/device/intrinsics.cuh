@@ -21,6 +21,9 @@ DWELL_INLINE void follow_earlier_kernel() {
 #endif
 }
 
+// Brings a line of global memory to the L2 cache, and takes no register for it.
+DWELL_INLINE void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+
 // One, two or four aligned words, which the caches give up first.
 template <class Part>
 DWELL_INLINE Part read_once(const Part* from) {

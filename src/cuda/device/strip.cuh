@@ -141,6 +141,14 @@ class StripRows {
     }
   }
 
+  // Asks for the rows that a later `read` will want, if they are among the `end` that the band needs.
+  template <class Row, int kCount>
+  DWELL_INLINE void expect(const Row (&/*rows*/)[kCount], const Image& image, int y, int end) const {
+    if (y >= end) return;
+#pragma unroll
+    for (int row = 0; row < kCount; ++row) prefetch(first_byte<Row>(image) + inside(y + row) * image.stride);
+  }
+
   // Those of rows y, y + 1, ... that lie in the band. With a step, y is a multiple of it, and so are the rows.
   template <int kStep = 1, class Row, int kCount>
   DWELL_INLINE void write(const Row (&rows)[kCount], const Image& image, int y) const {

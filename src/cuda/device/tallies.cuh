@@ -2,17 +2,12 @@
 // goes to the total by atomics. A second launch turns totals into results, and clears them for the next run.
 #pragma once
 
-#include "base/portable/numbers.h"
-#include "base/portable/tallies.h"
 #include "base/portable/totals.h"
-#include "cuda/device/atomics.cuh"
 #include "cuda/device/stack.cuh"
 #include "cuda/device/strip.cuh"
+#include "cuda/device/tally_kinds.cuh"
 
 namespace dwell::device {
-
-using measure::FixedPoint;
-using measure::Long;
 
 // One tally's totals for a slice; see plan::TotalsLayout. The image's width counts them, and its stride leads from
 // digit to digit. The flags are the axes that are measured.
@@ -74,203 +69,6 @@ struct Totals {
   }
 };
 
-// Each kind of tally has `take`, for a lane's pixels, and a type `Merged` that has room for a whole block's.
-
-// A sum of whole numbers. Part holds that of a lane's pixels in one row. Samples of 16 bits or fewer convert quickly.
-template <class Part, class T, bool kShort = false, bool kShortFactor = false>
-struct WholeSum : measure::WholeSum<T> {
-  using Merged = measure::WholeSum<Long>;
-
-  template <class V, int N>
-  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values) {
-    Part part = static_cast<Part>(number<kShort>(values.v[0]));
-#pragma unroll
-    for (int i = 1; i < N; ++i) part += static_cast<Part>(number<kShort>(values.v[i]));
-    this->sum += static_cast<T>(part);
-  }
-
-  template <class V, int N>
-  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values, const Lanes<V, N>& factors) {
-    Part part = kSame<Part, T> ? static_cast<Part>(this->sum) : 0;
-#pragma unroll
-    for (int i = 0; i < N; ++i) {
-      const auto a = static_cast<Part>(number<kShort>(values.v[i]));
-      const auto b = static_cast<Part>(number<kShortFactor>(factors.v[i]));
-      if constexpr (measure::kFloating<Part>) {
-        part = fma(a, b, part);
-      } else {
-        part += a * b;
-      }
-    }
-    this->sum = (kSame<Part, T> ? 0 : this->sum) + static_cast<T>(part);
-  }
-
-  DWELL_INLINE Merged merged() const { return {static_cast<Long>(this->sum)}; }
-
- private:
-  template <bool kIsShort, class V>
-  DWELL_INLINE static auto number(V value) {
-    if constexpr (measure::kFloating<Part> || !kSame<V, float>) {
-      return value;
-    } else {
-      return kIsShort ? static_cast<int>(__float_as_uint(biased(value)) - kRounderBits) : static_cast<int>(value);
-    }
-  }
-};
-
-// A sum of products of 32-bit integers, each of which `Product` holds. Their halves are added apart.
-template <class Product>
-struct WideSum {
-  using Merged = WideSum;
-
-  Long low = 0;
-  Long high = 0;
-
-  template <int N>
-  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<double, N>& values, const Lanes<double, N>& factors) {
-    const auto whole = [](double value) {
-      return static_cast<Product>(math::to_bits(biased(value)) - kWideRounderBits);
-    };
-#pragma unroll
-    for (int i = 0; i < N; ++i) {
-      const Product product = whole(values.v[i]) * whole(factors.v[i]);
-      low += product & 0xFFFFFFFF;
-      high += product >> 32;
-    }
-  }
-
-  DWELL_INLINE Merged merged() const { return *this; }
-
-  template <class Shared>
-  DWELL_INLINE void merge(const WideSum& other, const FixedPoint& /*total*/) {
-    low += other.low;
-    high += other.high;
-  }
-
-  template <class Shared>
-  DWELL_INLINE void commit(const FixedPoint& total) const {
-    total.add<Shared>(low);
-    total.add<Shared>(high, 32);
-  }
-
-  template <class Function>
-  DWELL_INLINE void for_each_field(const Function& function) {
-    function(low);
-    function(high);
-  }
-};
-
-template <class Tally>
-struct Mergeable : Tally {
-  using Merged = Tally;
-
-  DWELL_INLINE Merged merged() const { return *this; }
-};
-
-struct FloatSum : Mergeable<measure::FloatSum> {
-  template <class V, int N>
-  DWELL_INLINE void take(const FixedPoint& total, const Lanes<V, N>& values) {
-    add_all<kSame<V, double>>(total, Lanes<double, N>(values));
-  }
-
-  // f64 holds their products.
-  template <int N>
-  DWELL_INLINE void take(const FixedPoint& total, const Lanes<float, N>& values, const Lanes<float, N>& factors) {
-    add_all<true>(total, Lanes<double, N>(values) * Lanes<double, N>(factors));
-  }
-
- private:
-  // As try_add, but it compares bits: comparing two doubles takes as long as four additions.
-  template <bool kBoth, int N>
-  DWELL_INLINE void add_all(const FixedPoint& total, const Lanes<double, N>& terms) {
-    Merged& sum = *this;
-    Merged next = sum;
-    measure::Unsigned lost = 0;
-#pragma unroll
-    for (int i = 0; i < N; ++i) {
-      double term = terms.v[i];
-      if constexpr (kBoth) {
-        const double before = next.high;
-        const double taken = (next.high += term) - before;
-        term = (before - (next.high - taken)) + (term - taken);
-      }
-      double& last = kBoth ? next.low : next.high;
-      const double before = last;
-      last += term;
-      lost |=
-          (math::to_bits(last - before) ^ math::to_bits(term)) | (math::to_bits(last - term) ^ math::to_bits(before));
-    }
-    if (lost << 1 != 0) {  // a zero may have either sign
-      next = sum;
-#pragma unroll
-      for (int i = 0; i < N; ++i) next = added<Atomics>(next, terms.v[i], total);
-    }
-    sum = next;
-  }
-};
-
-// A product of two f64 is its rounded value, and what that leaves. Two doubles could not hold the sum of both.
-struct ProductSum {
-  using Merged = ProductSum;
-
-  FloatSum products;
-  FloatSum errors;
-
-  template <int N>
-  DWELL_INLINE void take(const FixedPoint& total, Lanes<double, N> values, const Lanes<double, N>& factors) {
-    Lanes<double, N> rests;
-#pragma unroll
-    for (int i = 0; i < N; ++i) {
-      if (measure::leaves_range(values.v[i], factors.v[i])) {
-        FixedPoint::add_product<Atomics>(total, values.v[i], factors.v[i]);
-        values.v[i] = 0;
-      }
-      rests.v[i] = measure::product_error(values.v[i], factors.v[i]);
-    }
-    products.take(total, values * factors);
-    errors.take(total, rests);
-  }
-
-  DWELL_INLINE Merged merged() const { return *this; }
-
-  template <class Shared>
-  DWELL_INLINE void merge(const ProductSum& other, const FixedPoint& total) {
-    products.merge<Shared>(other.products, total);
-    errors.merge<Shared>(other.errors, total);
-  }
-
-  template <class Shared>
-  DWELL_INLINE void commit(const FixedPoint& total) const {
-    products.commit<Shared>(total);
-    errors.commit<Shared>(total);
-  }
-
-  template <class Function>
-  DWELL_INLINE void for_each_field(const Function& function) {
-    products.for_each_field(function);
-    errors.for_each_field(function);
-  }
-};
-
-// An extreme, or an alarm.
-template <class Tally>
-struct Picking : Mergeable<Tally> {
-  template <class V, int N>
-  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values) {
-#pragma unroll
-    for (int i = 0; i < N; ++i) this->add(values.v[i]);
-  }
-};
-
-template <bool kLeast, bool kMayBeNan>
-struct FirstExtreme : Mergeable<measure::FirstExtreme<kLeast>> {
-  template <int N>
-  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<float, N>& values, const Lanes<unsigned, N>& places) {
-#pragma unroll
-    for (int i = 0; i < N; ++i) this->template add<kMayBeNan>(values.v[i], places.v[i]);
-  }
-};
-
 template <class Tally>
 DWELL_INLINE void commit(const Tally& tally, const FixedPoint& total) {
   tally.template commit<Atomics>(total);
@@ -326,10 +124,10 @@ DWELL_INLINE void commit_rows(const Tally (&rows)[kRows], const Total& totals, i
 // These two merge a block's tallies through shared memory, with a barrier before each. A warp takes one `slot`, which
 // has kBytes for each thread.
 template <int kBytes, class Tally>
-DWELL_INLINE void share(const Tally& own, int slot) {
+DWELL_INLINE void share(const Tally& own, const FixedPoint& total, int slot) {
   static_assert(sizeof(typename Tally::Merged) <= kBytes);
   reinterpret_cast<typename Tally::Merged*>(shared_memory() + slot * kBlockThreads * kBytes)[threadIdx.x] =
-      own.merged();
+      own.merged(total);
 }
 
 template <int kBytes, class Tally>

@@ -12,6 +12,8 @@ inline unsigned char* shared_memory() { return warp::block_memory; }
 
 inline void follow_earlier_kernel() {}
 
+inline void prefetch(const void* address) { static_cast<void>(*static_cast<const volatile char*>(address)); }
+
 template <class Part>
 Part read_once(const Part* from) {
   return *from;

@@ -1,0 +1,305 @@
+// What a thread keeps of the samples that it measures. codegen/tally_writer.cpp picks the quickest that is exact.
+#pragma once
+
+#include "base/portable/numbers.h"
+#include "base/portable/tallies.h"
+#include "cuda/device/atomics.cuh"
+#include "cuda/device/lanes.cuh"
+
+namespace dwell::device {
+
+using measure::FixedPoint;
+using measure::Long;
+
+// Each kind of tally has `take`, for a lane's pixels, and a type `Merged` that has room for a whole block's.
+
+// A sum of whole numbers. Part holds that of a lane's pixels in one row. Samples of 16 bits or fewer convert quickly.
+template <class Part, class T, bool kShort = false, bool kShortFactor = false>
+struct WholeSum : measure::WholeSum<T> {
+  using Merged = measure::WholeSum<Long>;
+
+  template <class V, int N>
+  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values) {
+    Part part = static_cast<Part>(number<kShort>(values.v[0]));
+#pragma unroll
+    for (int i = 1; i < N; ++i) part += static_cast<Part>(number<kShort>(values.v[i]));
+    this->sum += static_cast<T>(part);
+  }
+
+  template <class V, int N>
+  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values, const Lanes<V, N>& factors) {
+    Part part = kSame<Part, T> ? static_cast<Part>(this->sum) : 0;
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      const auto a = static_cast<Part>(number<kShort>(values.v[i]));
+      const auto b = static_cast<Part>(number<kShortFactor>(factors.v[i]));
+      if constexpr (measure::kFloating<Part>) {
+        part = fma(a, b, part);
+      } else {
+        part += a * b;
+      }
+    }
+    this->sum = (kSame<Part, T> ? 0 : this->sum) + static_cast<T>(part);
+  }
+
+  DWELL_INLINE Merged merged(const FixedPoint& /*total*/) const { return {static_cast<Long>(this->sum)}; }
+
+ private:
+  template <bool kIsShort, class V>
+  DWELL_INLINE static auto number(V value) {
+    if constexpr (measure::kFloating<Part> || !kSame<V, float>) {
+      return value;
+    } else {
+      return kIsShort ? static_cast<int>(__float_as_uint(biased(value)) - kRounderBits) : static_cast<int>(value);
+    }
+  }
+};
+
+// A sum of products of 32-bit integers, each of which `Product` holds. Their halves are added apart.
+template <class Product>
+struct WideSum {
+  using Merged = WideSum;
+
+  Long low = 0;
+  Long high = 0;
+
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<double, N>& values, const Lanes<double, N>& factors) {
+    const auto whole = [](double value) {
+      return static_cast<Product>(math::to_bits(biased(value)) - kWideRounderBits);
+    };
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      const Product product = whole(values.v[i]) * whole(factors.v[i]);
+      low += product & 0xFFFFFFFF;
+      high += product >> 32;
+    }
+  }
+
+  DWELL_INLINE Merged merged(const FixedPoint& /*total*/) const { return *this; }
+
+  template <class Shared>
+  DWELL_INLINE void merge(const WideSum& other, const FixedPoint& /*total*/) {
+    low += other.low;
+    high += other.high;
+  }
+
+  template <class Shared>
+  DWELL_INLINE void commit(const FixedPoint& total) const {
+    total.add<Shared>(low);
+    total.add<Shared>(high, 32);
+  }
+
+  template <class Function>
+  DWELL_INLINE void for_each_field(const Function& function) {
+    function(low);
+    function(high);
+  }
+};
+
+template <class Tally>
+struct Mergeable : Tally {
+  using Merged = Tally;
+
+  DWELL_INLINE Merged merged(const FixedPoint& /*total*/) const { return *this; }
+};
+
+struct FloatSum : Mergeable<measure::FloatSum> {
+  template <class V, int N>
+  DWELL_INLINE void take(const FixedPoint& total, const Lanes<V, N>& values) {
+    add_all<kSame<V, double>>(total, Lanes<double, N>(values));
+  }
+
+  // f64 holds their products.
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& total, const Lanes<float, N>& values, const Lanes<float, N>& factors) {
+    add_all<true>(total, Lanes<double, N>(values) * Lanes<double, N>(factors));
+  }
+
+ private:
+  // As try_add, but it compares bits: comparing two doubles takes as long as four additions.
+  template <bool kBoth, int N>
+  DWELL_INLINE void add_all(const FixedPoint& total, const Lanes<double, N>& terms) {
+    Merged& sum = *this;
+    Merged next = sum;
+    measure::Unsigned lost = 0;
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      double term = terms.v[i];
+      if constexpr (kBoth) {
+        const double before = next.high;
+        const double taken = (next.high += term) - before;
+        term = (before - (next.high - taken)) + (term - taken);
+      }
+      double& last = kBoth ? next.low : next.high;
+      const double before = last;
+      last += term;
+      lost |=
+          (math::to_bits(last - before) ^ math::to_bits(term)) | (math::to_bits(last - term) ^ math::to_bits(before));
+    }
+    if (lost << 1 != 0) {  // a zero may have either sign
+      next = sum;
+#pragma unroll
+      for (int i = 0; i < N; ++i) next = added<Atomics>(next, terms.v[i], total);
+    }
+    sum = next;
+  }
+};
+
+// A thread's many f32, or products of two. It adds them without checks for as long as their magnitudes prove that
+// exact, and then hands the sum over. Products are added to an offset, so that one subtraction finds each error.
+class SingleSum {
+ public:
+  using Merged = measure::FloatSum;
+
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& total, const Lanes<float, N>& values) {
+    float size = 0;
+#pragma unroll
+    for (int i = 0; i < N; ++i) size += abs(values.v[i]);
+    const Lanes<double, N> terms(values);  // before any branch, so that tallies share the conversion
+    const unsigned least = least_of(values);
+    const auto fits = [&] { return (bound_ += size) < lowered(least_, least) * 0x1p28F; };
+    if (!fits()) {
+      restart(total, 0);
+      if (!fits()) return add_each(total, terms);
+    }
+#pragma unroll
+    for (int i = 0; i < N; ++i) open_.high += terms.v[i];
+  }
+
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& total, const Lanes<float, N>& values, const Lanes<float, N>& factors) {
+    static_assert(kMostTalliedRows * kMostLanePixels <= 1 << 12, "that many errors must fit a double");
+    float size = 0;
+#pragma unroll
+    for (int i = 0; i < N; ++i) size = fma(abs(values.v[i]), abs(factors.v[i]), size);
+    const unsigned least = least_of(values);
+    const Lanes<double, N> a(values);
+    const Lanes<double, N> b(factors);
+    const unsigned least_factor = least_of(factors);
+    const auto fits = [&] {
+      const float smallest = lowered(least_, least) * lowered(least_factor_, least_factor);
+      return ((bound_ += size) * 4 <= offset_) & (offset_ + 0x1p-60F < smallest * 0x1p44F);
+    };
+    if (!fits()) {
+      restart(total, size * 0x1p11F);
+      if (!fits()) return add_each(total, a * b);
+    }
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      const double before = open_.high;
+      open_.high = fma(a.v[i], b.v[i], before);
+      open_.low += fma(a.v[i], b.v[i], before - open_.high);
+    }
+  }
+
+  DWELL_INLINE Merged merged(const FixedPoint& total) const {
+    const Merged rest{open_.high - offset_, open_.low};
+    if (closed_.high == 0 && closed_.low == 0) return rest;
+    return Merged::added<Atomics>(Merged::added<Atomics>(closed_, rest.high, total), rest.low, total);
+  }
+
+ private:
+  static constexpr unsigned kNone = 0xFEFFFFFC;  // the largest f32, as least_of gives it
+
+  // Twice the bits of the smallest magnitude, less 2, so that zeros wrap round and do not count.
+  template <int N>
+  DWELL_INLINE static unsigned least_of(const Lanes<float, N>& values) {
+    unsigned least = kNone;
+#pragma unroll
+    for (int i = 0; i < N; ++i) least = lesser(least, 2 * __float_as_uint(values.v[i]) - 2);
+    return least;
+  }
+
+  DWELL_INLINE static float lowered(unsigned& least, unsigned other) {
+    return __uint_as_float((least = lesser(least, other)) / 2);
+  }
+
+  DWELL_INLINE void restart(const FixedPoint& total, float offset) {
+    closed_ = merged(total);
+    open_ = {offset, 0};
+    offset_ = offset;
+    bound_ = 0;
+    least_ = least_factor_ = kNone;
+  }
+
+  template <int N>
+  DWELL_INLINE void add_each(const FixedPoint& total, const Lanes<double, N>& terms) {
+    open_ = {};
+    offset_ = 0;
+#pragma unroll
+    for (int i = 0; i < N; ++i) closed_ = Merged::added<Atomics>(closed_, terms.v[i], total);
+  }
+
+  Merged closed_;
+  Merged open_;
+  float offset_ = 0;
+  float bound_ = 0;  // the sum of the magnitudes in open_
+  unsigned least_ = kNone;
+  unsigned least_factor_ = kNone;
+};
+
+// A product of two f64 is its rounded value, and what that leaves. Two doubles could not hold the sum of both.
+struct ProductSum {
+  using Merged = ProductSum;
+
+  FloatSum products;
+  FloatSum errors;
+
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& total, Lanes<double, N> values, const Lanes<double, N>& factors) {
+    Lanes<double, N> rests;
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      if (measure::leaves_range(values.v[i], factors.v[i])) {
+        FixedPoint::add_product<Atomics>(total, values.v[i], factors.v[i]);
+        values.v[i] = 0;
+      }
+      rests.v[i] = measure::product_error(values.v[i], factors.v[i]);
+    }
+    products.take(total, values * factors);
+    errors.take(total, rests);
+  }
+
+  DWELL_INLINE Merged merged(const FixedPoint& /*total*/) const { return *this; }
+
+  template <class Shared>
+  DWELL_INLINE void merge(const ProductSum& other, const FixedPoint& total) {
+    products.merge<Shared>(other.products, total);
+    errors.merge<Shared>(other.errors, total);
+  }
+
+  template <class Shared>
+  DWELL_INLINE void commit(const FixedPoint& total) const {
+    products.commit<Shared>(total);
+    errors.commit<Shared>(total);
+  }
+
+  template <class Function>
+  DWELL_INLINE void for_each_field(const Function& function) {
+    products.for_each_field(function);
+    errors.for_each_field(function);
+  }
+};
+
+// An extreme, or an alarm.
+template <class Tally>
+struct Picking : Mergeable<Tally> {
+  template <class V, int N>
+  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values) {
+#pragma unroll
+    for (int i = 0; i < N; ++i) this->add(values.v[i]);
+  }
+};
+
+template <bool kLeast, bool kMayBeNan>
+struct FirstExtreme : Mergeable<measure::FirstExtreme<kLeast>> {
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<float, N>& values, const Lanes<unsigned, N>& places) {
+#pragma unroll
+    for (int i = 0; i < N; ++i) this->template add<kMayBeNan>(values.v[i], places.v[i]);
+  }
+};
+
+}  // namespace dwell::device
