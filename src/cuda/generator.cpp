@@ -19,9 +19,6 @@ using backend::Bundle;
 constexpr int kFastHalvesCapability = 70;
 constexpr int kEarlyStartCapability = 90;  // as in follow_earlier_kernel
 
-// On a multiprocessor. Each ends in atomics, so there are only as many as keep memory busy.
-constexpr int kMostMeasuringBlocks = 8;
-
 std::unique_ptr<Procedure> procedure_for(const plan::PrimitiveStep& step) {
   auto procedure = std::visit([&](const auto& method) { return make_procedure(method, step); }, step.method);
   procedure->stacked = step.stack.count() > 1;
@@ -90,7 +87,7 @@ std::unique_ptr<backend::Kernel> Generator::compile(const plan::Pass& pass) {
   int blocks = 0;
   context_.call(&Driver::occupancy, &blocks, kernel->function, device::kBlockThreads,
                 static_cast<size_t>(kernel->shared_bytes));
-  if (pass.launches() > 1) blocks = std::min(blocks, kMostMeasuringBlocks);
+  if (const StripPlan* strips = kernel->schedule.strips()) blocks = std::min(blocks, strips->most_blocks);
   kernel->tallies = plan::Tallies(pass);
   kernel->resident_blocks = std::max(blocks, 1) * gpu_.multiprocessors;
   return kernel;

@@ -37,6 +37,7 @@ struct Demand {
   double shuffles = 0;     // for each row
   double row_work = 0;     // for each row: merging tallies
   double row_words = 0;    // for each row of a batch
+  bool tallies_columns = false;
   int widest_halo = 0;
   int longest_history = 0;
   std::vector<PixelFormat> reads;    // the rows that each step reads
@@ -104,8 +105,9 @@ Demand measure(const plan::Pass& pass, const Lags& lags, const std::vector<Form>
     const TallyForm form = form_of(nodes, tally);
     demand.work += form.work + (tally.measure.x ? 0 : kPerAtomic / kTypicalBand);
     if (!tally.measure.x) demand.state_words += form.words;
+    demand.tallies_columns = demand.tallies_columns || !tally.measure.x;
     if (tally.measure.y) continue;
-    demand.row_work += 3 * form.merging;
+    demand.row_work += 2 * form.merging;
     demand.row_words += form.words;
   }
   demand.live_words = peak_live_words(pass, forms);
@@ -140,6 +142,7 @@ int choose_batch_rows(const Demand& demand, const StripPlan& plan, int row_bytes
   constexpr int kMostGathers = 96;  // in a batch
   const int bytes_in_flight = plan.streams ? 32 : 96;
   int rows = std::clamp(2 * bytes_in_flight / std::max(row_bytes, 1), plan.streams ? 1 : 2, 8);
+  if (demand.tallies_columns || demand.row_work > 0) rows = std::clamp(256 / std::max(row_bytes, 1), rows, 8);
   rows = std::min(rows, static_cast<int>(kMostLoopWork / (demand.work * plan.pixels)));
   if (!demand.gathers.empty())
     rows = std::min(rows, kMostGathers / (static_cast<int>(demand.gathers.size()) * plan.pixels));
@@ -238,9 +241,11 @@ std::vector<StripPlan> plan_strips(const plan::Pass& pass, const Options& option
   plan.streams = plan.shared_tables.empty() && !has([](const Node& node) { return node.reads_window(); });
   plan.forms = choose_forms(pass, options.halves);
   Demand demand = measure(pass, plan.lags, plan.forms);
+  // Each warp ends in atomics, for columns one a pixel. So there are only as many of either as keep memory busy.
+  if (plan.measures) plan.most_blocks = demand.tallies_columns && plan.lags.reach.rows() == 0 ? 4 : 8;
+  const int most_pixels = device::kMostLanePixels / (demand.tallies_columns ? 2 : 1);
   std::vector<StripPlan> all;
-  for (plan.pixels = device::kMostLanePixels; plan.pixels >= std::max<int64_t>(parity, pass.step.width);
-       plan.pixels /= 2) {
+  for (plan.pixels = most_pixels; plan.pixels >= std::max<int64_t>(parity, pass.step.width); plan.pixels /= 2) {
     if (plan.pixels == 1) {
       plan.forms = choose_forms(pass, false);
       demand = measure(pass, plan.lags, plan.forms);

@@ -28,6 +28,8 @@ struct StripPlan {
   double work = 0;                        // instructions for one pixel that a lane computes
   double cost = 0;
 
+  int most_blocks = 32;  // that a multiprocessor is given at once
+
   // Windows leave room for few warps, which could not hide the wait for a batch.
   [[nodiscard]] bool prefetches() const { return lags.reach.rows() > 0 && !short_band; }
 };
