@@ -13,7 +13,7 @@ struct Measure {
 
   Kind kind = Kind::kSum;
 
-  // The axes along which the result has a length of 1. One of x and y is among them.
+  // The axes along which the result has a length of 1. In a stage, one of x and y is among them.
   bool x = true;
   bool y = true;
   bool z = false;

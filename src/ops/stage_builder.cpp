@@ -196,13 +196,14 @@ ImageId StageBuilder::finish_measure(const ir::Measure& measure, std::vector<Nod
   const SampleType own = info(type).only_for_storing() ? SampleType::kF64 : type;
   const ir::Image over{{own, 1}, lowering_.image(sized_like_).sized_like, ir::Range::of(own), stack_};
   const ir::Image image{over.format, lowering_.sized(measure.of(size())), over.range, measure.of(stack_)};
+  if (!measure.x && !measure.y) along_z();
   std::vector<NodeId> roots = values;
   roots.insert(roots.end(), seconds.begin(), seconds.end());
   const ir::Nodes computed = nodes_.extract(roots);
   const ImageId result = add_stage({.label = {},
                                     .nodes = {},
                                     .channels = std::move(values),
-                                    .measure = measure,
+                                    .measure = along_z_ ? ir::Measure{measure.kind, false, true} : measure,
                                     .over = lowering_.add_image(over),
                                     .seconds = std::move(seconds)},
                                    image);

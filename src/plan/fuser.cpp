@@ -74,7 +74,7 @@ bool Fuser::shares_launch(const ir::Stage& stage) {
   if (!computed_.empty() && stack_ != stack) return false;
   stack_ = stack;
   along_z_ = along_z_ || stage.along_z;
-  along_y_ = along_y_ || (stage.measure && !stage.is_alarm());
+  along_y_ = along_y_ || (stage.measure && !stage.is_alarm() && !stage.along_z);
   along_y_ = along_y_ || (!stage.along_z && std::ranges::any_of(stage.nodes, [&](const ir::Node& node) {
                return tells_rows_apart(graph_, node) || (node.reads_image() && is_recalled(node.index));
              }));

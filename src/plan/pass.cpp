@@ -38,7 +38,7 @@ bool Pass::measures() const {
 bool Pass::moves_results() const { return step != Size{1, 1} || std::ranges::any_of(outputs, &Output::mirrored); }
 
 int Pass::launches() const {
-  const auto has_totals = [](const Output& output) { return output.measure && !output.measure->is_alarm(); };
+  const auto has_totals = [](const Output& output) { return output.measure && !output.is_alarm(); };
   return std::ranges::any_of(outputs, has_totals) ? 2 : 1;
 }
 

@@ -18,6 +18,8 @@ struct Output {
   std::optional<ir::Measure> measure{};
   std::vector<ir::NodeId> seconds{};
 
+  [[nodiscard]] bool is_alarm() const { return measure && measure->is_alarm(); }
+
   bool operator==(const Output&) const = default;
 };
 

@@ -33,6 +33,12 @@ struct PassStep {
   std::string label;
   ir::Reach reach{};
   int number = 0;  // counts the plan's passes, in the order of for_each_step
+
+  // As the launch sees them, given the size of `sized_like`.
+  [[nodiscard]] Size launch_size(Size size) const { return {size.width, along_z ? stack.depth : size.height}; }
+  [[nodiscard]] Stack launch_stack(Size size) const {
+    return {stack.frames, along_z ? size.height : stack.depth, stack.planes};
+  }
 };
 
 struct PrimitiveStep : ir::Primitive {

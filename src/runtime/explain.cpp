@@ -32,9 +32,9 @@ class Explainer {
     for (size_t i = 0; i < step.outputs.size(); ++i) {
       const plan::Output& output = step.pass.outputs[i];
       if (!output.measure || output.measure->is_alarm()) continue;
-      const Size results = output.measure->of(size);
-      written += static_cast<double>(results.width * results.height * output.measure->of(step.stack).count() *
-                                     output.format.bytes());
+      const Size results = output.measure->of(step.launch_size(size));
+      written += static_cast<double>(results.width * results.height *
+                                     output.measure->of(step.launch_stack(size)).count() * output.format.bytes());
     }
     text_ += fmt::format("{0}pass {1}: {2}\n{0}  reads {3}, writes {4}\n{0}  {5}\n", indent, step.number + 1,
                          step.label, megabytes(read), megabytes(written), variant_.generator().strategy(step.pass));

@@ -62,12 +62,14 @@ template <class Function>
 void LaunchOperands::for_each_in_place(const plan::PassStep& step, const Function& function) {
   for (size_t i = 0; i < views_.size(); ++i) {
     const size_t inputs = step.inputs.size();
-    if (i < inputs ? !step.inputs[i].gathered : !step.pass.outputs[i - inputs].measure) function(views_[i], steps_[i]);
+    if (i < inputs ? !step.inputs[i].gathered : !step.pass.outputs[i - inputs].is_alarm())
+      function(views_[i], steps_[i]);
   }
 }
 
 Stack LaunchOperands::turn_to_z(const plan::PassStep& step) {
-  const Stack stack{step.stack.frames, std::exchange(size_.height, step.stack.depth), step.stack.planes};
+  const Stack stack = step.launch_stack(size_);
+  size_ = step.launch_size(size_);
   for_each_in_place(step, [&](View& view, Slice& own) {
     std::swap(view.strides.y, own.z);
     view.shape.size.height = step.stack.depth;

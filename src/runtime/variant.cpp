@@ -31,7 +31,9 @@ Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, con
   plan::for_each_step<plan::PrimitiveStep>(
       plan_.steps, [&](const plan::PrimitiveStep& step) { procedures_.push_back(generator_.choose(step)); });
   plan::for_each_step<plan::PassStep>(plan_.steps, [&](const plan::PassStep& step) {
-    totals_bytes_ = std::max(totals_bytes_, plan::Tallies(step.pass).bytes(size(step.sized_like, inputs), step.stack));
+    const Size own = size(step.sized_like, inputs);
+    totals_bytes_ =
+        std::max(totals_bytes_, plan::Tallies(step.pass).bytes(step.launch_size(own), step.launch_stack(own)));
   });
   plain_ = graph_.frames_in_turn == 1 && std::ranges::all_of(graph_.images, [](const ir::Image& image) {
              return image.stack == Stack{} && image.layout == Layout::kPixels;
