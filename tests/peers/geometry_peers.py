@@ -62,7 +62,7 @@ COUNTERPARTS = {
         "numpy.concatenate",
         Match.EXACT,
         [
-            Check(f"b = flip(both); join(b, axis={name})", lambda a, k=axis: np.concatenate([a, a[::-1, ::-1]], k))
+            Check(f"join(input, axis={name})", lambda a, k=axis: np.concatenate([a, a], k))
             for axis, name in enumerate("yxc")
         ],
     ),

@@ -57,10 +57,14 @@ REFUSED = {
     "label | objects": "label reads across",
     "@taps | identity": "@taps is not cut up",
     "crop(0, 0, 78, 61)": "crops",
+    "bin(2) | resize(78, 61)": "bin reads across",
+    "pad(0)": "pad goes by position",
+    "join(input, axis=y) | resize(78, 61)": "join goes by position",
+    "convert(i64) | flip(vertical)": "flip reads across",
     **{
         text: f"{text.partition('(')[0]} reads across"
         for text in (
-            *("flip(both)", "rotate90(2)", "transpose", "bin(1)", "resize(78, 61)", "affine([[1, 0, 0], [0, 1, 0]])"),
+            *("flip(both)", "rotate90(2)", "transpose", "resize(78, 61)", "affine([[1, 0, 0], [0, 1, 0]])"),
             *("remap(@dark, @flat)", "minimum", "maximum", "sum", "mean", "std", "count", "centroid", "histogram"),
             *("percentile(50)", "normalize"),
         )
