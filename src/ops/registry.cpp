@@ -5,6 +5,7 @@
 namespace dwell::ops {
 
 // Each is defined in the file of its name in operators/.
+std::vector<Operator> assembling_operators();
 std::vector<Operator> box_operators();
 std::vector<Operator> color_operators();
 std::vector<Operator> color_matrix_operators();
@@ -29,10 +30,11 @@ std::vector<Operator> tone_operators();
 std::vector<Operator> operators() {
   std::vector<Operator> all;
   for (const auto family :
-       {box_operators,    color_operators,    color_matrix_operators, convert_operators, counting_operators,
-        cumsum_operators, demosaic_operators, denoise_operators,      filter_operators,  geometry_operators,
-        kernel_operators, map_operators,      measure_operators,      median_operators,  morphology_operators,
-        places_operators, regions_operators,  sensor_operators,       time_operators,    tone_operators}) {
+       {assembling_operators, box_operators,    color_operators,    color_matrix_operators, convert_operators,
+        counting_operators,   cumsum_operators, demosaic_operators, denoise_operators,      filter_operators,
+        geometry_operators,   kernel_operators, map_operators,      measure_operators,      median_operators,
+        morphology_operators, places_operators, regions_operators,  sensor_operators,       time_operators,
+        tone_operators}) {
     for (Operator& one : family()) all.push_back(std::move(one));
   }
   std::sort(all.begin(), all.end(), [](const Operator& a, const Operator& b) { return a.name < b.name; });

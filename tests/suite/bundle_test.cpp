@@ -43,6 +43,14 @@ std::string input_list(const Job& job, const Shape& input) {
 std::vector<Case> bundled_cases() {
   std::vector<Case> all{{"camera", kCamera, {Type::kU8, 0, 0, 1}}};
   if (is_sample()) return all;
+  // A side that the bin does not divide has another plan.
+  const auto with_a_bin = [](const std::string& text, Image& input, uint64_t seed) {
+    input = harsh({input.type(), input.width() + 2, input.height() + 3, input.channels()}, seed);
+    return Job{text};
+  };
+  all.push_back({"binned_camera", "demosaic(rggb) | flip(both) | gamma(2.2) | bin(2)", {Type::kU8, 0, 0, 1}});
+  all.back().fit = with_a_bin;
+  all.push_back({"letterbox", "resize(60, 33) | pad(size=[60, 60]) | map(v / 255, type=f16)", {Type::kU8, 0, 0, 3}});
   std::set<std::string> operators;
   for (const auto family : {operator_cases, denoise_cases, geometry_cases, measure_cases, regions_cases, sensor_cases,
                             sharpen_cases, time_cases}) {

@@ -8,7 +8,6 @@
 
 namespace dwell::ops {
 
-std::vector<Operator> assembling_operators();
 std::vector<Operator> resize_operators();
 std::vector<Operator> warp_operators();
 
@@ -141,8 +140,7 @@ std::vector<Operator> geometry_operators() {
        bind_orient<transposition>,
        {.sees_size = true, .needs_rows = true, .keeps_scale = true, .any_channels = true, .turn = transposition}},
   };
-  for (const auto family : {resize_operators, warp_operators, assembling_operators})
-    std::ranges::move(family(), std::back_inserter(all));
+  for (const auto family : {resize_operators, warp_operators}) std::ranges::move(family(), std::back_inserter(all));
   return all;
 }
 
