@@ -97,7 +97,7 @@ def test_counting(dwell, word, dtype, masked):
     }
     for place in np.ndindex(values.shape[:-1]):
         kept = values[place][flags[place] != 0]
-        percentile, level, counts = (result[*place[:3], :, place[4]] for result in got.values())
+        percentile, level, counts = (result[place[:3]][:, place[4]] for result in got.values())
         assert percentile == np.percentile(kept, 30, method="inverted_cdf")
         assert level == pytest.approx(filters.threshold_otsu(kept), abs=1e-3)
         assert np.array_equal(counts, np.histogram(kept, 8, (0, 256))[0])
