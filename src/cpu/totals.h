@@ -12,6 +12,6 @@ TallyTarget target_of(const plan::Tallies& tallies, size_t index, const plan::To
                       const backend::Launch& launch, const backend::Slice& at);
 
 // Writes the results, and clears the totals.
-void finish_totals(const plan::Tallies& tallies, const backend::Launch& launch);
+void finish_totals(const plan::Tallies& tallies, const backend::Launch& whole);
 
 }  // namespace dwell::cpu

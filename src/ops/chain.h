@@ -1,4 +1,4 @@
-// Measuring along z and c, which no ir::Measure does alone. Each link of a chain reads some slices or channels at its
+// Measuring along c, and along z in a shallow stack. Each link of a chain reads some slices or channels at its
 // own pixel, and continues the totals of the link before. The way to a slice is a kernel's argument, so links share
 // their kernels.
 #pragma once

@@ -65,7 +65,7 @@ ImageId measure_each(const Samples& samples, MeasureKind kind, SampleType type, 
 
 // Channels come first, as that fuses into the measuring pass.
 ImageId extreme_of(const Samples& samples, Op op, SampleType type, const TermAt& term) {
-  if (samples.in_slice() && (samples.is_one_measure() || samples.channels() == 1))
+  if (samples.ends_pass() && (samples.is_one_measure() || samples.channels() == 1))
     return measure_each(samples, op == Op::kMin ? MeasureKind::kLeast : MeasureKind::kGreatest, type, term);
   const Link link = [&](StageBuilder& stage, std::span<const Spot> spots, std::vector<NodeId> best) {
     for (const Spot& spot : spots) {
@@ -75,16 +75,16 @@ ImageId extreme_of(const Samples& samples, Op op, SampleType type, const TermAt&
     return best;
   };
   Samples first = samples;
-  if (samples.in_slice()) first.along = Axes("c");
+  if (samples.ends_pass()) first.along = Axes("c");
   const ImageId chained = chain(first, {samples.float_type()}, link).front();
-  if (!samples.in_slice()) return as_type(samples.lowering, chained, type);
+  if (!samples.ends_pass()) return as_type(samples.lowering, chained, type);
   const Samples rest(samples.lowering, chained, samples.along);
   return extreme_of(rest, op, type, rest.values(0));
 }
 
 // Channels come last, so that each has its exact sum.
 std::vector<ImageId> sums_of(const Samples& samples, const std::vector<TermAt>& terms) {
-  if (!samples.in_slice()) return chained_sums(samples, terms);
+  if (!samples.ends_pass()) return chained_sums(samples, terms);
   std::vector<ImageId> sums;
   std::vector<TermAt> of_channel;
   for (const TermAt& term : terms) {

@@ -33,10 +33,16 @@ using TermAt = std::function<NodeId(StageBuilder&, const Spot&)>;
 struct Samples {
   Samples(Lowering& graph, ImageId input, Axes axes, std::optional<ImageId> flags = std::nullopt);
 
-  [[nodiscard]] bool in_slice() const { return along.has(Axis::kX) || along.has(Axis::kY); }
+  // An ir::Measure along z has totals for each pixel, which outweigh a shallow stack. A long chain is slow to plan.
+  static constexpr int kDeepestChain = 512;
+
+  // Whether an ir::Measure takes them along all axes but c. Otherwise a chain does.
+  [[nodiscard]] bool ends_pass() const {
+    return along.has(Axis::kX) || along.has(Axis::kY) || (!along.has(Axis::kC) && length(Axis::kZ) > kDeepestChain);
+  }
 
   // Whether one ir::Measure takes them all.
-  [[nodiscard]] bool is_one_measure() const { return in_slice() && !along.has(Axis::kC); }
+  [[nodiscard]] bool is_one_measure() const { return ends_pass() && !along.has(Axis::kC); }
 
   [[nodiscard]] ir::Measure measure(ir::Measure::Kind kind) const {
     return {kind, along.has(Axis::kX), along.has(Axis::kY), along.has(Axis::kZ)};

@@ -37,8 +37,11 @@ bool goes_along(const Arguments& arguments, char axis) {
   return arguments.word_or("axis", "yx").find(axis) != std::string::npos;
 }
 
-bool in_slice(const Arguments& arguments) { return goes_along(arguments, 'x') || goes_along(arguments, 'y'); }
-bool is_exact(const Arguments& arguments) { return in_slice(arguments) && !goes_along(arguments, 'c'); }
+bool adds_exactly(const Arguments& arguments) {
+  return goes_along(arguments, 'x') || goes_along(arguments, 'y') ||
+         (!goes_along(arguments, 'c') && arguments.slices().depth > 512);
+}
+bool is_exact(const Arguments& arguments) { return adds_exactly(arguments) && !goes_along(arguments, 'c'); }
 
 Image mask_at(const Arguments& arguments, int64_t z) {
   using enum Expression::Kind;
@@ -130,7 +133,7 @@ Exact total_of(const Samples& samples) {
 template <class Term>
 double added(const Arguments& arguments, const List& list, const Term& term) {
   double sum = 0;
-  if (!in_slice(arguments)) {
+  if (!adds_exactly(arguments)) {
     for (const Sample& sample : list) sum += term(sample);
     return sum;
   }
@@ -216,7 +219,7 @@ Image centroid(const Arguments& arguments) {
   return each_axis(arguments, float_type(arguments), [&](const List& list, char axis) {
     const double weight = added(arguments, list);
     if (weight == 0) return kNan;
-    if (!in_slice(arguments))
+    if (!adds_exactly(arguments))
       return added(arguments, list, [&](const Sample& sample) { return sample.value * sample.along(axis); }) / weight;
     Exact moment;
     for (const Sample& sample : list) moment.add(sample.value, sample.along(axis));

@@ -134,6 +134,15 @@ std::vector<ArrayCase> measuring_cases() {
   return {
       {"projected", "output top = maximum(axis=z); output at = argmax(axis=z); sum(axis=z)", deep(kU16), true},
       {"projected_floats", "output s = std(axis=z); output at = argmin(axis=z); mean(axis=z)", deep(kF32), true},
+      {"projected_deeply",
+       "output top = minimum(axis=z); output at = argmax(axis=z); output mid = centroid(axis=z); map(v - 9) | "
+       "std(axis=z, mask=@mask)",
+       {"tzyx", {kU16, 37, 3, 1}, 600, 2},
+       true},
+      {"projected_planes_deeply",
+       "output at = argmin(axis=z, mask=v > y); output mid = map(v - mean) | centroid(axis=z); sum(axis=z)",
+       {"zcyx", {kF64, 5, 2, 3}, 513}},
+      {"projected_bands_deeply", "output n = count(axis=zc); map(v - mean(axis=z))", {"zcx", {kI64, 9, 1, 5}, 520}},
       {"projected_planes", "output at = centroid(axis=z); minimum(axis=z, mask=@same)", deep(kU8, 4), true},
       {"projected_bands", "output n = count(axis=zc); output at = argmax(axis=zc); std(axis=c)", deep(kI16, 5)},
       {"projected_wide", "output at = centroid(axis=zc, mask=v > z); sum(axis=z)", deep(kI64, 3)},

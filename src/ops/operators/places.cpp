@@ -53,7 +53,7 @@ ImageId first_in_chain(const Samples& samples, Op op) {
 }
 
 // Of each channel. An ir::Measure ranks only f32, and no channel against another, so then the extreme comes first.
-ImageId first_in_slice(const Samples& samples, Op op, SampleType type) {
+ImageId first_in_pass(const Samples& samples, Op op, SampleType type) {
   const auto kind = op == Op::kMin ? ir::Measure::Kind::kFirstLeast : ir::Measure::Kind::kFirstGreatest;
   if (samples.float_type() == SampleType::kF32 && samples.is_one_measure())
     return measure_each(samples, kind, type, samples.values(NAN));
@@ -66,7 +66,7 @@ ImageId first_in_slice(const Samples& samples, Op op, SampleType type) {
 }
 
 ImageId first_of_channels(const Samples& samples, Op op) {
-  const Samples places(samples.lowering, first_in_slice(samples, op, SampleType::kF64), Axes("c"));
+  const Samples places(samples.lowering, first_in_pass(samples, op, SampleType::kF64), Axes("c"));
   return extreme_of(places, Op::kMin, SampleType::kF64, [&](StageBuilder& stage, const Spot& spot) {
     const NodeId pixel = Samples::read(stage, places.image, spot);
     const NodeId number =
@@ -100,23 +100,24 @@ Lower bind_first_extreme(const Arguments& arguments) {
     require_one_place(samples, kOp == Op::kMin ? "argmin" : "argmax");
     const SampleType type = asked.value_or(SampleType::kI32);
     if (samples.along.rank() == 1) {
-      return samples.in_slice() ? first_in_slice(samples, kOp, type)
-                                : as_type(samples.lowering, first_in_chain(samples, kOp), type);
+      return samples.ends_pass() ? first_in_pass(samples, kOp, type)
+                                 : as_type(samples.lowering, first_in_chain(samples, kOp), type);
     }
-    if (samples.is_one_measure()) return as_positions(samples, first_in_slice(samples, kOp, SampleType::kF64), type);
-    return as_positions(samples, samples.in_slice() ? first_of_channels(samples, kOp) : first_in_chain(samples, kOp),
+    if (samples.is_one_measure()) return as_positions(samples, first_in_pass(samples, kOp, SampleType::kF64), type);
+    return as_positions(samples, samples.ends_pass() ? first_of_channels(samples, kOp) : first_in_chain(samples, kOp),
                         type);
   });
 }
 
-ImageId centroid_in_slice(const Samples& samples, SampleType type) {
+ImageId centroid_in_pass(const Samples& samples, SampleType type) {
   StageBuilder stage(samples.lowering, samples.image, std::nullopt);
   std::vector<NodeId> weights;
   std::vector<NodeId> positions;
   for (const Spot& spot : samples.spots()) {
     for (const Axis axis : samples.along) {
       weights.push_back(samples.values(0)(stage, spot));
-      positions.push_back(position_along(stage, axis, samples.length(axis)));
+      const bool turned = axis == Axis::kZ && samples.along.rank() == 1;  // see ir::Stage::along_z
+      positions.push_back(position_along(stage, turned ? Axis::kY : axis, samples.length(axis)));
     }
   }
   return stage.finish_measure(samples.measure(ir::Measure::Kind::kMoment), std::move(weights), std::move(positions),
@@ -152,7 +153,7 @@ Lower bind_centroid(const Arguments& arguments) {
   }
   return bind_samples(arguments, [](const Samples& samples, std::optional<SampleType> type) {
     require_one_place(samples, "centroid");
-    return (samples.in_slice() ? centroid_in_slice : centroid_in_chain)(samples, type.value_or(samples.float_type()));
+    return (samples.ends_pass() ? centroid_in_pass : centroid_in_chain)(samples, type.value_or(samples.float_type()));
   });
 }
 
