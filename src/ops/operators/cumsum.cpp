@@ -21,8 +21,9 @@ ImageId block_sums(Lowering& lowering, ImageId input, bool along_x) {
   length = (length - last) / kScanBlock;
   StageBuilder stage(lowering, input, ir::Precision::kF64);
   stage.resize_like(lowering.sized(size));
+  const NodeId zero = stage.uniform(0);  // hides the sums' range, so that all levels share their kernels
   return stage.finish_each(SampleType::kF64, [&](int channel) {
-    NodeId sum = stage.constant(0);
+    NodeId sum = zero;
     for (int phase = 0; phase < kScanBlock; ++phase) {
       ir::Place place;
       (along_x ? place.map.x : place.map.y) = {.step = kScanBlock, .phase = phase, .after = last};
@@ -32,13 +33,20 @@ ImageId block_sums(Lowering& lowering, ImageId input, bool along_x) {
   });
 }
 
+// A line of one block carries nothing. It gathers from some f64 image all the same, to have the kernel of a long one.
+ImageId stand_in_for_blocks(Lowering& lowering, ImageId input) {
+  const PixelFormat format = lowering.format(input);
+  if (format.type == SampleType::kF64) return input;
+  return lowering.add_line_table({SampleType::kF64, format.channels}, 1, {},
+                                 [format](Values) { return std::vector<double>(format.channels); });
+}
+
 // The sum so far within a block, plus the cumulative sum of the blocks before.
 ImageId scan_lines(Lowering& lowering, ImageId input, bool along_x) {
   const Size size = lowering.size(input);
-  const std::optional<ImageId> earlier =
-      (along_x ? size.width : size.height) > kScanBlock
-          ? std::optional(scan_lines(lowering, block_sums(lowering, input, along_x), along_x))
-          : std::nullopt;
+  const ImageId earlier = (along_x ? size.width : size.height) > kScanBlock
+                              ? scan_lines(lowering, block_sums(lowering, input, along_x), along_x)
+                              : stand_in_for_blocks(lowering, input);
   StageBuilder stage(lowering, input, ir::Precision::kF64);
   const NodeId x = position_along(stage, Axis::kX, size.width);
   const NodeId y = position_along(stage, Axis::kY, size.height);
@@ -55,8 +63,7 @@ ImageId scan_lines(Lowering& lowering, ImageId input, bool along_x) {
       sum = stage.apply(Op::kAdd, {sum, stage.apply(Op::kSelect, {in_block, sample, zero})});
     }
     sum = stage.apply(Op::kAdd, {sum, stage.load(channel)});
-    if (!earlier) return sum;
-    const NodeId carried = stage.gather(*earlier, channel, along_x ? before : x, along_x ? y : before);
+    const NodeId carried = stage.gather(earlier, channel, along_x ? before : x, along_x ? y : before);
     return stage.apply(Op::kAdd, {stage.apply(Op::kSelect, {block, carried, zero}), sum});
   });
 }
