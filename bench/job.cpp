@@ -137,7 +137,7 @@ Handle make_pipeline(const Device& device, const std::string& text) {
 }
 
 Job::Job(const Device& device, const std::string& text, const Shape& shape, const Bytes& pixels, int rotation,
-         const std::vector<Bound>& bound)
+         const std::vector<Bound>& bound, bool binds_state)
     : device_(device), input_shape_(shape) {
   for (int turn = 0; turn < rotation; ++turn) {
     inputs_.push_back(make_buffer(device, shape));
@@ -157,18 +157,21 @@ Job::Job(const Device& device, const std::string& text, const Shape& shape, cons
                                &output_shape_.type, &output_shape_.width, &output_shape_.height,
                                &output_shape_.channels));
   outputs_.push_back(make_buffer(device, output_shape_));
+  if (binds_state) check(dwell_pipeline_bind_state(pipeline_.id(), outputs_[0].id()));
   run(0);
   check(dwell_sync(device.id()));
   first_result_milliseconds_ =
       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 
-  for (int turn = 1; turn < rotation; ++turn) {
+  for (int turn = 1; turn < rotation && !binds_state; ++turn) {
     outputs_.push_back(make_buffer(device, output_shape_));
     check(dwell_copy(outputs_[0].id(), outputs_[turn].id()));  // so that no timed run is the first to touch it
   }
 }
 
-void Job::run(int turn) const { check(dwell_run(pipeline_.id(), inputs_[turn].id(), outputs_[turn].id())); }
+void Job::run(int turn) const {
+  check(dwell_run(pipeline_.id(), inputs_[turn].id(), outputs_[turn % outputs_.size()].id()));
+}
 
 void Job::run_next_frame() const {
   const Handle lower = make_view(inputs_[0], {0, 1, input_shape_.width, input_shape_.height - 1});

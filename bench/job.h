@@ -93,11 +93,12 @@ struct Bound {
   const Bytes* pixels = nullptr;
 };
 
-// The device must outlive the job. Pixels may be longer than their shape needs.
+// The device must outlive the job. Pixels may be longer than their shape needs. With `binds_state`, one buffer is the
+// pipeline's state and the result of every run.
 class Job {
  public:
   Job(const Device& device, const std::string& text, const Shape& shape, const Bytes& pixels, int rotation,
-      const std::vector<Bound>& bound = {});
+      const std::vector<Bound>& bound = {}, bool binds_state = false);
 
   const Shape& output_shape() const { return output_shape_; }
 

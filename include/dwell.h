@@ -223,6 +223,11 @@ DWELL_API dwell_status dwell_pipeline_bind_kernel(dwell_pipeline pipeline, const
  * the first. Frames already pushed to a feed are not affected. */
 DWELL_API dwell_status dwell_pipeline_reset_state(dwell_pipeline pipeline);
 
+/* For a pipeline whose result is a state, as that of running_max is: keeps the state in this buffer, which
+ * every frame then updates. It may also be a run's dst, which spares a copy. The next frame is the first.
+ * The pipeline keeps the buffer's memory alive, and a clone has no such buffer. A buffer of 0 unbinds it. */
+DWELL_API dwell_status dwell_pipeline_bind_state(dwell_pipeline pipeline, dwell_buffer buffer);
+
 /* Optional: compiles and reserves for this input, and tells the shape of `output` (null or "" is the
  * result). Every @input must be bound; $values need not be set yet. Outs may be null. */
 DWELL_API dwell_status dwell_pipeline_prepare(dwell_pipeline pipeline, int32_t type, int64_t width, int64_t height,

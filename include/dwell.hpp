@@ -1228,6 +1228,11 @@ class Pipeline : public detail::Owner {
   // Forgets the earlier frames.
   void reset_state() const { check(dwell_pipeline_reset_state(handle())); }
 
+  // Keeps the state that the result is in this buffer, which may also be a run's result. Both forget the earlier
+  // frames.
+  void bind_state(const Buffer& buffer) const { check(dwell_pipeline_bind_state(handle(), buffer.handle())); }
+  void unbind_state() const { bind_state(Buffer()); }
+
   // Gives the shape of `output`; "" is the result.
   Shape prepare(const Shape& input, const std::string& output = "") const {
     return detail::get_shape(dwell_pipeline_prepare, handle(), detail::code(input.type), input.width, input.height,

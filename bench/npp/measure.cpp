@@ -80,7 +80,7 @@ Shape measure_dwell(const Row& row, const Device& device, const Pixels& pixels, 
     figures.pool_bytes = device.counter("bytes_reserved");
   }
   const Job job(device, workload.pipeline, workload.shape, pixels.of(row), rotation_for(workload.shape),
-                pixels.bound_of(row));
+                pixels.bound_of(row), workload.binds_state);
   if (expected) figures.right = digest_of(row, job) == *expected;
   figures.bytes = workload.shape.bytes() + job.output_shape().bytes();
   for (const BoundPicture& image : workload.bound) figures.bytes += image.shape.bytes();

@@ -75,11 +75,14 @@ class MoreOperators {
   }
 
   void add_time() {
-    constexpr int kFrames = 3;
-    add_local("running_mean", "running_mean(weight=0.05)", [](Recipe& r) { r.running_mean(0.05F); }).frames = kFrames;
-    add_local("running_sum", "running_sum", &Recipe::running_sum).frames = kFrames;
-    add_local("running_min", "running_min", &Recipe::running_min).frames = kFrames;
-    add_local("running_max", "running_max", &Recipe::running_max).frames = kFrames;
+    const auto in_place = [](Workload& workload) {
+      workload.frames = 3;
+      workload.binds_state = true;
+    };
+    in_place(add_local("running_mean", "running_mean(weight=0.05)", [](Recipe& r) { r.running_mean(0.05F); }));
+    in_place(add_local("running_sum", "running_sum", &Recipe::running_sum));
+    in_place(add_local("running_min", "running_min", &Recipe::running_min));
+    in_place(add_local("running_max", "running_max", &Recipe::running_max));
   }
 
   void add_measures() {

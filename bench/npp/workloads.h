@@ -29,7 +29,8 @@ struct Workload : Case {
   Reach reach = Reach::kPipeline;
   Picture picture = Picture::kNoise;
   std::vector<BoundPicture> bound = {};
-  int frames = 1;  // how many are run before the result is checked
+  int frames = 1;            // how many are run before the result is checked
+  bool binds_state = false;  // as NPP's call updates one image in place
 
   std::vector<Stage> npp_stages(NppiSize size) const;
 };

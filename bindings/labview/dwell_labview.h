@@ -135,6 +135,7 @@ int dwell_lv_pipeline_bind(unsigned __int64 pipeline, const char* name, unsigned
 int dwell_lv_pipeline_bind_kernel(unsigned __int64 pipeline, const char* name, unsigned __int64 kernel, char* message,
       int message_bytes);
 int dwell_lv_pipeline_reset_state(unsigned __int64 pipeline, char* message, int message_bytes);
+int dwell_lv_pipeline_bind_state(unsigned __int64 pipeline, unsigned __int64 buffer, char* message, int message_bytes);
 int dwell_lv_pipeline_prepare(unsigned __int64 pipeline, int type, __int64 width, __int64 height, int channels,
       const char* output, int* out_type, __int64* out_width, __int64* out_height, int* out_channels, char* message,
       int message_bytes);

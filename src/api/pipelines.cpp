@@ -122,6 +122,13 @@ dwell_status dwell_pipeline_reset_state(dwell_pipeline pipeline) {
   return guarded(__func__, [&] { find<Pipeline>(pipeline, "pipeline")->reset_state(); });
 }
 
+dwell_status dwell_pipeline_bind_state(dwell_pipeline pipeline, dwell_buffer buffer) {
+  return guarded(__func__, [&] {
+    const auto found = find<Pipeline>(pipeline, "pipeline");
+    found->bind_state(buffer == 0 ? nullptr : find<Buffer>(buffer, "buffer").get());
+  });
+}
+
 dwell_status dwell_pipeline_prepare(dwell_pipeline pipeline, int32_t type, int64_t width, int64_t height,
                                     int32_t channels, const char* output, int32_t* out_type, int64_t* out_width,
                                     int64_t* out_height, int32_t* out_channels) {

@@ -10,6 +10,7 @@
 #include "cuda/geometry.h"
 #include "cuda/procedure.h"
 #include "cuda/queue.h"
+#include "plan/hoist.h"
 
 namespace dwell::cuda {
 namespace {
@@ -35,8 +36,10 @@ Options bundled_options(int architecture) {
 
 std::set<std::string> bundled_sources(const ir::Graph& graph, int architecture) {
   const Options options = bundled_options(architecture);
-  const plan::Plan plan = plan::make_plan(
-      graph, [&](const plan::Pass& pass) { return cheapest_schedule(pass, options).affordable_cost(); }, true);
+  const plan::CostModel cost = [&](const plan::Pass& pass) {
+    return cheapest_schedule(pass, options).affordable_cost();
+  };
+  const plan::Plan plan = plan::make_plan(plan::hoist(graph, cost), cost, true);
   std::set<std::string> sources;
   plan::for_each_step<plan::PassStep>(plan.steps, [&](const plan::PassStep& step) {
     sources.insert(kernel_source(step.pass, cheapest_schedule(step.pass, options)));

@@ -175,6 +175,9 @@ struct Graph {
   std::optional<int> frames_uniform;  // is overwritten with the number of earlier frames
   Block block;
 
+  // So many at the head of the block are the same in each frame. They compute no output and no state.
+  size_t invariant_entries = 0;
+
   // Whether it is right for these $values too, where some set a window or a shape. Null if it is for all.
   std::function<bool(std::span<const std::optional<double>>)> serves;
 
@@ -184,6 +187,7 @@ struct Graph {
   // Over 1: the graph is for one frame, and a run takes so many through it, one after the other. Only its inputs and
   // outputs then have them all.
   int64_t frames_in_turn = 1;
+  std::vector<ImageId> inputs_in_turn;  // those that have
 
   // The image whose memory `image` lies in.
   [[nodiscard]] ImageId whole(ImageId image) const {

@@ -52,7 +52,11 @@ class Printer {
     for (const Table& table : graph_.tables) define(table.image, table.literal ? "table" : "table of $values");
     for (const State& state : graph_.states)
       define(state.before, fmt::format("state: image{} of the frame before", state.after));
-    for (const auto& step : graph_.block) print_step(step);
+    for (size_t place = 0; const auto& step : graph_.block) {
+      if (place > 0 && place == graph_.invariant_entries) line("all above is the same in each frame");
+      print_step(step);
+      ++place;
+    }
     for (int number = 0; const Check& check : graph_.checks) {
       line(fmt::format("check {}{} spoils image{}", number++,
                        check.alarm ? fmt::format(" of image{}", *check.alarm) : "", check.spoils));

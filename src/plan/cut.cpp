@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "base/error.h"
+#include "plan/entries.h"
 #include "plan/fuser.h"
 
 namespace dwell::plan {
 namespace {
 
 using ir::ImageId;
-using Entry = ir::Block::value_type;
 
 constexpr size_t kMaxFusedStages = 32;
 constexpr size_t kMaxFusedNodes = 2048;  // keeps planning quick
@@ -21,32 +22,6 @@ constexpr int kMaxFusedRounds = 16;
 constexpr int kMaxRoundsUnseen = 8;  // of a loop that ends when nothing changes; all but one may be in vain
 constexpr int kMaxMisses = 2;        // a pass that is too large can shrink when one more stage ends a wide value
 constexpr double kOversized = 1e9;   // the cost of a lone stage that the device would rather not have
-
-ImageId result_of(const Entry& entry) {
-  return std::visit([](const auto& one) { return one.result; }, entry);
-}
-
-void collect_reads(const ir::Graph& graph, const Entry& entry, std::set<ImageId>& reads) {
-  const auto read = [&](ImageId image) { reads.insert(graph.whole(image)); };
-  if (const auto* repeat = std::get_if<ir::Repeat>(&entry)) {
-    read(repeat->initial);
-    read(repeat->next);  // a check may name it
-    for (const Entry& inner : repeat->body) collect_reads(graph, inner, reads);
-  } else if (const auto* external = std::get_if<ir::External>(&entry)) {
-    std::ranges::for_each(external->reads(), read);
-  } else if (const auto* primitive = std::get_if<ir::Primitive>(&entry)) {
-    std::ranges::for_each(primitive->inputs, read);
-  } else {
-    for (const ir::Node& node : std::get<ir::Stage>(entry).nodes) {
-      if (node.reads_image()) read(node.index);
-    }
-  }
-}
-
-bool is_alarm(const Entry& entry) {
-  const auto* stage = std::get_if<ir::Stage>(&entry);
-  return stage != nullptr && stage->is_alarm();
-}
 
 // What needs a measurement waits for all that does not, so that several measurements can share a pass.
 void sort_by_measurements(const ir::Graph& graph, std::vector<const Entry*>& entries) {
@@ -69,7 +44,7 @@ struct Needed {
   std::map<ImageId, size_t> last_reader;  // a place in `entries`; past the end for a result
   std::set<size_t> joined;                // the entries that must share a pass with the one before
 
-  Needed(const ir::Graph& graph, const ir::Block& block, const std::vector<ImageId>& results) {
+  Needed(const ir::Graph& graph, std::span<const Entry> block, const std::vector<ImageId>& results) {
     std::set<ImageId> wanted(results.begin(), results.end());
     for (auto entry = block.rbegin(); entry != block.rend(); ++entry) {
       if (!wanted.contains(result_of(*entry)) && !is_alarm(*entry)) continue;
@@ -331,8 +306,18 @@ bool states_scan(const ir::Graph& graph) {
   return true;
 }
 
-Steps cut_into_passes(const ir::Graph& graph, const CostModel& cost, bool fuse) {
-  return Cutter(graph, cost, fuse).cut(Needed(graph, graph.block, graph.results()));
+Plan cut_into_passes(const ir::Graph& graph, const CostModel& cost, bool fuse) {
+  const Cutter cutter(graph, cost, fuse);
+  const std::span<const Entry> invariant = std::span(graph.block).first(graph.invariant_entries);
+  const Needed frame(graph, std::span(graph.block).subspan(invariant.size()), graph.results());
+  Plan plan;
+  for (const Entry& entry : invariant) {
+    if (frame.last_reader.contains(result_of(entry))) plan.kept.push_back(result_of(entry));
+  }
+  plan.steps = cutter.cut(Needed(graph, invariant, plan.kept));
+  plan.first_of_frame = plan.steps.size();
+  std::ranges::move(cutter.cut(frame), std::back_inserter(plan.steps));
+  return plan;
 }
 
 }  // namespace dwell::plan

@@ -7,8 +7,9 @@
 
 namespace dwell::plan {
 
-// The cheapest steps by `cost` that compute the graph's outputs. Stages that nothing needs are dropped.
-Steps cut_into_passes(const ir::Graph& graph, const CostModel& cost, bool fuse);
+// The cheapest steps by `cost` that compute the graph's outputs. Stages that nothing needs are dropped. Of the
+// plan it sets only `steps`, `first_of_frame` and `kept`.
+Plan cut_into_passes(const ir::Graph& graph, const CostModel& cost, bool fuse);
 
 // Whether one pass can do all that reads or gives each state, as a batch needs. Only then may the graph be cut.
 bool states_scan(const ir::Graph& graph);

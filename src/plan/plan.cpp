@@ -6,6 +6,8 @@
 
 #include "plan/cut.h"
 #include "plan/demands.h"
+#include "plan/entries.h"
+#include "plan/invariants.h"
 
 namespace dwell::plan {
 namespace {
@@ -104,7 +106,7 @@ bool is_unbounded(const ir::Graph& graph, const PassStep& step) {
 }
 
 // Adds up the steps, so it is a bound and not always tight.
-std::optional<ir::Reach> reach_of(const ir::Graph& graph, const Steps& steps) {
+std::optional<ir::Reach> reach_of(const ir::Graph& graph, std::span<const Step> steps) {
   ir::Reach total;
   for (const Step& step : steps) {
     if (const auto* pass = std::get_if<PassStep>(&step)) {
@@ -135,6 +137,25 @@ std::optional<ir::Reach> reach_of(const ir::Graph& graph, const Steps& steps) {
   return total;
 }
 
+int writer_of(const Steps& steps, ImageId image) {
+  const auto writes = [&](const Step& step) { return std::ranges::count(results_of(step), image) > 0; };
+  return static_cast<int>(std::ranges::find_if(steps, writes) - steps.begin());
+}
+
+std::optional<ResultState> result_state_of(const ir::Graph& graph, const Steps& steps) {
+  for (size_t index = 0; const ir::State& state : graph.states) {
+    if (original_of(graph, state.after) != original_of(graph, graph.outputs.front())) {
+      ++index;
+      continue;
+    }
+    const int write = std::min(writer_of(steps, state.after), writer_of(steps, graph.outputs.front()));
+    const int read = last_readers(graph, steps).try_emplace(state.before, -1).first->second;
+    const bool in_place = read < write || (read == write && works_in_place(graph, steps[write], state.before));
+    return ResultState{index, write, in_place && graph.frames_in_turn == 1};
+  }
+  return std::nullopt;
+}
+
 std::vector<int> checks_of(const ir::Graph& graph, ImageId result) {
   if (graph.checks.empty()) return {};
   const std::set<ImageId> sources = sources_of(graph, result);
@@ -162,8 +183,8 @@ bool works_in_place(const ir::Graph& graph, const Step& step, ImageId image) {
 }
 
 Plan make_plan(const ir::Graph& graph, const CostModel& cost, bool fuse) {
-  Plan plan;
-  plan.steps = cut_into_passes(graph, cost, fuse);
+  Plan plan = cut_into_passes(graph, cost, fuse);
+  plan.invariants = group_invariants(graph, plan.invariant_steps());
   for_each_step<PassStep>(plan.steps, [&](PassStep& step) {
     step.number = plan.pass_count++;
     step.reach = ir::reach_of(step.pass.nodes);
@@ -174,23 +195,19 @@ Plan make_plan(const ir::Graph& graph, const CostModel& cost, bool fuse) {
   int primitive_count = 0;
   for_each_step<PrimitiveStep>(plan.steps, [&](PrimitiveStep& step) { step.number = primitive_count++; });
   for_each_step<ir::External>(plan.steps, [&](const ir::External& step) { plan.externals.push_back(step); });
-  Allocator(graph, plan).assign(plan.steps, graph.results());
+  std::vector<ImageId> lasting = graph.results();
+  lasting.insert(lasting.end(), plan.kept.begin(), plan.kept.end());
+  Allocator(graph, plan).assign(plan.steps, lasting);
   plan.last_read.assign(graph.input_count, -1);
   for (const auto& [image, step] : last_readers(graph, plan.steps)) {
     if (image < graph.input_count) plan.last_read[image] = step;
   }
-  for (const ImageId output : graph.outputs) {
-    const auto writes = [&](const Step& step) {
-      const std::vector<ImageId> results = results_of(step);
-      return std::find(results.begin(), results.end(), output) != results.end();
-    };
-    plan.written.push_back(
-        static_cast<int>(std::find_if(plan.steps.begin(), plan.steps.end(), writes) - plan.steps.begin()));
-  }
+  for (const ImageId output : graph.outputs) plan.written.push_back(writer_of(plan.steps, output));
+  plan.result_state = result_state_of(graph, plan.steps);
   for (const ImageId result : graph.results()) plan.checks.push_back(checks_of(graph, result));
   const bool has_parts =
       std::ranges::any_of(graph.images, [](const ir::Image& image) { return image.part.has_value(); });
-  if (graph.states.empty() && !has_parts) plan.reach = reach_of(graph, plan.steps);
+  if (graph.states.empty() && !has_parts) plan.reach = reach_of(graph, plan.frame_steps());
   return plan;
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -64,8 +65,26 @@ struct Loop {
   std::array<int, 2> scratch{};  // temporaries that take turns as `next`
 };
 
+// Steps that depend on no frame, and share no image with other such steps.
+struct Invariant {
+  std::set<int> steps;  // places among the plan's
+  std::set<int> uniforms;
+  std::set<ir::ImageId> sources;  // @inputs and tables
+  std::set<int> checks;
+};
+
+// A state whose new samples are those of the result, so that one buffer can be both.
+struct ResultState {
+  size_t index = 0;
+  int first_write = 0;    // the first step that writes either
+  bool in_place = false;  // from then on the old samples are read only where the new ones are being written
+};
+
 struct Plan {
   Steps steps;
+  size_t first_of_frame = 0;  // the steps before it are those of `invariants`
+  std::vector<Invariant> invariants;
+  std::vector<ir::ImageId> kept;  // what those leave for the other steps, from run to run
   int pass_count = 0;
   std::vector<ir::External> externals;                    // all that are among the steps
   std::vector<ir::ImageId> temporaries;                   // each has the shape of this image
@@ -75,11 +94,16 @@ struct Plan {
   std::vector<int> last_read;
   std::vector<int> written;
 
+  std::optional<ResultState> result_state;
+
   // For each of the graph's results(): the checks whose fault spoils it.
   std::vector<std::vector<int>> checks;
 
   // How far round a part of the result its input is needed. Nothing when the image cannot be split.
   std::optional<ir::Reach> reach;
+
+  [[nodiscard]] std::span<const Step> invariant_steps() const { return std::span(steps).first(first_of_frame); }
+  [[nodiscard]] std::span<const Step> frame_steps() const { return std::span(steps).subspan(first_of_frame); }
 };
 
 // A pure function. Without `fuse`, each stage is a pass of its own.

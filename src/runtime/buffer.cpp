@@ -132,10 +132,18 @@ void Buffer::before_reading() const {
 void Buffer::before_writing() const {
   require_open();
   if (shape().bytes() != storage_->bytes) before_reading();
+  storage_->revision = new_revision();  // the writing may be cut short
+}
+
+void Buffer::before_lending() const {
+  require_right();
+  before_reading();
+  storage_->revision = new_revision();
 }
 
 void Buffer::after_writing(const Checks& checks) const {
   storage_->stale = false;
+  storage_->revision = new_revision();
   if (checks.empty() && storage_->checked_parts.empty()) return;
   std::vector<std::pair<Region, Checks>> parts;
   for (const auto& [part, earlier] : storage_->checked_parts) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "runtime/context.h"
+#include "runtime/revision.h"
 
 namespace dwell::runtime {
 
@@ -39,6 +40,12 @@ class Buffer {
   void before_writing() const;
   void after_writing(const Checks& checks = {}) const;
 
+  // For a user's kernel, which may write any of the samples or none. It needs the context's order().
+  void before_lending() const;
+
+  // It changes whenever the samples may have, so for a shared buffer each time. It needs the context's order().
+  [[nodiscard]] uint64_t revision() const { return is_shared() ? new_revision() : storage_->revision; }
+
   // Those that the samples depend on. These need the context's order().
   [[nodiscard]] Checks checks() const;
   void require_right() const { context().check_log().require(checks()); }
@@ -61,6 +68,7 @@ class Buffer {
 
     // Changing these needs the context's order().
     bool stale;  // still holds what its last user left
+    uint64_t revision = new_revision();
     bool exposed = false;
     bool has_unseen_work = false;                          // clearing it, which the caller never asked for
     std::vector<std::pair<Region, Checks>> checked_parts;  // they do not overlap

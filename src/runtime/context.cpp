@@ -17,20 +17,6 @@ int64_t padded_stride(const Shape& shape) {
   return shape.row_bytes() < kRowAlignment ? shape.row_bytes() : round_up(shape.row_bytes(), kRowAlignment);
 }
 
-// At address 0.
-backend::View laid_out(const Shape& shape, Scratch::Spacing spacing) {
-  if (spacing == Scratch::kPacked) return backend::View::packed(0, shape);
-  const int planes = usual_layout(shape.format.channels) == Layout::kPlanes ? shape.format.channels : 1;
-  const Shape slice{{shape.format.type, shape.format.channels / planes}, shape.size};
-  backend::View view(0, spacing == Scratch::kPadded ? padded_stride(slice) : slice.row_bytes(), slice);
-  const int64_t slice_bytes = round_up(view.strides.y * shape.size.height, kRowAlignment);
-  view.shape = shape;
-  if (planes > 1) view.strides.c = slice_bytes;
-  view.strides.z = slice_bytes * planes;
-  view.strides.t = view.strides.z * shape.depth;
-  return view;
-}
-
 }  // namespace
 
 Context::Context(std::unique_ptr<backend::Device> device, std::string reason, std::string fallback)
@@ -74,6 +60,19 @@ void Context::await_backlog() {
     await_interruptibly(*link_.events(1).front());
   }
   launches_awaited_ = device_->counters.launches;
+}
+
+backend::View Scratch::laid_out(const Shape& shape, Spacing spacing) {
+  if (spacing == kPacked) return backend::View::packed(0, shape);
+  const int planes = usual_layout(shape.format.channels) == Layout::kPlanes ? shape.format.channels : 1;
+  const Shape slice{{shape.format.type, shape.format.channels / planes}, shape.size};
+  backend::View view(0, spacing == kPadded ? padded_stride(slice) : slice.row_bytes(), slice);
+  const int64_t slice_bytes = round_up(view.strides.y * shape.size.height, kRowAlignment);
+  view.shape = shape;
+  if (planes > 1) view.strides.c = slice_bytes;
+  view.strides.z = slice_bytes * planes;
+  view.strides.t = view.strides.z * shape.depth;
+  return view;
 }
 
 Scratch::Scratch(Pool& pool, const backend::View& like)

@@ -72,6 +72,9 @@ struct Scratch {
   // users' kernels. The last is packed in the order of the shape's axes, which suits the bus.
   enum Spacing { kPadded, kPackedRows, kPacked };
 
+  // At address 0.
+  static backend::View laid_out(const Shape& shape, Spacing spacing);
+
   Scratch(Pool& pool, const Shape& shape, Spacing spacing = kPadded);
 
   // With the shape and the strides of `like`.

@@ -1,6 +1,7 @@
 #include "runtime/executor.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/trace.h"
 #include "runtime/user/stage.h"
@@ -27,9 +28,10 @@ std::optional<Pool::Block> Executor::take_alarms(Pool& pool, const Variant& vari
 
 Executor::Executor(Context& context, const Variant& variant, std::span<const View> inputs,
                    std::span<const std::optional<View>> outputs,
-                   std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history)
+                   std::span<const std::shared_ptr<const KernelCode>> kernels, History& history, const View* state)
     : context_(context),
       variant_(variant),
+      history_(history),
       kernels_(kernels),
       alarms_(take_alarms(context.pool(), variant)),
       views_(variant.graph().images.size()) {
@@ -39,18 +41,7 @@ Executor::Executor(Context& context, const Variant& variant, std::span<const Vie
   for (const ir::ImageId like : variant.plan().temporaries) scratch(variant.shape(like, shapes_));
   for (const auto& [image, temporary] : variant.plan().temporary_of) views_[image] = scratch_[temporary].view;
   if (const int64_t bytes = variant.workspace_bytes(shapes_); bytes > 0) workspace_.emplace(context.pool().take(bytes));
-  const std::vector<ir::State>& states = variant.graph().states;
-  for (size_t i = 0; i < states.size(); ++i) {
-    // In a batch, all frames write the second image, and all but the first read it: see ir::Place::recalled.
-    View& before = views_[states[i].before] = history.before(i);
-    const View& after = views_[states[i].after] = history.after(i);
-    if (variant.graph().frames_in_turn > 1) {
-      spare_states_.push_back(scratch(after.shape));
-      continue;
-    }
-    before.shape.frames = 2;
-    before.strides.t = static_cast<int64_t>(after.address - before.address);
-  }
+  place_states(state);
   for (ir::ImageId input = 0; input < variant.graph().input_count; ++input) {
     if (usable(input, views_[input])) continue;
     repacked_.emplace_back(input, views_[input]);
@@ -67,6 +58,28 @@ Executor::Executor(Context& context, const Variant& variant, std::span<const Vie
       views_[image] = scratch_.emplace_back(context.pool(), outputs[i]->packed_alike(0)).view;
     }
     if (outputs[i] && !direct) deferred_.emplace_back(image, *outputs[i]);
+  }
+}
+
+void Executor::place_states(const View* bound) {
+  const std::vector<ir::State>& states = variant_.graph().states;
+  const std::optional<plan::ResultState>& result = variant_.plan().result_state;
+  state_is_bound_ = bound != nullptr;
+  for (size_t i = 0; i < states.size(); ++i) {
+    const bool is_bound = state_is_bound_ && i == result->index;
+    View& before = views_[states[i].before] = is_bound ? *bound : history_.before(i);
+    const View& after = views_[states[i].after] = is_bound ? *bound : history_.after(i);
+    if (is_bound && !result->in_place) {
+      repacked_.emplace_back(states[i].before, *bound);
+      before = scratch_.emplace_back(context_.pool(), *bound).view;
+    }
+    if (variant_.graph().frames_in_turn > 1) {
+      spare_states_.push_back(scratch(after.shape));
+      continue;
+    }
+    // In a batch, all frames write the second image, and all but the first read it: see ir::Place::recalled.
+    before.shape.frames = 2;
+    before.strides.t = static_cast<int64_t>(after.address - before.address);
   }
 }
 
@@ -93,14 +106,11 @@ bool Executor::overwrites_input(size_t output, const View& view) const {
   return false;
 }
 
-void Executor::run(const HostNumbers& numbers, std::span<const std::shared_ptr<Check>> checks, const Share& share) {
+void Executor::run(const HostNumbers& numbers, const KeptImages& kept, std::span<const std::shared_ptr<Check>> checks,
+                   const Share& share) {
   checks_ = checks;
   source_on_host_ = share.source_on_host;
   band_.reset();
-  if (const std::optional<Rows>& rows = share.rows) {
-    const int64_t halo = variant_.plan().reach->rows();
-    band_ = {rows->first - halo, rows->end + halo};
-  }
   const std::vector<ir::Table>& tables = variant_.graph().tables;
   for (size_t i = 0; i < tables.size(); ++i) views_[tables[i].image] = numbers.table(i);
   uniforms_ = numbers.uniforms();
@@ -109,13 +119,37 @@ void Executor::run(const HostNumbers& numbers, std::span<const std::shared_ptr<C
     if (const std::optional<ir::ImageId> alarm = variant_.graph().checks[i].alarm)
       views_[*alarm] = word_at(checks[i]->address());
   }
-  for (const auto& [image, view] : repacked_) context_.queue().copy(view, views_[image]);
-  variant_.graph().frames_in_turn > 1 ? run_frames_in_turn() : run(variant_.plan().steps);
+  for (const auto& [image, view] : repacked_)
+    context_.queue().copy(view, {views_[image].address, views_[image].strides, view.shape});
+  if (!std::exchange(has_run_, true)) run_invariants(kept);
+  if (const std::optional<Rows>& rows = share.rows) {
+    const int64_t halo = variant_.plan().reach->rows();
+    band_ = {rows->first - halo, rows->end + halo};
+  }
+  variant_.graph().frames_in_turn > 1 ? run_frames_in_turn() : run_frame();
   for (const auto& [image, view] : deferred_) context_.queue().copy(views_[image], view);
 }
 
-// Frames take turns between a state's next home and a spare image, so that the last one writes the home, and a run that
-// is interrupted has not touched what came before it.
+void Executor::run_invariants(const KeptImages& kept) {
+  const plan::Plan& plan = variant_.plan();
+  for (size_t i = 0; i < plan.kept.size(); ++i) views_[plan.kept[i]] = kept.view(i);
+  for (size_t i = 0; i < plan.invariants.size(); ++i) {
+    if (!kept.is_due(i)) continue;
+    for (const int step : plan.invariants[i].steps) execute(plan.invariant_steps().subspan(step, 1));
+  }
+}
+
+void Executor::run_frame() {
+  const plan::Plan& plan = variant_.plan();
+  const std::span<const plan::Step> steps = plan.frame_steps();
+  const size_t harmless = state_is_bound_ ? plan.result_state->first_write - plan.first_of_frame : steps.size();
+  execute(steps.first(harmless));
+  if (state_is_bound_) history_.overwrite_bound();
+  execute(steps.subspan(harmless));
+}
+
+// Frames take turns between a state's next image and a spare one, so that the last frame writes the former, and a run
+// that is interrupted has not touched what came before it.
 void Executor::run_frames_in_turn() {
   const ir::Graph& graph = variant_.graph();
   const std::vector<View> whole = views_;
@@ -134,17 +168,17 @@ void Executor::run_frames_in_turn() {
       if (t > 0) views_[state.before] = views_[state.after];
       views_[state.after] = (graph.frames_in_turn - t) % 2 == 1 ? whole[state.after] : spare_states_[i];
     }
-    run(variant_.plan().steps);
+    run_frame();
     uniforms[*graph.frames_uniform] += 1;
   }
   uniforms_ = {};
   views_ = whole;
 }
 
-void Executor::run(const plan::Steps& steps) {
+void Executor::execute(std::span<const plan::Step> steps) {
   for (const plan::Step& step : steps) {
     pacer_.before_step(context_.device(), context_.queue());
-    std::visit([this](const auto& one) { run(one); }, step);
+    std::visit([this](const auto& one) { execute(one); }, step);
   }
 }
 
@@ -178,7 +212,7 @@ backend::Launch Executor::launch_for(size_t outputs, const Stack& stack, std::sp
           .steps = operands_.steps()};
 }
 
-void Executor::run(const plan::PassStep& step) {
+void Executor::execute(const plan::PassStep& step) {
   operands_.restart(step.inputs.size() + step.outputs.size(), variant_.size(step.sized_like, shapes_));
   for (const auto* list : {&step.inputs, &step.outputs}) {
     for (const plan::Operand& operand : *list) operands_.add(view_of(operand.image), operand.place);
@@ -190,12 +224,12 @@ void Executor::run(const plan::PassStep& step) {
   launch.region.x1 -= launch.size.width % step.pass.step.width;
   launch.region.y1 -= launch.size.height % step.pass.step.height;
   launch.totals = totals_;
-  launch.reads_host = source_on_host_ && step.number == 0;
+  launch.reads_host = source_on_host_ && &step == std::get_if<plan::PassStep>(variant_.plan().frame_steps().data());
   const Trace trace(step.label.c_str());
   context_.queue().launch(variant_.kernel(step), launch);
 }
 
-void Executor::run(const plan::PrimitiveStep& step) {
+void Executor::execute(const plan::PrimitiveStep& step) {
   const bool reorders = std::holds_alternative<ir::Reorder>(step.method);
   const auto add = [&](ir::ImageId image) {
     reorders ? operands_.add_whole(view_of(image)) : operands_.add(view_of(image));
@@ -215,7 +249,7 @@ void Executor::run(const plan::PrimitiveStep& step) {
       std::make_shared<ObjectList>(list_objects(context_, variant_.procedure(step), launch));
 }
 
-void Executor::run(const ir::External& step) {
+void Executor::execute(const ir::External& step) {
   const Stack& stack = variant_.graph().images[step.result].stack;
   for (int64_t number = 0; number < stack.count(); ++number) {
     if (number > 0) pacer_.before_step(context_.device(), context_.queue());
@@ -232,7 +266,7 @@ void Executor::run(const ir::External& step) {
   }
 }
 
-void Executor::run(const plan::Loop& loop) {
+void Executor::execute(const plan::Loop& loop) {
   const ir::RepeatHead& head = loop.head;
   int64_t left = head.count ? *head.count : static_cast<int64_t>(uniforms_[head.count_uniform]);
   views_[head.next] = views_[head.initial];
@@ -244,7 +278,7 @@ void Executor::run(const plan::Loop& loop) {
       left -= body.rounds;
       views_[head.carried] = views_[head.next];
       views_[head.next] = left == 0 ? views_[head.result] : scratch_[loop.scratch[turn++ % 2]].view;
-      run(body.steps);
+      execute(body.steps);
     }
   }
 }
@@ -266,7 +300,7 @@ void Executor::run_until_stable(const plan::Loop& loop, int64_t limit) {
     if (looks) context_.queue().clear(alarm.address, sizeof(uint32_t));
     views_[head.carried] = views_[head.next];
     views_[head.next] = scratch_[loop.scratch[turn % 2]].view;
-    run(body.steps);
+    execute(body.steps);
     if (!looks) continue;
     changing = is_raised(alarm);
     next_look = turn + 1 + (looks_are_free ? 0 : std::min(turn / 4, kMostUnseenTurns));

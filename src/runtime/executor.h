@@ -10,6 +10,7 @@
 
 #include "runtime/history.h"
 #include "runtime/host_numbers.h"
+#include "runtime/kept_images.h"
 #include "runtime/launch_operands.h"
 #include "runtime/object_list.h"
 #include "runtime/pacing.h"
@@ -26,10 +27,11 @@ class Executor {
     bool source_on_host = false;
   };
 
-  // Takes all the memory that the run needs, and adds no work. An output that is missing is dropped.
+  // Takes all the memory that the run needs, and adds no work. An output that is missing is dropped. `state` is the
+  // caller's memory for Plan::result_state. It overlaps no input or output, but may be the result's.
   Executor(Context& context, const Variant& variant, std::span<const backend::View> inputs,
            std::span<const std::optional<backend::View>> outputs,
-           std::span<const std::shared_ptr<const KernelCode>> kernels, const History& history);
+           std::span<const std::shared_ptr<const KernelCode>> kernels, History& history, const backend::View* state);
 
   // Users' kernels take packed rows.
   static Scratch::Spacing spacing_for(const plan::Plan& plan) {
@@ -40,7 +42,8 @@ class Executor {
   static std::optional<Pool::Block> take_alarms(Pool& pool, const Variant& variant);
 
   // It needs the context's order(), and the tables uploaded. `checks` has one for each of the graph's.
-  void run(const HostNumbers& numbers, std::span<const std::shared_ptr<Check>> checks, const Share& share);
+  void run(const HostNumbers& numbers, const KeptImages& kept, std::span<const std::shared_ptr<Check>> checks,
+           const Share& share);
 
   ObjectLists take_lists() { return std::move(lists_); }
 
@@ -57,12 +60,15 @@ class Executor {
   backend::Launch launch_for(size_t outputs, const Stack& stack, std::span<const int> uniforms, const ir::Reach& reach,
                              std::string_view name);
 
+  void place_states(const backend::View* bound);
+  void run_invariants(const KeptImages& kept);
+  void run_frame();
   void run_frames_in_turn();
-  void run(const plan::Steps& steps);
-  void run(const plan::PrimitiveStep& step);
-  void run(const plan::PassStep& step);
-  void run(const plan::Loop& loop);
-  void run(const ir::External& step);
+  void execute(std::span<const plan::Step> steps);
+  void execute(const plan::PrimitiveStep& step);
+  void execute(const plan::PassStep& step);
+  void execute(const plan::Loop& loop);
+  void execute(const ir::External& step);
 
   // These three are for a loop that ends when nothing changes.
   void run_until_stable(const plan::Loop& loop, int64_t limit);
@@ -71,16 +77,19 @@ class Executor {
 
   Context& context_;
   const Variant& variant_;
+  History& history_;
   std::span<const std::shared_ptr<const KernelCode>> kernels_;
   std::vector<Shape> shapes_;                                    // of the inputs
   std::vector<Scratch> scratch_;                                 // the plan's temporaries come first
   std::optional<Pool::Block> workspace_;                         // which procedures take turns with
   std::optional<Pool::Block> alarms_;                            // a word for each check, of which loops use theirs
   std::vector<backend::View> views_;                             // of each image that is no part
-  std::vector<std::pair<ir::ImageId, backend::View>> repacked_;  // inputs that are copied at the start
+  std::vector<std::pair<ir::ImageId, backend::View>> repacked_;  // what is read from a copy, made at the start
   std::vector<std::pair<ir::ImageId, backend::View>> deferred_;  // outputs that are copied into place at the end
   std::vector<backend::View> spare_states_;                      // for frames in turn
   std::optional<Rows> band_;                                     // what the steps still to come need
+  bool state_is_bound_ = false;
+  bool has_run_ = false;
   bool source_on_host_ = false;
   std::span<const double> uniforms_;
   uint64_t totals_ = 0;

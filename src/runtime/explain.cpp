@@ -14,8 +14,19 @@ class Explainer {
   Explainer(const Variant& variant, std::span<const Shape> inputs, const ops::Interface& names)
       : variant_(variant), inputs_(inputs), names_(names) {}
 
-  void steps(const plan::Steps& list, const std::string& indent, double times) {
+  void steps(std::span<const plan::Step> list, const std::string& indent, double times) {
     for (const plan::Step& step : list) std::visit([&](const auto& one) { this->describe(one, indent, times); }, step);
+  }
+
+  void heading(const std::string& words) { text_ += words + ":\n"; }
+
+  // They do not count towards the total.
+  void invariants(const plan::Plan& plan) {
+    if (plan.invariants.empty()) return;
+    heading("only when the @inputs or $values that they read have changed");
+    steps(plan.invariant_steps(), "  ", 0);
+    text_ += fmt::format("  {} kept between runs\n", megabytes(bytes_of(plan.kept)));
+    open_count_ = false;
   }
 
   [[nodiscard]] std::string text() const {
@@ -120,9 +131,11 @@ std::string explain(const Variant& variant, std::span<const Shape> inputs, const
   const plan::Plan& plan = variant.plan();
   Explainer explainer(variant, inputs, names);
   const int64_t turns = variant.graph().frames_in_turn;
+  explainer.invariants(plan);
   if (turns > 1)
-    text += fmt::format("for each of {} frames in turn, since each needs a state from the one before:\n", turns);
-  explainer.steps(plan.steps, turns > 1 ? "  " : "", static_cast<double>(turns));
+    explainer.heading(
+        fmt::format("for each of {} frames in turn, since each needs a state from the one before", turns));
+  explainer.steps(plan.frame_steps(), turns > 1 ? "  " : "", static_cast<double>(turns));
   text += explainer.text();
   if (with_source) {
     text += "\n// ---- the graph\n" + to_string(variant.graph());

@@ -304,10 +304,11 @@ std::optional<int64_t> Feed::try_pop(Checks& checks) {
   try {
     if (dropping_) start_waiting(1);
   } catch (const Error& error) {
-    // The frame's bound memory is gone, or its state has taken another shape. It would hold up those behind it for
-    // good.
+    // The frame's bound memory is gone, or its state is lost or has taken another shape. It would hold up those behind
+    // it for good.
     const dwell_status status = error.status();
-    const bool hopeless = status == DWELL_ERROR_HANDLE || status == DWELL_ERROR_SHAPE || status == DWELL_ERROR_TYPE;
+    const bool hopeless = status == DWELL_ERROR_HANDLE || status == DWELL_ERROR_SHAPE || status == DWELL_ERROR_TYPE ||
+                          status == DWELL_ERROR_RESULT;
     const std::lock_guard lock(mutex_);
     if (hopeless && !queue_.empty() && queue_.front()->state == State::kWaiting) {
       drop(queue_.begin());

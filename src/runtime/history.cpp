@@ -7,7 +7,11 @@ namespace dwell::runtime {
 
 void History::check(std::span<const Shape> shapes) const {
   constexpr Error::Parts kReset{.remedy = "dwell_pipeline_reset_state"};
-  if (frames_ > 0 && 2 * shapes.size() != homes_.size())
+  if (frames_ > 0 && lost_) {
+    throw Error(DWELL_ERROR_RESULT,
+                "the bound state is lost: a run was interrupted or failed while it wrote that buffer", kReset);
+  }
+  if (frames_ > 0 && 2 * shapes.size() != views_.size())
     throw Error(DWELL_ERROR_TYPE, "the pipeline remembers frames of another type than this one", kReset);
   for (size_t i = 0; frames_ > 0 && i < shapes.size(); ++i) {
     const Shape held = before(i).shape;
@@ -19,20 +23,24 @@ void History::check(std::span<const Shape> shapes) const {
   }
 }
 
-void History::reserve(Pool& pool, std::span<const Shape> shapes) {
+void History::reserve(Pool& pool, std::span<const Shape> shapes, std::optional<size_t> bound) {
   check(shapes);
   if (frames_ > 0) return;
   blocks_.clear();
-  homes_.clear();
+  views_.clear();
   std::vector<std::optional<Pool::Block>> blocks;
-  std::vector<backend::View> homes;
+  std::vector<backend::View> views;
   for (size_t i = 0; i < 2 * shapes.size(); ++i) {
-    Scratch home(pool, shapes[i / 2]);
-    homes.push_back(home.view);
-    blocks.emplace_back(std::move(home.block));
+    if (i / 2 == bound) {
+      views.push_back(backend::View::packed(0, shapes[i / 2]));
+      continue;
+    }
+    Scratch image(pool, shapes[i / 2]);
+    views.push_back(image.view);
+    blocks.emplace_back(std::move(image.block));
   }
   blocks_ = std::move(blocks);
-  homes_ = std::move(homes);
+  views_ = std::move(views);
 }
 
 void History::advance(int64_t frames, std::vector<Checks> checks) {
@@ -40,6 +48,7 @@ void History::advance(int64_t frames, std::vector<Checks> checks) {
   checks_ = std::move(checks);
   frames_ += frames;
   turn_ ^= 1;
+  lost_ = false;
 }
 
 void History::move_to(Context& heir) {

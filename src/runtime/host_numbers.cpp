@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/revision.h"
+
 namespace dwell::runtime {
 
 void HostNumbers::evaluate(const ir::Graph& graph, std::span<const double> values) {
@@ -18,8 +20,7 @@ void HostNumbers::evaluate(const ir::Graph& graph, std::span<const double> value
     const ir::Table& table = graph.tables[i];
     if (table.literal && !tables_[i].samples.empty()) continue;
     std::vector<std::byte> samples = as_samples(table.samples(values), graph.images[table.image].format.type);
-    tables_[i].sent = tables_[i].sent && samples == tables_[i].samples;
-    tables_[i].samples = std::move(samples);
+    if (samples != tables_[i].samples) tables_[i] = {std::move(samples), new_revision(), false, tables_[i].view};
   }
   values_.emplace(values.begin(), values.end());
 }
@@ -31,10 +32,10 @@ void HostNumbers::reserve(const ir::Graph& graph, int64_t totals_bytes, Pool& po
   for (size_t i = 0; i < tables_.size(); ++i) {
     const ir::ImageId image = graph.tables[i].image;
     const Shape shape{graph.images[image].format, graph.sizes.at(image)};
-    blocks.push_back(pool.take(shape.bytes(), Pool::Use::kTable));
+    blocks.push_back(pool.take(shape.bytes(), Pool::Use::kKept));
     tables_[i].view = {blocks.back().address(), shape.row_bytes(), shape};
   }
-  if (totals_bytes > 0) blocks.push_back(pool.take(totals_bytes, Pool::Use::kTable));
+  if (totals_bytes > 0) blocks.push_back(pool.take(totals_bytes, Pool::Use::kKept));
   totals_bytes_ = totals_bytes;
   blocks_ = std::move(blocks);
 }

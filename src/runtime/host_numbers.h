@@ -31,10 +31,12 @@ class HostNumbers {
   [[nodiscard]] std::span<const double> uniforms() const { return uniforms_; }
   [[nodiscard]] uint64_t totals() const { return totals_bytes_ > 0 ? blocks_.back().address() : 0; }
   [[nodiscard]] const backend::View& table(size_t index) const { return tables_[index].view; }
+  [[nodiscard]] uint64_t table_revision(size_t index) const { return tables_[index].revision; }
 
  private:
   struct Table {
     std::vector<std::byte> samples;
+    uint64_t revision = 0;
     bool sent = false;
 
     backend::View view;

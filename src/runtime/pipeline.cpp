@@ -56,6 +56,7 @@ std::shared_ptr<Pipeline> Pipeline::heir(const std::shared_ptr<Context>& context
       if (buffer) buffer->move_to(context);
     }
   }
+  if (settings_.state) settings_.state->move_to(context);
   const bool remembers = settings_.history->frames() > 0;  // a first frame may have been taking its memory
   if (remembers) settings_.history->move_to(*context);
   heir->settings_ = settings_;
@@ -161,6 +162,23 @@ std::shared_ptr<const ObjectList> Pipeline::objects(size_t output) const {
 }
 
 void Pipeline::reset_state() { change(settings_.history, std::make_shared<History>()); }
+
+void Pipeline::bind_state(const Buffer* buffer) {
+  std::optional<Buffer> state;
+  if (buffer != nullptr) {
+    check_context(state.emplace(*buffer), "buffer");
+    if (names().stateful.empty()) fail(DWELL_ERROR_ARGUMENT, "the pipeline remembers no frames, so it has no state");
+    if (buffer->view().layout() != usual_layout(buffer->shape().format.channels)) {
+      fail(DWELL_ERROR_SHAPE, "buffer is {}, but a state has its axes in the order {}", to_string(buffer->shape()),
+           buffer->shape().format.channels > kMaxChannels ? "zcyx" : "zyxc");
+    }
+  }
+  auto history = std::make_shared<History>();
+  const std::lock_guard lock(mutex_);
+  const std::lock_guard whole(fork_lock());
+  settings_.state.swap(state);
+  settings_.history.swap(history);
+}
 
 Pipeline::Instance& Pipeline::instance_for(std::span<const Shape> inputs, const Settings& settings,
                                            std::vector<Layout> layouts) {

@@ -13,6 +13,7 @@
 #include "runtime/buffer.h"
 #include "runtime/history.h"
 #include "runtime/host_numbers.h"
+#include "runtime/kept_images.h"
 #include "runtime/object_list.h"
 #include "runtime/user/code.h"
 #include "runtime/variant.h"
@@ -27,6 +28,7 @@ struct Settings {
   std::vector<std::shared_ptr<const KernelCode>> kernels;
   std::set<size_t> listed;           // the outputs whose objects are wanted as lists
   std::shared_ptr<History> history;  // a frame that waits in a feed keeps it past a reset
+  std::optional<Buffer> state;       // holds the state that the result is
 };
 
 class Pipeline {
@@ -34,7 +36,7 @@ class Pipeline {
   // `bundle` may have kernels for the text.
   Pipeline(std::shared_ptr<Context> context, std::string text,
            const std::shared_ptr<const backend::Bundle>& bundle = nullptr);
-  Pipeline(const Pipeline& other) : Pipeline(other, other.settings()) { reset_state(); }  // a clone
+  Pipeline(const Pipeline& other) : Pipeline(other, other.settings()) { bind_state(nullptr); }  // a clone
   Pipeline(const Pipeline& other, Settings settings);
   Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline() = default;
@@ -75,6 +77,9 @@ class Pipeline {
   // Forgets the earlier frames.
   void reset_state();
 
+  // It forgets them too. Null unbinds.
+  void bind_state(const Buffer* buffer);
+
   // In a forked child: the same pipeline in the child's context. See api/inheritance.h.
   [[nodiscard]] std::shared_ptr<Pipeline> heir(const std::shared_ptr<Context>& context) const;
 
@@ -101,6 +106,7 @@ class Pipeline {
   mutable std::mutex mutex_;
   Settings settings_;
   std::multimap<Variants::Key, Instance> instances_;
+  KeptImages kept_;
   ObjectLists lists_;
 };
 

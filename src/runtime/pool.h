@@ -19,8 +19,9 @@ constexpr int64_t kBeyondAnyDevice = int64_t{1} << 60;
 
 class Pool {
  public:
-  // A pipeline keeps its tables, so they must not take blocks that the caller's loop counts on reusing.
-  enum class Use { kImage, kTable };
+  // A pipeline keeps its tables and invariant images, so they must not take blocks that the caller's loop counts on
+  // reusing.
+  enum class Use { kImage, kKept };
 
   struct SizeClass {
     int64_t bytes = 0;

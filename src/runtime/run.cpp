@@ -1,6 +1,7 @@
 #include "runtime/run.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "plan/cut.h"
@@ -70,9 +71,10 @@ Shape Run::output_shape(size_t index) const { return variant().shape(variant().g
 bool Run::reads_source_once() const {
   constexpr int64_t kShortStretch = 128;
   const plan::Plan& plan = variant().plan();
-  const auto* first = std::get_if<plan::PassStep>(&plan.steps.front());
-  return variant().is_plain() && plan.last_read.front() <= 0 && first != nullptr && first->reach.rows() == 0 &&
-         !first->pass.measures() && std::ranges::count(first->pass.nodes, ir::Op::kGather, &ir::Node::op) == 0 &&
+  const auto* first = std::get_if<plan::PassStep>(plan.frame_steps().data());
+  return variant().is_plain() && std::cmp_less_equal(plan.last_read.front(), plan.first_of_frame) && first != nullptr &&
+         first->reach.rows() == 0 && !first->pass.measures() &&
+         std::ranges::count(first->pass.nodes, ir::Op::kGather, &ir::Node::op) == 0 &&
          first->reach.left + first->reach.right <= kShortStretch;
 }
 
@@ -105,14 +107,50 @@ void Run::warm_up(size_t placed) {
     for (const Shape& state : variant().state_shapes(inputs_)) warm.emplace_back(context_.pool(), state, spacing);
   }
   History history;
-  history.reserve(context_.pool(), variant().state_shapes(inputs_));
+  history.reserve(context_.pool(), variant().state_shapes(inputs_), bound_state());
+  if (bound_state() && !variant().plan().result_state->in_place)
+    warm.emplace_back(context_.pool(), settings_.state->view());
   const int64_t workspace_bytes = variant().workspace_bytes(inputs_);
   const auto workspace = workspace_bytes > 0 ? std::optional(context_.pool().take(workspace_bytes)) : std::nullopt;
   const auto alarms = Executor::take_alarms(context_.pool(), variant());
-  instance_->numbers.reserve(variant().graph(), variant().totals_bytes(), context_.pool());
+  reserve_kept();
   if (variant().graph().checks.empty()) return;
   const std::lock_guard order(context_.order());
   context_.check_log().reserve();
+}
+
+void Run::reserve_kept() {
+  instance_->numbers.reserve(variant().graph(), variant().totals_bytes(), context_.pool());
+  pipeline_.kept_.reserve(context_.pool(), instance_->variant, inputs_, Executor::spacing_for(variant().plan()));
+}
+
+std::optional<size_t> Run::bound_state() const {
+  if (!settings_.state) return std::nullopt;
+  if (const std::optional<plan::ResultState>& state = variant().plan().result_state) return state->index;
+  fail(DWELL_ERROR_ARGUMENT,
+       "a state is bound, but the result is none: the pipeline must end in running_sum, running_min, running_max, "
+       "running_mean(weight=) or a next statement, and keep that state's type");
+}
+
+void Run::check_state(const Buffer* source, const Buffer* result) const {
+  const std::optional<size_t> index = bound_state();
+  if (!index) return;
+  const Buffer& state = *settings_.state;
+  state.require_open();
+  if (const Shape wanted = variant().state_shapes(inputs_)[*index]; !state.shape().matches(wanted))
+    refuse_output(state.shape(), wanted, "the buffer bound as the state");
+  const auto refuse_overlap = [&](const Buffer* other, std::string_view sign, std::string_view name) {
+    if (other == nullptr || !state.view().overlaps(other->view())) return;
+    fail(DWELL_ERROR_ARGUMENT,
+         "the state overlaps {}{}; it may be the whole of dst, and otherwise needs its own memory", sign, name);
+  };
+  refuse_overlap(source, "", "src");
+  if (result != nullptr && (result->shape().frames > 1 || result->view() != state.view()))
+    refuse_overlap(result, "", "dst");
+  for (size_t i = 0; i < names_.inputs.size(); ++i) refuse_overlap(&*settings_.inputs[i], "@", names_.inputs[i]);
+  for (size_t i = 0; i < names_.outputs.size(); ++i) {
+    if (settings_.outputs[i]) refuse_overlap(&*settings_.outputs[i], "the output ", names_.outputs[i]);
+  }
 }
 
 void Run::check_named_outputs(const Buffer* result) const {
@@ -145,10 +183,11 @@ void Run::check_bound_kernels(std::span<const double> uniforms) const {
   }
 }
 
-void Run::check(const Buffer* result) {
+void Run::check(const Buffer* source, const Buffer* result) {
   if (result != nullptr && !result->shape().matches(output_shape(0)))
     refuse_output(result->shape(), output_shape(0), "dst");
   check_named_outputs(result);
+  check_state(source, result);
   for (const auto* buffers : {&settings_.inputs, &settings_.outputs}) {
     for (const std::optional<Buffer>& buffer : *buffers) {
       if (buffer) buffer->require_open();
@@ -182,8 +221,9 @@ void Run::place(const View& source, std::span<const View> outputs) {
   for (const std::optional<Buffer>& output : std::span(settings_.outputs).subspan(outputs.size() - 1))
     places.push_back(output ? std::optional(output->view()) : std::nullopt);
   outputs_ = outputs;
-  settings_.history->reserve(context_.pool(), variant().state_shapes(inputs_));
-  executor_.emplace(context_, variant(), inputs, places, settings_.kernels, *settings_.history);
+  settings_.history->reserve(context_.pool(), variant().state_shapes(inputs_), bound_state());
+  executor_.emplace(context_, variant(), inputs, places, settings_.kernels, *settings_.history,
+                    settings_.state ? &settings_.state->view() : nullptr);
 }
 
 std::optional<int64_t> Run::halo() const {
@@ -199,9 +239,10 @@ std::optional<int64_t> Run::halo() const {
 
 void Run::begin(const Checks& source) {
   checks_ = context_.check_log().open(variant().graph().checks);
-  instance_->numbers.reserve(variant().graph(), variant().totals_bytes(), context_.pool());
+  reserve_kept();
+  pipeline_.kept_.begin_run(variant(), instance_->numbers, settings_.inputs, checks_);
   const auto inherit = [&](ir::ImageId image, const Checks& checks) {
-    if (!checks.empty()) inherited_[image] = checks;
+    if (!checks.empty()) inherited_[image].add(checks);
   };
   ir::ImageId image = 0;
   inherit(image, source);
@@ -214,6 +255,10 @@ void Run::begin(const Checks& source) {
   for (const std::optional<Buffer>& output : settings_.outputs) {
     if (output) output->before_writing();
   }
+  if (const std::optional<size_t> state = bound_state()) {
+    if (!remembered.empty()) inherit(variant().graph().states[*state].before, settings_.state->checks());
+    settings_.state->before_writing();
+  }
   instance_->numbers.upload(context_);
   if (const std::optional<int> frames = variant().graph().frames_uniform)
     instance_->numbers.overwrite(*frames, static_cast<double>(settings_.history->frames()));
@@ -221,12 +266,14 @@ void Run::begin(const Checks& source) {
 
 void Run::end() {
   instance_->numbers.end_run();
+  pipeline_.kept_.end_run(variant());
   lists_ = executor_->take_lists();
   for (auto& [output, list] : lists_) list.checks = checks(output);
   executor_.reset();
   std::vector<Checks> remembered;
   for (size_t i = variant().graph().outputs.size(); i < variant().plan().checks.size(); ++i)
     remembered.push_back(checks(i));
+  if (const std::optional<size_t> state = bound_state()) settings_.state->after_writing(remembered[*state]);
   settings_.history->advance(inputs_.front().frames, std::move(remembered));
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {
     const std::optional<Buffer>& output = settings_.outputs[i];
@@ -253,6 +300,8 @@ void Run::hand_over() {
   for (size_t i = 0; i < settings_.outputs.size(); ++i) {
     if (settings_.outputs[i] && settings_.outputs[i]->is_shared()) context_.check_log().require(checks(i + 1));
   }
+  if (settings_.state && settings_.state->is_shared())
+    context_.check_log().require(checks(variant().graph().outputs.size() + *bound_state()));
 }
 
 void run(Pipeline& pipeline, const Buffer& source, const Buffer& target) {
@@ -260,7 +309,7 @@ void run(Pipeline& pipeline, const Buffer& source, const Buffer& target) {
   pipeline.check_context(target, "dst");
   Run one(pipeline, source.shape());
   one.arrange(source.view(), std::span(&target.view(), 1));
-  one.check(&target);
+  one.check(&source, &target);
   const std::lock_guard order(pipeline.context()->order());
   one.place(source.view(), std::span(&target.view(), 1));
   one.begin(source.checks());

@@ -43,8 +43,8 @@ class Run {
   // Instead of the rest: compiles, and leaves in the pool what a run will take that is given `placed` outputs.
   void warm_up(size_t placed);
 
-  // Refuses $values and bound outputs that do not suit, and compiles. `result` is the caller's buffer for it.
-  void check(const Buffer* result = nullptr);
+  // Refuses $values and bound buffers that do not suit, and compiles. These are the caller's buffers, if it has them.
+  void check(const Buffer* source = nullptr, const Buffer* result = nullptr);
 
   // The rest need the context's order().
 
@@ -59,22 +59,27 @@ class Run {
   void begin(const Checks& source = {});
 
   // Once for the whole image, or once for each band.
-  void compute(const Executor::Share& share = {}) { executor_->run(instance_->numbers, checks_, share); }
+  void compute(const Executor::Share& share = {}) {
+    executor_->run(instance_->numbers, pipeline_.kept_, checks_, share);
+  }
 
   void end();
 
-  // What the frame's outputs depend on, and its lists.
+  // What the frame's outputs depend on (the states follow them), and its lists.
   [[nodiscard]] Checks checks(size_t output) const;
   ObjectLists take_lists() { return std::move(lists_); }
 
-  // For a frame that is not a feed's: the pipeline keeps the lists. It fails if an output that is bound to a shared
-  // buffer is not right.
+  // For a frame that is not a feed's: the pipeline keeps the lists. It fails if an output or a state that is bound to
+  // a shared buffer is not right.
   void hand_over();
 
  private:
   [[nodiscard]] const Variant& variant() const { return *instance_->variant; }
   void compile();
   void check_named_outputs(const Buffer* result) const;
+  void check_state(const Buffer* source, const Buffer* result) const;
+  [[nodiscard]] std::optional<size_t> bound_state() const;
+  void reserve_kept();
   void check_bound_kernels(std::span<const double> uniforms) const;
 
   std::lock_guard<std::mutex> lock_;

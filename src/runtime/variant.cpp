@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "plan/cut.h"
+#include "plan/hoist.h"
 #include "plan/tallies.h"
 
 namespace dwell::runtime {
@@ -17,6 +18,9 @@ ir::Graph graph_for(const ops::Program& program, std::span<const Shape> inputs, 
   for (Shape& frame : frames) frame.frames = 1;
   graph = program.lower(frames, listed, layouts, values);
   graph.frames_in_turn = inputs.front().frames;
+  for (ir::ImageId input = 0; input < graph.input_count; ++input) {
+    if (inputs[input].frames > 1) graph.inputs_in_turn.push_back(input);
+  }
   return graph;
 }
 
@@ -24,10 +28,11 @@ Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, con
                  const std::set<size_t>& listed, std::span<const Layout> layouts, ops::GivenValues values,
                  backend::Generator* bundled)
     : generator_(bundled != nullptr ? *bundled : context.device().generator()),
-      graph_(graph_for(program, inputs, listed, layouts, values)),
-      plan_(plan::make_plan(
-          graph_, [&](const plan::Pass& pass) { return generator_.cost(pass); },
-          bundled != nullptr || context.fuses())) {
+      graph_(graph_for(program, inputs, listed, layouts, values)) {
+  const plan::CostModel cost = [&](const plan::Pass& pass) { return generator_.cost(pass); };
+  const bool fuse = bundled != nullptr || context.fuses();
+  if (fuse) graph_ = plan::hoist(std::move(graph_), cost);
+  plan_ = plan::make_plan(graph_, cost, fuse);
   plan::for_each_step<plan::PrimitiveStep>(
       plan_.steps, [&](const plan::PrimitiveStep& step) { procedures_.push_back(generator_.choose(step)); });
   plan::for_each_step<plan::PassStep>(plan_.steps, [&](const plan::PassStep& step) {
@@ -44,6 +49,7 @@ Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, con
       fixed_bytes_ += fixed.samples() * info(fixed.format.type).bytes;
   };
   std::ranges::for_each(plan_.temporaries, add);
+  std::ranges::for_each(plan_.kept, add);
   std::ranges::for_each(graph_.tables, add, &ir::Table::image);
   std::ranges::for_each(graph_.outputs, add);
   std::set<int> remembered;

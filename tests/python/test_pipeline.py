@@ -107,6 +107,19 @@ def test_state_belongs_to_one_pipeline():
     assert np.array_equal(total(IMAGE), IMAGE)
 
 
+def test_a_bound_state_is_updated_in_place():
+    total = pipeline("running_sum")
+    sums = dwell.asbuffer(np.full(IMAGE.shape, 7.0), total.context)
+    total.bind_state(sums)
+    assert total(dwell.asbuffer(IMAGE, total.context), sums) is sums
+    total.clone()(IMAGE)
+    total(IMAGE)
+    same(sums.download(), IMAGE * 2.0)
+    same(total.bind_state(None)(IMAGE), IMAGE * 1.0)
+    with pytest.raises(dwell.ArgumentError, match="must be a Buffer"):
+        total.bind_state(IMAGE)
+
+
 def test_a_pickle_has_the_values_and_images():
     taps = dwell.asbuffer(np.ones((1, 3), "f4"), "cpu")
     original = pipeline("map((v - @dark) * $gain) | correlate(@taps)", dark=IMAGE // 2, gain=1.5, taps=taps)

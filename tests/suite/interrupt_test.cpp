@@ -33,6 +33,47 @@ TEST_F(Interrupt, TheCheckEndsACallWhoseFrameThenDoesNotCount) {
   EXPECT_EQ(result[0], 20);
 }
 
+TEST_F(Interrupt, ABoundStateIsLostOnlyOnceItIsBeingWritten) {
+  using enum Type;
+  const Pipeline pipeline(shared_context(), R"(
+      peak = repeat($before) { map(v(1, 0), border=wrap, type=u8) } | running_max
+      output later = peak | repeat($after) { map(v(1, 0), border=wrap, type=u8) }
+      peak)");
+  const Shape shape{kU8, 2, 2, 1};
+  const Buffer state(shared_context(), shape);
+  check(dwell_pipeline_bind_state(pipeline.id(), state.id()));
+  int left = 0;
+  check(dwell_set_interrupt_check(reinterpret_cast<uintptr_t>(&count_down), reinterpret_cast<uintptr_t>(&left)));
+  const auto run = [&](double level, double before, double after) {
+    left = before + after > 0 ? 1 : 0;
+    pipeline.set("before", before);
+    pipeline.set("after", after);
+    return dwell_run(pipeline.id(), Buffer(shared_context(), Image(shape, level)).id(), state.id());
+  };
+  ASSERT_EQ(run(10, 0, 0), DWELL_OK);
+  EXPECT_EQ(run(99, 1e9, 0), DWELL_ERROR_INTERRUPTED);
+  ASSERT_EQ(run(5, 0, 0), DWELL_OK);
+  EXPECT_EQ(state.download().at(0, 0, 0), 10);
+  EXPECT_EQ(run(99, 0, 1e9), DWELL_ERROR_INTERRUPTED);
+  EXPECT_EQ(run(5, 0, 0), DWELL_ERROR_RESULT);
+  check(dwell_pipeline_reset_state(pipeline.id()));
+  ASSERT_EQ(run(5, 0, 0), DWELL_OK);
+  EXPECT_EQ(state.download().at(0, 0, 0), 5);
+}
+
+TEST_F(Interrupt, InvariantWorkThatWasCutShortIsDoneAgain) {
+  const Pipeline pipeline(shared_context(), "b = @b | repeat($n) { map(v(1, 0) + 1, border=wrap) }; map(v + b)");
+  const Image zeros({Type::kF32, 2, 2, 1});
+  pipeline.bind("b", Buffer(shared_context(), zeros));
+  pipeline.set("n", 1e9);
+  int left = 0;
+  check(dwell_set_interrupt_check(reinterpret_cast<uintptr_t>(&count_down), reinterpret_cast<uintptr_t>(&left)));
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    left = 1;
+    EXPECT_THROW(static_cast<void>(pipeline.process(zeros)), AbiError);
+  }
+}
+
 TEST_F(Interrupt, TheCheckEndsALoopThatNeverSettles) {
   const Pipeline pipeline(shared_context(), "repeat(stable, limit=2e9) { map(v > 99 ? 300 - v : v, type=u8) }");
   int left = 2;

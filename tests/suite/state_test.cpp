@@ -1,4 +1,5 @@
-// A pipeline's state is its own, whatever the caller does to a result that has the same samples.
+// A pipeline's state is its own, whatever the caller does to a result that has the same samples, unless it is bound.
+#include <array>
 #include <functional>
 
 #include "suite/feed_fixture.h"
@@ -149,6 +150,126 @@ TEST_F(StateAndResult, AResultOutlastsItsPipelineAndAReset) {
   EXPECT_TRUE(same_bits(clip->pipeline().process(Image(kStateFrame, 7)), Image(kept.shape(), 7)));
   clip.reset();
   EXPECT_TRUE(same_bits(target.download(), kept));
+}
+
+void bind_state(const Pipeline& pipeline, const Buffer& state) {
+  check(dwell_pipeline_bind_state(pipeline.id(), state.id()));
+}
+
+class BoundState : public DeviceTest {};
+
+TEST_F(BoundState, HoldsEachResultWhereverThatGoes) {
+  std::vector<std::pair<std::string, Type>> cases{{kFading, kU8}, {"erode(3) | running_max", kU8}};
+  if (!is_sample()) {
+    cases.insert(cases.end(), {{"running_min", kF16},
+                               {"running_max", kI8},
+                               {"running_sum", kF32},
+                               {"running_mean(weight=0.01)", kU16},
+                               {"previous | running_max", kI32},
+                               {"state s = identity; next s = s | map(v(1, 1) / 2 + input / 4, type=u8)", kU8}});
+  }
+  for (const char* fuse : {"1", "0"}) {
+    const Context& context = shared_context(device(), {{"DWELL_FUSE", fuse}});
+    for (const auto& [text, type] : cases) {
+      SCOPED_TRACE(text);
+      Clip clip(context, text, {type, 151, 23, is_sample() ? 1 : 3});
+      const Shape shape = clip.result_shape();
+      const Buffer state = Buffer(context, {shape.type, 155, 25, shape.channels}).view(3, 1, 151, 23);
+      bind_state(clip.pipeline(), state);
+      for (int frame = 0; frame < 3; ++frame) EXPECT_TRUE(clip.runs_into(state));
+      EXPECT_TRUE(clip.runs_into(clip.new_target()));
+      EXPECT_TRUE(clip.processes());
+      EXPECT_TRUE(same_bits(state.download(), clip.last_result()));
+      EXPECT_TRUE(clip.runs_into(state));
+    }
+  }
+}
+
+TEST_F(BoundState, TakesOneLaunchAndNoMemory) {
+  const Context context = fresh_context();
+  const Buffer frame(context, noise(kStateFrame, 1));
+  const Buffer peak(context, kStateFrame);
+  const Pipeline pipeline(context, "running_max");
+  bind_state(pipeline, peak);
+  const int64_t reserved = context.counter("bytes_reserved");
+  const int64_t launches = context.counter("launches");
+  for (int i = 0; i < 3; ++i) pipeline.run(frame, peak);
+  EXPECT_EQ(context.counter("bytes_reserved"), reserved);
+  EXPECT_EQ(context.counter("launches"), launches + 3);
+}
+
+TEST_F(BoundState, GoesOnFromWhatTheCallerWritesAndIsNotAClones) {
+  const Shape sums = with_type(kStateFrame, kF64);
+  const Buffer state(shared_context(), Image(sums, 99));
+  const Pipeline pipeline(shared_context(), "running_sum");
+  const auto adds = [&](const Pipeline& own, double sum) {
+    return same_bits(own.process(Image(kStateFrame, 1)), Image(sums, sum));
+  };
+  EXPECT_TRUE(adds(pipeline, 1));
+  bind_state(pipeline, state);
+  EXPECT_TRUE(adds(pipeline, 1));
+  state.upload(Image(sums, 50));
+  EXPECT_TRUE(adds(pipeline.clone(), 1));
+  EXPECT_TRUE(adds(pipeline, 51));
+  check(dwell_pipeline_reset_state(pipeline.id()));
+  EXPECT_TRUE(adds(pipeline, 1));
+  check(dwell_pipeline_bind_state(pipeline.id(), 0));
+  for (const double sum : {1, 2}) EXPECT_TRUE(adds(pipeline, sum));
+  EXPECT_TRUE(same_bits(state.download(), Image(sums, 1)));
+}
+
+TEST_F(BoundState, HoldsTheLastFrameOfABatch) {
+  constexpr Shape kSmall{kU8, 40, 6, 1};
+  for (const char* text : {"running_max", "state s = identity; next s = s | map(max(v(1, 0), input), type=u8)"}) {
+    std::vector<Image> frames;
+    for (int i = 0; i < 7; ++i) frames.push_back(noise(kSmall, i));
+    const std::vector<reference::Result> expected = reference::evaluate_each({text}, frames);
+    const Pipeline pipeline(shared_context(), text);
+    const Buffer state(shared_context(), kSmall);
+    bind_state(pipeline, state);
+    for (const auto& [first, end] : {std::pair{0, 2}, {2, 5}, {5, 7}}) {
+      Bytes samples;
+      for (int i = first; i < end; ++i) std::ranges::copy(frames[i].samples(), std::back_inserter(samples));
+      const std::array<int64_t, 3> extents{end - first, kSmall.height, kSmall.width};
+      check(dwell_process_array(pipeline.id(), DWELL_U8, "tyx", extents.data(), nullptr, 3, samples.data(),
+                                std::ssize(samples), DWELL_U8, "tyx", extents.data(), nullptr, 3, samples.data(),
+                                std::ssize(samples)));
+      EXPECT_TRUE(same_bits(state.download(), expected[end - 1].image)) << text;
+    }
+  }
+}
+
+TEST_F(BoundState, MistakesAreRefusedByName) {
+  const Context& context = shared_context();
+  const Buffer wide(context, {kU8, 152, 23, 1});
+  const Buffer state = wide.view(0, 0, 151, 23);
+  const Buffer frame(context, kStateFrame);
+  const auto run = [&](const char* text, const Buffer& source, const Buffer& target) {
+    const Pipeline pipeline(context, text);
+    const dwell_status status = dwell_pipeline_bind_state(pipeline.id(), state.id());
+    return status != DWELL_OK ? status : dwell_run(pipeline.id(), source.id(), target.id());
+  };
+  EXPECT_TRUE(refused(run("identity", frame, state), DWELL_ERROR_ARGUMENT, {"no state"}));
+  for (const char* text : {"previous", "running_max | flip(both)", "running_max | map(v + 1, type=u8)"})
+    EXPECT_TRUE(refused(run(text, frame, state), DWELL_ERROR_ARGUMENT, {"the result is none"}));
+  EXPECT_TRUE(refused(run("running_max", state, frame), DWELL_ERROR_ARGUMENT, {"overlaps src"}));
+  EXPECT_TRUE(refused(run("running_max", frame, wide.view(1, 0, 151, 23)), DWELL_ERROR_ARGUMENT, {"overlaps dst"}));
+  EXPECT_TRUE(refused(run("running_sum", frame, Buffer(context, with_type(kStateFrame, kF64))), DWELL_ERROR_TYPE,
+                      {"the state", "f64"}));
+}
+
+TEST_F(BoundState, AFaultStaysInItUntilAReset) {
+  const Shape shape = with_type(kStateFrame, kI32);
+  const Pipeline pipeline(shared_context(), "box_sum(2, 1) | running_max");
+  const Buffer state(shared_context(), shape);
+  bind_state(pipeline, state);
+  for (const double sample : {0x1p30, 1.0}) {
+    EXPECT_THROW(static_cast<void>(pipeline.process(Image(shape, sample))), AbiError);
+    EXPECT_THROW(static_cast<void>(state.download()), AbiError);
+  }
+  check(dwell_pipeline_reset_state(pipeline.id()));
+  pipeline.run(Buffer(shared_context(), Image(shape, 1)), state);
+  EXPECT_TRUE(same_bits(state.download(), Image(shape, 2)));
 }
 
 class StateAndResultOnAGpu : public GpuTest {};

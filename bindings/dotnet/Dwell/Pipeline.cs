@@ -130,6 +130,22 @@ public sealed partial class Pipeline : ContextObject
     /// <summary>Forgets the earlier frames that previous and the running_ operators go by.</summary>
     public void ResetState() => Check(() => Native.dwell_pipeline_reset_state(Handle));
 
+    /// <summary>The buffer that was given to <see cref="BindState"/>, or null.</summary>
+    public DeviceBuffer? State { get; private set; }
+
+    /// <summary>
+    /// Keeps the state that the result is in this buffer, which may also be a run's result. Null unbinds it. Either
+    /// way, the next frame is the first.
+    /// </summary>
+    public void BindState(DeviceBuffer? buffer)
+    {
+        lock (_bound)
+        {
+            Check(() => Native.dwell_pipeline_bind_state(Handle, buffer?.Handle ?? 0));
+            State = buffer;
+        }
+    }
+
     /// <summary>Compiles and reserves for this input, ahead of the first frame. Every @input must be bound.</summary>
     /// <param name="input">Its shape.</param>
     /// <param name="output">The named output whose shape to tell, or null for the result.</param>

@@ -100,6 +100,12 @@ internal static class PipelineTests
         Items([1.0, 3.0], new[] { Add(1), Add(2) });
         pipeline.ResetState();
         Equal(4, Add(4));
+
+        using var sum = new DeviceBuffer<double>(context, 1, 1);
+        pipeline.BindState(sum);
+        Items([5.0, 11.0, 11.0], new[] { Add(5), Add(6), sum.ToArray()[0] });
+        pipeline.BindState(null);
+        Equal(7, Add(7));
     }
 
     [Test]

@@ -249,6 +249,10 @@ int32_t dwell_lv_pipeline_reset_state(uint64_t pipeline, char* message, int32_t 
   return kit_reply(dwell_pipeline_reset_state(pipeline), message, message_bytes);
 }
 
+int32_t dwell_lv_pipeline_bind_state(uint64_t pipeline, uint64_t buffer, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_bind_state(pipeline, buffer), message, message_bytes);
+}
+
 int32_t dwell_lv_pipeline_prepare(uint64_t pipeline, int32_t type, int64_t width, int64_t height, int32_t channels,
       const char* output, int32_t* out_type, int64_t* out_width, int64_t* out_height, int32_t* out_channels,
       char* message, int32_t message_bytes) {

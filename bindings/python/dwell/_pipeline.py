@@ -138,7 +138,7 @@ class Pipeline(PipelineSettings):
                 return self._run(image, {"": out}, axes, out_axes)[""]
             source = _host.readable(image, axes)
             layout = self._layout_for(source.layout, "", out_axes)
-            if self._images:
+            if self._images or self._state is not None:
                 self._await_inputs()
             result = _host.Target(layout, out).fill(partial(_abi.process_array, self._id, *source.memory))
             if out is None and type(image) is not np.ndarray and is_labelled(image):
@@ -263,7 +263,7 @@ class Pipeline(PipelineSettings):
             out = new_buffer(self._context, layout)
         elif out._layout is not layout:
             layout.require(out._layout, "out")
-        if self._images:
+        if self._images or self._state is not None:
             self._await_inputs()
         _abi.run(self._id, source._for_reading(), out._for_writing("out"))
         return out

@@ -56,6 +56,7 @@ class PipelineSettings:
         self._lock = threading.RLock()  # outputs are bound, and lists are chosen, only while it is held
         self._values: dict[str, float] = {}
         self._images: dict[str, Buffer] = {}
+        self._state: Buffer | None = None
         self._kernels: dict[str, Kernel] = {}
         self._layouts: dict[tuple[Layout, str, str | None], Layout] = {}
         self._sliders = frozenset(self._names("sliders"))  # the $values that may change a result's shape
@@ -132,6 +133,18 @@ class PipelineSettings:
         """Forgets the earlier frames that `previous`, the `running_` operators and each `state` go by."""
         _abi.pipeline_reset_state(self._id)
 
+    def bind_state(self: Self, buffer: Buffer | None) -> Self:
+        """Keeps the state that the result is in `buffer`, which may also be `out`. None unbinds it.
+
+        Either way, the next frame is the first. Clones and pickles have no such buffer.
+        """
+        if buffer is not None and not isinstance(buffer, Buffer):
+            raise ArgumentError(f"a state must be a Buffer, not a {type(buffer).__name__}")
+        with self._lock:
+            _abi.pipeline_bind_state(self._id, 0 if buffer is None else buffer._for_writing("the state"))
+            self._state = buffer
+        return self
+
     def clone(self: Self) -> Self:
         """A pipeline with the same values and bindings. It compiles nothing, and remembers no frames."""
         with self._lock:
@@ -191,6 +204,8 @@ class PipelineSettings:
     def _await_inputs(self) -> None:
         for buffer in list(self._images.values()):
             buffer._for_reading()
+        if (state := self._state) is not None:
+            state._for_reading()
 
     def _choose_lists(self, source: Layout, out_axes: str | None) -> dict[str, int]:
         """Gives the tables that are now lists of all their objects, which the library makes for one image only."""

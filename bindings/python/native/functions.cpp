@@ -123,6 +123,9 @@ void dwell::python::define_functions(nanobind::module_& module) {  // NOLINT(rea
   define(module, "pipeline_reset_state", +[](uint64_t pipeline) {
     call([&] { return dwell_pipeline_reset_state(pipeline); });
   });
+  define(module, "pipeline_bind_state", +[](uint64_t pipeline, uint64_t buffer) {
+    call([&] { return dwell_pipeline_bind_state(pipeline, buffer); });
+  });
   define(module, "pipeline_prepare", +[](uint64_t pipeline, int32_t type, int64_t width, int64_t height,
         int32_t channels, const char* output) {
     int32_t out_type{};

@@ -142,9 +142,7 @@ void Kernel::queue(const backend::Grid& grid) {
     values.push_back({about.pointer_to(copy), copy});
   }
   for (const Argument& argument : arguments_) {
-    if (!argument.buffer) continue;
-    argument.buffer->require_right();
-    argument.buffer->before_reading();
+    if (argument.buffer) argument.buffer->before_lending();
   }
   for (const auto& [original, copy] : copies) context.queue().copy(original, copy.view);
   code_->launch(grid, values);

@@ -145,6 +145,10 @@ internal static class Native
         ulong pipeline);
 
     [DllImport("dwell")]
+    public static extern Status dwell_pipeline_bind_state(
+        ulong pipeline, ulong buffer);
+
+    [DllImport("dwell")]
     public static extern Status dwell_pipeline_prepare(
         ulong pipeline, SampleType type, long width, long height, int channels, [MarshalAs(LPUTF8Str)] string? output,
         out SampleType outType, out long outWidth, out long outHeight, out int outChannels);
