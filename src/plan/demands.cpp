@@ -63,6 +63,7 @@ class Survey {
   }
 
   void visit(const ir::Stage& stage) {
+    if (stage.alone) return visit(*stage.alone);
     if (stage.is_alarm()) return;  // it looks at whatever it is given of an image
     // What the stage's own nodes call this axis.
     const Axis axis = stage.along_z && axis_ == Axis::kY   ? Axis::kZ
@@ -113,8 +114,10 @@ class Survey {
   // One that has no reach works on each slice alone.
   void visit(const ir::Primitive& primitive) {
     Margin own = margin_along(primitive.reach.value_or(ir::Reach{}), axis_);
-    const bool copies = std::holds_alternative<ir::Reorder>(primitive.method);
-    if (!primitive.reach && !copies && is_within_slice(axis_)) own.whole = primitive.label + " reads across it";
+    const auto* moves = std::get_if<ir::Reorder>(&primitive.method);
+    const bool copies = moves != nullptr && !moves->mirror_x && !moves->mirror_y;
+    const bool joins = moves != nullptr && primitive.inputs.size() > 1 && axis_ == Axis::kZ;
+    if (!primitive.reach && (is_within_slice(axis_) ? !copies : joins)) own.whole = primitive.label + " reads across it";
     margins_[primitive.result] = followed_by(read_all(primitive.inputs), own);
   }
 
