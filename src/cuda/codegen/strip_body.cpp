@@ -176,8 +176,12 @@ class StripWriter {
     lag -= source.dy;
     dx += source.dx;
     std::string row = name(source.node, lag);
-    if (plan_.forms[source.node] != form)
-      row = define(row + "_" + lower_case(type_name(form)), converted(row, plan_.forms[source.node], form));
+    Form own = plan_.forms[source.node];
+    if (own == Form::kDouble && form != own && nodes_[source.node].traits().has(ir::OpTraits::kCompares)) {
+      row = define(row + "_truth", "truth(" + row + ")");
+      own = Form::kFloat;
+    }
+    if (own != form) row = define(row + "_" + lower_case(type_name(form)), converted(row, own, form));
     if (dx == 0) return row;
     auto& [left, right] = widths_[Row{source.node, lag, form}];
     left = std::max(left, -dx);

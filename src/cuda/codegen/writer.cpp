@@ -137,6 +137,8 @@ bool rounds_by_bias(const Node& store) {
 
 std::string scalar(const ir::Nodes& nodes, NodeId id, Precision precision) {
   if (nodes[id].op == Op::kConstant) return literal(nodes[id].constant(), precision);
+  if (nodes[id].precision > precision && nodes[id].traits().has(ir::OpTraits::kCompares))
+    return fmt::format("truth(v{})", id);
   return nodes[id].precision == precision ? fmt::format("v{}", id) : fmt::format("{}(v{})", real_type(precision), id);
 }
 

@@ -106,6 +106,14 @@ struct Lanes {
 #undef DWELL_BINARY
 #undef DWELL_TERNARY
 
+template <int N>
+DWELL_INLINE Lanes<float, N> truth(const Lanes<double, N>& answers) {
+  Lanes<float, N> r;
+#pragma unroll
+  for (int i = 0; i < N; ++i) r.v[i] = truth(answers.v[i]);
+  return r;
+}
+
 // Every kStep-th pixel, from the first. With a negative step they then come in reverse.
 template <int kStep, class T, int N, int kCount = N / (kStep < 0 ? -kStep : kStep)>
 DWELL_INLINE Lanes<T, kCount> every(const Lanes<T, N>& all) {

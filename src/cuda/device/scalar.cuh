@@ -98,6 +98,8 @@ template <class T>
 DWELL_INLINE T select(T condition, T a, T b) {
   return condition != 0 ? a : b;
 }
+// A comparison's answer as a float, with no conversion: see `scalar` in codegen/writer.h.
+DWELL_INLINE float truth(double answer) { return answer != 0 ? 1.0F : 0.0F; }
 template <class T>
 DWELL_INLINE T zero_nan(T a) {
   return a == a ? a : 0;
