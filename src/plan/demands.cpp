@@ -111,13 +111,15 @@ class Survey {
     margins_[stage.result] = followed_by(read_all(stage.reads()), own);
   }
 
-  // One that has no reach works on each slice alone.
+  // One that has no reach works on each slice alone, unless it joins or counts them.
   void visit(const ir::Primitive& primitive) {
     Margin own = margin_along(primitive.reach.value_or(ir::Reach{}), axis_);
     const auto* moves = std::get_if<ir::Reorder>(&primitive.method);
     const bool copies = moves != nullptr && !moves->mirror_x && !moves->mirror_y;
-    const bool joins = moves != nullptr && primitive.inputs.size() > 1 && axis_ == Axis::kZ;
-    if (!primitive.reach && (is_within_slice(axis_) ? !copies : joins)) own.whole = primitive.label + " reads across it";
+    const auto* counts = std::get_if<ir::Reduce>(&primitive.method);
+    const bool joins = (moves != nullptr && primitive.inputs.size() > 1) || (counts != nullptr && counts->depth > 1);
+    if (!primitive.reach && (is_within_slice(axis_) ? !copies : joins && axis_ == Axis::kZ))
+      own.whole = primitive.label + " reads across it";
     margins_[primitive.result] = followed_by(read_all(primitive.inputs), own);
   }
 

@@ -169,6 +169,12 @@ def test_measurements_of_a_stack_have_its_axes_first():
             assert np.array_equal(found[name][z, t], value)
 
 
+def test_a_profile_along_either_axis_is_measured_as_a_row(context):
+    image = np.uint8([[1, 2, 3], [4, 5, 6]])
+    found = dwell.Pipeline("output rows = sum(axis=x); sum(axis=y)", device=context).measure(image)
+    assert (found["rows"].tolist(), found["result"].tolist()) == ([6, 15], [5, 7, 9])
+
+
 def test_each_slice_has_a_table_of_objects(context):
     finder, frames = dwell.Pipeline("objects(limit=3)", device=context), np.uint8([[[1, 0, 3]], [[0, 2, 2]]])
     many = np.uint8([[1, 2, 3, 4, 5]])

@@ -66,7 +66,7 @@ REFUSED = {
         for text in (
             *("flip(both)", "rotate90(2)", "transpose", "resize(78, 61)", "affine([[1, 0, 0], [0, 1, 0]])"),
             *("remap(@dark, @flat)", "minimum", "maximum", "sum", "mean", "std", "count", "centroid", "histogram"),
-            *("percentile(50)", "normalize"),
+            *("percentile(50)", "normalize", "argmin", "argmax", "cumsum(axis=x)"),
         )
     },
 }
@@ -155,6 +155,12 @@ def test_a_volume_is_cut_only_where_its_chunks_are(text):
     same(computed(map_tiles(pipeline(text), slabs, axes="zyx", device="cpu")), pipeline(text)(VOLUME, axes="zyx"))
     with pytest.raises(dwell.SplitError, match="along y"):
         map_tiles(pipeline(text), slabs.rechunk(5), axes="zyx")
+
+
+@pytest.mark.parametrize("name", ["otsu", "histogram", "sum", "maximum"])
+def test_a_measurement_of_the_whole_volume_is_not_taken_slab_by_slab(name):
+    with pytest.raises(dwell.SplitError, match=f"along z, because {name}"):
+        map_tiles(pipeline(f"{name}(axis=zyx)"), da.from_array(VOLUME, chunks=(4, -1, -1)), axes="zyx")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Outputs that are numbers or one row rather than pictures."""
+"""Outputs that are numbers, one row or one column rather than pictures."""
 
 from typing import Any
 
@@ -6,13 +6,13 @@ from ._buffer import Buffer
 
 
 def is_measurement(buffer: Buffer) -> bool:
-    return buffer._layout.extent("y") == 1
+    return 1 in (buffer._layout.extent("y"), buffer._layout.extent("x"))
 
 
 def plain(buffer: Buffer, columns: list[str]) -> Any:
     """Of a batch or a volume it is an array, whose first axes are the t and z of `buffer`."""
     stack = buffer._layout.stack
-    rows = buffer.download(axes=f"{stack}xc")
+    rows = buffer.download(axes=f"{stack}xc" if buffer._layout.extent("y") == 1 else f"{stack}yc")
     *slices, width, channels = rows.shape
     if columns:
         return rows.reshape(*slices, -1).view([(name, rows.dtype) for name in columns])[..., 0][()]
