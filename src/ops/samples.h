@@ -34,11 +34,12 @@ struct Samples {
   Samples(Lowering& graph, ImageId input, Axes axes, std::optional<ImageId> flags = std::nullopt);
 
   // An ir::Measure along z has totals for each pixel, which outweigh a shallow stack. A long chain is slow to plan.
-  static constexpr int kDeepestChain = 512;
+  // Both ways are exact for short integers, so those take whichever is quicker.
+  [[nodiscard]] int deepest_chain() const { return info(type).integer && info(type).bytes <= 2 ? 64 : 512; }
 
   // Whether an ir::Measure takes them along all axes but c. Otherwise a chain does.
   [[nodiscard]] bool ends_pass() const {
-    return along.has(Axis::kX) || along.has(Axis::kY) || (!along.has(Axis::kC) && length(Axis::kZ) > kDeepestChain);
+    return along.has(Axis::kX) || along.has(Axis::kY) || (!along.has(Axis::kC) && length(Axis::kZ) > deepest_chain());
   }
 
   // Whether one ir::Measure takes them all.
