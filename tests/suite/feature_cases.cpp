@@ -132,7 +132,9 @@ std::vector<Row> expression_rows() {
       {"sign_of_zero", "map([1 / (v * 0), atan2(v * 0, -1), atan2(0, -v * 0), pow(v * 0, -1)])",
        {{kI16, 1}, {kF64, 1}}},
       {"comparisons", "map((v < v(1,0)) + 2 * (v <= v(1,0)) + 4 * (v > 3) + 8 * (v >= 3) + 16 * (v == v(0,1))"
-                      " + 32 * (v != v(0,1)), type=u8)", {{kU8, 1}, {kF32, 2}, {kU32, 1}}},
+                      " + 32 * (v != v(0,1)), type=u8)", {{kU8, 1}, {kF32, 2}, {kU32, 1}, {kI32, 1}, {kF64, 1}}},
+      {"comparisons_of_few", "map((v != 3) + 2 * (v(0,1) <= v(-1,0)) + 4 * (v == v(0,-1)) + 8 * (v > 100), type=u16)",
+       {{kU32, 1}, {kI32, 1}, {kF64, 1}}},
       {"logic", "map([v && v(1, 0), v || v(1, 0), !v, v ? v(0, 1) : 5])", {{kF32, 1}, {kU8, 1}}},
       {"precedence", "map((1 + v * 2 > 9) == (v % 3 < 1) || !v && 1 ? v - 2 - 1 : v > 99 ? 8 / v / 2 : -v)", {{kU8, 1}}},
       {"rounding", "map([floor(v / 2), ceil(v / 2), round(v / 2), abs(v)])", {{kI16, 1}, {kF32, 1}, {kF64, 1}}},

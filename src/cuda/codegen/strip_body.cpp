@@ -69,9 +69,9 @@ class StripWriter {
     out.close();
     for (size_t slot = 0; slot < pass_.outputs.size(); ++slot) {
       if (pass_.outputs[slot].measure) continue;
-      out.line("strip.write{0}(out{1}, result{1}, {2});",
+      out.line("{3}strip.write{0}(out{1}, result{1}, {2});",
                pass_.step.height > 1 ? fmt::format("<{}>", pass_.step.height) : "", slot,
-               plus("t", first_written_row() - output_lag()));
+               plus("t", first_written_row() - output_lag()), unless_written(slot));
     }
     tallies_.write_batch_end(out, plus("t", -output_lag()));
     out.close();
@@ -85,6 +85,12 @@ class StripWriter {
   using Row = std::tuple<NodeId, int, Form>;
 
   [[nodiscard]] int output_lag() const { return static_cast<int>(plan_.lags.reach.down); }
+
+  // A bound state may have the result's memory.
+  [[nodiscard]] std::string unless_written(size_t slot) const {
+    const size_t twin = std::ranges::find(pass_.outputs, pass_.outputs[slot]) - pass_.outputs.begin();
+    return twin == slot ? "" : fmt::format("if (result{}.data != result{}.data) ", slot, twin);
+  }
 
   // Of a batch.
   [[nodiscard]] int first_written_row() const { return output_lag() % static_cast<int>(pass_.step.height); }

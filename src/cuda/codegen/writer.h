@@ -60,7 +60,8 @@ std::string arithmetic(const ir::Nodes& nodes, const ir::Node& node, std::span<c
 std::string clamped(const ir::Nodes& nodes, const ir::Node& store, std::string value);
 bool rounds_by_bias(const ir::Node& store);
 
-// A value that is the same in each pixel of a scalar body, or everywhere, in `precision`.
+// A value that is the same in each pixel of a scalar body, or everywhere, in `precision`. A comparison's f64 answer
+// becomes a float by `truth`: sums of several that were converted gave wrong samples on an H200 with NVRTC 13.0.
 std::string scalar(const ir::Nodes& nodes, ir::NodeId id, ir::Precision precision);
 
 // Defines a node that reads no window as one number. x and y are in scope if it varies.
