@@ -189,12 +189,12 @@ DWELL_API dwell_status dwell_pipeline_create(dwell_context context, const char* 
  * remembers no frames. */
 DWELL_API dwell_status dwell_pipeline_clone(dwell_pipeline pipeline, dwell_pipeline* out);
 
-/* Keys: "values" ($), "inputs" (@), "outputs", "kernels" and "stateful" (the operators that remember
- * frames). Each gives a name a line, in order of first use. "columns" gives a line for the result and
- * one for each output: the names of the samples in a row of it, parted by tabs, or nothing if they
- * have none. These give such lines too: "limits", the limit= of a table of objects, or 0; and
- * "orientations", a number with bit n set if the flips and turns up to some stage apply EXIF
- * orientation n. "reads_c" is 1 if some expression goes by the channel's number, or else 0. */
+/* Keys: "values" ($), "sliders" (the values that set a window or a shape, and so must be set before a plan is made),
+ * "inputs" (@), "outputs", "kernels" and "stateful" (the operators that remember frames, and "state"). Each gives a
+ * name a line, in order of first use. "columns" gives a line for the result and one for each output: the names of the
+ * samples in a row of it, parted by tabs, or nothing. These give such lines too: "limits", the limit= of a table of
+ * objects, or 0; and "orientations", a number with bit n set if the flips and turns up to some stage apply EXIF
+ * orientation n. "reads_c" is 1 if some expression goes by the channel's number, or else 0. "text" is the text. */
 DWELL_API dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* key, char* text, int64_t text_bytes,
                                            int64_t* out_bytes);
 

@@ -78,9 +78,9 @@ int64_t pixels_covered(const cuda::Schedule& schedule, const cuda::Geometry& geo
   int64_t pixels = 0;
   if (const int strip_blocks = layout.rim[0].first_block; strip_blocks > 0) {
     const int lanes = device::kWarp - schedule.strips()->left_lanes - schedule.strips()->right_lanes;
-    const int groups = std::min(layout.end_group - layout.first_group, layout.strips * lanes);
-    const int rows =
-        std::min(layout.y1 - layout.y0, strip_blocks * device::kBlockWarps / layout.strips * layout.band_rows);
+    const auto strips = static_cast<int>(layout.strips.divisor);
+    const int groups = std::min(layout.end_group - layout.first_group, strips * lanes);
+    const int rows = std::min(layout.y1 - layout.y0, strip_blocks * device::kBlockWarps / strips * layout.band_rows);
     pixels = int64_t{groups} * schedule.strips()->pixels * rows;
   }
   for (int part = 0; part < device::kRimParts; ++part) {

@@ -70,7 +70,13 @@ std::vector<Case> family_cases() {
   return all;
 }
 
-std::string operator_of(const Case& item) { return item.text.substr(0, item.text.find_first_of("( ")); }
+// The first word, or the first after the images that the text names for it.
+std::string operator_of(const Case& item) {
+  std::string text = item.text;
+  const auto first_word = [&] { return text.substr(0, text.find_first_of("( ")); };
+  while (text.starts_with(first_word() + " = ")) text.erase(0, text.find("; ") + 2);
+  return first_word();
+}
 
 class Conformance : public DeviceTestWith<Case> {};
 

@@ -77,7 +77,7 @@ std::vector<Form> forms() {
       {"pad_to_size", "pad(size=[width + WIDTH, height + 3], right=1, value=-7.5, type=f32)", fitting(1)},
       {"join_across", "part = crop(0, 0, WIDTH, height); join([part, input], axis=x)", fitting(1)},
       {"join_down", "other = map(v / 2) | crop(0, 0, width, HEIGHT); join(other, y, type=f32)", fitting(1)},
-      {"join_channels", "a = map(v[0]); a | join(input, axis=c, type=i16) | map([v[1], v[0]])", {}},
+      {"join_channels", "a = map(v[0]); join([a, input], axis=c, type=i16) | map([v[1], v[0]])", {}},
       {"flip_both", "flip(both)", {}, {kU8, 1, 1, 3}},
       {"flip_horizontal", "flip(horizontal)", {}},
       {"flip_vertical", "flip(vertical, type=f32)", {}},

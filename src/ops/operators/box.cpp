@@ -29,16 +29,6 @@ ImageId float_box(const Box& box, Lowering& lowering, ImageId input) {
   });
 }
 
-// The quotient of whole numbers, close enough that storing it as `type` rounds the exact one. It lies on
-// a tie or at least 1 / (2 * area) from one, so a small sum allows cheaper arithmetic than f64 division.
-NodeId quotient(StageBuilder& stage, NodeId sum, int64_t area, SampleType type) {
-  const double largest = stage.range(sum).magnitude();
-  const auto divisor = static_cast<double>(area);
-  if (!info(type).integer || largest >= 0x1p22) return stage.apply(Op::kDivide, {sum, stage.constant(divisor)});
-  if (area % 2 == 0) return stage.apply_in(ir::Precision::kF32, Op::kDivide, {sum, stage.constant(divisor)});
-  return stage.apply_in(ir::Precision::kF32, Op::kMultiply, {sum, stage.constant(static_cast<float>(1 / divisor))});
-}
-
 // Works in f64, which the builder lowers to f32 wherever the sums allow it.
 ImageId integer_box(const Box& box, Lowering& lowering, ImageId input) {
   const TypeInfo& from = info(lowering.format(input).type);
@@ -77,7 +67,7 @@ ImageId integer_box(const Box& box, Lowering& lowering, ImageId input) {
   StageBuilder stage(lowering, input, ir::Precision::kF64);
   const ImageId result = stage.finish_each(type, [&](int channel) {
     const NodeId sum = stage.over(Op::kWindowSum, window.slice.column(), extended(stage, row_sums, channel, in_a_row));
-    return box.mean ? quotient(stage, sum, area, type) : sum;
+    return box.mean ? mean_of_integers(stage, sum, area, type) : sum;
   });
   check_exact_sum(lowering, input, area, box.mean, result);
   return checked ? checked_i32(lowering, result) : result;
