@@ -15,6 +15,7 @@ from typing import Any
 import dwell
 import numpy as np
 from libraries import CuPy, Jax, NumPy, Step, Torch
+from network_input import compare_network_input
 from timing import median_us
 from volumes import compare_volumes
 from workloads import WORKLOADS, Workload, by_ndimage
@@ -113,11 +114,14 @@ def main() -> int:
     )
     parser.add_argument("--volumes", action="store_true", help="instead, filters over a volume")
     parser.add_argument("--shape", nargs=3, type=int, default=[256, 512, 512], metavar=("Z", "Y", "X"), help="of that")
+    parser.add_argument("--network-input", action="store_true", help="instead, 32 frames to normalised planes of f16")
     arguments = parser.parse_args()
     context = dwell.Context(arguments.device)
     print(f"{context.name}, Python {sys.version.split()[0]}")
     if arguments.volumes:
         return 0 if compare_volumes(context, arguments.shape) else 1
+    if arguments.network_input:
+        return 0 if compare_network_input(context) else 1
     compare_calls(context, arguments.calls)
     print()
     return 0 if compare_workloads(context, arguments.workloads) else 1
