@@ -18,9 +18,9 @@ constexpr Shape kScene{kF32, 67, 13, 1};
 constexpr const char* kLessBackground = "smooth = @bg | box_mean(3); map(v - smooth)";
 
 // Runs a pipeline on one frame, and compares it with the reference for what is then set and bound.
-class Scene {
+class BoundInputs {
  public:
-  Scene(const Context& context, const std::string& text)
+  BoundInputs(const Context& context, const std::string& text)
       : context_(context), pipeline_(context, text), job_{text}, source_(context, noise(kScene, 1)) {}
 
   [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
@@ -74,7 +74,7 @@ TEST_F(InvariantWork, LaterFramesTakeOneLaunch) {
                                "low = @bg | repeat(stable) { erode(3) }; map(v - low)"});
   }
   for (const std::string& text : texts) {
-    Scene scene(context, text);
+    BoundInputs scene(context, text);
     scene.bind("bg", background);
     EXPECT_GT(scene.launches(), 1) << text;
     EXPECT_EQ(scene.launches(), 1) << text;
@@ -85,7 +85,7 @@ TEST_F(InvariantWork, LaterFramesTakeOneLaunch) {
 TEST_F(InvariantWork, CheapArithmeticStaysFused) {
   const Context context = fresh_context();
   const Buffer background(context, noise(with_type(kScene, kU8), 2));
-  Scene scene(context, "dark = @bg | map(v * 2 + 1); map(v - dark)");
+  BoundInputs scene(context, "dark = @bg | map(v * 2 + 1); map(v - dark)");
   scene.bind("bg", background);
   EXPECT_EQ(scene.launches(), 1);
   EXPECT_THAT(plan_of(scene.pipeline()), testing::Not(testing::HasSubstr("kept")));
@@ -98,7 +98,7 @@ TEST_F(InvariantWork, OnlyTheValuesThatItReadsBringItBack) {
                            "crop(0, 0, 67, 13) | gaussian($k, radius=70)", "crop(0, 0, 67, 13) | percentile($k)",
                            "crop(0, 0, 67, 13) | map(sin(v * $k) + pow(x, $k))"}) {
     SCOPED_TRACE(work);
-    Scene scene(context, std::string("b = @bg | ") + work + "; map(v * $gain - b)");
+    BoundInputs scene(context, std::string("b = @bg | ") + work + "; map(v * $gain - b)");
     scene.bind("bg", background);
     for (const double k : {2, 3}) {
       scene.set("k", k);
@@ -117,7 +117,7 @@ TEST_F(InvariantWork, EachWayToChangeABufferIsSeen) {
   const Buffer background(context, noise(kScene, 2));
   const Buffer other(context, noise(kScene, 3));
   const Pipeline doubling(context, "output half = map(v / 2); map(v * 2)");
-  Scene scene(context, kLessBackground);
+  BoundInputs scene(context, kLessBackground);
   scene.bind("bg", background);
   const std::vector<std::function<void()>> changes{
       [&] { background.upload(noise(kScene, 4)); },
@@ -148,7 +148,7 @@ TEST_F(InvariantWork, EachWayToChangeABufferIsSeen) {
 TEST_F(InvariantWork, AnotherViewAndANewBufferInTheSameMemoryAreSeen) {
   const Context context = fresh_context();
   const Buffer wide(context, noise({kF32, 70, 13, 1}, 2));
-  Scene scene(context, kLessBackground);
+  BoundInputs scene(context, kLessBackground);
   for (const int x : {0, 3}) {
     const Buffer view = wide.view(x, 0, kScene.width, kScene.height);
     scene.bind("bg", view);
@@ -214,9 +214,10 @@ TEST_F(InvariantWork, ALoopThatDoesNotRunHasNoFault) {
 
 TEST_F(InvariantWork, RoundsDoNotRepeatIt) {
   const Context context = fresh_context();
-  Scene scene(context,
-              "repeat($n) { l = input | threshold(99) | label | convert(f32); m = input | maximum; map(v(1, 0) + l - "
-              "m, border=wrap) }");
+  BoundInputs scene(
+      context,
+      "repeat($n) { l = input | threshold(99) | label | convert(f32); m = input | maximum; map(v(1, 0) + l - "
+      "m, border=wrap) }");
   scene.set("n", 1);
   scene.launches();
   const int64_t once = scene.launches();
@@ -268,7 +269,7 @@ class InvariantWorkOnAGpu : public GpuTest {};
 
 TEST_F(InvariantWorkOnAGpu, KernelsAndWritesThroughAnAddressAreSeen) {
   const Buffer background(context(), noise(kScene, 2));
-  Scene scene(context(), kLessBackground);
+  BoundInputs scene(context(), kLessBackground);
   scene.bind("bg", background);
   scene.launches();
   const int64_t count = kScene.width * kScene.height;
