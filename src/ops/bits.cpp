@@ -36,7 +36,11 @@ class BitsLowering {
  public:
   BitsLowering(StageBuilder& stage, const Term& bits, ir::Precision own, ir::Precision outer,
                const std::function<NodeId(const Term&)>& lower)
-      : stage_(stage), bits_(bits), lower_(lower), single_(own == ir::Precision::kF32), outer_single_(outer == ir::Precision::kF32) {}
+      : stage_(stage),
+        bits_(bits),
+        lower_(lower),
+        single_(own == ir::Precision::kF32),
+        outer_single_(outer == ir::Precision::kF32) {}
 
   NodeId lower(const Term& first, const Term& second) {
     const NodeId a = operand(first);
@@ -132,8 +136,8 @@ Number fold_bits(const Term& bits, const Number& a, const Number& b) {
   return Number::of(evaluate, a, b);
 }
 
-NodeId lower_bits(StageBuilder& stage, const Term& bits, const std::array<const Term*, 2>& operands,
-                  ir::Precision own, ir::Precision outer, const std::function<NodeId(const Term&)>& lower) {
+NodeId lower_bits(StageBuilder& stage, const Term& bits, const std::array<const Term*, 2>& operands, ir::Precision own,
+                  ir::Precision outer, const std::function<NodeId(const Term&)>& lower) {
   return BitsLowering(stage, bits, own, outer, lower).lower(*operands[0], *operands[1]);
 }
 

@@ -16,7 +16,7 @@ Number fold_bits(const Term& bits, const Number& a, const Number& b);
 
 // The stage must be computing in f64. `own` is its usual precision, `outer` the one that will hold the result, and
 // `lower` gives an operand.
-NodeId lower_bits(StageBuilder& stage, const Term& bits, const std::array<const Term*, 2>& operands,
-                  ir::Precision own, ir::Precision outer, const std::function<NodeId(const Term&)>& lower);
+NodeId lower_bits(StageBuilder& stage, const Term& bits, const std::array<const Term*, 2>& operands, ir::Precision own,
+                  ir::Precision outer, const std::function<NodeId(const Term&)>& lower);
 
 }  // namespace dwell::ops

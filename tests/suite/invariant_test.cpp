@@ -94,9 +94,10 @@ TEST_F(InvariantWork, CheapArithmeticStaysFused) {
 TEST_F(InvariantWork, OnlyTheValuesThatItReadsBringItBack) {
   const Context context = fresh_context();
   const Buffer background(context, noise({kF32, 80, 20, 1}, 2));
-  for (const char* work : {"crop($k, 0, 67, 13) | box_mean(3)", "crop(0, 0, 67, 13) | repeat($k) { erode(2) }",
-                           "crop(0, 0, 67, 13) | gaussian($k, radius=70)", "crop(0, 0, 67, 13) | percentile($k)",
-                           "crop(0, 0, 67, 13) | map(sin(v * $k) + pow(x, $k))"}) {
+  for (const char* work :
+       {"crop($k, 0, 67, 13) | box_mean(3)", "crop(0, 0, 67, 13) | repeat($k) { erode(2) }",
+        "crop(0, 0, 67, 13) | gaussian($k, radius=70)", "crop(0, 0, 67, 13) | percentile($k)",
+        "crop(0, 0, 67, 13) | map(sin(v * $k) + pow(x, $k) + atan2(v, $k) + pow(y, $k) + tan(v + $k))"}) {
     SCOPED_TRACE(work);
     BoundInputs scene(context, std::string("b = @bg | ") + work + "; map(v * $gain - b)");
     scene.bind("bg", background);

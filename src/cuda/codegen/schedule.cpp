@@ -15,9 +15,9 @@ namespace {
 using ir::Node;
 using ir::Op;
 
-constexpr double kTypicalSide = 2048;  // of an image
-constexpr double kTileSlowness = 2;    // a tile's instructions wait on barriers and on shared memory
-constexpr double kRunSlowness = 1.2;   // runs move single samples
+constexpr double kTypicalSide = 2048;     // of an image
+constexpr double kTileSlowness = 2;       // a tile's instructions wait on barriers and on shared memory
+constexpr double kRunSlowness = 1.2;      // runs move single samples
 constexpr double kPrimitivesShare = 0.8;  // of its stage's time; resizing and warping take 0.7 to 1
 
 // These bound a kernel's code, and so the time that it takes to compile, and its arguments.

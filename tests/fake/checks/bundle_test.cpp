@@ -131,11 +131,11 @@ TEST_F(Bundles, AnotherInputIsNamedOrCompiled) {
 
 // As in a later release, where one kernel's source has changed.
 TEST_F(Bundles, WhatNoLongerMatchesIsCompiledAgain) {
-  std::string bundle = compile_bundle("flip(vertical) | erode(3)", "u8", "90");
+  std::string bundle = compile_bundle("transpose | erode(3)", "u8", "90");
   bundle = resealed(bundle.replace(bundle.find("erode(3)"), 8, "erode(4)"));
   EXPECT_EQ(device_for(bundle), "auto");
   const test::Context gpu("cuda");
-  EXPECT_TRUE(runs(gpu, bundle, {"flip(vertical) | erode(4)"}));
+  EXPECT_TRUE(runs(gpu, bundle, {"transpose | erode(4)"}));
   EXPECT_EQ(gpu.counter("compilations"), 1);
   EXPECT_EQ(driver_calls("cuModuleLoadData"), 2);
 }
