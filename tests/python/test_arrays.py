@@ -1,5 +1,7 @@
 """Arrays in the host's memory: each layout is handled, or refused by name."""
 
+from functools import partial
+
 import dwell
 import numpy as np
 import pytest
@@ -116,6 +118,29 @@ def test_a_wrong_out_is_refused_and_counts_as_no_frame(out, error, words):
         with pytest.raises(error, match=words):
             previous(image, out=out)
     same(previous(IMAGE), IMAGE)
+
+
+@pytest.mark.parametrize("strides", [(1, 1), (0, 1), (3, 0), (-1, 1)])
+def test_an_out_that_overlaps_itself_is_refused(context, strides):
+    memory, image = np.zeros(9, "u1"), np.uint8([[1, 2, 3], [4, 5, 6]])
+    out = np.lib.stride_tricks.as_strided(memory[1:], image.shape, strides)
+    copy = dwell.Pipeline("identity", device=context)
+    for write in partial(copy, image), partial(copy.run, image), dwell.asbuffer(image, context).download:
+        with pytest.raises(dwell.ArgumentError, match="make samples overlap"):
+            write(out)
+    assert not memory.any()
+
+
+def test_places_on_the_host_may_interleave_but_not_overlap(context):
+    image, both = np.uint8([[1, 2, 3]]), np.zeros((1, 6), "u1")
+    work = dwell.Pipeline("output q = flip(both); output r = threshold(1); identity", device=context)
+    with pytest.raises(dwell.ArgumentError, match="'q' overlaps out"):
+        work.run(image, both[:, :3], outputs={"q": both[:, 2:5]})
+    with pytest.raises(dwell.ArgumentError, match="'r' overlaps q"):
+        work.run(image, outputs={"q": both[:, :3], "r": both[:, :3]})
+    assert not both.any()
+    work.run(image, both[:, ::2], outputs={"q": both[:, 1::2]})
+    assert both.tolist() == [[1, 3, 2, 2, 3, 1]]
 
 
 def test_host_and_device_mix(context):

@@ -1,6 +1,7 @@
 """Arrays in the host's memory, as the C ABI takes them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +33,16 @@ def _as_array(image: Any) -> Array:
     return np.asarray(image)
 
 
+def _span(array: Array) -> int | None:
+    """The bytes from its first element to its last. None if it overlaps itself, by the library's rule."""
+    span = array.itemsize
+    for stride, side in sorted(zip(map(abs, array.strides), array.shape, strict=True)):
+        if side > 1 and stride < span:
+            return None
+        span += stride * (side - 1)
+    return span
+
+
 def _memory_of(array: Array, layout: Layout) -> Memory | None:
     """None if the array cannot be used without a copy."""
     flags = array.flags
@@ -39,11 +50,9 @@ def _memory_of(array: Array, layout: Layout) -> Memory | None:
         return None
     if flags.c_contiguous:
         return (*layout.array, None, _abi.address_of(array), layout.bytes)
-    span = array.itemsize
-    for stride, side in sorted(zip(array.strides, array.shape, strict=True)):
-        if side > 1 and stride < span:  # it is reversed or broadcast, or overlaps itself
-            return None
-        span += stride * (side - 1)
+    span = _span(array)
+    if span is None or any(stride < 0 and side > 1 for stride, side in zip(array.strides, array.shape, strict=True)):
+        return None
     return (*layout.array, layout.strides_for_library(array.strides), _abi.address_of(array), span)
 
 
@@ -106,7 +115,7 @@ class Target:
         self._layout = layout
         self._out = self._array = np.empty(layout.shape, layout.dtype) if out is None else out
         if out is None or (
-            type(out) is np.ndarray and out.dtype is layout.dtype and out.shape == layout.shape and out.flags.writeable
+            type(out) is np.ndarray and out.dtype is layout.dtype and out.shape == layout.shape and out.flags.carray
         ):
             return
         array, axes = unwrapped(out, None)
@@ -115,6 +124,8 @@ class Target:
             raise ArgumentError(f"{name} is a {kind}, but in the host's memory it must be a NumPy array")
         if not array.flags.writeable:
             raise ArgumentError(f"{name} is read-only")
+        if array.size and _span(array) is None:
+            raise ArgumentError(f"{name} has the strides {array.strides}, which make samples overlap")
         if array.dtype.kind == "b":
             raise SampleTypeError(f"{name} is bool, but must be {layout}")
         pixels = axes in (None, layout.letters[:-1]) and _holds_pixels(array, layout)
@@ -137,6 +148,14 @@ class Target:
         """From the host, for a layout that is `yx`."""
         letters = self._layout.letters
         self._array[...] = (table.T if letters.find("x") < letters.find("y") else table).reshape(self._array.shape)
+
+
+def require_apart(targets: Mapping[str, object]) -> None:
+    """The library does the same for those that are buffers."""
+    arrays = [(name or "out", target._array) for name, target in targets.items() if isinstance(target, Target)]
+    for (name, array), (other_name, other) in combinations(arrays, 2):
+        if np.shares_memory(array, other):
+            raise ArgumentError(f"the output '{other_name}' overlaps {name}; give each its own memory")
 
 
 class Loan:

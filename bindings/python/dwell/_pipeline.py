@@ -290,6 +290,7 @@ class Pipeline(PipelineSettings):
                 for name, place in places.items()
                 if place is not None
             }
+            _host.require_apart(targets)
             buffers = {}
             for name in places:
                 target = None if name in lists else targets.get(name)
