@@ -222,6 +222,7 @@ TEST_F(BoundState, HoldsTheLastFrameOfABatch) {
   constexpr Shape kSmall{kU8, 40, 6, 1};
   for (const char* text : {"running_max", "state s = identity; next s = s | map(max(v(1, 0), input), type=u8)"}) {
     std::vector<Image> frames;
+    frames.reserve(7);
     for (int i = 0; i < 7; ++i) frames.push_back(noise(kSmall, i));
     const std::vector<reference::Result> expected = reference::evaluate_each({text}, frames);
     const Pipeline pipeline(shared_context(), text);
