@@ -156,6 +156,8 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
     case Op::kAnd:
     case Op::kOr:
     case Op::kXor: return bits_range(op, a, b);
+    case Op::kShiftLeft:
+    case Op::kShiftRight: return at_corners(op, precision, {a, b}, 1);
     case Op::kUniform:
     case Op::kElement:
     case Op::kLoad:
@@ -178,7 +180,7 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
 bool exact_in(const NumberFormat& format, const Nodes& nodes, const Node& node) {
   const auto fits = [&](NodeId operand) { return nodes[operand].range.fits(format); };
   if (!node.range.fits(format) || !std::all_of(node.operands.begin(), node.operands.end(), fits)) return false;
-  if (node.op == Op::kAnd || node.op == Op::kOr || node.op == Op::kXor)
+  if (node.traits().has(OpTraits::kOnBits))
     return std::ranges::all_of(node.operands, [&](NodeId id) { return nodes[id].range.magnitude() <= format.units; });
   if (node.op != Op::kTaps) return true;
   double largest = 0;

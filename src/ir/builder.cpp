@@ -93,6 +93,8 @@ NodeId Builder::simplify_arithmetic(const Operation& operation) {
   if (op == Op::kMultiply) return without(1);
   if (op == Op::kDivide && is_power_of_two(b))
     return apply(Op::kMultiply, operation.precision, {first, constant(1 / b.constant())});
+  if (op == Op::kShiftLeft && b.op == Op::kConstant)
+    return apply(Op::kMultiply, operation.precision, {first, constant(std::exp2(b.constant()))});
   if (op == Op::kMin && (first == last || below(a, b) || below(b, a))) return below(b, a) ? last : first;
   if (op == Op::kMax && (first == last || below(a, b) || below(b, a))) return below(a, b) ? last : first;
   if (op == Op::kSelect && a.op == Op::kConstant) return operation.operands[a.is_constant(0) ? 2 : 1];
@@ -100,7 +102,8 @@ NodeId Builder::simplify_arithmetic(const Operation& operation) {
                     (op == Op::kNarrow && (a.precision == Precision::kF32 || a.range.fits(kSingle))) ||
                     (op == Op::kToHalf && (a.op == Op::kToHalf || a.range.fits(kHalf))) ||
                     ((op == Op::kFloor || op == Op::kCeil || op == Op::kRound) && a.range.whole()) ||
-                    (op == Op::kAbs && a.range.low >= 0) || (op == Op::kSubtract && b.is_constant(0));
+                    (op == Op::kAbs && a.range.low >= 0) ||
+                    ((op == Op::kSubtract || op == Op::kShiftRight) && b.is_constant(0));
   return idle ? first : kNone;
 }
 

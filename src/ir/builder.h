@@ -45,10 +45,6 @@ inline Precision precision_of(SampleType type) {
   return info(type).bytes <= 2 || type == SampleType::kF32 ? Precision::kF32 : Precision::kF64;
 }
 
-inline SampleType float_type(Precision precision) {
-  return precision == Precision::kF32 ? SampleType::kF32 : SampleType::kF64;
-}
-
 // The narrowest type that holds every sample of a median.
 inline SampleType rank_type(const Range& samples, Precision precision) {
   for (const TypeInfo& type : kSampleTypes) {

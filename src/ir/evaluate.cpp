@@ -48,6 +48,8 @@ T evaluate_as(Op op, std::span<const double> operands) {
     case Op::kAnd: return math::bit_and(a, b);
     case Op::kOr: return math::bit_or(a, b);
     case Op::kXor: return math::bit_xor(a, b);
+    case Op::kShiftLeft: return math::shift_left(a, b);
+    case Op::kShiftRight: return math::shift_right(a, b);
     case Op::kConstant:
     case Op::kUniform:
     case Op::kElement:

@@ -70,8 +70,7 @@ std::string to_string(const Nodes& nodes, std::string_view image) {
   for (size_t id = 0; id < nodes.size(); ++id) {
     const Node& node = nodes[id];
     if (node.op == Op::kConstant) continue;
-    std::string line =
-        fmt::format("v{} = {} {}", id, node.precision == Precision::kF32 ? "f32" : "f64", node.traits().name);
+    std::string line = fmt::format("v{} = {} {}", id, info(node.held_as()).name, node.traits().name);
     for (const NodeId operand : node.operands) {
       const bool constant = nodes[operand].op == Op::kConstant;
       line += constant ? fmt::format(" {:g}", nodes[operand].constant()) : fmt::format(" v{}", operand);

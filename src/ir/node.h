@@ -1,5 +1,6 @@
 // The typed expression graph that every operator lowers to. A node is one number at each position of the
-// image: channels are separate nodes, and integers are floats whose range says that they are whole.
+// image: channels are separate nodes. Its precision gives its value, and its range says whether integers can do as
+// well.
 #pragma once
 
 #include <compare>
@@ -21,6 +22,10 @@ using NodeId = int;
 
 // Operands are converted to their reader's precision, which changes no value except in kNarrow.
 enum class Precision { kF32, kF64 };
+
+inline SampleType float_type(Precision precision) {
+  return precision == Precision::kF32 ? SampleType::kF32 : SampleType::kF64;
+}
 
 // Offsets x to x + width - 1 and y to y + height - 1.
 struct Window {
@@ -110,7 +115,10 @@ struct Operation {
 
 struct Node : Operation {
   Range range;
-  bool varying = false;  // false: the same at every position
+  bool varying = false;                 // false: the same at every position
+  std::optional<SampleType> integer{};  // in a pass: the type that computes it in place of its precision
+
+  [[nodiscard]] SampleType held_as() const { return integer.value_or(float_type(precision)); }
 
   [[nodiscard]] bool is_constant(double value) const { return op == Op::kConstant && constant() == value; }
 };

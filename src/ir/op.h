@@ -70,9 +70,11 @@ enum class Op {
   kPow,
   kAtan2,
   kHypot,
-  kAnd,  // these three of whole numbers that the precision holds with all below them, in two's complement
+  kAnd,  // these five of whole numbers that the precision holds with all below them, in two's complement
   kOr,
   kXor,
+  kShiftLeft,  // by 0 to 63
+  kShiftRight,
   kLess,
   kLessEqual,
   kEqual,
@@ -87,7 +89,10 @@ struct OpTraits {
   static constexpr unsigned kReadsAnywhere = 1;  // in image `index`
   static constexpr unsigned kPicks = 2;          // its result is one of its operands' values, a condition aside
   static constexpr unsigned kCompares = 4;
-  static constexpr unsigned kInHalves = 8;  // a GPU can do it in binary16
+  static constexpr unsigned kInHalves = 8;     // a GPU can do it in binary16
+  static constexpr unsigned kInIntegers = 16;  // where its operands and its result are whole
+  static constexpr unsigned kOnBits = 32;      // always in integers
+  static constexpr unsigned kInAny = kInHalves | kInIntegers;
 
   Op op;
   std::string_view name;  // also of the function that kernels call
@@ -109,25 +114,25 @@ inline constexpr std::array<OpTraits, static_cast<size_t>(Op::kSelect) + 1> kOps
     {Op::kDepth, "depth", OpKind::kUniform, 0},
     {Op::kWidth, "width", OpKind::kUniform, 0},
     {Op::kHeight, "height", OpKind::kUniform, 0},
-    {Op::kX, "x", OpKind::kPosition, 1},
-    {Op::kY, "y", OpKind::kPosition, 1},
-    {Op::kLoad, "load", OpKind::kLoad, 2},
-    {Op::kExtend, "extend", OpKind::kBorder, 0, OpTraits::kPicks},
-    {Op::kShift, "shift", OpKind::kWindow, 0, OpTraits::kPicks},
-    {Op::kTaps, "taps", OpKind::kWindow, 1, OpTraits::kInHalves},
+    {Op::kX, "x", OpKind::kPosition, 1, OpTraits::kInIntegers},
+    {Op::kY, "y", OpKind::kPosition, 1, OpTraits::kInIntegers},
+    {Op::kLoad, "load", OpKind::kLoad, 2, OpTraits::kInIntegers},
+    {Op::kExtend, "extend", OpKind::kBorder, 0, OpTraits::kPicks | OpTraits::kInIntegers},
+    {Op::kShift, "shift", OpKind::kWindow, 0, OpTraits::kPicks | OpTraits::kInIntegers},
+    {Op::kTaps, "taps", OpKind::kWindow, 1, OpTraits::kInAny},
     {Op::kWideTaps, "wide_taps", OpKind::kWindow, 1, OpTraits::kReadsAnywhere},
-    {Op::kWindowSum, "window_sum", OpKind::kWindow, 1, OpTraits::kInHalves},
-    {Op::kWindowMin, "window_min", OpKind::kWindow, 1, OpTraits::kPicks | OpTraits::kInHalves},
-    {Op::kWindowMax, "window_max", OpKind::kWindow, 1, OpTraits::kPicks | OpTraits::kInHalves},
+    {Op::kWindowSum, "window_sum", OpKind::kWindow, 1, OpTraits::kInAny},
+    {Op::kWindowMin, "window_min", OpKind::kWindow, 1, OpTraits::kPicks | OpTraits::kInAny},
+    {Op::kWindowMax, "window_max", OpKind::kWindow, 1, OpTraits::kPicks | OpTraits::kInAny},
     {Op::kMedian, "median", OpKind::kWindow, 16, OpTraits::kPicks},
-    {Op::kGather, "gather", OpKind::kLookUp, 8, OpTraits::kReadsAnywhere},
-    {Op::kParity, "parity", OpKind::kPosition, 0, OpTraits::kPicks | OpTraits::kInHalves},
+    {Op::kGather, "gather", OpKind::kLookUp, 8, OpTraits::kReadsAnywhere | OpTraits::kInIntegers},
+    {Op::kParity, "parity", OpKind::kPosition, 0, OpTraits::kPicks | OpTraits::kInAny},
     {Op::kTable, "table", OpKind::kLookUp, 4, OpTraits::kReadsAnywhere},
-    {Op::kStore, "store", OpKind::kArithmetic, 2, OpTraits::kInHalves},
+    {Op::kStore, "store", OpKind::kArithmetic, 2, OpTraits::kInAny},
     {Op::kNarrow, "narrow", OpKind::kArithmetic, 1},
     {Op::kToHalf, "to_half", OpKind::kArithmetic, 2},
-    {Op::kNegate, "negate", OpKind::kArithmetic, 1, OpTraits::kInHalves},
-    {Op::kAbs, "abs", OpKind::kArithmetic, 1, OpTraits::kInHalves},
+    {Op::kNegate, "negate", OpKind::kArithmetic, 1, OpTraits::kInAny},
+    {Op::kAbs, "abs", OpKind::kArithmetic, 1, OpTraits::kInAny},
     {Op::kFloor, "floor", OpKind::kArithmetic, 1},
     {Op::kCeil, "ceil", OpKind::kArithmetic, 1},
     {Op::kRound, "round", OpKind::kArithmetic, 1},
@@ -138,25 +143,27 @@ inline constexpr std::array<OpTraits, static_cast<size_t>(Op::kSelect) + 1> kOps
     {Op::kCos, "cos", OpKind::kArithmetic, 50},
     {Op::kTan, "tan", OpKind::kArithmetic, 80},
     {Op::kLog10, "log10", OpKind::kArithmetic, 70},
-    {Op::kAdd, "add", OpKind::kArithmetic, 1, OpTraits::kInHalves},
-    {Op::kSubtract, "subtract", OpKind::kArithmetic, 1, OpTraits::kInHalves},
-    {Op::kMultiply, "multiply", OpKind::kArithmetic, 1, OpTraits::kInHalves},
+    {Op::kAdd, "add", OpKind::kArithmetic, 1, OpTraits::kInAny},
+    {Op::kSubtract, "subtract", OpKind::kArithmetic, 1, OpTraits::kInAny},
+    {Op::kMultiply, "multiply", OpKind::kArithmetic, 1, OpTraits::kInAny},
     {Op::kDivide, "divide", OpKind::kArithmetic, 8},
-    {Op::kMod, "mod", OpKind::kArithmetic, 50},
-    {Op::kMin, "min", OpKind::kArithmetic, 1, OpTraits::kPicks | OpTraits::kInHalves},
-    {Op::kMax, "max", OpKind::kArithmetic, 1, OpTraits::kPicks | OpTraits::kInHalves},
+    {Op::kMod, "mod", OpKind::kArithmetic, 50, OpTraits::kInIntegers},
+    {Op::kMin, "min", OpKind::kArithmetic, 1, OpTraits::kPicks | OpTraits::kInAny},
+    {Op::kMax, "max", OpKind::kArithmetic, 1, OpTraits::kPicks | OpTraits::kInAny},
     {Op::kPow, "pow", OpKind::kArithmetic, 120},
     {Op::kAtan2, "atan2", OpKind::kArithmetic, 50},
     {Op::kHypot, "hypot", OpKind::kArithmetic, 30},
-    {Op::kAnd, "bit_and", OpKind::kArithmetic, 4},
-    {Op::kOr, "bit_or", OpKind::kArithmetic, 4},
-    {Op::kXor, "bit_xor", OpKind::kArithmetic, 4},
-    {Op::kLess, "less", OpKind::kArithmetic, 1, OpTraits::kCompares | OpTraits::kInHalves},
-    {Op::kLessEqual, "less_equal", OpKind::kArithmetic, 1, OpTraits::kCompares},
-    {Op::kEqual, "equal", OpKind::kArithmetic, 1, OpTraits::kCompares},
-    {Op::kNotEqual, "not_equal", OpKind::kArithmetic, 1, OpTraits::kCompares},
-    {Op::kFma, "fma", OpKind::kArithmetic, 1, OpTraits::kInHalves},
-    {Op::kSelect, "select", OpKind::kArithmetic, 1, OpTraits::kPicks | OpTraits::kInHalves},
+    {Op::kAnd, "bit_and", OpKind::kArithmetic, 2, OpTraits::kOnBits},
+    {Op::kOr, "bit_or", OpKind::kArithmetic, 2, OpTraits::kOnBits},
+    {Op::kXor, "bit_xor", OpKind::kArithmetic, 2, OpTraits::kOnBits},
+    {Op::kShiftLeft, "shift_left", OpKind::kArithmetic, 2, OpTraits::kOnBits},
+    {Op::kShiftRight, "shift_right", OpKind::kArithmetic, 2, OpTraits::kOnBits},
+    {Op::kLess, "less", OpKind::kArithmetic, 1, OpTraits::kCompares | OpTraits::kInAny},
+    {Op::kLessEqual, "less_equal", OpKind::kArithmetic, 1, OpTraits::kCompares | OpTraits::kInIntegers},
+    {Op::kEqual, "equal", OpKind::kArithmetic, 1, OpTraits::kCompares | OpTraits::kInIntegers},
+    {Op::kNotEqual, "not_equal", OpKind::kArithmetic, 1, OpTraits::kCompares | OpTraits::kInIntegers},
+    {Op::kFma, "fma", OpKind::kArithmetic, 1, OpTraits::kInAny},
+    {Op::kSelect, "select", OpKind::kArithmetic, 1, OpTraits::kPicks | OpTraits::kInAny},
 }};
 
 constexpr const OpTraits& traits_of(Op op) { return kOps[static_cast<size_t>(op)]; }

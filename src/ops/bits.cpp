@@ -10,10 +10,10 @@ namespace {
 
 constexpr int kLongestShift = 63;
 
-bool is_shift(const Term& bits) { return bits.op == Op::kMultiply || bits.op == Op::kDivide; }
+bool is_shift(const Term& bits) { return bits.op == Op::kShiftLeft || bits.op == Op::kShiftRight; }
 
 std::string_view symbol_of(const Term& bits) {
-  if (is_shift(bits)) return bits.op == Op::kMultiply ? "<<" : ">>";
+  if (is_shift(bits)) return bits.op == Op::kShiftLeft ? "<<" : ">>";
   return bits.op == Op::kAnd ? "&" : (bits.op == Op::kOr ? "|" : "^ or ~");
 }
 
@@ -44,9 +44,8 @@ class BitsLowering {
 
   NodeId lower(const Term& first, const Term& second) {
     const NodeId a = operand(first);
-    NodeId result = is_shift(bits_) ? stage_.apply(Op::kMultiply, {a, factor(second, stage_.range(a).magnitude())})
-                                    : stage_.apply(bits_.op, {a, operand(second)});
-    if (bits_.op == Op::kDivide) result = stage_.apply(Op::kFloor, {result});
+    const NodeId b = is_shift(bits_) ? count(second, stage_.range(a).magnitude()) : operand(second);
+    const NodeId result = stage_.apply(bits_.op, {a, b});
     if (const double largest = stage_.range(result).magnitude(); largest > units(outer_single_)) {
       lang::fail_at(bits_.at, "this {} may give {}, but {}", symbol_of(bits_), largest,
                     outer_single_
@@ -63,15 +62,15 @@ class BitsLowering {
 
   // The host has checked it. This gives it that range.
   NodeId bounded(const Number& number, double low, double high) {
-    return stage_.apply(Op::kMin,
-                        {stage_.apply(Op::kMax, {stage_.number(number), stage_.constant(low)}), stage_.constant(high)});
+    const NodeId raised = stage_.apply(Op::kMax, {stage_.number(number), stage_.constant(low)});
+    return stage_.apply(Op::kRound, {stage_.apply(Op::kMin, {raised, stage_.constant(high)})});
   }
 
   NodeId operand(const Term& term) {
     if (term.kind == Term::Kind::kNumber && !term.number.literal()) {
       const double most = (single_ ? ir::kSingle.units : 0x1p32) - 1;  // which leaves room to shift the result
       const Number checked = whole_between(bits_, "an operand", term.number, -most, most, single_ ? kWiden : "");
-      return stage_.apply(Op::kRound, {bounded(checked, -most, most)});
+      return bounded(checked, -most, most);
     }
     const NodeId node = lower_(term);
     if (const ir::Range& range = stage_.range(node); range.whole() && range.magnitude() < ir::kDouble.units)
@@ -83,33 +82,20 @@ class BitsLowering {
         symbol_of(bits_), power_hint(bits_));
   }
 
-  // The power of two by which a shift multiplies numbers of up to `largest`.
-  NodeId factor(const Term& count, double largest) {
-    const int sign = bits_.op == Op::kMultiply ? 1 : -1;
-    const auto power = [sign](double n) { return std::ldexp(1.0, sign * static_cast<int>(n)); };
-    if (count.kind == Term::Kind::kNumber && count.number.literal())
-      return stage_.constant(power(*count.number.literal()));
-    if (count.kind == Term::Kind::kNumber) {
-      if (sign < 0) return bounded(Number::of(power, count.number), power(kLongestShift), 1);
-      const int most = std::max(std::ilogb((units(single_) - 1) / std::max(largest, 1.0)), 0);
-      const Number checked = whole_between(bits_, "the count", count.number, 0, most, single_ ? kWiden : "");
-      return stage_.apply(Op::kRound, {bounded(Number::of(power, checked), 1, power(most))});
+  // Of a shift of numbers of up to `largest`.
+  NodeId count(const Term& term, double largest) {
+    if (term.kind == Term::Kind::kNumber && !term.number.literal()) {
+      const int room = std::max(std::ilogb((units(single_) - 1) / std::max(largest, 1.0)), 0);
+      const int most = bits_.op == Op::kShiftLeft ? room : kLongestShift;
+      return bounded(whole_between(bits_, "the count", term.number, 0, most, single_ ? kWiden : ""), 0, most);
     }
-    const NodeId n = operand(count);
-    const ir::Range range = stage_.range(n);
-    if (range.low < 0 || range.high > kLongestShift) {
-      lang::fail_at(count.at,
+    const NodeId node = operand(term);
+    if (const ir::Range& range = stage_.range(node); range.low < 0 || range.high > kLongestShift) {
+      lang::fail_at(term.at,
                     "the count of {} may be from {} to {}, but must be from 0 to {}; clamp it, or mask it with &",
                     symbol_of(bits_), range.low, range.high, kLongestShift);
     }
-    NodeId product = stage_.constant(1);
-    for (int bit = 1; bit <= range.high; bit *= 2) {
-      const NodeId is_set = stage_.apply(Op::kAnd, {n, stage_.constant(bit)});
-      product =
-          stage_.apply(Op::kMultiply,
-                       {product, stage_.apply(Op::kSelect, {is_set, stage_.constant(power(bit)), stage_.constant(1)})});
-    }
-    return sign < 0 ? product : stage_.apply(Op::kMin, {product, stage_.constant(power(range.high))});
+    return node;
   }
 
   StageBuilder& stage_;
@@ -129,8 +115,6 @@ Number checked_operand(const Term& bits, size_t index, const Number& operand) {
 
 Number fold_bits(const Term& bits, const Number& a, const Number& b) {
   const auto evaluate = [op = bits.op](double x, double y) {
-    if (op == Op::kMultiply) return std::ldexp(x, static_cast<int>(y));
-    if (op == Op::kDivide) return std::floor(std::ldexp(x, -static_cast<int>(y)));
     return ir::evaluate(op, ir::Precision::kF64, std::array{x, y});
   };
   return Number::of(evaluate, a, b);

@@ -66,8 +66,8 @@ constexpr std::array<Function, 6> kBitOperators{{
     {"|", Op::kOr, 2},
     {"^", Op::kXor, 2},
     {"~", Op::kXor, 1},
-    {"<<", Op::kMultiply, 2},
-    {">>", Op::kDivide, 2},
+    {"<<", Op::kShiftLeft, 2},
+    {">>", Op::kShiftRight, 2},
 }};
 
 constexpr std::array<Function, 6> kCoordinates{{

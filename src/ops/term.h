@@ -22,7 +22,7 @@ struct Term {
     kNumber,
     kList,     // of `operands`
     kApply,    // `op` on `operands`; with none, a position, or a size (as a number, that of `image`)
-    kBits,     // kAnd, kOr or kXor, or a shift as kMultiply or kDivide; see bits.h
+    kBits,     // kAnd, kOr, kXor or a shift; see bits.h
     kSample,   // of `image`
     kChannel,  // c
 

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "ir/evaluate.h"
+#include "ir/integers.h"
 
 namespace dwell::plan {
 namespace {
@@ -315,6 +316,7 @@ std::optional<PassStep> Fuser::finish(const std::vector<ir::ImageId>& outputs) c
     pass.inputs.resize(step.inputs.size(), {format.type, channels * node.place.map.x.step});
   }
   if (pass.is_scan() && std::ranges::any_of(pass.nodes, breaks_scan)) return std::nullopt;
+  ir::choose_integers(pass.nodes, pass.inputs, pass.roots());
   pass.one_slice = stack_ == Stack{} && !along_z_;
   pass.stack_width = stack_width(step);
   pass.uniform_count = static_cast<int>(step.uniforms.size());

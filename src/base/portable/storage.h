@@ -51,4 +51,14 @@ DWELL_MATH T bit_xor(T a, T b) {
   return static_cast<T>(to_integer(a) ^ to_integer(b));
 }
 
+template <class T>
+DWELL_MATH T shift_left(T a, T count) {
+  return a * from_bits(static_cast<Bits<T>>(Format<T>::kBias + (to_integer(count) & 63)) << Format<T>::kFraction);
+}
+
+template <class T>
+DWELL_MATH T shift_right(T a, T count) {
+  return static_cast<T>(static_cast<long long>(to_integer(a)) >> (to_integer(count) & 63));
+}
+
 }  // namespace dwell::math

@@ -47,6 +47,8 @@ void by_samples(const Line& line) {
     if constexpr (kOp == Op::kAnd) out[i] = math::bit_and(a[i], b[i]);
     if constexpr (kOp == Op::kOr) out[i] = math::bit_or(a[i], b[i]);
     if constexpr (kOp == Op::kXor) out[i] = math::bit_xor(a[i], b[i]);
+    if constexpr (kOp == Op::kShiftLeft) out[i] = math::shift_left(a[i], b[i]);
+    if constexpr (kOp == Op::kShiftRight) out[i] = math::shift_right(a[i], b[i]);
     if constexpr (kOp == Op::kMod) out[i] = math::mod(a[i], b[i]);
     if constexpr (kOp == Op::kPow) out[i] = math::pow(a[i], b[i]);
     if constexpr (kOp == Op::kAtan2) out[i] = math::atan2(a[i], b[i]);
@@ -71,7 +73,8 @@ Routine find_arithmetic(Op op) {
   [&]<Op... kAll>(Ops<kAll...>) { ((found = op == kAll ? by_vectors<kAll, T> : found), ...); }
   (Ops<kNegate, kAbs, kFloor, kCeil, kRound, kSqrt, kMultiply, kDivide, kFma>{});
   [&]<Op... kAll>(Ops<kAll...>) { ((found = op == kAll ? by_samples<kAll, T> : found), ...); }
-  (Ops<kToHalf, kExp, kLog, kSin, kCos, kTan, kLog10, kMod, kPow, kAtan2, kHypot, kAnd, kOr, kXor>{});
+  (Ops<kToHalf, kExp, kLog, kSin, kCos, kTan, kLog10, kMod, kPow, kAtan2, kHypot, kAnd, kOr, kXor, kShiftLeft,
+       kShiftRight>{});
   return found;
 }
 

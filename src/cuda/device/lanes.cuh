@@ -92,6 +92,8 @@ struct Lanes {
   DWELL_BINARY(bit_and)
   DWELL_BINARY(bit_or)
   DWELL_BINARY(bit_xor)
+  DWELL_BINARY(shift_left)
+  DWELL_BINARY(shift_right)
   DWELL_BINARY(less)
   DWELL_BINARY(less_equal)
   DWELL_BINARY(equal)

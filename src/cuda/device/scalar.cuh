@@ -35,6 +35,8 @@ using math::log;
 using math::log10;
 using math::mod;
 using math::pow;
+using math::shift_left;
+using math::shift_right;
 using math::sin;
 using math::tan;
 

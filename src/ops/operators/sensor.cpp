@@ -24,55 +24,42 @@ struct Packing {
 
 constexpr std::array<Packing, 4> kPackings{{{10, true, 5, 4}, {12, true, 3, 2}, {10, false, 3, 2}, {12, false, 3, 2}}};
 
-// Each pixel lies in two neighbouring bytes. The arithmetic is exact, so floats can stand for bit operations.
+// Each pixel lies in two neighbouring bytes.
 class Unpacker {
  public:
   Unpacker(StageBuilder& stage, ImageId bytes, const Packing& packing) : stage_(stage), packing_(packing) {
-    const bool exact =
-        4 * stage.lowering().size(bytes).width <= kLongestExactSide && stage.size().height <= kLongestExactSide;
-    const auto position = [&](Op op, std::vector<NodeId> operands) {
-      return stage.apply_in(exact ? ir::Precision::kF32 : ir::Precision::kF64, op, std::move(operands));
+    const auto wide = [&](Op op, std::vector<NodeId> operands) {
+      return stage.apply_in(ir::Precision::kF64, op, std::move(operands));
     };
-    const NodeId start = position(
-        Op::kMultiply,
-        {position(Op::kX, {}), stage.constant(static_cast<double>(packing.group_bytes) / packing.group_pixels)});
-    const NodeId column = position(Op::kFloor, {start});
-    first_ = stage.gather(bytes, 0, column, position(Op::kY, {}));
-    second_ = stage.gather(bytes, 0, position(Op::kAdd, {column, stage.constant(1)}), position(Op::kY, {}));
-    starts_low_ = position(Op::kLess, {position(Op::kSubtract, {start, column}), stage.constant(0.5)});
+    NodeId x = wide(Op::kX, {});
+    if (stage.size().width <= kLongestExactSide)  // so that 32 bits hold what follows
+      x = wide(Op::kMin, {x, stage.constant(kLongestExactSide)});
+    const NodeId bit = wide(Op::kMultiply, {x, stage.constant(8.0 * packing.group_bytes / packing.group_pixels)});
+    const NodeId column = wide(Op::kShiftRight, {bit, stage.constant(3)});
+    first_ = stage.gather(bytes, 0, column, wide(Op::kY, {}));
+    second_ = stage.gather(bytes, 0, wide(Op::kAdd, {column, stage.constant(1)}), wide(Op::kY, {}));
+    skipped_ = wide(Op::kAnd, {bit, stage.constant(7)});
   }
 
   NodeId pixel() {
-    if (!packing_.stream) {
-      const int low_bits = packing_.bits - 8;
-      const NodeId low = field(by_column(second_, first_), scales(1, 0x1p-4), low_bits);
-      return stage_.apply(Op::kFma, {by_column(first_, second_), stage_.constant(1 << low_bits), low});
-    }
-    const NodeId word = stage_.apply(Op::kFma, {second_, stage_.constant(256), first_});
-    if (packing_.group_pixels == 2) return field(word, scales(1, 0x1p-4), packing_.bits);
-    return field(word, stage_.apply(Op::kSelect, {starts_low_, scales(1, 0x1p-2), scales(0x1p-4, 0x1p-6)}),
-                 packing_.bits);
+    if (packing_.stream) return field(stage_.apply(Op::kFma, {second_, stage_.constant(256), first_}), packing_.bits);
+    const int low_bits = packing_.bits - 8;
+    const NodeId low = field(by_column(second_, first_), low_bits);
+    return stage_.apply(Op::kFma, {by_column(first_, second_), stage_.constant(1 << low_bits), low});
   }
 
  private:
   NodeId by_column(NodeId even, NodeId odd) { return stage_.apply(Op::kParity, {even, odd, even, odd}); }
-  NodeId scales(double even, double odd) { return by_column(stage_.constant(even), stage_.constant(odd)); }
 
-  // The lowest `bits` of `word`, once `scale` has shifted it right.
-  NodeId field(NodeId word, NodeId scale, int bits) {
-    const double span = 1 << bits;
-    const NodeId shifted = stage_.apply(Op::kFloor, {stage_.apply(Op::kMultiply, {word, scale})});
-    const NodeId above = stage_.apply(Op::kFloor, {stage_.apply(Op::kMultiply, {shifted, stage_.constant(1 / span)})});
-    const NodeId rest = stage_.apply(Op::kFma, {above, stage_.constant(-span), shifted});
-    // The clamp changes nothing, but it tells later stages the range.
-    return stage_.apply(Op::kMin, {stage_.apply(Op::kMax, {rest, stage_.constant(0)}), stage_.constant(span - 1)});
+  NodeId field(NodeId word, int bits) {
+    return stage_.apply(Op::kAnd, {stage_.apply(Op::kShiftRight, {word, skipped_}), stage_.constant((1 << bits) - 1)});
   }
 
   StageBuilder& stage_;
   Packing packing_;
   NodeId first_;
   NodeId second_;
-  NodeId starts_low_;  // 1 where the pixel starts in the low half of its first byte
+  NodeId skipped_;  // the bits of its first byte that come before the pixel
 };
 
 // A name that is nearly the same is another layout, so none is suggested.
