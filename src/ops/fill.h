@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "ir/builder.h"
 #include "ir/evaluate.h"
 #include "ops/arguments.h"
 #include "ops/lowering.h"
