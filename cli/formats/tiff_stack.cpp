@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "cli/errors.h"
+#include "cli/formats/format.h"
 #include "cli/formats/orientation.h"
 #include "cli/formats/tiff_cursor.h"
 #include "cli/text.h"
