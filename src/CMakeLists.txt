@@ -26,12 +26,13 @@ else()
 endif()
 
 precompile_headers(dwell_core <fmt/core.h>)
-set_source_files_properties(cpu/routines.cpp cpu/primitives/denoise_routines.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+file(GLOB routines CONFIGURE_DEPENDS cpu/routines.cpp cpu/simd/*.cpp)
+set_source_files_properties(${routines} cpu/primitives/denoise_routines.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Only the SIMD routines gain from -O3. Without errno and traps their loops vectorise, and no value changes.
 if(NOT MSVC)
   target_compile_options(dwell_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
-  set_source_files_properties(cpu/routines.cpp PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(${routines} PROPERTIES COMPILE_OPTIONS
                               "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-math-errno;-fno-trapping-math")
   file(GLOB resampling CONFIGURE_DEPENDS cpu/primitives/resample/*.cpp)
   set_source_files_properties(${resampling} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS

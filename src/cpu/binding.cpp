@@ -62,10 +62,10 @@ std::vector<double> take_wide_weights(const backend::View& image, std::vector<do
       weights[i] = sample_of(image, place % size.width, place / size.width, 0);
       if (call.instruction->order == ir::Weights::kSparse && weights[i] == 0 && std::signbit(weights[i])) continue;
     }
-    call.unskipped.push_back(call.operands[i]);
+    call.rearranged.push_back(call.operands[i]);
     kept.push_back(weights[i]);
   }
-  call.operands = call.unskipped;
+  call.operands = call.rearranged;
   return kept;
 }
 
@@ -74,6 +74,34 @@ std::vector<std::byte> byte_entries(const backend::View& table, int channel) {
   for (int64_t i = 0; i < kByteValues; ++i)
     entries[i] = sample_of(table, std::min(i, table.shape.size.width - 1), 0, channel);
   return as_samples(entries, SampleType::kU8);
+}
+
+// Integers may wrap round on the way to their sum, so a weight counts only modulo the lane's size.
+std::vector<std::byte> weights_in(SampleType lane, std::vector<double> weights) {
+  const TypeInfo& type = info(lane);
+  for (double& weight : weights) {
+    if (type.integer) weight = math::mod(weight - type.lowest, type.highest - type.lowest + 1) + type.lowest;
+  }
+  return as_samples(weights, lane);
+}
+
+// An interval cannot be empty, so where no integer passes, all do, and the two choices change places.
+void bind_limit(const Limit& limit, double value, Call& call) {
+  const TypeInfo& lane = info(call.instruction->key.other);
+  double first = lane.lowest;
+  double last = lane.highest;
+  const double number = std::clamp(value, first - 1, last + 1);
+  if (limit.op == Op::kEqual || !limit.on_right)
+    first = std::max(first, limit.op == Op::kLess ? std::floor(number) + 1 : std::ceil(number));
+  if (limit.op == Op::kEqual || limit.on_right)
+    last = std::min(last, limit.op == Op::kLess ? std::ceil(number) - 1 : std::floor(number));
+  if (first <= last && !std::isnan(value)) {
+    call.line.interval = {static_cast<uint32_t>(static_cast<int64_t>(first)), static_cast<uint32_t>(last - first)};
+    return;
+  }
+  call.line.interval = {0, UINT32_MAX};
+  call.rearranged = {call.operands[0], call.operands[2], call.operands[1]};
+  call.operands = call.rearranged;
 }
 
 }  // namespace
@@ -103,12 +131,13 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
       std::vector<double> weights;
       for (const Weight& weight : instruction.weights) weights.push_back(number(weight));
       if (instruction.image != kAbsent) weights = take_wide_weights(launch.inputs[instruction.image], weights, call);
-      call.weights = as_samples(weights, instruction.key.other);
+      call.weights = weights_in(instruction.key.other, std::move(weights));
       call.line.weights = call.weights.data();
       call.line.finish = instruction.finish;
       call.line.finish.scales = instruction.scale.has_value();
       call.line.finish.scale = number(instruction.scale.value_or(Weight{}));
     }
+    if (instruction.key.family == Family::kWithin) bind_limit(instruction.limit, value(instruction.limit.node), call);
     if (instruction.key.family == Family::kMedian) call.line.window = instruction.operands.front().columns;
     if (instruction.tally != kAbsent) {
       layout = tallies.layout(instruction.tally, layout.end, launch.size, launch.stack);

@@ -24,7 +24,7 @@ struct Call {
   std::span<const Operand> operands;
   Line line;
 
-  std::vector<Operand> unskipped;  // `operands`, where a table of weights has the say
+  std::vector<Operand> rearranged;  // `operands`, where this launch's numbers change them
   std::vector<std::byte> weights;
 };
 

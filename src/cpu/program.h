@@ -78,6 +78,13 @@ struct Weight {
   std::optional<ir::NodeId> node{};
 };
 
+// The side of a comparison that does not vary.
+struct Limit {
+  ir::Op op = ir::Op::kEqual;  // or kLess or kLessEqual
+  ir::NodeId node = kZero;
+  bool on_right = true;
+};
+
 struct Instruction {
   RoutineKey key;
   std::vector<PlaneId> results{};
@@ -94,6 +101,7 @@ struct Instruction {
   std::vector<Weight> weights{};
   std::optional<Weight> scale{};
   Finish finish{};
+  Limit limit{};  // of kWithin
 
   // If so, its one operand is a whole window.
   [[nodiscard]] bool slides() const { return scratch != kAbsent && key.family != Family::kSum && tally == kAbsent; }

@@ -7,19 +7,15 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
 #include "base/error.h"
-#include "base/portable/tallies.h"
 #include "base/portable_math.h"
 #include "base/rank_search.h"
 #include "base/samples.h"
-#include "cpu/atomics.h"
+#include "cpu/simd/targets.h"
 
-// Sets that add nothing here, or whose vectors cannot stand in arrays. All from AVX3_DL up are among them.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_BASELINE_TARGETS | HWY_EMU128 | HWY_SCALAR))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/routines.cpp"
 #include <hwy/foreach_target.h>
@@ -27,10 +23,13 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace dwell::cpu::HWY_NAMESPACE {
-namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using ir::Op;
+// In simd/, as files of their own so that they compile side by side.
+Routine find_choice_routine(const RoutineKey& key);
+Routine find_integer_routine(const RoutineKey& key);
+Routine find_tally_routine(const RoutineKey& key);
+
+namespace {
 
 // The others build on this one.
 #include "cpu/simd/vectors.inc"
@@ -41,7 +40,6 @@ using ir::Op;
 #include "cpu/simd/running.inc"
 #include "cpu/simd/sums.inc"
 #include "cpu/simd/tables.inc"
-#include "cpu/simd/tallies.inc"
 #include "cpu/simd/windows.inc"
 
 // These only move samples, so types of one size share them. A table of floats has a faster routine.
@@ -51,6 +49,7 @@ Routine find_move(const RoutineKey& key) {
   using Entry = std::conditional_t<std::is_same_v<T, float>, T, Bits>;
   const bool single = key.other == SampleType::kF32;
   if (key.family == Family::kSplit || key.family == Family::kMerge) return find_interleaving<Bits>(key);
+  if (key.family == Family::kParity) return parity<Bits>;
   if (key.family == Family::kConvert) return find_conversion<T>(key.other);
   if (key.family == Family::kTable) return single ? look_up<float, Entry> : look_up<double, Entry>;
   return nullptr;
@@ -59,22 +58,24 @@ Routine find_move(const RoutineKey& key) {
 template <class T>
 Routine find_for(const RoutineKey& key) {
   if (key.family == Family::kByteTable) return look_up_bytes;
-  if (key.family == Family::kTally) return find_tally<T>(key);
-  if constexpr (sizeof(T) <= 2 || std::is_floating_point_v<T>) {
-    if (key.family == Family::kSum) return find_sum<T>(key.other);
-    if (key.family == Family::kExtreme) return find_extreme<T>(key);
-    if (key.family == Family::kMedian) return find_median<T>(key.other);
-    if (key.family == Family::kParity) return parity<T>;
+  if (key.family == Family::kTally) return find_tally_routine(key);
+  if (key.family == Family::kChoose || key.family == Family::kWithin) return find_choice_routine(key);
+  if (key.family == Family::kExtreme) return find_extreme<T>(key);
+  if (key.family == Family::kMedian) return find_median<T>(key.other);
+  if constexpr (sizeof(T) > 1) {
+    // Integers may wrap round on the way.
+    using Total = std::conditional_t<std::is_integral_v<T>, hwy::MakeUnsigned<T>, T>;
+    if (key.family == Family::kRowSum) return row_sum<Total>;
+    if (key.family == Family::kColumnSum) return find_column_sum<Total>(key.other);
   }
-  if constexpr (sizeof(T) == 2 || std::is_floating_point_v<T>) {
-    if (key.family == Family::kRowSum) return row_sum<T>;
-    if (key.family == Family::kColumnSum) return find_column_sum<T>(key.other);
+  if constexpr (sizeof(T) <= 2 || std::is_floating_point_v<T>) {
+    if (key.family == Family::kSum && !info(key.other).integer) return find_sum<T>();
   }
   if constexpr (std::is_floating_point_v<T>) {
-    if (key.family == Family::kChoose) return find_choice<T>(key.op);
-    if (key.family == Family::kArithmetic) return find_arithmetic<T>(key.op);
+    if (key.family == Family::kDistance) return by_vectors<Op::kSubtract, T>;
+    return key.family == Family::kArithmetic ? find_arithmetic<T>(key.op) : nullptr;
   }
-  return nullptr;
+  return find_integer_routine(key);
 }
 
 }  // namespace

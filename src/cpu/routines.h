@@ -18,7 +18,7 @@ constexpr int kByteValues = 256;
 struct Finish {
   bool scales = false;
   double scale = 1;
-  int shift = 0;  // of a sum in i16 lanes, which scales only by 2^-shift, and then rounds
+  int shift = 0;  // of a sum in integer lanes, which scales only by 2^-shift, and then rounds
   ir::StoreSteps steps;
   double lowest = 0;
   double highest = 0;
@@ -40,6 +40,12 @@ struct TallyTarget {
   int end_y = 0;
 };
 
+// The integers from `first` to `first + span`, modulo a lane's size.
+struct Interval {
+  uint32_t first = 0;
+  uint32_t span = 0;
+};
+
 // The arguments of one call.
 struct Line {
   void* const* out = nullptr;
@@ -50,7 +56,8 @@ struct Line {
   int y = 0;
   int window = 0;                 // of kRowSum and kMedian: the samples along a row
   const void* weights = nullptr;  // of a sum: one for each of `in`, in their type
-  Finish finish;
+  Finish finish{};
+  Interval interval{};
   // If a sum's lines are consecutive rows: where every other row from `first_y` on leaves most of the next one's sum.
   void* ahead = nullptr;
   int first_y = 0;
@@ -74,7 +81,11 @@ enum class Family {
   kColumnSum,   // adds in[0] to out[1]; given in[1], copies that to out[0] and takes in[1] off; `in` is of type `other`
   kExtreme,     // `op` is kMin or kMax, of all of `in`
   kMedian,      // of `count` rows of samples, which fit `other`; `in` has each row's first
-  kChoose,      // in[0] `op` in[1] ? in[2] : in[3]
+  kChoose,      // in[0] `op` in[1] ? in[2] : in[3], where the first two are of type `other`
+  kWithin,      // in[0], an integer of type `other`, lies in `interval` ? in[1] : in[2]
+  kMean,        // of two or four unsigned samples, rounded half to even; of three, the last counts twice
+  kSaturate,    // in[0] `op` in[1], clamped to the lane
+  kDistance,    // abs(in[0] - in[1])
   kParity,      // in[2 * (y & 1) + (x & 1)]
   kTable,       // an entry of type `lane` at an index of type `other`
   kByteTable,   // the same, for u8 at an index of u8; `weights` has kByteValues entries
@@ -96,19 +107,22 @@ struct RoutineKey {
   int channels = 1;
   bool mapped = false;  // of kSplit and kMerge: there is a step, or a mirror
   ir::Measure::Kind measure = ir::Measure::Kind::kSum;
-  bool along_x = false;  // it is measured
-  bool nan = false;      // of kExtreme: an operand may be NaN; of kBlend: a weight of 0 gives in[0] even so
+  bool by_uniform = false;  // of kArithmetic: in[1] has one value
+  bool along_x = false;     // it is measured
+  bool nan = false;         // of kExtreme: an operand may be NaN; of kBlend: a weight of 0 gives in[0] even so
 };
 
-// Between f32 and f64, between 8- and 16-bit integers, and between any other type and the float that holds it. Of the
-// integers, i8 converts only with i16.
+// A type that is only for storing converts with the one that stands in for it, and i8 with f32 and small integers too.
 constexpr bool converts(SampleType from, SampleType to) {
   const TypeInfo& a = info(std::min(from, to));
   const TypeInfo& b = info(std::max(from, to));
-  if (from == to) return true;
-  if (b.only_for_storing()) return a.type == b.wider || (b.type == SampleType::kI8 && a.type == SampleType::kF32);
-  if (!a.integer) return true;
-  return b.integer ? b.bytes <= 2 : b.bytes == (a.bytes <= 2 ? 4 : 8);
+  return from == to || !b.only_for_storing() || a.type == b.wider ||
+         (b.type == SampleType::kI8 && (a.type == SampleType::kF32 || a.bytes <= 2));
+}
+
+// Whether a kChoose or kWithin has a routine for samples of these sizes.
+constexpr bool chooses(Family family, size_t compared, size_t chosen) {
+  return chosen == compared || chosen == 1 || (family == Family::kWithin && compared == 1);
 }
 
 struct InstructionSet {

@@ -37,7 +37,7 @@ class ChordsProcedure final : public TiledWindow {
                                                    .nan = true});
     const auto pick = [&](const void* a, const void* b, void* out, int pixels) {
       const std::array<const void*, 2> in{a, b};
-      routine({.out = &out, .in = in.data(), .count = 2, .length = pixels * format().channels, .finish = {}});
+      routine({.out = &out, .in = in.data(), .count = 2, .length = pixels * format().channels});
     };
     const int radius_x = method_.radius_x();
     const int radius_y = method_.radius_y();

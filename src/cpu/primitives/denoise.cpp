@@ -54,7 +54,7 @@ class DenoiseProcedure final : public TiledWindow {
       return instruction_set->find({.family = family, .lane = lane, .other = other, .channels = channels});
     };
     const auto call = [](Routine routine, void* const* out, const void* const* in, int length) {
-      routine({.out = out, .in = in, .length = length, .finish = {}});
+      routine({.out = out, .in = in, .length = length});
     };
 
     const Routine split = find(Family::kSplit, format().type, format().type);

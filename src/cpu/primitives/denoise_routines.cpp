@@ -19,7 +19,6 @@ HWY_BEFORE_NAMESPACE();
 namespace dwell::cpu::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
 using ir::Denoise;
 
 #include "cpu/simd/vectors.inc"

@@ -1,10 +1,5 @@
 // Routines over floats, a sample at a time. Part of routines.cpp, once for each instruction set.
 
-template <class T>
-HWY_INLINE const T* operand(const Line& line, int index) {
-  return static_cast<const T*>(line.in[index]);
-}
-
 template <Op kOp, class T>
 HWY_INLINE Vector<T> vector_result(Vector<T> a, Vector<T> b, Vector<T> c) {
   if constexpr (kOp == Op::kNegate) return hn::Neg(a);
@@ -13,6 +8,7 @@ HWY_INLINE Vector<T> vector_result(Vector<T> a, Vector<T> b, Vector<T> c) {
   if constexpr (kOp == Op::kCeil) return hn::Ceil(a);
   if constexpr (kOp == Op::kRound) return hn::Round(a);
   if constexpr (kOp == Op::kSqrt) return hn::Sqrt(a);
+  if constexpr (kOp == Op::kSubtract) return hn::Abs(hn::Sub(a, b));  // for Family::kDistance
   if constexpr (kOp == Op::kMultiply) return hn::Mul(a, b);
   if constexpr (kOp == Op::kDivide) return hn::Div(a, hn::Add(b, hn::Zero(Tag<T>{})));
   return fused<T>(a, b, c);
@@ -49,9 +45,33 @@ void by_samples(const Line& line) {
     if constexpr (kOp == Op::kXor) out[i] = math::bit_xor(a[i], b[i]);
     if constexpr (kOp == Op::kShiftLeft) out[i] = math::shift_left(a[i], b[i]);
     if constexpr (kOp == Op::kShiftRight) out[i] = math::shift_right(a[i], b[i]);
-    if constexpr (kOp == Op::kMod) out[i] = math::mod(a[i], b[i]);
     if constexpr (kOp == Op::kPow) out[i] = math::pow(a[i], b[i]);
     if constexpr (kOp == Op::kAtan2) out[i] = math::atan2(a[i], b[i]);
+  }
+}
+
+// A quotient that T holds is right or one too high, and an fma then leaves an exact remainder either way.
+template <class T>
+void remainders(const Line& line) {
+  const Tag<T> tag;
+  const T* dividends = operand<T>(line, 0);
+  const T* divisors = operand<T>(line, 1);
+  T* out = static_cast<T*>(line.out[0]);
+  const Vector<T> zero = hn::Zero(tag);
+  for (int i = 0, length = line.length; i < length; i += kLanes<T>) {
+    const Vector<T> a = load(dividends + i);
+    const Vector<T> b = load(divisors + i);
+    const Vector<T> quotient = hn::Floor(hn::Div(hn::Abs(a), hn::Abs(b)));
+    Vector<T> rest = fused<T>(hn::Neg(quotient), hn::Abs(b), hn::Abs(a));
+    rest = hn::IfThenElse(hn::Lt(rest, zero), hn::Add(rest, hn::Abs(b)), rest);
+    if (HWY_UNLIKELY(
+            !hn::AllTrue(tag, hn::And(hn::Lt(quotient, hn::Set(tag, math::kRounder<T>)), hn::Eq(rest, rest))))) {
+      for (int k = i; k < std::min(i + kLanes<T>, length); ++k) out[k] = math::mod(dividends[k], divisors[k]);
+      continue;
+    }
+    rest = hn::CopySignToAbs(rest, a);
+    const auto opposed = hn::AndNot(hn::Eq(rest, zero), hn::Xor(hn::Lt(rest, zero), hn::Lt(b, zero)));
+    store(hn::IfThenElse(opposed, hn::Add(rest, b), rest), out + i);
   }
 }
 
@@ -62,9 +82,6 @@ void coordinate(const Line& line) {
     out[i] = static_cast<T>(kOp == Op::kX ? x + i : y);
 }
 
-template <Op... kAll>
-struct Ops {};
-
 // Other families have the rest.
 template <class T>
 Routine find_arithmetic(Op op) {
@@ -72,28 +89,11 @@ Routine find_arithmetic(Op op) {
   Routine found = op == kX ? coordinate<kX, T> : (op == kY ? coordinate<kY, T> : nullptr);
   [&]<Op... kAll>(Ops<kAll...>) { ((found = op == kAll ? by_vectors<kAll, T> : found), ...); }
   (Ops<kNegate, kAbs, kFloor, kCeil, kRound, kSqrt, kMultiply, kDivide, kFma>{});
-  [&]<Op... kAll>(Ops<kAll...>) { ((found = op == kAll ? by_samples<kAll, T> : found), ...); }
-  (Ops<kToHalf, kExp, kLog, kSin, kCos, kTan, kLog10, kMod, kPow, kAtan2, kHypot, kAnd, kOr, kXor, kShiftLeft,
-       kShiftRight>{});
+  const auto among = [&]<Op... kAll>(Ops<kAll...>) { ((found = op == kAll ? by_samples<kAll, T> : found), ...); };
+  among(Ops<kToHalf, kExp, kLog, kSin, kCos, kTan, kLog10, kPow, kAtan2, kHypot>{});
+  if constexpr (std::is_same_v<T, double>) among(Ops<kAnd, kOr, kXor, kShiftLeft, kShiftRight>{});
+  if (op == kMod) return remainders<T>;
   return found;
-}
-
-template <Op kOp, class T>
-void choose(const Line& line) {
-  const std::array in{operand<T>(line, 0), operand<T>(line, 1), operand<T>(line, 2), operand<T>(line, 3)};
-  T* out = static_cast<T*>(line.out[0]);
-  for (int i = 0, length = line.length; i < length; i += kLanes<T>) {
-    const Vector<T> a = load(in[0] + i);
-    const Vector<T> b = load(in[1] + i);
-    const auto holds = kOp == Op::kLess ? hn::Lt(a, b) : (kOp == Op::kLessEqual ? hn::Le(a, b) : hn::Eq(a, b));
-    store(hn::IfThenElse(holds, load(in[2] + i), load(in[3] + i)), out + i);
-  }
-}
-
-template <class T>
-Routine find_choice(Op op) {
-  if (op == Op::kLess) return choose<Op::kLess, T>;
-  return op == Op::kLessEqual ? choose<Op::kLessEqual, T> : choose<Op::kEqual, T>;
 }
 
 // NaN gives `lowest`.

@@ -120,7 +120,8 @@ void convert(const Line& line) {
   To* HWY_RESTRICT out = static_cast<To*>(line.out[0]);
   for (int i = 0, length = round_up(line.length, kOverrun); i < length; ++i) {
     if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
-      out[i] = static_cast<To>(math::to_bits(in[i] + math::kRounder<From>));
+      using Real = std::conditional_t<sizeof(To) == 4, double, From>;
+      out[i] = static_cast<To>(math::to_bits(in[i] + math::kRounder<Real>));
     } else {
       out[i] = static_cast<To>(in[i]);  // NOLINT(bugprone-signed-char-misuse): an i8 is a number
     }
@@ -140,12 +141,17 @@ template <class To>
 Routine find_conversion(SampleType from) {
   return with_any_type(from, [](auto zero) -> Routine {
     using From = decltype(zero);
-    if constexpr (std::is_same_v<From, To>) {
+    constexpr bool kWhole = std::is_integral_v<From> && std::is_integral_v<To>;
+    if constexpr (std::is_same_v<From, To> || (kWhole && sizeof(From) == sizeof(To))) {
       return copy<To>;
-    } else if constexpr (converts(sample_type_of<From>(), sample_type_of<To>())) {
-      return convert<From, To>;
-    } else {
+    } else if constexpr (!converts(sample_type_of<From>(), sample_type_of<To>())) {
       return nullptr;
+    } else if constexpr (kWhole && sizeof(From) > sizeof(To)) {
+      return convert<std::make_unsigned_t<From>, std::make_unsigned_t<To>>;
+    } else if constexpr (std::is_integral_v<To>) {
+      return convert<From, std::make_unsigned_t<To>>;
+    } else {
+      return convert<From, To>;
     }
   });
 }

@@ -64,8 +64,9 @@ template <class T>
 Routine find_column_sum(SampleType from) {
   return with_type(from, [](auto zero) -> Routine {
     using From = decltype(zero);
-    constexpr bool kWidens = sizeof(From) < sizeof(T) && (sizeof(From) <= 2 || std::is_floating_point_v<From>);
-    if constexpr (std::is_same_v<From, T> || kWidens) {
+    if constexpr (sizeof(From) == sizeof(T)) {
+      return column_sum<T, T>;
+    } else if constexpr (sizeof(From) < sizeof(T) && (sizeof(From) <= 2 || std::is_floating_point_v<From>)) {
       return column_sum<From, T>;
     } else {
       return nullptr;

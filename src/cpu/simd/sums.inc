@@ -1,4 +1,4 @@
-// Weighted sums, with their scaling and rounding. Part of routines.cpp, once for each instruction set.
+// Weighted sums of floats, with their scaling and rounding. Part of routines.cpp, once for each instruction set.
 
 // Vectors in flight: enough to hide an fma's latency, and no more than the overrun allows.
 template <class T>
@@ -12,13 +12,7 @@ HWY_INLINE void add_terms(const void* const* in, const T* weights, int count, in
   for (int term = 1; term < count; ++term) {
     const T* samples = static_cast<const T*>(in[term]) + start;
     const Vector<T> weight = hn::Set(Tag<T>{}, weights[term]);
-    for (int k = 0; k < kSums<T>; ++k) {
-      if constexpr (std::is_integral_v<T>) {
-        sums[k] = hn::Add(hn::Mul(load(samples + k * kLanes<T>), weight), sums[k]);
-      } else {
-        sums[k] = fused<T>(load(samples + k * kLanes<T>), weight, sums[k]);
-      }
-    }
+    for (int k = 0; k < kSums<T>; ++k) sums[k] = fused<T>(load(samples + k * kLanes<T>), weight, sums[k]);
   }
 }
 
@@ -151,50 +145,7 @@ void sum(const Line& line) {
   sum_of<T, Out, false>(rest);
 }
 
-// A `kCount` above 0 is the count of terms. Knowing it keeps their lines and weights in registers.
-template <int kCount>
-void integer_sum_of(const Line& line) {
-  using T = int16_t;
-  const int shift = line.finish.shift;
-  const Tag<T> tag;
-  const Vector<T> under_half = hn::Set(tag, static_cast<T>((1 << shift) / 2 - 1));
-  const Vector<T> lowest = hn::Set(tag, static_cast<T>(std::max<double>(line.finish.lowest, INT16_MIN)));
-  const Vector<T> highest = hn::Set(tag, static_cast<T>(std::min<double>(line.finish.highest, INT16_MAX)));
-  const bool clamps = line.finish.steps.raise || line.finish.steps.lower;
-  std::array<const void*, kCount> own_lines;
-  std::array<T, kCount> own_weights;
-  std::copy_n(line.in, kCount, own_lines.begin());
-  std::copy_n(static_cast<const T*>(line.weights), kCount, own_weights.begin());
-  const void* const* in = kCount > 0 ? own_lines.data() : line.in;
-  const T* weights = kCount > 0 ? own_weights.data() : static_cast<const T*>(line.weights);
-  const int count = kCount > 0 ? kCount : line.count;
-  T* out = static_cast<T*>(line.out[0]);
-  for (int i = 0, length = line.length; i < length; i += kSums<T> * kLanes<T>) {
-    Vector<T> sums[kSums<T>];
-    add_terms(in, weights, count, i, sums);
-    if (shift > 0) {
-      for (Vector<T>& v : sums) {
-        const Vector<T> odd = hn::And(hn::ShiftRightSame(v, shift), hn::Set(tag, T{1}));  // tips a tie upwards
-        v = hn::ShiftRightSame(hn::Add(hn::Add(v, under_half), odd), shift);
-      }
-    }
-    if (clamps) {
-      for (Vector<T>& v : sums) v = hn::Min(hn::Max(v, lowest), highest);
-    }
-    for (int k = 0; k < kSums<T>; ++k) store(sums[k], out + i + k * kLanes<T>);
-  }
-}
-
-void integer_sum(const Line& line) {
-  constexpr std::array kByCount{integer_sum_of<0>, integer_sum_of<1>, integer_sum_of<2>, integer_sum_of<3>};
-  kByCount[line.count < std::ssize(kByCount) ? line.count : 0](line);
-}
-
 template <class Out>
-Routine find_sum(SampleType lane) {
-  if constexpr (std::is_floating_point_v<Out>) {
-    return sum<Out, Out>;
-  } else {
-    return lane == SampleType::kF32 ? sum<float, Out> : integer_sum;
-  }
+Routine find_sum() {
+  return sum<std::conditional_t<std::is_floating_point_v<Out>, Out, float>, Out>;
 }

@@ -1,5 +1,11 @@
 // Short names for Highway's vectors. Part of each file of routines, once for each instruction set.
 
+namespace hn = hwy::HWY_NAMESPACE;
+using ir::Op;
+
+template <Op... kAll>
+struct Ops {};
+
 template <class T>
 using Tag = hn::ScalableTag<T>;
 template <class T>
@@ -15,6 +21,11 @@ HWY_INLINE Vector<T> load(const T* from) {
 template <class T>
 HWY_INLINE void store(Vector<T> value, T* to) {
   hn::StoreU(value, Tag<T>{}, to);
+}
+
+template <class T>
+HWY_INLINE const T* operand(const Line& line, int index) {
+  return static_cast<const T*>(line.in[index]);
 }
 
 // Highway's MulAdd rounds twice where the processor has no fused instruction.

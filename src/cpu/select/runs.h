@@ -30,9 +30,6 @@ struct Runs {
 // A comparison whose one reader selects by it is absorbed too.
 Runs find_runs(const plan::Pass& pass);
 
-// If 16-bit integers give the sum exactly: the right shift that does its scaling.
-std::optional<int> integer_shift(const ir::Nodes& nodes, const Sum& sum);
-
 // Whether a window's sum, minimum or maximum is long enough to share work with its neighbours, and can do so exactly.
 bool slides(const ir::Nodes& nodes, const ir::Node& node);
 

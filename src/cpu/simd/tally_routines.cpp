@@ -1,7 +1,29 @@
-// Measuring. Part of routines.cpp, once for each instruction set.
+// Measuring.
 //
 // Each column has a tally of its own, so that the loops vectorise. Where x is measured, a line wraps round a few of
 // them, which are merged in the end.
+#include <algorithm>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "base/portable/tallies.h"
+#include "base/portable_math.h"
+#include "cpu/atomics.h"
+#include "cpu/routines.h"
+#include "cpu/simd/targets.h"
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/simd/tally_routines.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace dwell::cpu::HWY_NAMESPACE {
+namespace {
+
+#include "cpu/simd/vectors.inc"
 
 using measure::FixedPoint;
 using measure::Long;
@@ -368,3 +390,12 @@ Routine find_tally(const RoutineKey& key) {
     return products ? float_sums<true, T> : float_sums<false, T>;
   }
 }
+
+}  // namespace
+
+Routine find_tally_routine(const RoutineKey& key) {
+  return with_type(key.lane, [&](auto zero) { return find_tally<decltype(zero)>(key); });
+}
+
+}  // namespace dwell::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,7 +1,6 @@
-#include "cpu/runs.h"
+#include "cpu/select/runs.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace dwell::cpu {
@@ -114,30 +113,6 @@ class Finder {
 };
 
 }  // namespace
-
-std::optional<int> integer_shift(const ir::Nodes& nodes, const Sum& sum) {
-  double largest = 0;  // of any partial sum; infinite if one is not whole
-  const auto add = [&](NodeId value, std::optional<NodeId> weight) {
-    const ir::Range factor = weight ? nodes[*weight].range : ir::Range::exactly(1);
-    const bool whole = nodes[value].range.fits(SampleType::kI16) && factor.fits(SampleType::kI16);
-    largest += whole ? nodes[value].range.magnitude() * factor.magnitude() : kInfinity;
-  };
-  if (sum.window) {
-    const Node& window = nodes[*sum.window];
-    if (window.op == Op::kWideTaps) return std::nullopt;
-    for (const ir::Tap& tap : taps_of(nodes, window))
-      add(window.operands[0], window.op == Op::kTaps ? std::optional(tap.weight) : std::nullopt);
-  }
-  for (const Sum::Term& term : sum.terms) add(term.value, term.weight.node);
-  int shift = 0;
-  if (sum.scale) {
-    const Node& scale = nodes[*sum.scale->node];
-    if (!sum.store || scale.op != Op::kConstant || scale.constant() != scale.range.step || scale.constant() > 1)
-      return std::nullopt;
-    shift = -std::ilogb(scale.constant());
-  }
-  return largest + std::ldexp(1, shift) <= INT16_MAX ? std::optional(shift) : std::nullopt;
-}
 
 bool slides(const ir::Nodes& nodes, const ir::Node& node) {
   constexpr int kShortestSum = 9;
