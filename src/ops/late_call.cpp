@@ -61,14 +61,17 @@ Lower bind_late(const Operator& callee, const lang::Item& call, const Arguments&
   }
   if (late->resolved.follows_size) scope.see_size();
   return [late](Lowering& lowering, ir::ImageId input) {
-    const auto side_of = [&](const Term& side) {
-      const Axis axis = side.op == ir::Op::kWidth ? Axis::kX : (side.op == ir::Op::kHeight ? Axis::kY : Axis::kZ);
-      lowering.note_length(axis);
-      return static_cast<double>(lowering.shape(lowering.resolve(side.image, input)).extents()[axis]);
-    };
     Scope own;
-    const Lower lower = late->bind(own, lowering.sliders(), side_of, lowering.format(input).type);
+    const Lower lower = late->bind(own, lowering.sliders(), sides_for(lowering, input), lowering.format(input).type);
     return lower(lowering, own.take_names_z() ? with_depth(lowering, input) : input);
+  };
+}
+
+SideOf sides_for(Lowering& lowering, ir::ImageId input) {
+  return [&lowering, input](const Term& side) {
+    const Axis axis = side.op == ir::Op::kWidth ? Axis::kX : (side.op == ir::Op::kHeight ? Axis::kY : Axis::kZ);
+    lowering.note_length(axis);
+    return static_cast<double>(lowering.shape(lowering.resolve(side.image, input)).extents()[axis]);
   };
 }
 

@@ -127,6 +127,9 @@ class Lowering {
   // Puts another block under construction, and gives back the one that was.
   ir::Block exchange_block(ir::Block block) { return std::exchange(block_, std::move(block)); }
 
+  // How often the block under construction runs, with the repeats round it.
+  Number& rounds() { return rounds_; }
+
   // Names the call that is being lowered, for labels and errors.
   void enter(std::string_view name, const lang::Position& at);
   [[nodiscard]] const lang::Position& position() const { return at_; }
@@ -154,6 +157,7 @@ class Lowering {
   std::set<ir::ImageId> exact_;
   Origins origins_{*this};
   Sliders sliders_;
+  Number rounds_{1};
   std::string_view name_;
   lang::Position at_;
   int uniform_count_ = 0;

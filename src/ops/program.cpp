@@ -183,14 +183,15 @@ class Binder {
       fail_at(item.at, "an image can only start a statement; to combine it with another, use map");
     }
     if (item.kind == Item::Kind::kRepeat) {
-      const Number count = repeat_count(item, scope_);
-      const Number outer = std::exchange(rounds_, total_rounds(item, rounds_, count));
+      RepeatCount count = repeat_count(item, scope_);
+      const Number outer = std::exchange(rounds_, total_rounds(item.at, rounds_, count.early));
       scope_.check_when_set(rounds_);
       const Heading before{
           .kind = Traits{}.kind_after(heading_.kind), .turn = heading_.turn, .orientations = heading_.orientations};
       Lower body = block(item.body, true, {});
       heading_ = before;
-      return bind_repeat(item, count, std::exchange(rounds_, outer), std::move(body));
+      rounds_ = outer;
+      return bind_repeat(item, std::move(count), std::move(body));
     }
     if (const std::optional expansion = definitions_.expand(item, scope_)) return call(*expansion, repeated);
     return built_in(item, find_operator(item), repeated);

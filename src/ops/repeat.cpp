@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "ops/late_call.h"
 #include "ops/stage_builder.h"
 #include "ops/storage_types.h"
 
@@ -76,78 +77,107 @@ void compare_rounds(Lowering& lowering, const ir::RepeatHead& loop) {
                      "settles");
 }
 
-}  // namespace
-
-Number repeat_count(const lang::Item& call, Scope& scope) {
-  const Operator declaration{"repeat",
-                             "",
-                             {{"n", Parameter::Use::kRequired, "whole number or stable", "", ""},
-                              {"limit", Parameter::Use::kNamed, "whole number", "10000", ""}},
-                             nullptr};
-  const Arguments arguments(declaration, call, scope);
-  const lang::Expr& count = *arguments.expressions().front();
-  if (says_stable(call) && !scope.find(count.text, count.at)) return arguments.whole_within("limit", 1, kMaxRounds);
-  if (says_stable(call))
-    lang::fail_at(count.at, "'{}' names an image here, which hides repeat's word; give it another name", count.text);
-  if (arguments.given("limit")) lang::fail_at(arguments.position("limit"), "limit= goes only with repeat(stable)");
-  return arguments.whole_within("n", 0, kMaxRounds);
+ImageId lower_written_out(Lowering& lowering, const Lower& body, ImageId image, int rounds, const lang::Position& at) {
+  image = with_all_slices(lowering, image);
+  for (int round = 0; round < rounds; ++round) image = lower_round(lowering, body, image, at);
+  return image;
 }
 
-Number total_rounds(const lang::Item& call, const Number& outer, const Number& count) {
-  const dwell_status status = outer.literal() && count.literal() ? DWELL_ERROR_PIPELINE : DWELL_ERROR_ARGUMENT;
-  const auto product = [status, at = call.at](double around, double own) {
+ImageId lower_loop(Lowering& lowering, const Lower& body, ImageId input, const Number& count, bool until_stable,
+                   const lang::Position& at) {
+  input = in_usual_layout(lowering, with_all_slices(lowering, input));
+  if (lowering.image(input).part) input = copy_in_layout(lowering, input, lowering.image(input).layout);
+  const ir::Image image = lowering.blank(lowering.format(input), input);
+  ir::Repeat repeat;
+  repeat.initial = input;
+  repeat.carried = lowering.add_image(image);
+  const int mark = lowering.origins().enter(repeat);
+  ir::Block outer = lowering.exchange_block({});
+  repeat.next = lower_round(lowering, body, repeat.carried, at);
+  lowering.enter("identity", at);
+  const bool computed_here = repeat.next > repeat.carried && !lowering.image(repeat.next).part;
+  if (!computed_here) repeat.next = copy_stage(lowering, repeat.next);
+  lowering.enter("repeat(stable)", at);
+  if (until_stable) compare_rounds(lowering, repeat);
+  repeat.body = lowering.exchange_block(std::move(outer));
+  if (until_stable) repeat.changed = std::get<ir::Stage>(repeat.body.back()).result;
+  repeat.result = lowering.add_image(image);
+  lowering.origins().leave(repeat, mark);
+  if (count.literal()) {
+    repeat.count = static_cast<int64_t>(*count.literal());
+  } else {
+    repeat.count_uniform = lowering.add_uniform(count);
+  }
+  const ImageId result = repeat.result;
+  lowering.add_repeat(std::move(repeat));
+  return result;
+}
+
+Operator repeat_declaration() {
+  return {"repeat",
+          "",
+          {{"n", Parameter::Use::kRequired, "whole number or stable", "", ""},
+           {"limit", Parameter::Use::kNamed, "whole number", "10000", ""}},
+          nullptr};
+}
+
+}  // namespace
+
+RepeatCount repeat_count(const lang::Item& call, Scope& scope) {
+  const Operator declaration = repeat_declaration();
+  const Arguments arguments(declaration, call, scope);
+  const lang::Expr& first = *arguments.expressions().front();
+  const bool until_stable = says_stable(call);
+  if (until_stable && scope.find(first.text, first.at))
+    lang::fail_at(first.at, "'{}' names an image here, which hides repeat's word; give it another name", first.text);
+  if (!until_stable && arguments.given("limit"))
+    lang::fail_at(arguments.position("limit"), "limit= goes only with repeat(stable)");
+  const std::string_view name = until_stable ? "limit" : "n";
+  const auto read = [name, least = until_stable ? 1 : 0](const Arguments& given) {
+    return given.whole_within(name, least, kMaxRounds);
+  };
+  try {
+    const Number count = read(arguments);
+    return {count, [count](Lowering&, ImageId) { return count; }};
+  } catch (const NotYetKnown&) {
+    scope.see_size();
+  }
+  Arguments::Resolved resolved{std::vector<std::optional<Term>>(declaration.parameters.size()), std::nullopt};
+  resolved.terms[until_stable ? 1 : 0] = resolve(*arguments.find(name), scope);
+  lang::Item head = call;
+  head.body.clear();
+  return {Number(1), [=](Lowering& lowering, ImageId input) {
+            Scope own;
+            return read(Arguments(declaration, head, own, resolved, lowering.sliders(), sides_for(lowering, input),
+                                  lowering.format(input).type));
+          }};
+}
+
+Number total_rounds(const lang::Position& at, const Number& outer, const Number& count) {
+  const bool reads_values = outer.reads_values() || count.reads_values();
+  const auto product = [status = reads_values ? DWELL_ERROR_ARGUMENT : DWELL_ERROR_PIPELINE, at](double around,
+                                                                                                 double own) {
     if (around * own <= kMaxRounds) return around * own;
     lang::throw_at(status, at,
                    fmt::format("with the repeats round it, this block would run {} times, over the limit of {}",
                                around * own, kMaxRounds));
   };
-  return Number::of(product, outer, count);
+  const Number total = Number::of(product, outer, count);
+  return reads_values ? total : Number(total({}));
 }
 
-Lower bind_repeat(const lang::Item& call, const Number& count, const Number& total, Lower body) {
-  if (!total.literal()) {
-    body = [total, block = std::move(body)](Lowering& lowering, ImageId input) {
-      lowering.add_uniform(total);  // which has it checked before each run
-      return block(lowering, input);
-    };
-  }
-  const bool until_stable = says_stable(call);
-  if (!until_stable && count.literal() >= 1 && count.literal() <= kMaxWrittenOut && !holds_repeat(call.body)) {
-    return [rounds = static_cast<int>(*count.literal()), body = std::move(body), at = call.at](Lowering& lowering,
-                                                                                               ImageId image) {
-      lowering.enter("repeat", at);
-      image = with_all_slices(lowering, image);
-      for (int round = 0; round < rounds; ++round) image = lower_round(lowering, body, image, at);
-      return image;
-    };
-  }
-  return [count, until_stable, body = std::move(body), at = call.at](Lowering& lowering, ImageId input) {
+Lower bind_repeat(const lang::Item& call, RepeatCount count, Lower body) {
+  return [lower_count = std::move(count.lower), body = std::move(body), until_stable = says_stable(call),
+          is_innermost = !holds_repeat(call.body), at = call.at](Lowering& lowering, ImageId input) {
     lowering.enter("repeat", at);
-    input = in_usual_layout(lowering, with_all_slices(lowering, input));
-    if (lowering.image(input).part) input = copy_in_layout(lowering, input, lowering.image(input).layout);
-    const ir::Image image = lowering.blank(lowering.format(input), input);
-    ir::Repeat repeat;
-    repeat.initial = input;
-    repeat.carried = lowering.add_image(image);
-    const int mark = lowering.origins().enter(repeat);
-    ir::Block outer = lowering.exchange_block({});
-    repeat.next = lower_round(lowering, body, repeat.carried, at);
-    lowering.enter("identity", at);
-    const bool computed_here = repeat.next > repeat.carried && !lowering.image(repeat.next).part;
-    if (!computed_here) repeat.next = copy_stage(lowering, repeat.next);
-    lowering.enter("repeat(stable)", at);
-    if (until_stable) compare_rounds(lowering, repeat);
-    repeat.body = lowering.exchange_block(std::move(outer));
-    if (until_stable) repeat.changed = std::get<ir::Stage>(repeat.body.back()).result;
-    repeat.result = lowering.add_image(image);
-    lowering.origins().leave(repeat, mark);
-    if (count.literal()) {
-      repeat.count = static_cast<int64_t>(*count.literal());
-    } else {
-      repeat.count_uniform = lowering.add_uniform(count);
-    }
-    const ImageId result = repeat.result;
-    lowering.add_repeat(std::move(repeat));
+    const Number own = lower_count(lowering, input);
+    const Number outer = std::exchange(lowering.rounds(), total_rounds(at, lowering.rounds(), own));
+    if (lowering.rounds().reads_values())
+      lowering.add_uniform(lowering.rounds());  // which has it checked before each run
+    const bool written_out = !until_stable && own.literal() >= 1 && own.literal() <= kMaxWrittenOut && is_innermost;
+    const ImageId result = written_out ? lower_written_out(lowering, body, input, static_cast<int>(*own.literal()), at)
+                                       : lower_loop(lowering, body, input, own, until_stable, at);
+    lowering.rounds() = outer;
     return result;
   };
 }

@@ -9,11 +9,16 @@
 namespace dwell::ops {
 
 // For repeat(stable), its limit. A $value is checked each time that it is evaluated.
-Number repeat_count(const lang::Item& call, Scope& scope);
+struct RepeatCount {
+  Number early;  // as far as the text tells: 1 if it follows a size
+  std::function<Number(Lowering&, ir::ImageId input)> lower;
+};
+
+RepeatCount repeat_count(const lang::Item& call, Scope& scope);
 
 // How often the block runs in all, inside repeats that make `outer` rounds. It is checked like the count.
-Number total_rounds(const lang::Item& call, const Number& outer, const Number& count);
+Number total_rounds(const lang::Position& at, const Number& outer, const Number& count);
 
-Lower bind_repeat(const lang::Item& call, const Number& count, const Number& total, Lower body);
+Lower bind_repeat(const lang::Item& call, RepeatCount count, Lower body);
 
 }  // namespace dwell::ops

@@ -101,7 +101,8 @@ class Survey {
     } else if (longest > 0 && repeat.count && *repeat.count <= kMaxSide / longest) {
       all = followed_by(all, {round.before * *repeat.count, round.after * *repeat.count});
     } else if (longest > 0) {
-      all = widest(all, {.whole = repeat.count ? "a repeat reaches so far" : "the count of a repeat is a $value"});
+      all = widest(all, {.whole = repeat.count ? "a repeat reaches so far"
+                                               : "the count of a repeat is a $value or follows a size"});
     }
     margins_[repeat.result] = followed_by(first, all);
   }

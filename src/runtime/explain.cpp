@@ -90,7 +90,7 @@ class Explainer {
 
   void describe(const plan::Loop& loop, const std::string& indent, double times) {
     const std::optional<int64_t> count = loop.head.changed ? std::nullopt : loop.head.count;
-    const std::string_view open = loop.head.changed ? "until nothing changes" : "as often as a $value says";
+    const std::string_view open = loop.head.changed ? "until nothing changes" : "as often as a $value or a size says";
     text_ += indent + (count ? fmt::format("repeat {} times:\n", *count) : fmt::format("repeat, {}:\n", open));
     open_count_ = open_count_ || !count;
     if (count == 0) {

@@ -103,7 +103,8 @@ bool same_samples(const Volume& a, const Volume& b) {
   });
 }
 
-Value repeat(const Stage& stage, Value value, const Scope& scope, const std::function<Value(const Value&)>& round) {
+Value repeat(const Stage& stage, Value value, Scope scope, const std::function<Value(const Value&)>& round) {
+  scope.define("v", value);
   const Expression& count = stage.arguments.at(0).value;
   if (count.kind != Expression::Kind::kWord || lower_case(count.text) != "stable") {
     for (auto left = static_cast<int64_t>(constant(count, scope).value); left > 0; --left) value = round(value);

@@ -55,6 +55,10 @@ TEST_F(Sliders, SizesAreThoseOfTheStagesInputAndLoseTheirFraction) {
            {"convert(f32, scale=1 / width, offset=height / 2)", "convert(f32, scale=0.01, offset=11.5)"},
            {"affine([[1, 0, width / 8], [0, 1, 0]], size=[width, height] / 2)",
             "affine([[1, 0, 12.5], [0, 1, 0]], size=[50, 11])"},
+           {"bin(2) | repeat(width / 16) { dilate(3, 1) }", "bin(2) | repeat(3) { dilate(3, 1) }"},
+           {"repeat(width / 101) { dilate(3, 1) }", "identity"},
+           {"define f(n) { bin(2) | repeat(n) { dilate(3, 1) } }; f(width / 16)",
+            "bin(2) | repeat(6) { dilate(3, 1) }"},
            {"define f(n) { bin(2) | crop(0, 0, n, height / 2) }; f(width / 4)", "bin(2) | crop(0, 0, 25, 5)"}}) {
     EXPECT_TRUE(same_bits(Pipeline(shared_context(), text).process(image), by_hand(same, image))) << text;
   }
@@ -67,6 +71,41 @@ TEST_F(Sliders, FollowEachNewSize) {
     EXPECT_TRUE(same_bits(pipeline.process(noise(shape, 1)), by_hand(text, noise(shape, 1))));
   EXPECT_TRUE(ArrayTrial("erode($n, z=depth / 2) | map(v(0, 0, $n))", {"tzyx", {kU8, 9, 5, 1}, 7, 2})
                   .on_device(shared_context()));
+}
+
+TEST_F(Sliders, ARepeatsCountFollowsEachNewSizeWithoutCompiling) {
+  const Context context = fresh_context();
+  const std::string text = "repeat(width / 8) { repeat(height / $n) { map(v(1, 0) + 1, type=u8) } }";
+  const Pipeline pipeline(context, text);
+  std::optional<int64_t> compilations;
+  for (const auto& [width, n] : {std::pair{31, 2}, {52, 2}, {7, 2}, {31, 5}}) {
+    const Image image = noise({kU8, width, 9, 1}, 1);
+    pipeline.set("n", n);
+    EXPECT_TRUE(same_bits(pipeline.process(image), by_hand(replaced(text, "$n", std::to_string(n)), image))) << width;
+    EXPECT_EQ(context.counter("compilations"), compilations.value_or(context.counter("compilations")));
+    compilations = context.counter("compilations");
+  }
+}
+
+TEST_F(Sliders, ARepeatsLimitFollowsASize) {
+  Image image({kU8, 20, 1, 1}, 0);
+  image.at(0, 0, 0) = 9;
+  const auto spread = [&](const std::string& limit) {
+    return Pipeline(shared_context(), "repeat(stable, limit=" + limit + ") { dilate(3, 1) }").process(image);
+  };
+  EXPECT_TRUE(same_bits(spread("width"), Image(image.shape(), 9)));
+  EXPECT_THAT([&] { spread("width - 1"); }, ThrowsMessage<AbiError>(HasSubstr("still changed in round 19")));
+}
+
+TEST_F(Sliders, ACountThatASizeMakesWrongIsRefusedWhenItIsPrepared) {
+  for (const auto& [text, said] : std::vector<std::pair<std::string, std::string>>{
+           {"repeat(height - width) { erode(3) }", "repeat's n is -4"},
+           {"repeat(stable, limit=width / 9) { erode(3) }", "repeat's limit is 0"},
+           {"repeat(width) { repeat(1e9) { erode(3) } }", "would run 8000000000 times"}}) {
+    const Pipeline pipeline(shared_context("cpu"), text);
+    const auto prepare = [&] { pipeline.prepare({kU8, 8, 4, 1}); };
+    EXPECT_THAT(prepare, ThrowsMessage<AbiError>(HasSubstr(said))) << text;
+  }
 }
 
 TEST_F(Sliders, OnlyANewWindowCompiles) {
@@ -171,6 +210,9 @@ TEST_F(Sliders, ThePlanTellsThePresentReachAndThatSizesCannotBeCut) {
   const Pipeline sized(shared_context(), "erode(width / 10)");
   EXPECT_EQ(reach(sized, "x"), -1);
   EXPECT_EQ(reach(sized, "y"), 2);
+  const Pipeline counted(shared_context(), "repeat(width / 10) { map(v + 1, type=u8) }");
+  EXPECT_EQ(reach(counted, "x"), -1);
+  EXPECT_EQ(reach(counted, "y"), 0);
 }
 
 }  // namespace
