@@ -23,6 +23,11 @@ constexpr int kMaxRoundsUnseen = 8;  // of a loop that ends when nothing changes
 constexpr int kMaxMisses = 2;        // a pass that is too large can shrink when one more stage ends a wide value
 constexpr double kOversized = 1e9;   // the cost of a lone stage that the device would rather not have
 
+// Trying every pass takes hundreds of times the work of trying the chosen ones. So that stops when the passes tried
+// have this many stages in all, which is what a run of kMaxFusedStages takes.
+constexpr size_t kMostStagesTried = kMaxFusedStages * (kMaxFusedStages + 1) * (kMaxFusedStages + 2) / 6;
+constexpr size_t kMostStagesPastBest = 6;  // from then on
+
 // What needs a measurement waits for all that does not, so that several measurements can share a pass.
 void sort_by_measurements(const ir::Graph& graph, std::vector<const Entry*>& entries) {
   std::map<const Entry*, int> waits;
@@ -94,10 +99,10 @@ class Cutter {
   }
 
   // Dynamic programming over the places between entries.
-  [[nodiscard]] Steps cut(const Needed& needed) const {
+  [[nodiscard]] Steps cut(const Needed& needed) {
     std::vector<Best> best(needed.entries.size() + 1);
     best[0].cost = 0;
-    for (size_t first = 0; first < needed.entries.size(); ++first) {
+    for (size_t first = 0, next = 1; first < needed.entries.size(); first = next++) {
       if (const auto* repeat = std::get_if<ir::Repeat>(needed.entries[first])) {
         best[first + 1] = {best[first].cost, first, loop(*repeat)};
       } else if (const auto* external = std::get_if<ir::External>(needed.entries[first])) {
@@ -105,7 +110,7 @@ class Cutter {
       } else if (const auto* primitive = std::get_if<ir::Primitive>(needed.entries[first])) {
         best[first + 1] = {best[first].cost, first, with_formats(*primitive)};
       } else if (!needed.joined.contains(first)) {
-        try_passes_from(first, needed, best);
+        next = try_passes_from(first, needed, best);
       }
     }
     Steps steps;
@@ -164,19 +169,34 @@ class Cutter {
     return Priced{std::move(*step), cost ? *cost * pixels : kOversized};
   }
 
-  void try_passes_from(size_t first, const Needed& needed, std::vector<Best>& best) const {
+  [[nodiscard]] double work_in(const ir::Stage& stage) const {
+    double work = 1;
+    for (const ir::Node& node : stage.nodes) work += work_of(stage.nodes, node);
+    return work * share_of(stage.result);
+  }
+
+  // Gives the next place to try. In a hurry, that is the end of the pass that does the most work for its cost.
+  size_t try_passes_from(size_t first, const Needed& needed, std::vector<Best>& best) {
+    const bool hurry = stages_tried_ > kMostStagesTried;
     Fuser fuser(graph_);
     size_t shortest = first + 1;
     while (needed.joined.contains(shortest)) ++shortest;
     const size_t limit = std::clamp(first + (fuse_ ? kMaxFusedStages : 1), shortest, needed.entries.size());
     int misses = 0;
+    double work = 0;
+    double lowest_rate = kInfinity;
+    size_t thriftiest = shortest;
     for (size_t end = first + 1; end <= limit && misses <= kMaxMisses; ++end) {
       const auto* stage = std::get_if<ir::Stage>(needed.entries[end - 1]);
-      if (stage == nullptr || !fuser.add(*stage)) return;
+      if (stage == nullptr || (hurry && end > thriftiest + kMostStagesPastBest) || !fuser.add(*stage)) break;
+      work += work_in(*stage);
       if (needed.joined.contains(end)) continue;
+      stages_tried_ += end - first;
       std::optional<Priced> pass = price(fuser, needed.outputs(first, end), end == shortest);
       misses = pass ? 0 : misses + 1;
       if (!pass) continue;
+      if (const double rate = pass->cost / work; rate < lowest_rate)
+        std::tie(lowest_rate, thriftiest) = std::pair{rate, end};
       const auto offer = [&](double cost, Step step) {
         if (best[first].cost + cost < best[end].cost) best[end] = {best[first].cost + cost, first, std::move(step)};
       };
@@ -188,6 +208,7 @@ class Cutter {
       }
       offer(pass->cost, std::move(pass->step));
     }
+    return hurry ? thriftiest : first + 1;
   }
 
   // Passes of 1, 2, ... rounds, for as long as the device takes them.
@@ -239,7 +260,7 @@ class Cutter {
     return cheapest;
   }
 
-  [[nodiscard]] Loop loop(const ir::Repeat& repeat) const {
+  [[nodiscard]] Loop loop(const ir::Repeat& repeat) {
     Loop result{static_cast<const ir::RepeatHead&>(repeat), {}, {}};
     if (repeat.count == 0) return result;
     const Needed body(graph_, repeat.body, {repeat.next});
@@ -267,6 +288,7 @@ class Cutter {
   const CostModel& cost_;
   bool fuse_;
   std::map<ImageId, double> shares_;  // of the input's pixels that a stage ranges over
+  size_t stages_tried_ = 0;
 };
 
 }  // namespace
@@ -307,7 +329,7 @@ bool states_scan(const ir::Graph& graph) {
 }
 
 Plan cut_into_passes(const ir::Graph& graph, const CostModel& cost, bool fuse) {
-  const Cutter cutter(graph, cost, fuse);
+  Cutter cutter(graph, cost, fuse);
   const std::span<const Entry> invariant = std::span(graph.block).first(graph.invariant_entries);
   const Needed frame(graph, std::span(graph.block).subspan(invariant.size()), graph.results());
   Plan plan;

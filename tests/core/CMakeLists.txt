@@ -1,6 +1,6 @@
 # What the back ends and the planner promise to the runtime, beyond what the C ABI can reach.
-add_executable(dwell_core_tests cgroups_test.cpp compiled_test.cpp core_test.cpp nvrtc_test.cpp pool_test.cpp
-               soft_fma_test.cpp)
+add_executable(dwell_core_tests cgroups_test.cpp compiled_test.cpp core_test.cpp nvrtc_test.cpp planning_test.cpp
+               pool_test.cpp soft_fma_test.cpp)
 target_link_options(dwell_core_tests PRIVATE LINKER:--wrap=pthread_mutex_unlock)
 target_link_libraries(dwell_core_tests PRIVATE dwell_core GTest::gmock GTest::gtest_main)
 add_test(NAME core COMMAND dwell_core_tests)
