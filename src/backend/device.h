@@ -142,6 +142,9 @@ class Generator : public Polymorphic {
   [[nodiscard]] virtual std::unique_ptr<Procedure> choose(const plan::PrimitiveStep& step) const = 0;
   virtual void compile(Procedure& procedure) = 0;
 
+  // All of these are about to be compiled, so a slow compiler can work on them side by side.
+  virtual void prepare(const plan::Steps& /*steps*/, std::span<const std::unique_ptr<Procedure>> /*procedures*/) {}
+
   // For people: a line on how the pass would run, and its code.
   [[nodiscard]] virtual std::string strategy(const plan::Pass& pass) const = 0;
   [[nodiscard]] virtual std::string source(const plan::Pass& pass) const = 0;

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <exception>
 #include <filesystem>
 #include <set>
 #include <string_view>
 #include <vector>
 
 #include "base/error.h"
+#include "base/image.h"
 #include "base/platform/confinement.h"
 #include "base/platform/paths.h"
+#include "base/workers.h"
 #include "cuda/driver.h"
 
 namespace dwell::cuda {
@@ -222,6 +226,24 @@ Binary Compiler::compile_pass(const std::string& source, const std::string& targ
   if (answer.failure.empty()) return {"", std::move(answer.code)};
   fail(DWELL_ERROR_COMPILE, "{} refused a generated kernel: {}; please report this with the pipeline's text\n{}", name_,
        answer.failure, answer.log);
+}
+
+void compile_side_by_side(size_t count, int threads, const std::function<void(size_t)>& job) {
+  std::vector<std::exception_ptr> failures(count);
+  std::atomic<bool> failed{false};
+  const auto jobs = static_cast<int64_t>(count);
+  const auto needed = static_cast<int>(std::min<int64_t>(threads, jobs));
+  Workers().run_interruptibly(jobs, needed, kInfinity, [&](int64_t index, int) {
+    try {
+      if (!failed) job(index);
+    } catch (...) {
+      failures[index] = std::current_exception();
+      failed = true;
+    }
+  });
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
 }
 
 const Compiler& LazyCompiler::get() {

@@ -1,6 +1,7 @@
 // NVRTC, loaded at run time, set up for one kind of GPU.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -90,6 +91,10 @@ class Compiler {
   ToolkitHeaders headers_;
   std::string missing_builtins_;  // their file's name, unless they are loaded
 };
+
+// Does jobs 0 to count - 1 on threads that end with the call. After a failure or an interruption no further job begins,
+// and it throws when those under way have ended.
+void compile_side_by_side(size_t count, int threads, const std::function<void(size_t)>& job);
 
 // A GPU's compiler, which is not loaded until it is wanted. Any thread may call it.
 class LazyCompiler {

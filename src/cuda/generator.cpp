@@ -112,6 +112,22 @@ void Generator::compile(backend::Procedure& procedure) {
   }
 }
 
+void Generator::prepare(const plan::Steps& steps, std::span<const std::unique_ptr<backend::Procedure>> procedures) {
+  std::set<std::string> sources;
+  plan::for_each_step<plan::PassStep>(
+      steps, [&](const plan::PassStep& step) { sources.insert(kernel_source(step.pass, schedule_for(step.pass))); });
+  for (const std::unique_ptr<backend::Procedure>& procedure : procedures) {
+    for (std::string& source : procedure->sources()) sources.insert(std::move(source));
+  }
+  for (const Bundle::Target* target : targets_)
+    std::erase_if(sources, [&](const std::string& source) { return target->kernels.contains(kernel_key(source)); });
+  try {
+    modules_.prepare_generated(sources);
+  } catch (const Error& error) {
+    if (error.status() != DWELL_ERROR_NO_DEVICE) throw;  // which `load` meets again, and explains
+  }
+}
+
 std::string Generator::strategy(const plan::Pass& pass) const { return describe(schedule_for(pass)); }
 
 std::string Generator::source(const plan::Pass& pass) const {
@@ -146,8 +162,7 @@ Generator::Function Generator::load(const std::string& source) {
     }
   }
   try {
-    return function_of(modules_.load(source, [&](const Compiler& compiler) { return compiler.compile_pass(source); }),
-                       gpu_.capability);
+    return function_of(modules_.load_generated(source), gpu_.capability);
   } catch (const Error& error) {
     if (!bundle_ || error.status() != DWELL_ERROR_NO_DEVICE) throw;
     fail(error.status(), "{}. Nor can it be compiled here: {}", refusal.empty() ? why_not_bundled() : refusal,

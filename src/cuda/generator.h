@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ class Generator final : public backend::Generator {
   std::unique_ptr<backend::Kernel> compile(const plan::Pass& pass) override;
   [[nodiscard]] std::unique_ptr<backend::Procedure> choose(const plan::PrimitiveStep& step) const override;
   void compile(backend::Procedure& procedure) override;
+  void prepare(const plan::Steps& steps, std::span<const std::unique_ptr<backend::Procedure>> procedures) override;
   [[nodiscard]] std::string strategy(const plan::Pass& pass) const override;
   [[nodiscard]] std::string source(const plan::Pass& pass) const override;
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "backend/device.h"
@@ -32,21 +33,32 @@ class Modules {
   // for one key share its compilation. Without a key it is always compiled.
   const Loaded& load(const std::optional<std::string>& key, const Compile& compile);
 
-  // The same for code that needs no compiler. `get` is called only for a new key.
+  // The same for a generated kernel.
+  const Loaded& load_generated(const std::string& source);
+
+  // Compiles side by side what `load_generated` will want. Only that calls the driver.
+  void prepare_generated(const std::set<std::string>& sources);
+
+  // The same as `load` for code that needs no compiler. `get` is called only for a new key.
   const Loaded& load_once(const std::string& key, const std::function<Binary()>& get);
 
  private:
   struct Slot {
     std::mutex mutex;
+    std::optional<Binary> prepared;
     std::optional<Loaded> loaded;
+
+    [[nodiscard]] bool is_empty() const { return !prepared && !loaded; }
   };
 
+  Slot& slot_for(const std::string& key);
   Binary from_disk_or_compiler(const std::string& key, const Compile& compile);
 
   const PrimaryContext& context_;
   LazyCompiler& compiler_;
   backend::Counters& counters_;
   DiskCache disk_;
+  int threads_;
   std::mutex mutex_;
   std::map<std::string, Slot> slots_;
 };

@@ -110,6 +110,7 @@ void Variant::compile() {
   const std::lock_guard lock(mutex_);
   if (compiled_) return;
   kernels_.clear();
+  generator_.prepare(plan_.steps, procedures_);
   plan::for_each_step<plan::PassStep>(
       plan_.steps, [&](const plan::PassStep& step) { kernels_.push_back(generator_.compile(step.pass)); });
   for (const std::unique_ptr<backend::Procedure>& one : procedures_) generator_.compile(*one);

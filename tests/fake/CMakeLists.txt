@@ -94,8 +94,8 @@ get_target_property(library_sources dwell_core SOURCES)
 file(GLOB model_sources CONFIGURE_DEPENDS ../model/*.cpp)
 add_executable(
   dwell_tsan_tests EXCLUDE_FROM_ALL ${library_sources} ${model_sources} checks/frame_loops_test.cpp checks/lost_test.cpp
-  checks/races_test.cpp ../suite/device.cpp ../suite/feed_threads_test.cpp ../suite/guest_test.cpp
-  ../suite/jobs.cpp ../suite/transfer_test.cpp ../suite/trial.cpp)
+  checks/races_test.cpp checks/side_by_side_test.cpp ../suite/device.cpp ../suite/feed_threads_test.cpp
+  ../suite/guest_test.cpp ../suite/jobs.cpp ../suite/transfer_test.cpp ../suite/trial.cpp)
 precompile_headers(dwell_tsan_tests <fmt/core.h> <gmock/gmock.h>)
 # With them, GCC 12 picks intrinsics that compile only when optimised.
 list(FILTER library_sources INCLUDE REGEX "routines.cpp$")

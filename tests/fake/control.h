@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 namespace dwell::fake {
@@ -91,5 +92,8 @@ constexpr int kNvrtcMinor = 99;
 void reset_nvrtc(int minor_version = kNvrtcMinor);
 int64_t nvrtc_compilations();
 int64_t live_nvrtc_programs();
+
+// Each compilation first calls this on its own thread, and fails if that gives false. reset_nvrtc removes it.
+void before_compiling(std::function<bool()> proceed);
 
 }  // namespace dwell::fake

@@ -66,6 +66,7 @@ TEST_F(Interrupt, InvariantWorkThatWasCutShortIsDoneAgain) {
   const Image zeros({Type::kF32, 2, 2, 1});
   pipeline.bind("b", Buffer(shared_context(), zeros));
   pipeline.set("n", 1e9);
+  pipeline.prepare(zeros.shape());
   int left = 0;
   check(dwell_set_interrupt_check(reinterpret_cast<uintptr_t>(&count_down), reinterpret_cast<uintptr_t>(&left)));
   for (int attempt = 0; attempt < 2; ++attempt) {
@@ -76,6 +77,7 @@ TEST_F(Interrupt, InvariantWorkThatWasCutShortIsDoneAgain) {
 
 TEST_F(Interrupt, TheCheckEndsALoopThatNeverSettles) {
   const Pipeline pipeline(shared_context(), "repeat(stable, limit=2e9) { map(v > 99 ? 300 - v : v, type=u8) }");
+  pipeline.prepare({Type::kU8, 1, 1, 1});
   int left = 2;
   ASSERT_EQ(dwell_set_interrupt_check(reinterpret_cast<uintptr_t>(&count_down), reinterpret_cast<uintptr_t>(&left)),
             DWELL_OK);

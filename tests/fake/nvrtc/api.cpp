@@ -33,6 +33,7 @@ constexpr std::array kArchitectures{75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 1
 std::atomic<int> reported_minor = kNvrtcMinor;
 std::atomic<int64_t> compilations = 0;
 std::atomic<int64_t> programs = 0;
+std::function<bool()> may_compile;
 
 // Takes the target out of the options, since the real NVRTC is given targets of the rig's choosing.
 Image read_options(std::span<const char* const> options, Source& source) {
@@ -99,7 +100,10 @@ void reset_nvrtc(int minor_version) {
   reported_minor = minor_version;
   compilations = 0;
   programs = 0;
+  may_compile = nullptr;
 }
+
+void before_compiling(std::function<bool()> proceed) { may_compile = std::move(proceed); }
 
 int64_t nvrtc_compilations() { return compilations; }
 
@@ -143,6 +147,7 @@ NvrtcResult nvrtcCreateProgram(Program** program, const char* source, const char
 
 NvrtcResult nvrtcCompileProgram(Program* program, int option_count, const char* const* options) {
   if (!is_reassembly(program->source)) ++compilations;
+  if (may_compile && !may_compile()) return kNvrtcCompilation;
   Image image = read_options({options, static_cast<size_t>(option_count)}, program->source);
   if (std::ranges::find(kArchitectures, image.architecture) == kArchitectures.end()) {
     program->log = "invalid value for --gpu-architecture";
