@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <exception>
 #include <map>
 #include <set>
 
@@ -63,7 +62,6 @@ void fill_targets(std::vector<Bundle::Target>& targets, std::span<const ir::Grap
     const std::string& source;
     std::string target;
     std::string& code;
-    std::exception_ptr failure;
   };
   std::map<Options, std::set<std::string>> sources;
   std::vector<Job> jobs;
@@ -73,19 +71,11 @@ void fill_targets(std::vector<Bundle::Target>& targets, std::span<const ir::Grap
     for (const ir::Graph& graph : graphs.first(is_new ? graphs.size() : 0))
       entry->second.merge(bundled_sources(graph, architecture));
     for (const std::string& source : entry->second)
-      jobs.push_back({source, target.name(), target.kernels[kernel_key(source)], nullptr});
+      jobs.push_back({source, target.name(), target.kernels[kernel_key(source)]});
   }
-  Workers().run_interruptibly(std::ssize(jobs), Workers::allowed_threads(), kInfinity, [&](int64_t index, int) {
-    Job& job = jobs[index];
-    try {
-      job.code = compiler.compile_pass(job.source, job.target).code;
-    } catch (...) {
-      job.failure = std::current_exception();
-    }
+  compile_side_by_side(jobs.size(), Workers::allowed_threads(), [&](size_t index) {
+    jobs[index].code = compiler.compile_pass(jobs[index].source, jobs[index].target).code;
   });
-  for (const Job& job : jobs) {
-    if (job.failure) std::rethrow_exception(job.failure);
-  }
 }
 
 }  // namespace
