@@ -153,8 +153,18 @@ class Lexer {
     take(Token::Kind::kSymbol, 0, 1);
   }
 
+  // As in include a.dwell, include lab/a.dwell or include /lab/a.dwell
+  [[nodiscard]] bool is_in_bare_path() const {
+    size_t back = 1;
+    for (; back <= tokens_.size() && !follows_include(back); ++back) {
+      const Token& token = tokens_[tokens_.size() - back];
+      if (token.kind != Token::Kind::kWord && !token.is("/") && !token.is("-") && !token.is(":")) return false;
+    }
+    return follows_include(back);
+  }
+
   [[noreturn]] void refuse(std::string_view rest) const {
-    if (follows_include(1) || follows_include(2))
+    if (is_in_bare_path())
       fail_at(here(), "include takes a path in plain double quotes, as in include \"filters.dwell\"");
     for (const auto& [character, what] : kLookalikes) {
       if (rest.starts_with(character)) fail_at(here(), "'{}' is {}", character, what);

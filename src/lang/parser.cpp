@@ -131,6 +131,11 @@ class Parser {
       result.includes.push_back({path.text, at, path.at.offset + path.text.size() + 2, result.definitions.size()});
     }
     if (with_statements) {
+      if (peek().kind == Token::Kind::kEnd && !result.definitions.empty()) {
+        fail_at(result.definitions.back().at,
+                "the pipeline is empty but for definitions; call one after them, such as {}",
+                result.definitions.back().name);
+      }
       result.statements = block();
     } else if (peek().kind != Token::Kind::kEnd) {
       fail_at(peek().at, "an included file holds only definitions and includes; put this into a definition");
@@ -167,7 +172,9 @@ class Parser {
   }
 
   [[noreturn]] void expected(std::string_view what) const {
-    fail_at(peek().at, "expected {}, but found {}", what, describe(peek()));
+    const bool is_logic = is_keyword(peek(), "and") || is_keyword(peek(), "or") || is_keyword(peek(), "xor");
+    fail_at(peek().at, "expected {}, but found {}{}", what, describe(peek()),
+            is_logic ? "; write && and || for conditions, and &, | and ^ for bits" : "");
   }
 
   [[nodiscard]] bool at_separator() const { return peek().kind == Token::Kind::kLineEnd || peek().is(";"); }

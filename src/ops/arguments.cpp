@@ -129,8 +129,9 @@ Term Arguments::term(std::string_view name) const {
 
 Number Arguments::number(std::string_view name) const {
   const Term value = term(name);
-  if (value.kind != Term::Kind::kNumber) fail_at(value.at, "{} must be a number or a $value", title(name));
-  return value.number;
+  if (value.kind == Term::Kind::kNumber) return value.number;
+  fail_at(value.at, "{} must be a number or a $value{}", title(name),
+          value.constant() ? "" : "; to compute with a measurement or an image, use map");
 }
 
 int Arguments::whole(std::string_view name, int low, int high) const {

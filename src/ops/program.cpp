@@ -200,9 +200,9 @@ class Binder {
   // One that an argument of the stage being bound asks for. It is taken before that stage.
   std::optional<ImageRef> measurement(const Item& item, const ImageRef& of) {
     const auto callee = std::ranges::find(operators_, lower_case(item.word), &Operator::name);
-    if (callee == operators_.end() || !callee->traits.measures ||
-        std::ranges::count(definitions_.names(item.at), callee->name) > 0)
-      return std::nullopt;
+    if (std::ranges::count(definitions_.names(item.at), lower_case(item.word)) > 0)
+      refuse_as_operand(item.word, item.at);
+    if (callee == operators_.end() || !callee->traits.measures) return std::nullopt;
     const std::string_view plain = item.arguments.empty() ? callee->name : "";
     for (const Measurement& earlier : measurements_) {
       if (!plain.empty() && earlier.plain == plain && earlier.of == of) return earlier.result;

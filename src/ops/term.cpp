@@ -242,10 +242,8 @@ Term resolve_word(const Expr& expr, Scope& scope) {
   if (lower_case(expr.text) == "pi") return literal(std::numbers::pi, expr.at);
   if (std::optional<Term> measured = resolve_measurement(expr, {}, scope)) return std::move(*measured);
   if (find_function(expr.text) != nullptr) fail_at(expr.at, "'{0}' is a function; write {0}(...)", expr.text);
-  if (std::ranges::count(operators(), lower_case(expr.text), &Operator::name) > 0) {
-    fail_at(expr.at, "'{0}' is an operator; name its result in a statement of its own, as in a = {0}; map(v - a)",
-            expr.text);
-  }
+  if (std::ranges::count(operators(), lower_case(expr.text), &Operator::name) > 0)
+    refuse_as_operand(expr.text, expr.at);
   if (const std::string advice = advise_on_function(lower_case(expr.text)); !advice.empty())
     fail_at(expr.at, "unknown name '{}'; {}", expr.text, advice);
   std::vector<std::string> known = scope.visible_names(expr.at);
@@ -375,6 +373,10 @@ Term literal(double value, const lang::Position& at) { return {.at = at, .number
 bool Term::constant() const {
   if (kind != Kind::kList) return kind == Kind::kNumber;
   return std::all_of(operands.begin(), operands.end(), [](const Term& element) { return element.constant(); });
+}
+
+void refuse_as_operand(std::string_view name, const lang::Position& at) {
+  fail_at(at, "'{0}' is an operator; name its result in a statement of its own, as in a = {0}; map(v - a)", name);
 }
 
 Term resolve(const Expr& expr, Scope& scope) {

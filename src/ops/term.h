@@ -54,6 +54,9 @@ inline Term own_sample(const lang::Position& at) { return {.kind = Term::Kind::k
 
 Term resolve(const lang::Expr& expr, Scope& scope);
 
+// For an operator or a definition that stands in an expression.
+[[noreturn]] void refuse_as_operand(std::string_view name, const lang::Position& at);
+
 // The numbers and operations in `expr`, with arithmetic on a list counted for each element. That bounds the work of
 // resolving it, and of evaluating it.
 double written_out_terms(const lang::Expr& expr);

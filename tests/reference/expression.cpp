@@ -48,6 +48,11 @@ Constant constant(const Expression& expression, const Scope& scope) {
   return combine(function, operands);
 }
 
+bool reads_an_image(const Expression& expression, const Scope& scope) {
+  return (expression.kind == Expression::Kind::kWord && scope.find(expression.text) != nullptr) ||
+         std::ranges::any_of(expression.operands, [&](const Expression& one) { return reads_an_image(one, scope); });
+}
+
 std::vector<Constant> flatten(const Constant& list) {
   if (list.items.empty()) return {list};
   std::vector<Constant> numbers;

@@ -20,4 +20,6 @@ Constant constant(const Expression& expression, const Scope& scope);
 // The numbers of a list of any depth, in reading order.
 std::vector<Constant> flatten(const Constant& list);
 
+bool reads_an_image(const Expression& expression, const Scope& scope);
+
 }  // namespace dwell::reference

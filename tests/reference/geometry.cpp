@@ -39,11 +39,6 @@ Constant measured_argument(const Arguments& arguments, const std::string& name, 
   return constant(measured(arguments.get(name, position), arguments.scope()), arguments.scope());
 }
 
-bool reads_an_image(const Expression& expression, const Scope& scope) {
-  return (expression.kind == Expression::Kind::kWord && scope.find(expression.text) != nullptr) ||
-         std::ranges::any_of(expression.operands, [&](const Expression& one) { return reads_an_image(one, scope); });
-}
-
 Image crop(const Arguments& arguments) {
   const Image& in = arguments.input();
   const int64_t width = whole(arguments, "w", 2);

@@ -142,6 +142,11 @@ Image map_expression(const Arguments& arguments) {
   return evaluated(arguments.get("expression", 0), arguments, std::nullopt);
 }
 
+Image map_as(const std::string& type, const Expression& expression, const Arguments& arguments) {
+  const Stage map{"map", {{"", expression}, {"type", {Expression::Kind::kWord, type, {}}}}, {}};
+  return map_expression(Arguments(map, arguments.input(), arguments.scope()));
+}
+
 Image threshold(const Arguments& arguments) {
   using enum Expression::Kind;
   const Expression above{kSymbol, ">", {{kWord, "v", {}}, arguments.get("t", 0)}};

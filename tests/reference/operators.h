@@ -28,6 +28,7 @@ Image malvar(const Arguments& arguments);
 // map.cpp
 Image map_expression(const Arguments& arguments);
 Image threshold(const Arguments& arguments);
+Image map_as(const std::string& type, const Expression& expression, const Arguments& arguments);
 
 // pointwise.cpp
 Image identity(const Arguments& arguments);

@@ -43,6 +43,14 @@ Table table_of(const Arguments& arguments) {
 Image identity(const Arguments& arguments) { return arguments.input(); }
 
 Image convert(const Arguments& arguments) {
+  using enum Expression::Kind;
+  const auto given = [&](const std::string& name, double fallback) {
+    return arguments.find(name) != nullptr ? *arguments.find(name) : Expression{kNumber, "", {}, fallback};
+  };
+  if (reads_an_image({kList, "", {given("scale", 1), given("offset", 0)}}, arguments.scope())) {
+    const Expression scaled{kSymbol, "*", {{kWord, "v", {}}, given("scale", 1)}};
+    return map_as(arguments.word("type", 0), {kSymbol, "+", {scaled, given("offset", 0)}}, arguments);
+  }
   const Type type = type_named(arguments.word("type", 0));
   const double scale = arguments.number_or("scale", 1);
   const double offset = arguments.number_or("offset", 0);

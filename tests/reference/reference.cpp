@@ -68,7 +68,9 @@ Value apply(const Stage& stage, const Value& input, Scope scope) {
   std::optional<Stage> measured;  // others remember their frames by the stage's address
   for (size_t i = 0; i < stage.arguments.size(); ++i) {
     const std::string& name = stage.arguments[i].name;
-    if (name != "mask" && !(name.empty() && (found->first == "map" || found->first == "threshold"))) continue;
+    const bool is_expression = name.empty() ? found->first == "map" || found->first == "threshold"
+                                            : name == "mask" || (found->first == "convert" && name != "type");
+    if (!is_expression) continue;
     if (!measured) measured = stage;
     Expression& value = measured->arguments[i].value;
     measure_for(value, input, scope);

@@ -86,6 +86,14 @@ TEST_F(Definitions, MeasureWhatTheCallerMeans) {
   }
 }
 
+TEST_F(Definitions, ConvertScalesByAMeasurement) {
+  const Image image = noise({Type::kU16, 19, 7, 3}, 1);
+  for (const std::string text :
+       {"convert(u8, scale=255 / maximum)", "m = mean; convert(f32, scale=1 / std, offset=-m / std)",
+        "define f(k) { erode(3) | convert(i32, offset=k) }; f(-minimum)"})
+    EXPECT_TRUE(same_bits(Pipeline(shared_context(), text).process(image), Trial(text, image).expected())) << text;
+}
+
 TEST_F(Definitions, BuiltInOnesAreNotTheUsersToChange) {
   expect_same("define erode { identity }; opened = dilate(3); opened | top_hat(4) | erode", "dilate(3) | top_hat(4)");
   expect_same("dilate(4, 2, offsets=negated) | erode(2, anchor=[0, 1], offsets=negated)",
@@ -164,7 +172,9 @@ TEST_F(Definitions, MistakesAreRefusedByName) {
            {"define f { output a = erode(3) }; f", "cannot stand inside a definition"},
            {"define f { identity }; define F { identity }; f", "already defined"},
            {"a = identity; define f { identity }; a | f", "come first"},
-           {"define f { identity }", "empty"},
+           {"define f { identity }", "empty but for definitions"},
+           {"define level { mean }; threshold(level)", "as in a = level;"},
+           {"define twice(a) { map(2 * a) }; map(twice(v))", "'twice' is an operator"},
            {"gaussian(mean)", "must be a number"},
            {"map(v - median)", "is an operator"},
            {"map(percentile)", "p is missing"},

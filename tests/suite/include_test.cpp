@@ -90,6 +90,7 @@ TEST_F(Includes, MistakesAreRefusedByName) {
            {"a = identity\n" + fine, "come first"},
            {"include \"a.dwell\n", "no closing quote"},
            {"include a.dwell\n", "in plain double quotes"},
+           {"include my-lab/a.dwell\n", "in plain double quotes"},
            {"include 'a.dwell'\n", "in plain double quotes"}}) {
     EXPECT_THAT(refusal(text + "identity"), HasSubstr(said)) << text;
   }

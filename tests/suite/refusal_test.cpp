@@ -484,6 +484,8 @@ TEST_F(Refusals, BadText) {
       {"map(v +)", "column 8"},
       {"map(v ~ 2)", "column 7"},
       {"map(1e)", "column"},
+      {"map(v > 1 and v < 9)", "write && and ||"},
+      {"gamma(2, white=maximum)", "use map"},
       {"correlate([[1, 2, 1]] * [1, 2, 1])", "differ in shape"},
       {"blur(3)", "'dwell ops' lists"},
       {"threshold(histogram)", "a = histogram;"},

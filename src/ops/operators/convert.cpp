@@ -10,13 +10,19 @@ using Use = Parameter::Use;
 Lower bind_identity(const Arguments& /*arguments*/) { return exact_copy; }
 
 Lower bind_convert(const Arguments& arguments) {
+  const Term factor = arguments.term("scale");
+  const Term addend = arguments.term("offset");
+  if (!factor.constant() || !addend.constant()) {
+    const Term scaled = applied(Op::kMultiply, factor.at, {own_sample(factor.at), factor});
+    return bind_expression({applied(Op::kAdd, addend.at, {scaled, addend}), BorderRule{}, arguments.type()});
+  }
   return [type = *arguments.type(), scale = arguments.number("scale"), offset = arguments.number("offset")](
              Lowering& lowering, ImageId input) {
     StageBuilder stage(lowering, input, type);
-    const NodeId factor = stage.number(scale);
-    const NodeId term = stage.number(offset);
+    const NodeId times = stage.number(scale);
+    const NodeId plus = stage.number(offset);
     return stage.finish_each(type, [&](int channel) {
-      return stage.apply(Op::kAdd, {stage.apply(Op::kMultiply, {stage.load(channel), factor}), term});
+      return stage.apply(Op::kAdd, {stage.apply(Op::kMultiply, {stage.load(channel), times}), plus});
     });
   };
 }
@@ -37,8 +43,8 @@ std::vector<Operator> convert_operators() {
       {"convert",
        "v * scale + offset, stored as another type. It never rescales by itself.",
        {{"type", Use::kRequired, kTypeChoices, "", "The result's type."},
-        {"scale", Use::kNamed, "number", "1", "The factor."},
-        {"offset", Use::kNamed, "number", "0", "Added after scaling."}},
+        {"scale", Use::kNamed, "number", "1", "The factor. It may be a measurement."},
+        {"offset", Use::kNamed, "number", "0", "Added after scaling. It may be a measurement."}},
        bind_convert,
        kPointwise},
       {"threshold", "u8: 255 where v > t, else 0.",
