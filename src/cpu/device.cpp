@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/platform.h"
+#include "base/platform/huge_pages.h"
 #include "base/text.h"
 #include "cpu/queue.h"
 
@@ -16,7 +17,9 @@ constexpr std::align_val_t kAlignment{64};
 class Memory final : public backend::Memory {
  public:
   explicit Memory(int64_t bytes) : start_(::operator new(bytes, kAlignment, std::nothrow)) {
-    if (start_ != nullptr) platform::commit(static_cast<std::byte*>(start_), bytes);
+    if (start_ == nullptr) return;
+    platform::prefer_huge_pages(start_, bytes);
+    platform::commit(static_cast<std::byte*>(start_), bytes);
   }
   ~Memory() override { ::operator delete(start_, kAlignment); }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 #include "base/per_process.h"
 #include "base/platform.h"
 #include "base/platform/cgroups.h"
+#include "base/platform/huge_pages.h"
 #include "base/platform/paths.h"
 #include "base/platform/wait.h"
 
@@ -74,6 +76,13 @@ int64_t usable_memory() {
 
 std::optional<int64_t> memory_left() {
   return per_process<Limits>().memory ? ControlGroups().memory_left() : std::nullopt;
+}
+
+void prefer_huge_pages(void* start, int64_t bytes) {
+  constexpr uintptr_t kHugePage = 2 << 20;
+  const uintptr_t first = (reinterpret_cast<uintptr_t>(start) + kHugePage - 1) / kHugePage * kHugePage;
+  const uintptr_t end = (reinterpret_cast<uintptr_t>(start) + bytes) / kHugePage * kHugePage;
+  if (first < end) madvise(reinterpret_cast<void*>(first), end - first, MADV_HUGEPAGE);  // it is only advice
 }
 
 bool is_read_only(uint64_t address, int64_t bytes) {

@@ -8,6 +8,7 @@
 
 #include "base/platform.h"
 #include "base/platform/confinement.h"
+#include "base/platform/huge_pages.h"
 #include "base/platform/paths.h"
 #include "base/platform/wait.h"
 
@@ -138,6 +139,9 @@ int64_t usable_memory() {
 
 // Windows refuses the allocation that would pass a limit.
 std::optional<int64_t> memory_left() { return std::nullopt; }
+
+// Windows gives them only to a process with a special right.
+void prefer_huge_pages(void* /*start*/, int64_t /*bytes*/) {}
 
 bool is_read_only(uint64_t address, int64_t bytes) {
   MEMORY_BASIC_INFORMATION region{};
