@@ -122,11 +122,10 @@ void area(const ir::Area& kind, const Team& team, const backend::Launch& launch)
 
 }  // namespace
 
-std::unique_ptr<Procedure> make_procedure(const ir::Area& kind, const plan::PrimitiveStep& step) {
-  const auto function = with_type(step.input_formats.front().type, [&]<class T>(T /*zero*/) {
+Resampler<ir::Area> find_resampler(const InstructionSet& /*set*/, const ir::Area& kind, PixelFormat format) {
+  return with_type(format.type, [&]<class T>(T /*zero*/) {
     return kind.narrow ? area<T, std::conditional_t<sizeof(T) <= 2, int32_t, double>> : area<T, double>;
   });
-  return std::make_unique<Resampling<ir::Area>>(kind, function, "sums down the columns, then across them");
 }
 
 }  // namespace dwell::cpu

@@ -1,13 +1,4 @@
-#include <array>
-#include <cstring>
-
-#include "cpu/primitives/resample/kinds.h"
-
-namespace dwell::cpu {
-namespace {
-
-using sampling::Real;
-using sampling::ScaleJob;
+// Resizing. Part of resample_routines.cpp, once for each instruction set.
 
 constexpr Size kTile{1024, 64};
 
@@ -32,18 +23,20 @@ void nearest(const ir::Scale& kind, const Team& team, const backend::Launch& lau
 }
 
 template <class T, int kChannels>
-void collect_row(const ScaleJob& job, const Tile& tile, int row, Pairs<T, kTile.width>& __restrict pairs) {
+void blend_along(const ScaleJob& job, const Tile& tile, int row, const Real<T>* weights, Real<T>* __restrict out) {
+  Pairs<T, kChannels, kTile.width> pairs;
   const T* samples = job.source.row<T>(row);
   const int* columns = job.places + tile.x0;
   const int count = tile.x1 - tile.x0;
   const int width = job.source.width;
-  const int64_t inner = std::lower_bound(columns, columns + count, width - pairs.columns_after(kChannels)) - columns;
+  const int64_t inner = std::lower_bound(columns, columns + count, width - decltype(pairs)::kColumnsAfter) - columns;
 #pragma GCC unroll 4
-  for (int64_t i = 0; i < inner; ++i) pairs.template collect<kChannels>(i, samples + int64_t{columns[i]} * kChannels);
+  for (int64_t i = 0; i < inner; ++i) pairs.collect(i, samples + int64_t{columns[i]} * kChannels);
   for (int64_t i = inner; i < count; ++i) {
-    std::copy_n(samples + columns[i] * kChannels, kChannels, &pairs.left[i * kChannels]);
-    std::copy_n(samples + std::min(columns[i] + 1, width - 1) * kChannels, kChannels, &pairs.right[i * kChannels]);
+    std::copy_n(samples + columns[i] * kChannels, kChannels, &pairs.left(i * kChannels));
+    std::copy_n(samples + std::min(columns[i] + 1, width - 1) * kChannels, kChannels, &pairs.right(i * kChannels));
   }
+  for (int i = 0; i < count * kChannels; ++i) out[i] = pairs.blend(i, weights[i]);
 }
 
 template <class T>
@@ -57,7 +50,7 @@ void linear(const ir::Scale& kind, const Team& team, const backend::Launch& laun
   using Line = std::array<Real<T>, kTile.width>;
   const ScaleJob job = backend::job_of(kind, launch);
   const PixelFormat format = launch.outputs[0].shape.format;
-  const auto collect = with_channels(format, [](auto channels) { return collect_row<T, channels.value>; });
+  const auto along = with_channels(format, [](auto channels) { return blend_along<T, channels.value>; });
   const StoreSamples<Real<T>> store = storing<Real<T>>(format.type);
   const auto* weights = static_cast<const Real<T>*>(job.weights);
   const bool keeps_type = format == launch.inputs[0].shape.format;
@@ -69,10 +62,7 @@ void linear(const ir::Scale& kind, const Team& team, const backend::Launch& laun
     std::array held{-1, -1};
     const auto line = [&](int row) {
       Real<T>* blended = lines[row % 2].data();
-      if (std::exchange(held[row % 2], row) == row) return blended;
-      Pairs<T, kTile.width> pairs;
-      collect(job, tile, row, pairs);
-      for (int i = 0; i < count; ++i) blended[i] = pairs.blend(i, across[i]);
+      if (std::exchange(held[row % 2], row) != row) along(job, tile, row, across.data(), blended);
       return blended;
     };
     for (int y = tile.y0; y < tile.y1; ++y) {
@@ -91,16 +81,3 @@ void linear(const ir::Scale& kind, const Team& team, const backend::Launch& laun
     }
   });
 }
-
-}  // namespace
-
-std::unique_ptr<Procedure> make_procedure(const ir::Scale& kind, const plan::PrimitiveStep& step) {
-  const PixelFormat format = step.input_formats.front();
-  return std::make_unique<Resampling<ir::Scale>>(
-      kind,
-      kind.linear ? with_type(format.type, [](auto zero) { return linear<decltype(zero)>; })
-                  : with_pixel_bytes(format, [](auto bytes) { return nearest<bytes.value>; }),
-      kind.linear ? "along rows, then between two of them" : "row by row, through a table of columns");
-}
-
-}  // namespace dwell::cpu

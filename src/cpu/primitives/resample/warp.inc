@@ -1,0 +1,129 @@
+// Linear warps. A row of a tile goes through one loop for each step, so that all but the fetching of samples are
+// vectorised. Part of resample_routines.cpp, once for each instruction set.
+
+// Nearly square, so that the part of the source under it stays in the cache however it is turned.
+constexpr Size kWarpTile{128, 64};
+
+// The places of a tile's row along one axis.
+template <class Weight>
+struct Places {
+  std::array<int, kWarpTile.width> indices;
+  std::array<Weight, kWarpTile.width> weights;
+};
+
+template <class Weight>
+void find_places(const WarpJob& job, const backend::Launch& launch, const Tile& tile, int y, int axis,
+                 Places<Weight>& __restrict places) {
+  const int count = tile.x1 - tile.x0;
+  const auto locate = [&](const auto& position) {
+    for (int i = 0; i < count; ++i) {
+      const Place<Weight> place = sampling::locate<Weight, true>(position(i));
+      places.indices[i] = place.index;
+      places.weights[i] = place.weight;
+    }
+  };
+  // In one loop with the above, this would be turned into slow choices between results.
+  const auto each = [&](const auto& position) {
+    std::array<double, kWarpTile.width> confined;
+    for (int i = 0; i < count; ++i) confined[i] = sampling::confined(position(i));
+    locate([&](int i) { return confined[i]; });
+  };
+  if (launch.inputs.size() == 1) {
+    const auto position = [matrix = job.matrix, axis, x = tile.x0, y](int i) { return matrix.apply(axis, x + i, y); };
+    const auto is_near = [&](int i) { return math::magnitude(position(i)) < sampling::kFarthest; };
+    return is_near(0) && is_near(count - 1) ? locate(position) : each(position);
+  }
+  const PixelFormat format = launch.inputs[1].shape.format;
+  const auto read = [&]<class T>(T /*zero*/) {
+    const T* map = (axis == 0 ? job.xs : job.ys).row<T>(y) + int64_t{tile.x0} * format.channels;
+    format.channels == 1 ? each([=](int i) { return map[i]; }) : each([=](int i) { return map[2 * i + axis]; });
+  };
+  format.type == SampleType::kF32 ? read(float{}) : read(double{});
+}
+
+// The four samples round each position.
+template <class T, int kChannels>
+struct Corners {
+  using Row = Pairs<T, kChannels, kWarpTile.width * kChannels>;
+
+  Row upper;
+  Row lower;
+};
+
+template <class T, int kChannels>
+HWY_INLINE void collect_at_edge(const WarpJob& job, Border border, int x, int y, int first,
+                                Corners<T, kChannels>& corners) {
+  const auto round = sampling::Neighbours<T, true, true>::at({x, 0}, {y, 0}).folded(job.source, border);
+  const auto fill = static_cast<T>(job.fill);
+  for (int c = 0; c < kChannels; ++c) {
+    corners.upper.left(first + c) = round.read(job.source, round.left, round.top, kChannels, c, fill);
+    corners.upper.right(first + c) = round.read(job.source, round.right, round.top, kChannels, c, fill);
+    corners.lower.left(first + c) = round.read(job.source, round.left, round.bottom, kChannels, c, fill);
+    corners.lower.right(first + c) = round.read(job.source, round.right, round.bottom, kChannels, c, fill);
+  }
+}
+
+template <class T, int kChannels>
+void sample_row(const WarpJob& job, const Places<Real<T>>& xs, const Places<Real<T>>& ys, int count,
+                Real<T>* __restrict out) {
+  Corners<T, kChannels> corners;
+  Raster inner = job.source;
+  inner.width = std::max(inner.width + 1 - decltype(corners)::Row::kColumnsAfter, 1);
+  const auto collect_inside = [&](int i) {
+    const int y = ys.indices[i];
+    corners.upper.collect(i, inner.row<T>(y) + int64_t{xs.indices[i]} * kChannels);
+    corners.lower.collect(i, inner.row<T>(y + 1) + int64_t{xs.indices[i]} * kChannels);
+  };
+  int inside = 0;
+  for (int i = 0; i < count; ++i) inside += inner.holds(xs.indices[i], ys.indices[i], 1) ? 1 : 0;
+  if (inside == count) {
+#pragma GCC unroll 4
+    for (int i = 0; i < count; ++i) collect_inside(i);
+  } else if (job.border == Border::kClamp && inside == 0) {
+    const WarpJob own = job;  // the stores cannot change a copy
+    for (int i = 0; i < count; ++i)
+      collect_at_edge(own, Border::kClamp, xs.indices[i], ys.indices[i], i * kChannels, corners);
+  } else {
+    for (int i = 0; i < count; ++i) {
+      if (inner.holds(xs.indices[i], ys.indices[i], 1)) {
+        collect_inside(i);
+      } else {
+        collect_at_edge(job, job.border, xs.indices[i], ys.indices[i], i * kChannels, corners);
+      }
+    }
+  }
+  std::array<Real<T>, kWarpTile.width * kChannels> across;
+  std::array<Real<T>, kWarpTile.width * kChannels> down;
+  for (int i = 0; i < count; ++i) {
+    std::fill_n(&across[i * kChannels], kChannels, xs.weights[i]);
+    std::fill_n(&down[i * kChannels], kChannels, ys.weights[i]);
+  }
+  for (int i = 0; i < count * kChannels; ++i)
+    out[i] = sampling::blend<T>(corners.upper.blend(i, across[i]), corners.lower.blend(i, across[i]), down[i]);
+}
+
+// A blend lies between its samples, so their type holds it.
+template <class T>
+void store_blends(const Real<T>* __restrict values, int count, void* samples) {
+  T* __restrict out = static_cast<T*>(samples);
+  for (int i = 0; i < count; ++i) out[i] = sampling::stored<T, true>(values[i]);
+}
+
+template <class T>
+void warp(const ir::Warp& kind, const Team& team, const backend::Launch& launch) {
+  const WarpJob job = backend::job_of(kind, launch);
+  const PixelFormat format = launch.outputs[0].shape.format;
+  const auto sample = with_channels(format, [](auto channels) { return sample_row<T, channels.value>; });
+  const StoreSamples<Real<T>> store =
+      format == launch.inputs[0].shape.format ? store_blends<T> : storing<Real<T>>(format.type);
+  for_each_tile(team, launch, kWarpTile, [&](const Tile& tile) {
+    std::array<Places<Real<T>>, 2> places;
+    std::array<Real<T>, kWarpTile.width * kMaxChannels> values;
+    const int count = tile.x1 - tile.x0;
+    for (int y = tile.y0; y < tile.y1; ++y) {
+      for (const int axis : {0, 1}) find_places<Real<T>>(job, launch, tile, y, axis, places[axis]);
+      sample(job, places[0], places[1], count, values.data());
+      store(values.data(), count * format.channels, job.result.row<std::byte>(y) + int64_t{tile.x0} * format.bytes());
+    }
+  });
+}
