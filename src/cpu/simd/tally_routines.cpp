@@ -3,6 +3,9 @@
 // Each column has a tally of its own, so that the loops vectorise. Where x is measured, a line wraps round a few of
 // them, which are merged in the end.
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -59,9 +62,13 @@ struct Columns {
 
   // Calls take(first sample, length).
   template <class Take>
+  HWY_INLINE void for_each_piece(const Take& take, int first, int end) const {
+    for (const int each = count; first < end; first += each) take(first, std::min(each, end - first));
+  }
+
+  template <class Take>
   HWY_INLINE void for_each_piece(const Take& take) const {
-    for (int first = 0, length = line.length, each = count; first < length; first += each)
-      take(first, std::min(each, length - first));
+    for_each_piece(take, 0, line.length);
   }
 
   // tally(column) is one of base/portable's.
@@ -194,6 +201,23 @@ HWY_INLINE Long piece_sum(const T* HWY_RESTRICT values, const T* HWY_RESTRICT fa
     for (; i + kLanes<T> <= length; i += kLanes<T>) sums = hn::Add(sums, hn::SumsOf8(load(values + i)));
     sum = static_cast<Long>(hn::GetLane(hn::SumOfLanes(Tag<uint64_t>{}, sums)));
   }
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (kTerm == Op::kMultiply && sizeof(T) == 1) {
+    const Tag<int16_t> pairs;
+    const auto even = [&](const T* from)
+                          HWY_ATTR { return hn::And(hn::BitCast(pairs, load(from)), hn::Set(pairs, 0xFF)); };
+    const auto odd = [&](const T* from) HWY_ATTR {
+      return hn::BitCast(pairs, hn::ShiftRight<8>(hn::BitCast(Tag<uint16_t>{}, load(from))));
+    };
+    Vector<int32_t> sums = hn::Zero(Tag<int32_t>{});
+    Vector<int32_t> more = sums;
+    for (; i + kLanes<T> <= length; i += kLanes<T>) {
+      sums = hn::ReorderWidenMulAccumulate(Tag<int32_t>{}, even(values + i), even(factors + i), sums, more);
+      sums = hn::ReorderWidenMulAccumulate(Tag<int32_t>{}, odd(values + i), odd(factors + i), sums, more);
+    }
+    sum = hn::GetLane(hn::SumOfLanes(Tag<int32_t>{}, hn::Add(sums, more)));
+  }
+#endif
   if constexpr (kTerm == Op::kNotEqual) {
     for (; i + kLanes<T> <= length; i += kLanes<T>)
       sum += kLanes<T> - static_cast<Long>(hn::CountTrue(Tag<T>{}, hn::Eq(load(values + i), hn::Zero(Tag<T>{}))));
@@ -241,117 +265,7 @@ void line_sum(const Line& line) {
   total.add<Atomics>(sum.high, 32);
 }
 
-// A measure::FloatSum for each column.
-struct FloatSums {
-  using Doubles = Vector<double>;
-
-  FloatSums(const Columns& own, int number)
-      : columns(own), high(own.field<double>(2 * number)), low(own.field<double>(2 * number + 1)) {
-    if (own.starts()) std::fill_n(high, 2 * (low - high), 0);
-  }
-
-  // To the columns from `first` on. Terms of f32 seldom need `kBoth` doubles.
-  template <bool kBoth>
-  HWY_INLINE void add(int first, Doubles terms) const {
-    Doubles rest = terms;
-    Doubles upper = load(high + first);
-    if constexpr (kBoth) {  // Knuth's two-sum
-      const Doubles before = upper;
-      upper = hn::Add(before, terms);
-      const Doubles taken = hn::Sub(upper, before);
-      rest = hn::Add(hn::Sub(before, hn::Sub(upper, taken)), hn::Sub(terms, taken));
-    }
-    const Doubles before = kBoth ? load(low + first) : upper;
-    const Doubles next = hn::Add(before, rest);
-    const auto exact = hn::And(hn::Eq(hn::Sub(next, before), rest), hn::Eq(hn::Sub(next, rest), before));
-    if (HWY_LIKELY(hn::AllTrue(Tag<double>{}, exact))) {
-      if constexpr (kBoth) store(upper, high + first);
-      return store(next, (kBoth ? low : high) + first);
-    }
-    if constexpr (!kBoth) return add<true>(first, terms);
-    double each[kLanes<double>];
-    store(terms, each);
-    add_singly(first, each);
-  }
-
-  // What is not finite stays out of the columns, or all that follows it would come here.
-  HWY_NOINLINE void add_singly(int first, const double* terms) const {
-    for (int i = first; i < std::min(first + kLanes<double>, columns.count); ++i) {
-      const double term = terms[i - first];
-      if (term * 0 != 0) {
-        FixedPoint::add_real<Atomics>(columns.total(i), term);
-        continue;
-      }
-      const auto sum = measure::FloatSum::added<Atomics>({high[i], low[i]}, term, columns.total(i));
-      high[i] = sum.high;
-      low[i] = sum.low;
-    }
-  }
-
-  void commit() const {
-    if (columns.ends()) columns.commit([&](int i) { return measure::FloatSum{high[i], low[i]}; });
-  }
-
-  const Columns& columns;
-  double* high;
-  double* low;
-};
-
-// Zeros follow the first `count`.
-template <class T>
-HWY_INLINE Vector<double> load_doubles(const T* from, int count) {
-  const Tag<double> tag;
-  Vector<double> all = hn::Zero(tag);
-  if constexpr (std::is_same_v<T, float>) {
-    all = hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag<double>>{}, from));
-  } else {
-    all = load(from);
-  }
-  return HWY_LIKELY(count >= kLanes<double>) ? all : hn::IfThenElseZero(hn::FirstN(tag, count), all);
-}
-
-// The products that need it go straight to the total, and their `values` become 0.
-HWY_NOINLINE void take_extreme_products(const Columns& columns, int first, double* values, const double* factors) {
-  for (int i = 0; i < kLanes<double>; ++i) {
-    if (!measure::leaves_range(values[i], factors[i])) continue;
-    FixedPoint::add_product<Atomics>(columns.total(first + i), std::exchange(values[i], 0), factors[i]);
-  }
-}
-
-// f64 holds a product of two f32. A product of two f64 is its rounded value, and what that leaves.
-template <bool kProducts, class T>
-void float_sums(const Line& line) {
-  constexpr bool kDouble = std::is_same_v<T, double>;
-  const Tag<double> tag;
-  const Columns columns(line, kFieldStep);
-  const FloatSums sums(columns, 0);
-  const FloatSums errors(columns, kProducts && kDouble ? 1 : 0);
-  const T* values = operand<T>(line, 0);
-  const T* factors = operand<T>(line, line.count - 1);
-  columns.for_each_piece([&](int first, int length) {
-    for (int i = 0; i < length; i += kLanes<double>) {
-      Vector<double> a = load_doubles(values + first + i, length - i);
-      const Vector<double> b = load_doubles(factors + first + i, length - i);
-      if constexpr (kProducts && kDouble) {
-        // A quick test, which errs on the safe side of leaves_range.
-        const Vector<double> size = hn::Abs(hn::Mul(a, b));
-        const auto usual =
-            hn::And(hn::Le(hn::Set(tag, 0x1p-900), size), hn::Lt(size, hn::Set(tag, math::infinity<double>())));
-        if (HWY_UNLIKELY(!hn::AllTrue(tag, hn::Or(usual, hn::Eq(a, hn::Zero(tag)))))) {
-          double lanes[2][kLanes<double>];
-          store(a, lanes[0]);
-          store(b, lanes[1]);
-          take_extreme_products(columns, i, lanes[0], lanes[1]);
-          a = load(lanes[0]);
-        }
-        errors.add<true>(i, fused<double>(a, b, hn::Neg(hn::Mul(a, b))));
-      }
-      sums.add<(kProducts || kDouble)>(i, kProducts ? hn::Mul(a, b) : a);
-    }
-  });
-  sums.commit();
-  if constexpr (kProducts && kDouble) errors.commit();
-}
+#include "cpu/simd/float_sums.inc"
 
 template <Op kTerm, class T>
 Routine find_whole_sum(const RoutineKey& key) {
