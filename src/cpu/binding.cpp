@@ -88,15 +88,18 @@ std::vector<std::byte> weights_in(SampleType lane, std::vector<double> weights) 
 // An interval cannot be empty, so where no integer passes, all do, and the two choices change places.
 void bind_limit(const Limit& limit, double value, Call& call) {
   const TypeInfo& lane = info(call.instruction->key.other);
+  const auto bits_of = [](double number) { return math::to_bits(std::abs(static_cast<float>(number))); };
   double first = lane.lowest;
-  double last = lane.highest;
-  const double number = std::clamp(value, first - 1, last + 1);
+  double last = limit.of_magnitude ? bits_of(kInfinity) : lane.highest;
+  double number = std::clamp(value, first - 1, last + 1);
+  if (limit.of_magnitude) number = value < 0 ? -1.0 : bits_of(value);
   if (limit.op == Op::kEqual || !limit.on_right)
     first = std::max(first, limit.op == Op::kLess ? std::floor(number) + 1 : std::ceil(number));
   if (limit.op == Op::kEqual || limit.on_right)
     last = std::min(last, limit.op == Op::kLess ? std::ceil(number) - 1 : std::floor(number));
   if (first <= last && !std::isnan(value)) {
-    call.line.interval = {static_cast<uint32_t>(static_cast<int64_t>(first)), static_cast<uint32_t>(last - first)};
+    call.line.interval = {static_cast<uint32_t>(static_cast<int64_t>(first)), static_cast<uint32_t>(last - first),
+                          limit.of_magnitude ? INT32_MAX : UINT32_MAX};
     return;
   }
   call.line.interval = {0, UINT32_MAX};
@@ -138,6 +141,8 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
       call.line.finish.scale = number(instruction.scale.value_or(Weight{}));
     }
     if (instruction.key.family == Family::kWithin) bind_limit(instruction.limit, value(instruction.limit.node), call);
+    if (instruction.key.family == Family::kEither)
+      call.operands = call.operands.subspan(value(instruction.limit.node) != 0 ? 0 : 1, 1);
     if (instruction.key.family == Family::kMedian) call.line.window = instruction.operands.front().columns;
     if (instruction.tally != kAbsent) {
       layout = tallies.layout(instruction.tally, layout.end, launch.size, launch.stack);
@@ -150,7 +155,7 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
     call.line.one_row = instruction.key.family == Family::kGather &&
                         !compiled.program.planes[instruction.operands[1].plane].varies_along_x;
     call.line.count = static_cast<int>(call.operands.size());
-    line_count += call.operands.size() + 1;
+    line_count += call.pointer_count();
   }
 }
 

@@ -1,6 +1,7 @@
 // A program with the numbers of one launch filled in.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,10 @@ struct Call {
 
   std::vector<Operand> rearranged;  // `operands`, where this launch's numbers change them
   std::vector<std::byte> weights;
+
+  [[nodiscard]] size_t pointer_count() const {
+    return operands.size() + std::max<size_t>(instruction->results.size(), 1);
+  }
 };
 
 struct Binding {

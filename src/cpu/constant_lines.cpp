@@ -11,7 +11,7 @@ void find_constant_lines(Program& program) {
     const Family family = instruction.key.family;
     const auto is_window = [](const Operand& operand) { return operand.reach_x() + operand.reach_y() > 0; };
     Plane* result = nullptr;
-    if (family != Family::kSplit && family != Family::kParity && !instruction.results.empty() &&
+    if (family != Family::kSplit && family != Family::kParity && instruction.results.size() == 1 &&
         instruction.scratch == kAbsent && std::ranges::none_of(instruction.operands, is_window)) {
       result = &planes[instruction.results.front()];
       result->varies_along_x = family == Family::kArithmetic && instruction.key.op == ir::Op::kX;

@@ -31,7 +31,10 @@ class Memory final : public backend::Memory {
 
 Program program_for(const plan::Pass& pass) {
   Program program = select_instructions(pass);
+  find_halos(program);
+  replace_median_networks(program, pass.nodes);
   narrow_sums(program);
+  find_halos(program);
   lay_out(program);
   return program;
 }

@@ -27,7 +27,10 @@ void spread(std::byte* line, int sample_bytes, int length) {
 // For one sample. A median counts its whole window for each bit.
 int64_t operations_of(const Call& call) {
   const int64_t count = call.line.count;
-  return call.instruction->key.family == Family::kMedian ? 8 * count * call.line.window : count + 1;
+  const Family family = call.instruction->key.family;
+  if (family == Family::kHistograms) return int64_t{4} * kByteValues;
+  if (family == Family::kMiddle) return count * count * count;
+  return family == Family::kMedian ? 8 * count * call.line.window : count + 1;
 }
 
 }  // namespace
@@ -38,6 +41,8 @@ void Workspace::reserve(const Program& program, const Binding& binding) {
   pointers_.resize(binding.line_count);
   rings_.resize(binding.line_count);
   changed_.resize(program.planes.size());
+  images_.resize(program.planes.size());
+  avoided_.resize(binding.calls.size());
   prefetcher_.reserve(binding.calls.size());
 }
 
@@ -58,35 +63,79 @@ Interpreter::Interpreter(const Program& program, const Binding& binding, const b
 
 void Interpreter::run() {
   fill_uniforms();
+  avoid_copies();
   std::ranges::fill(workspace_.changed_, 0);
-  const std::vector<Call>& calls = binding_.calls;
+  const int64_t row_work = start_calls();
+  const std::span<const Call> calls = binding_.calls;
+  Workspace::Running* const all = workspace_.calls_.data();
   Prefetcher& prefetcher = workspace_.prefetcher_;
-  prefetcher.reset(static_cast<int>(calls.size()));
-  int64_t row_work = 0;
-  for (size_t i = 0, pointer = 0; i < calls.size(); pointer += calls[i++].operands.size() + 1) {
-    workspace_.calls_[i] = start(calls[i], pointer);
-    follow_image(*calls[i].instruction, workspace_.calls_[i]);
-    row_work += operations_of(calls[i]) * workspace_.calls_[i].line.length;
-  }
   int64_t work = 0;
-  for (int step = y0_ - 2 * program_.halo_y; step < y1_; ++step) {
-    work += row_work;
+  const int rows = program_.rows_at_once;
+  for (int first = y0_ - 2 * program_.halo_y; first < y1_; first += rows) {
+    work += rows * row_work;
     if (work >= interrupt::kQuantum && interrupt::requested(std::exchange(work, 0))) return;
-    prefetcher.begin_step(step);
-    for (size_t i = 0; i < calls.size(); ++i) {
-      Workspace::Running& running = workspace_.calls_[i];
-      running.line.y = step + running.lead;
-      if (running.line.y < running.first_row || running.line.y >= running.end_row) continue;
-      if (row_work >= interrupt::kQuantum && interrupt::requested()) return;
-      prefetcher.fetch_share();
-      execute(calls[i], running);
-      if (!running.pads) continue;
-      for (const PlaneId result : calls[i].instruction->results) pad(result, running.line.y);
+    prefetcher.begin_steps(first, rows);
+    for (size_t i = 0, group = 0, turn = 0; i < calls.size();) {
+      Workspace::Running& running = all[i];
+      const int y = first + static_cast<int>(turn) + running.lead;
+      if (y >= running.first_row && y < running.end_row) {
+        if (row_work >= interrupt::kQuantum && interrupt::requested()) return;
+        if (running.prefetches) prefetcher.fetch_share();
+        run_row(calls[i], running, y);
+      }
+      ++i;
+      if (!running.ends_group) continue;
+      if (std::cmp_less(++turn, rows)) {
+        i = group;
+      } else {
+        group = i;
+        turn = 0;
+      }
     }
   }
 }
 
+inline void Interpreter::run_row(const Call& call, Workspace::Running& running, int y) {
+  running.line.y = y;
+  if (running.routine != nullptr && y >= running.first_steady && y < running.end_steady) {
+    advance(running);
+    running.routine(running.line);
+  } else {
+    execute(call, running);
+  }
+  if (!running.pads) return;
+  for (const PlaneId result : call.instruction->results) pad(result, y);
+}
+
+// Gives the work of one step.
+int64_t Interpreter::start_calls() {
+  constexpr int kMostShares = 16;
+  const std::vector<Call>& calls = binding_.calls;
+  Prefetcher& prefetcher = workspace_.prefetcher_;
+  prefetcher.reset();
+  int64_t work = 0;
+  int busy = 0;  // calls that have work at each step
+  for (size_t i = 0, pointer = 0; i < calls.size(); pointer += calls[i++].pointer_count()) {
+    const Instruction& instruction = *calls[i].instruction;
+    Workspace::Running& running = workspace_.calls_[i] = start(calls[i], pointer);
+    running.ends_group = instruction.ends_group;
+    follow_image(instruction, running);
+    if (workspace_.avoided_[i] != 0) running.end_row = running.first_row;
+    running.prefetches = running.end_row > running.first_row + 1;
+    busy += running.prefetches ? 1 : 0;
+    work += operations_of(calls[i]) * running.line.length;
+  }
+  // A lone call along whole rows has no other work to wait behind, and the processor follows it well.
+  if (busy == 1 && x1_ - x0_ == width_) prefetcher.reset();
+  const int every = divide_up(std::max(busy, 1), kMostShares);
+  int turn = 0;
+  for (Workspace::Running& running : workspace_.calls_) running.prefetches = running.prefetches && turn++ % every == 0;
+  prefetcher.share_out(divide_up(std::max(busy, 1), every));
+  return work;
+}
+
 std::byte* Interpreter::sample(PlaneId id, int x, int y) const {
+  if (const backend::View* image = workspace_.images_[id]) return image->row(y) + x * image->strides.x;
   const Plane& plane = program_.planes[id];
   const size_t place = plane.depth == 1 ? 0 : (y + plane.halo_y) % plane.depth;
   return memory_ + plane.offset + place * plane.pitch + static_cast<ptrdiff_t>(x - origin_) * info(plane.lane).bytes;
@@ -111,20 +160,27 @@ void Interpreter::fill_uniforms() {
 
 Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
   const std::vector<PlaneId>& results = call.instruction->results;
-  Workspace::Running running{call.line, first_pointer, 0, y0_, y1_, 0, 0};
+  Workspace::Running running{
+      .first_pointer = static_cast<unsigned>(first_pointer),
+      .end_pointer = static_cast<unsigned>(first_pointer + call.operands.size() + results.size()),
+      .line = call.line};
   Rect part{x0_, y0_, x1_, y1_};
   Workspace::Ring* ring = &workspace_.rings_[first_pointer];
-  const auto add_ring = [&](const Plane& plane) {
-    *ring++ = {plane.pitch, plane.pitch * plane.depth, memory_ + plane.offset + plane.pitch * plane.depth};
+  const auto add_ring = [&](PlaneId id) {
+    const Plane& plane = program_.planes[id];
+    const auto pitch = static_cast<ptrdiff_t>(plane.pitch);
+    const backend::View* image = workspace_.images_[id];
+    *ring++ = {image != nullptr ? image->strides.y : pitch, image != nullptr ? 0 : pitch * plane.depth,
+               memory_ + plane.offset + pitch * plane.depth};
   };
   int reach = 0;
   for (const Operand& operand : call.operands) {
-    add_ring(program_.planes[operand.plane]);
+    add_ring(operand.plane);
     reach = std::max(reach, operand.reach_y());
   }
+  for (const PlaneId result : results) add_ring(result);
   if (!results.empty()) {
     const Plane& plane = program_.planes[results.front()];
-    add_ring(plane);
     running.lead = plane.halo_y;
     part = {align_down(x0_ - plane.halo_x), y0_ - plane.halo_y, x1_ + plane.halo_x, y1_ + plane.halo_y};
     if (!plane.wrapped) part = part.intersection(Rect::of(launch_.size));
@@ -153,6 +209,9 @@ Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
   } else if (instruction.scratch != kAbsent && !skips_taps) {
     running.line.ahead = sample(instruction.scratch, running.line.x, 0);
   }
+  const bool moves = instruction.key.family == Family::kSplit || instruction.key.family == Family::kMerge;
+  if (!moves && !instruction.slides() && !running.repeats && running.spread == 0 && program_.step.height == 1)
+    running.routine = call.routine;
   return running;
 }
 
@@ -166,6 +225,15 @@ void Interpreter::follow_image(const Instruction& instruction, const Workspace::
   workspace_.prefetcher_.follow(image, part.intersection(Rect::of(launch_.size)), running.lead + dy);
 }
 
+inline void Interpreter::advance(const Workspace::Running& running) {
+  void** pointers = workspace_.pointers_.data();
+  const Workspace::Ring* rings = workspace_.rings_.data();
+  for (size_t i = running.first_pointer, end = running.end_pointer; i < end; ++i) {
+    std::byte* next = static_cast<std::byte*>(pointers[i]) + rings[i].pitch;
+    pointers[i] = next < rings[i].end ? next : next - rings[i].bytes;
+  }
+}
+
 void Interpreter::execute(const Call& call, Workspace::Running& running) {
   const Instruction& instruction = *call.instruction;
   const Line& line = running.line;
@@ -175,14 +243,11 @@ void Interpreter::execute(const Call& call, Workspace::Running& running) {
   const size_t count = call.operands.size();
   const bool merges = instruction.results.empty();
   if (line.y >= running.first_steady && line.y < running.end_steady) {
-    const Workspace::Ring* rings = &workspace_.rings_[running.first_pointer];
-    for (size_t i = 0; i < (merges ? count : count + 1); ++i) {
-      std::byte* next = static_cast<std::byte*>(pointers[i]) + rings[i].pitch;
-      pointers[i] = next < rings[i].end ? next : next - rings[i].bytes;
-    }
+    advance(running);
   } else {
     for (size_t i = 0; i < count; ++i) pointers[i] = resolve(call.operands[i], line.x, line.y);
-    if (!merges) pointers[count] = sample(instruction.results.front(), line.x, line.y);
+    for (size_t i = 0; i < instruction.results.size(); ++i)
+      pointers[count + i] = sample(instruction.results[i], line.x, line.y);
   }
   // A row that the stores drop is needed only by a window, or by a later row.
   if (program_.step.height > 1 && line.y % program_.step.height != 0 && running.lead == 0 &&

@@ -23,29 +23,35 @@ class Workspace {
 
   // How a pointer into a plane moves on from one row to the next.
   struct Ring {
-    size_t pitch;
-    size_t bytes;
+    ptrdiff_t pitch;
+    ptrdiff_t bytes;
     const std::byte* end;
   };
 
   // One call within a tile.
   struct Running {
+    int lead = 0;  // at step t it computes row t + lead
+    int first_row = 0, end_row = 0;
+    int first_steady = 0, end_steady = 0;  // rows at which no pointer meets a border, now or a row ago
+    unsigned first_pointer = 0;            // its operands', then its results'
+    unsigned end_pointer = 0;
+    Routine routine = nullptr;  // if a steady row takes no more than calling this
+    bool prefetches = false;
+    bool ends_group = false;
+    int spread = 0;        // samples that take the value of the first
+    bool pads = false;     // a result, at the image's edge
+    bool repeats = false;  // see Plane
+    int source_row = -1;   // that a gather's line is from
     Line line;
-    size_t first_pointer;  // its operands', then its result's
-    int lead;              // at step t it computes row t + lead
-    int first_row, end_row;
-    int first_steady, end_steady;  // rows at which no pointer meets a border, now or a row ago
-    int spread = 0;                // samples that take the value of the first
-    bool pads = false;             // a result, at the image's edge
-    bool repeats = false;          // see Plane
-    int source_row = -1;           // that a gather's line is from
   };
 
   std::vector<CacheLine> lines_;
   std::vector<Running> calls_;
   std::vector<void*> pointers_;
-  std::vector<Ring> rings_;    // for each of `pointers_`
-  std::vector<char> changed_;  // for each plane that repeats: whether its line is new
+  std::vector<Ring> rings_;                   // for each of `pointers_`
+  std::vector<char> changed_;                 // for each plane that repeats: whether its line is new
+  std::vector<const backend::View*> images_;  // for each plane whose lines are an image's own rows
+  std::vector<char> avoided_;                 // for each call that this makes needless
   Prefetcher prefetcher_;
 };
 
@@ -62,17 +68,24 @@ class Interpreter {
   [[nodiscard]] std::byte* resolve(const Operand& operand, int x, int y) const;
 
   void fill_uniforms();
+  int64_t start_calls();
   Workspace::Running start(const Call& call, size_t first_pointer);
   void follow_image(const Instruction& instruction, const Workspace::Running& running);
+  void run_row(const Call& call, Workspace::Running& running, int y);
+  void advance(const Workspace::Running& running);
   void execute(const Call& call, Workspace::Running& running);
   [[nodiscard]] bool is_new(const Call& call, Workspace::Running& running);
   void load(const Instruction& instruction, Routine routine, Line line);
   void pad(PlaneId id, int y);
 
+  // In image_rows.cpp.
+  void avoid_copies();
+  [[nodiscard]] const backend::View* image_for(const Call& call) const;
+
   // In slide.cpp.
   void slide(const Call& call, const Workspace::Running& running);
   void sum_along(const Call& call, Line line);
-  void sum_down(const Call& call, const Line& line, int rows_done);
+  void sum_down(const Call& call, Line line, int rows_done);
   void pick_along(const Call& call, const Line& line);
   void pick_down(const Call& call, const Line& line, int rows_done);
 

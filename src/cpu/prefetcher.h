@@ -16,34 +16,37 @@ class Prefetcher {
  public:
   void reserve(size_t images) { streams_.reserve(images); }
 
-  void reset(int calls_per_step) {
-    streams_.clear();
-    calls_per_step_ = calls_per_step;
-  }
+  void reset() { streams_.clear(); }
 
   // At step t, row t + `lead` of `part` is in use.
   void follow(const backend::View& image, const Rect& part, int lead) {
-    if (part.empty()) return;
-    const int64_t bytes = part.width() * image.shape.format.bytes();
-    streams_.push_back({&image, part, lead, round_up(divide_up<int64_t>(bytes, calls_per_step_), kCacheLine)});
+    const int64_t pixel = image.shape.format.bytes();
+    const int64_t first = image.strides.x < 0 ? 1 - part.x1 : part.x0;
+    if (!part.empty()) streams_.push_back({&image, part, lead, first * pixel, part.width() * pixel});
   }
 
-  void begin_step(int step) {
+  // Each step will call fetch_share this often.
+  void share_out(int64_t shares) {
+    for (Stream& stream : streams_) stream.share = round_up(divide_up(stream.bytes, shares), kCacheLine);
+  }
+
+  void begin_steps(int first, int count) {
     for (Stream& stream : streams_) {
-      const int64_t y = int64_t{step} + stream.lead + kRowsAhead;
-      const int64_t pixel = stream.image->shape.format.bytes();
-      const bool inside = y >= stream.part.y0 && y < stream.part.y1;
-      stream.row = inside ? stream.image->row(y) : nullptr;
-      stream.next = (stream.image->strides.x < 0 ? 1 - stream.part.x1 : stream.part.x0) * pixel;
-      stream.end = stream.next + (inside ? stream.part.width() * pixel : 0);
+      const int64_t y = int64_t{first} + stream.lead + std::max(count, kRowsAhead);
+      stream.y = std::max(y, stream.part.y0);
+      stream.end_y = std::min(y + count, stream.part.y1);
+      stream.done = 0;
     }
   }
 
   void fetch_share() {
     for (Stream& stream : streams_) {
-      const int64_t end = std::min(stream.next + stream.share, stream.end);
-      for (int64_t i = stream.next; i < end; i += kCacheLine) platform::prefetch(stream.row + i);
-      stream.next += stream.share;
+      if (stream.y >= stream.end_y) continue;
+      const std::byte* row = stream.image->row(stream.y) + stream.start;
+      const int64_t end = std::min(stream.done + stream.share, stream.bytes);
+      for (int64_t i = stream.done; i < end; i += kCacheLine) platform::prefetch(row + i);
+      stream.done = end < stream.bytes ? end : 0;
+      stream.y += end < stream.bytes ? 0 : 1;
     }
   }
 
@@ -55,14 +58,15 @@ class Prefetcher {
     const backend::View* image;
     Rect part;
     int lead;
-    int64_t share;  // bytes for each call
-    const std::byte* row = nullptr;
-    int64_t next = 0;  // bytes into `row`
-    int64_t end = 0;
+    int64_t start;      // bytes into a row
+    int64_t bytes;      // of each
+    int64_t share = 0;  // bytes for each call
+    int64_t y = 0;
+    int64_t end_y = 0;
+    int64_t done = 0;  // bytes of row y
   };
 
   std::vector<Stream> streams_;
-  int calls_per_step_ = 1;
 };
 
 }  // namespace dwell::cpu

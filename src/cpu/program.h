@@ -60,6 +60,8 @@ struct Operand {
 
   [[nodiscard]] int reach_x() const { return std::max(std::abs(dx), std::abs(dx + columns - 1)); }
   [[nodiscard]] int reach_y() const { return std::max(std::abs(dy), std::abs(dy + rows - 1)); }
+
+  bool operator==(const Operand&) const = default;
 };
 
 // Where a kSplit reads, relative to the line that it fills. A far neighbour is loaded from its own place, so
@@ -83,6 +85,7 @@ struct Limit {
   ir::Op op = ir::Op::kEqual;  // or kLess or kLessEqual
   ir::NodeId node = kZero;
   bool on_right = true;
+  bool of_magnitude = false;  // the other side is that of an f32, whose bits rise with it
 };
 
 struct Instruction {
@@ -101,7 +104,11 @@ struct Instruction {
   std::vector<Weight> weights{};
   std::optional<Weight> scale{};
   Finish finish{};
-  Limit limit{};  // of kWithin
+  Limit limit{};  // of kWithin; its node is kEither's condition too
+
+  // From lay_out. It only copies a line, for which an image's row may stand in.
+  bool avoidable = false;
+  bool ends_group = true;  // no plane of one line is read after it, so its group can take several rows in turn
 
   // If so, its one operand is a whole window.
   [[nodiscard]] bool slides() const { return scratch != kAbsent && key.family != Family::kSum && tally == kAbsent; }
@@ -117,6 +124,7 @@ struct Program {
   int halo_x = 0;
   int halo_y = 0;
   int strip_width = 0;
+  int rows_at_once = 1;
   int margin = 0;  // samples before a line's first column
   size_t bytes_per_column = 0;
   size_t workspace_bytes = 0;
@@ -125,13 +133,19 @@ struct Program {
 // Chooses instructions and lanes.
 Program select_instructions(const plan::Pass& pass);
 
+// Finds each plane's halo, and drops the instructions that nothing needs.
+void find_halos(Program& program);
+
+// Replaces each network of minima and maxima that is the median of a square window. It needs the halos.
+void replace_median_networks(Program& program, const ir::Nodes& nodes);
+
 // Has a sum write small integers itself, where its one reader only narrows it to them.
 void narrow_sums(Program& program);
 
-// Finds the planes that are the same along an axis. It is a part of lay_out, and needs the halos.
+// Finds the planes that are the same along an axis. It is a part of lay_out.
 void find_constant_lines(Program& program);
 
-// Finds each plane's halo and depth, the width of a strip, and where the lines lie in a workspace.
+// Finds each plane's depth, the width of a strip, and where the lines lie in a workspace.
 void lay_out(Program& program);
 
 }  // namespace dwell::cpu

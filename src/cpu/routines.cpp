@@ -12,7 +12,6 @@
 
 #include "base/error.h"
 #include "base/portable_math.h"
-#include "base/rank_search.h"
 #include "base/samples.h"
 #include "cpu/simd/targets.h"
 
@@ -27,6 +26,7 @@ namespace dwell::cpu::HWY_NAMESPACE {
 // In simd/, as files of their own so that they compile side by side.
 Routine find_choice_routine(const RoutineKey& key);
 Routine find_integer_routine(const RoutineKey& key);
+Routine find_median_routine(const RoutineKey& key);
 Routine find_tally_routine(const RoutineKey& key);
 
 namespace {
@@ -49,6 +49,7 @@ Routine find_move(const RoutineKey& key) {
   using Entry = std::conditional_t<std::is_same_v<T, float>, T, Bits>;
   const bool single = key.other == SampleType::kF32;
   if (key.family == Family::kSplit || key.family == Family::kMerge) return find_interleaving<Bits>(key);
+  if (key.family == Family::kEither) return copy<Bits>;
   if (key.family == Family::kParity) return parity<Bits>;
   if (key.family == Family::kConvert) return find_conversion<T>(key.other);
   if (key.family == Family::kTable) return single ? look_up<float, Entry> : look_up<double, Entry>;
@@ -61,7 +62,9 @@ Routine find_for(const RoutineKey& key) {
   if (key.family == Family::kTally) return find_tally_routine(key);
   if (key.family == Family::kChoose || key.family == Family::kWithin) return find_choice_routine(key);
   if (key.family == Family::kExtreme) return find_extreme<T>(key);
-  if (key.family == Family::kMedian) return find_median<T>(key.other);
+  if (key.family == Family::kMedian || key.family == Family::kSort || key.family == Family::kMiddle ||
+      key.family == Family::kHistograms)
+    return find_median_routine(key);
   if constexpr (sizeof(T) > 1) {
     // Integers may wrap round on the way.
     using Total = std::conditional_t<std::is_integral_v<T>, hwy::MakeUnsigned<T>, T>;

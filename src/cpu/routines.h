@@ -14,6 +14,9 @@ constexpr int kOverrun = 64;
 
 constexpr int kByteValues = 256;
 
+// Of a square window whose median is found by sorting.
+constexpr int kLongestSortedSide = 7;
+
 // What a sum does after its last term.
 struct Finish {
   bool scales = false;
@@ -40,10 +43,11 @@ struct TallyTarget {
   int end_y = 0;
 };
 
-// The integers from `first` to `first + span`, modulo a lane's size.
+// The integers whose bits under `mask` are from `first` to `first + span`, modulo a lane's size.
 struct Interval {
   uint32_t first = 0;
   uint32_t span = 0;
+  uint32_t mask = UINT32_MAX;
 };
 
 // The arguments of one call.
@@ -54,7 +58,7 @@ struct Line {
   int length = 0;  // samples
   int x = 0;       // of the first sample, and even
   int y = 0;
-  int window = 0;                 // of kRowSum and kMedian: the samples along a row
+  int window = 0;                 // of kRowSum and medians: the samples along a row
   const void* weights = nullptr;  // of a sum: one for each of `in`, in their type
   Finish finish{};
   Interval interval{};
@@ -81,6 +85,10 @@ enum class Family {
   kColumnSum,   // adds in[0] to out[1]; given in[1], copies that to out[0] and takes in[1] off; `in` is of type `other`
   kExtreme,     // `op` is kMin or kMax, of all of `in`
   kMedian,      // of `count` rows of samples, which fit `other`; `in` has each row's first
+  kSort,        // `channels` lines to as many, the least first; NaN counts as +infinity
+  kMiddle,      // the median of `channels` columns, `step` apart, of such lines
+  kHistograms,  // a square median of bytes: as kColumnSum, but out[1] has kByteValues bytes for each column
+  kEither,      // in[0], which is the operand that a uniform chooses
   kChoose,      // in[0] `op` in[1] ? in[2] : in[3], where the first two are of type `other`
   kWithin,      // in[0], an integer of type `other`, lies in `interval` ? in[1] : in[2]
   kMean,        // of two or four unsigned samples, rounded half to even; of three, the last counts twice

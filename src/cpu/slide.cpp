@@ -22,6 +22,7 @@ void Interpreter::slide(const Call& call, const Workspace::Running& running) {
   const int rows_done = running.line.y - running.first_row;
   switch (call.instruction->key.family) {
     case Family::kRowSum: return sum_along(call, running.line);
+    case Family::kHistograms:
     case Family::kColumnSum: return sum_down(call, running.line, rows_done);
     default:
       return call.operands.front().rows > 1 ? pick_down(call, running.line, rows_done) : pick_along(call, running.line);
@@ -39,13 +40,16 @@ void Interpreter::sum_along(const Call& call, Line line) {
         {resolve(window, x, line.y)});
 }
 
-// Between rows, the scratch line holds the sum of all of the next window but its last row.
-void Interpreter::sum_down(const Call& call, const Line& line, int rows_done) {
+// Between rows, the scratch holds the sums, or the histograms, of all of the next window but its last row.
+void Interpreter::sum_down(const Call& call, Line line, int rows_done) {
   const Operand& window = call.operands.front();
   const auto row = [&](int i) { return resolve(window, line.x, line.y + i); };
-  std::byte* carried = sample(call.instruction->scratch, line.x, 0);
+  const Plane& scratch = program_.planes[call.instruction->scratch];
+  std::byte* carried = memory_ + scratch.offset;
+  line.window = window.columns;
   if (rows_done == 0) {
-    std::memset(carried, 0, static_cast<size_t>(line.length) * info(call.instruction->key.lane).bytes);
+    std::memset(carried, 0,
+                static_cast<size_t>(line.length + window.columns - 1) * info(scratch.lane).bytes * scratch.depth);
     for (int i = 0; i < window.rows - 1; ++i) apply(call.routine, line, {nullptr, carried}, {row(i)});
   }
   apply(call.routine, line, {sample(call.instruction->results.front(), line.x, line.y), carried},

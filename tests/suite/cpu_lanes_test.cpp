@@ -90,6 +90,18 @@ TEST_F(CpuLanes, CompareWithAnyNumber) {
   expect_each(integers, {"map(v < sqrt($zero - 1) ? 3 : 4)", "map(v != sqrt($zero - 1) ? 3 : 4)"});
 }
 
+TEST_F(CpuLanes, CompareTheMagnitudeOfAFloatByItsBits) {
+  const std::string text =
+      "map((abs(v) < $a) + 2 * (abs(v) <= $a) + 4 * (abs(v) > $a) + 8 * (abs(v) >= $a) + 16 * (abs(v) == $a), type=u8)";
+  const Image input = harsh({kF32, 150, 60, 1}, 1);
+  using Limits = std::numeric_limits<float>;
+  for (const double number :
+       {-Limits::infinity(), -1.0F, -0.0F, Limits::denorm_min(), 2.0F, 99.5F, Limits::max(), Limits::infinity()})
+    expect_on_each_target(Trial(Job{.text = text, .values = {{"a", number}}}, input), std::to_string(number));
+  expect_each({kF32, kU8, kF64}, {"map(abs(v - @flat) > $level ? v : 3)", "map(abs(v) != sqrt($zero - 1))",
+                                  "map(abs(v) > 0.1, type=f64)"});
+}
+
 TEST_F(CpuLanes, ChooseBetweenOtherSizes) {
   for (const std::string test : {"v", "v > $level", "v < v(1, 0)", "v >= v(1, 0)", "v == v(0, 1)", "$n > 1"}) {
     for (const std::string choice : {"@mask : 7, type=u8", "@mask : -300, type=i16", "@counts : 7, type=i32",

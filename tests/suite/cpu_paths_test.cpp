@@ -49,12 +49,46 @@ std::vector<Case> cases() {
       {"narrow_to_a_wider_lane", "map(v * 1.7 - 50, type=u8) | correlate([[1, 2, 1]] / 4, BORDER)", {kU8, 150, 20, 1}},
       {"halve_by_a_shift", "map(v * 0.5, type=i16) | map(v * 0.125, type=u8) | erode(3, BORDER)", {kU8, 150, 20, 1}},
 
-      // The largest window whose count fits a byte, the next, and each other kind of key.
-      {"median_counted_in_bytes", "median(15, BORDER)", {kU8, 70, 9, 1}},
+      // Networks that become two instructions, and some that are nearly such a network.
+      {"sorted_3", "median(3, anchor=[0, 2], BORDER)", {kU16, 4300, 7, 1}},
+      {"sorted_5", "median(5, BORDER) | median(3, BORDER)", {kU8, 150, 20, 3}},
+      {"sorted_5_f32", "median(5, anchor=[4, 1], BORDER)", {kF32, 150, 20, 1}},
+      {"sorted_5_u32", "median(5, BORDER)", {kU32, 70, 9, 1}},
+      {"sorted_7", "median(7, anchor=[6, 0], BORDER) | erode(3)", {kU8, 4300, 9, 1}},
+      {"sorted_and_smaller_than_the_window", "median(7, BORDER) | median(5, BORDER)", {kU16, 2, 3, 1}},
+      {"sorted_with_a_step", "hot_pixels(3, step=2, kind=both) | erode(2, BORDER)", {kI16, 150, 20, 1}},
+      {"sorted_twice", "a = median(3, BORDER); median(3, anchor=[0, 1], BORDER) | map(v - a)", {kU8, 150, 20, 1}},
+      {"sorted_but_no_median",
+       "lo = erode(1, 3, BORDER); hi = dilate(1, 3, BORDER); mid = map(max(min(v, v(0, 1)), min(max(v, v(0, 1)), "
+       "v(0, -1))), type=u8, BORDER); map(max(lo(-1, 0), lo, lo(1, 0), mid(-1, 0), mid, min(mid(1, 0), hi(-1, 0), hi, "
+       "hi(1, 0))), BORDER)",
+       {kU8, 150, 20, 1}},
+
+      // Histograms over several strips and bands, and with the most rows that a byte counts.
+      {"median_by_histograms", "median(11, anchor=[10, 0], BORDER) | erode(3)", {kU8, 1300, 14, 1}},
+      {"median_by_histograms_in_bands", "median(13, BORDER)", {kU8, 20, 700, 2}},
+      {"median_of_the_most_rows", "map(v > 9 ? 255 : v, type=u8) | median(255, BORDER)", {kU8, 5, 4, 1}},
+
+      // The search, with each kind of key.
+      {"median_counted_in_bytes", "median(9, BORDER)", {kU8, 70, 9, 1}},
+      {"median_searched_i16", "median(9, BORDER)", {kI16, 70, 9, 1}},
+      {"median_searched_i32", "median(9, BORDER)", {kI32, 70, 9, 1}},
+      {"median_searched_f32", "median(9, BORDER)", {kF32, 70, 9, 1}},
+      {"median_searched_f64", "median(9, BORDER)", {kF64, 70, 9, 1}},
       {"median_of_bytes_in_wider_lanes", "median(17, BORDER)", {kU8, 70, 9, 1}},
       {"median_signed", "median(7, BORDER)", {kI16, 70, 9, 1}},
       {"median_f32", "median(7, BORDER)", {kF32, 70, 9, 1}},
       {"median_f64", "median(7, BORDER)", {kF64, 70, 9, 1}},
+
+      // Transposes with whole squares and without, and samples fetched inside the image and at its edge.
+      {"squares_of_bytes", "rotate90 | erode(2, BORDER)", {kU8, 150, 147, 1}},
+      {"squares_of_u16", "rotate90(3) | erode(2, BORDER)", {kU16, 150, 37, 1}},
+      {"squares_of_words", "transpose | erode(2, BORDER)", {kU8, 70, 67, 4}},
+      {"squares_of_f64", "rotate90 | erode(2, BORDER)", {kF64, 67, 71, 1}},
+      {"warp", "affine([[0.8, -0.1, 9.3], [0.1, 0.8, -4.6]], BORDER)", {kU8, 300, 70, 1}},
+      {"warp_of_three_floats", "affine([[0.8, -0.1, 9.3], [0.1, 0.8, -4.6]], BORDER)", {kF32, 300, 70, 3}},
+      {"warp_from_far_away", "affine([[3e7, 0, -4e9], [0, 1, 0.5]], BORDER)", {kU16, 300, 9, 2}},
+      {"resize", "resize(1100, 13) | erode(2, BORDER)", {kU16, 700, 20, 1}},
 
       {"byte_table", "gamma(0.7) | dilate(2, BORDER)", {kU8, 290, 20, 3}},
       {"short_byte_table",

@@ -29,7 +29,7 @@ Operand Selector::place(const Node& gather, int axis) {
   return {entry->second};
 }
 
-// Short samples share a word, which lies within their pixel. lay_out drops whichever of their two forms is not read.
+// Short samples share a word, which lies within their pixel. find_halos drops whichever of their two forms is not read.
 PlaneId Selector::gather(const Node& node) {
   const PixelFormat format = pass_.inputs[node.index];
   const TypeInfo& sample = info(format.type);
@@ -71,7 +71,7 @@ bool Selector::is_blend(const Node& sum) const {
   return !runs_.absorbed[difference.operands[0]] || is_blend(nodes_[difference.operands[0]]);
 }
 
-// lay_out drops the instructions of its parts, unless they have other readers.
+// find_halos drops the instructions of its parts, unless they have other readers.
 PlaneId Selector::blend(const Node& sum, bool guarded) {
   const SampleType lane = ir::float_type(sum.precision);
   const Node& step = nodes_[sum.operands[1]];

@@ -19,7 +19,7 @@ void narrow_sums(Program& program) {
     const Operand& from = conversion.operands.front();
     Instruction* sum = float_sums[from.plane];
     if (sum == nullptr || readers[from.plane] > 1 || from.dx != 0 || from.dy != 0) continue;
-    // The conversion is left with a result that nothing else reads, so lay_out drops it.
+    // The conversion is left with a result that nothing else reads, so find_halos drops it.
     sum->key.lane = conversion.key.lane;
     std::swap(sum->results, conversion.results);
   }

@@ -39,7 +39,7 @@ PlaneId Selector::arithmetic(NodeId id) {
   return emit({.key = key, .operands = operands(node.operands, key.lane)});
 }
 
-// For abs(a - b), whose difference would need a wider lane than either. Else kAbsent. lay_out drops that difference,
+// For abs(a - b), whose difference would need a wider lane than either. Else kAbsent. find_halos drops that difference,
 // unless it has other readers.
 PlaneId Selector::distance(NodeId id) {
   const Node& node = nodes_[id];
@@ -68,6 +68,11 @@ PlaneId Selector::choose(NodeId id) {
     std::swap(picked[0], picked[1]);
   }
   const SampleType lane = lane_for(id, picked, node.range);
+  if (selects && !varies(node.operands[0])) {
+    return emit({.key = {.family = Family::kEither, .lane = lane},
+                 .operands = operands(std::span(node.operands).subspan(1), lane),
+                 .limit = {.node = node.operands[0]}});
+  }
   Instruction compared = comparison(test);
   return choose_by(std::move(compared), operands(picked, lane), lane);
 }
@@ -86,14 +91,21 @@ Instruction Selector::comparison(const Node& node) {
     floats = floats || is_float(held);
     least_bytes = std::max(least_bytes, info(held).bytes);
   }
-  const std::optional<SampleType> whole = floats ? std::nullopt : whole_lane(values, least_bytes);
-  if (whole && lines.size() == 1) {
-    const bool first = lines.front() == node.operands[0];
-    return {.key = {.family = Family::kWithin, .other = *whole},
-            .operands = operands(lines, *whole),
+  const SampleType real = ir::float_type(node.precision);
+  const SampleType lane = floats ? real : whole_lane(values, least_bytes).value_or(real);
+  const bool first = lines.front() == node.operands[0];
+  const Node& line = nodes_[lines.front()];
+  if (lines.size() == 1 && line.op == Op::kAbs && node.precision == ir::Precision::kF32 &&
+      held_as(lines.front()) == SampleType::kF32 && held_as(line.operands[0]) == SampleType::kF32) {
+    return {.key = {.family = Family::kWithin, .other = SampleType::kU32},
+            .operands = operands(line.operands, SampleType::kF32),
+            .limit = {node.op, node.operands[first ? 1 : 0], first, true}};
+  }
+  if (!is_float(lane) && lines.size() == 1) {
+    return {.key = {.family = Family::kWithin, .other = lane},
+            .operands = operands(lines, lane),
             .limit = {node.op, node.operands[first ? 1 : 0], first}};
   }
-  const SampleType lane = whole && lines.size() == 2 ? *whole : ir::float_type(node.precision);
   return {.key = {.family = Family::kChoose, .other = lane, .op = node.op}, .operands = operands(node.operands, lane)};
 }
 

@@ -61,6 +61,8 @@ class Selector {
   PlaneId window(const Node& node);
   PlaneId slide(const Node& node);
   PlaneId median(const Node& node);
+  PlaneId median_by_sorting(const Node& node, SampleType lane);
+  PlaneId median_by_histograms(const Node& node);
 
   // In gathers.cpp.
   PlaneId look_up(const Node& node);

@@ -41,13 +41,44 @@ PlaneId Selector::slide(const Node& node) {
                .scratch = add_plane({.lane = key.lane, .depth = sums ? 1 : window.height})});
 }
 
-// A lane has to hold the count of the window's samples too.
 PlaneId Selector::median(const Node& node) {
+  constexpr int kShortestCountedSide = 11;
   const SampleType held = holding_lane(node.range, node.precision);
+  const int side = node.window.width;
+  if (node.operands.size() == 1 && node.window.height == side) {
+    const Node& extension = nodes_[node.operands[0]];
+    // Sorted columns get their margins from the border, which must be one that any plane can have.
+    const bool pads = extension.border == Border::kConstant ? !nodes_[extension.operands[1]].range.nan
+                                                            : extension.border != Border::kWrap;
+    if (side > 1 && side <= kLongestSortedSide && pads) return median_by_sorting(node, held);
+    if (side >= kShortestCountedSide && held == SampleType::kU8) return median_by_histograms(node);
+  }
+  // A lane has to hold the count of the window's samples too.
   const SampleType lane =
       held == SampleType::kU8 && node.window.area() * std::ssize(node.operands) > UINT8_MAX ? SampleType::kI16 : held;
-  return emit({.key = {.family = Family::kMedian, .lane = lane, .other = held},
-               .operands = samples(node, lane, node.window.width)});
+  return emit({.key = {.family = Family::kMedian, .lane = lane, .other = held}, .operands = samples(node, lane, side)});
+}
+
+PlaneId Selector::median_by_sorting(const Node& node, SampleType lane) {
+  const ir::Window& window = node.window;
+  const Operand source = extended(node.operands[0], lane, false);
+  Instruction sort{.key = {.family = Family::kSort, .lane = lane, .channels = window.width}};
+  Instruction middle{.key = {.family = Family::kMiddle, .lane = lane, .channels = window.width}};
+  for (int dy = window.y; dy <= window.last_y(); ++dy) {
+    sort.operands.push_back({source.plane, 0, dy, source.edge});
+    sort.results.push_back(add_plane({.lane = lane, .pad = source.edge}));
+    middle.operands.push_back({sort.results.back(), window.x, 0, source.edge, window.width});
+  }
+  program_.instructions.push_back(std::move(sort));
+  return emit(std::move(middle));
+}
+
+PlaneId Selector::median_by_histograms(const Node& node) {
+  const ir::Window& window = node.window;
+  const Operand source = extended(node.operands[0], SampleType::kU8, true);
+  return emit({.key = {.family = Family::kHistograms, .lane = SampleType::kU8},
+               .operands = {{source.plane, window.x, window.y, source.edge, window.width, window.height}},
+               .scratch = add_plane({.lane = SampleType::kU8, .depth = kByteValues})});
 }
 
 }  // namespace dwell::cpu

@@ -1,6 +1,7 @@
 // Comparisons, and the choices that they make. The compiler vectorises these loops, as Highway cannot move a mask
 // between lanes of different sizes.
-#include <cstring>
+#include <algorithm>
+#include <array>
 #include <type_traits>
 
 #include "base/portable_math.h"
@@ -44,9 +45,11 @@ void compare(const Line& line) {
 
 template <class T, class Bits>
 void within(const Line& line) {
-  choose_by<Bits>(line, [values = operand<T>(line, 0), first = static_cast<T>(line.interval.first),
-                         span = static_cast<T>(line.interval.span)](int64_t i)
-                            HWY_ATTR { return static_cast<T>(values[i] - first) <= span; });
+  const auto first = static_cast<T>(line.interval.first);
+  const auto span = static_cast<T>(line.interval.span);
+  const auto mask = static_cast<T>(line.interval.mask);
+  choose_by<Bits>(line, [=, values = operand<T>(line, 0)](int64_t i)
+                            HWY_ATTR { return static_cast<T>((values[i] & mask) - first) <= span; });
 }
 
 template <class T, class Bits>

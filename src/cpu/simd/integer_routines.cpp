@@ -170,7 +170,6 @@ void mean(const Line& line) {
   kByCount[line.count - 2](line);
 }
 
-// A `kCount` above 0 is the count of terms. Knowing it keeps their lines and weights in registers.
 template <class T, int kCount>
 void sum_of(const Line& line) {
   constexpr int kSums = std::clamp(kOverrun / kLanes<T>, 1, 4);
@@ -180,20 +179,14 @@ void sum_of(const Line& line) {
   const Vector<T> lowest = all<T>(static_cast<int64_t>(std::max<double>(line.finish.lowest, Limits::lowest())));
   const Vector<T> highest = all<T>(static_cast<int64_t>(std::min<double>(line.finish.highest, Limits::max())));
   const bool clamps = line.finish.steps.raise || line.finish.steps.lower;
-  std::array<const void*, kCount> own_lines;
-  std::array<T, kCount> own_weights;
-  std::copy_n(line.in, kCount, own_lines.begin());
-  std::copy_n(static_cast<const T*>(line.weights), kCount, own_weights.begin());
-  const void* const* in = kCount > 0 ? own_lines.data() : line.in;
-  const T* weights = kCount > 0 ? own_weights.data() : static_cast<const T*>(line.weights);
-  const int count = kCount > 0 ? kCount : line.count;
+  const Terms<T, kCount> terms(line);
   T* out = static_cast<T*>(line.out[0]);
   for (int i = 0, length = line.length; i < length; i += kSums * kLanes<T>) {
     Vector<T> sums[kSums];
     for (Vector<T>& v : sums) v = all<T>(0);
-    for (int term = 0; term < count; ++term) {
-      const T* samples = static_cast<const T*>(in[term]) + i;
-      const Vector<T> weight = hn::Set(Tag<T>{}, weights[term]);
+    for (int term = 0; term < terms.count(); ++term) {
+      const T* samples = static_cast<const T*>(terms.lines()[term]) + i;
+      const Vector<T> weight = hn::Set(Tag<T>{}, terms.weights()[term]);
       for (int k = 0; k < kSums; ++k) sums[k] = hn::Add(sums[k], times<T>(load(samples + k * kLanes<T>), weight));
     }
     if (sizeof(T) > 1 && shift > 0) {

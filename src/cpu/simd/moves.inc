@@ -60,6 +60,11 @@ void deal(Line& line, const void* in, void* const* out, int step, int length) {
   kSplits<T>[step - 1](line);
 }
 
+template <class T>
+void copy_reversed(const T* HWY_RESTRICT from, int64_t length, T* HWY_RESTRICT to) {
+  for (int64_t i = 0; i < length; ++i) std::memcpy(to + i, from + length - 1 - i, sizeof(T));
+}
+
 // in[0] is the first pixel, which for a mirrored line is the last in memory.
 template <class T>
 void split_mapped(const Line& line) {
@@ -68,6 +73,7 @@ void split_mapped(const Line& line) {
   std::array<std::array<T, kMappedPiece>, kMaxChannels> lines;  // NOLINT(*-member-init)
   const std::array<void*, kMaxChannels> between{lines[0].data(), lines[1].data(), lines[2].data(), lines[3].data()};
   const T* pixels = operand<T>(line, 0) - (line.mirrored ? (line.length - 1) * line.channels : 0);
+  if (line.channels == 1 && line.mirrored) return copy_reversed(pixels, line.length, static_cast<T*>(line.out[0]));
   const int piece = twice ? kMappedPiece / line.step : line.length;
   Line part;
   if (!twice) deal<T>(part, pixels, line.out, line.channels, line.length);

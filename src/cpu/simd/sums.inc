@@ -58,31 +58,48 @@ bool saturates(const Finish& finish) {
          finish.highest == std::numeric_limits<Out>::max();
 }
 
+// As many vectors as one of Out holds. The processor packs within each 16 bytes, so the parts are then put in order.
+#if HWY_TARGET == HWY_AVX2
+template <class Out>
+HWY_INLINE Vector<Out> packed(const Vector<float>* values) {
+  const auto pair = [&](int k) HWY_ATTR {
+    const __m256i a = _mm256_cvtps_epi32(values[k].raw);
+    const __m256i b = _mm256_cvtps_epi32(values[k + 1].raw);
+    return std::is_same_v<Out, uint16_t> ? _mm256_packus_epi32(a, b) : _mm256_packs_epi32(a, b);
+  };
+  if constexpr (sizeof(Out) == 2) return {_mm256_permute4x64_epi64(pair(0), _MM_SHUFFLE(3, 1, 2, 0))};
+  return {
+      _mm256_permutevar8x32_epi32(_mm256_packus_epi16(pair(0), pair(2)), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))};
+}
+#elif HWY_TARGET == HWY_AVX3
+template <class Out>
+HWY_INLINE Vector<Out> packed(const Vector<float>* values) {
+  constexpr __mmask16 kAll = 0xFFFF;  // GCC warns of an undefined value in the forms without a mask
+  const auto pair = [&](int k) HWY_ATTR {
+    const __m512i a = _mm512_maskz_cvtps_epi32(kAll, values[k].raw);
+    const __m512i b = _mm512_maskz_cvtps_epi32(kAll, values[k + 1].raw);
+    return std::is_same_v<Out, uint16_t> ? _mm512_packus_epi32(a, b) : _mm512_packs_epi32(a, b);
+  };
+  if constexpr (sizeof(Out) == 2)
+    return {_mm512_maskz_permutexvar_epi32(
+        kAll, _mm512_setr_epi32(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15), pair(0))};
+  return {_mm512_maskz_permutexvar_epi32(kAll, _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15),
+                                         _mm512_packus_epi16(pair(0), pair(2)))};
+}
+#endif
+
 // Rounds half to even and saturates. NaN gives the lowest value.
 template <class Out>
 HWY_INLINE void store_narrow(Vector<float> (&values)[kSums<float>], bool may_be_too_high, Out* out) {
   const Vector<float> highest = hn::Set(Tag<float>{}, std::numeric_limits<Out>::max());
-#if HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
   // Highway narrows one vector at a time, which takes three times the instructions. Whatever i32 cannot hold
   // converts to its lowest value, and the minimum lets NaN through.
   if (may_be_too_high) {
     for (Vector<float>& v : values) v = hn::Min(highest, v);
   }
-  const auto pair = [&](int k) {
-    const __m256i a = _mm256_cvtps_epi32(values[k].raw);
-    const __m256i b = _mm256_cvtps_epi32(values[k + 1].raw);
-    return std::is_same_v<Out, uint16_t> ? _mm256_packus_epi32(a, b) : _mm256_packs_epi32(a, b);
-  };
-  for (int k = 0; k < kSums<float>; k += kLanes<Out> / kLanes<float>) {
-    Vector<Out> packed;
-    if constexpr (sizeof(Out) == 1) {
-      packed.raw = _mm256_permutevar8x32_epi32(_mm256_packus_epi16(pair(k), pair(k + 2)),
-                                               _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-    } else {
-      packed.raw = _mm256_permute4x64_epi64(pair(k), _MM_SHUFFLE(3, 1, 2, 0));
-    }
-    store(packed, out + k * kLanes<float>);
-  }
+  for (int k = 0; k < kSums<float>; k += kLanes<Out> / kLanes<float>)
+    store(packed<Out>(values + k), out + k * kLanes<float>);
 #else
   static_cast<void>(may_be_too_high);
   const Vector<float> lowest = hn::Set(Tag<float>{}, std::numeric_limits<Out>::lowest());
@@ -94,7 +111,7 @@ HWY_INLINE void store_narrow(Vector<float> (&values)[kSums<float>], bool may_be_
 #endif
 }
 
-template <class T, class Out, bool kForTwo>
+template <class T, class Out, bool kForTwo, int kCount = 0>
 void sum_of(const Line& line) {
   const Finish finish = line.finish;  // the stores cannot change a copy
   const Tag<T> tag;
@@ -102,15 +119,14 @@ void sum_of(const Line& line) {
   const Vector<T> lowest = hn::Set(tag, static_cast<T>(finish.lowest));
   const Vector<T> highest = hn::Set(tag, static_cast<T>(finish.highest));
   const bool clamps = (finish.steps.raise || finish.steps.lower) && !saturates<Out>(finish);
-  const void* const* in = line.in;
-  const T* weights = static_cast<const T*>(line.weights);
+  const Terms<T, kCount> terms(line);
   Out* out = static_cast<Out*>(line.out[0]);
-  for (int i = 0, length = line.length, count = line.count; i < length; i += kSums<T> * kLanes<T>) {
+  for (int i = 0, length = line.length; i < length; i += kSums<T> * kLanes<T>) {
     Vector<T> sums[kSums<T>];
     if constexpr (kForTwo) {
-      add_terms_for_two(in, weights, count, i, sums, static_cast<T*>(line.ahead));
+      add_terms_for_two(terms.lines(), terms.weights(), terms.count(), i, sums, static_cast<T*>(line.ahead));
     } else {
-      add_terms(in, weights, count, i, sums);
+      add_terms(terms.lines(), terms.weights(), terms.count(), i, sums);
     }
     if (finish.scales) {
       for (Vector<T>& v : sums) v = hn::Mul(v, scale);
@@ -134,6 +150,13 @@ void sum_of(const Line& line) {
 
 template <class T, class Out>
 void sum(const Line& line) {
+  // Without a fused multiply-add, the time goes elsewhere.
+  if constexpr (std::is_same_v<T, float> && kFuses) {
+    constexpr std::array kByCount{sum_of<T, Out, false, 1>, sum_of<T, Out, false, 2>, sum_of<T, Out, false, 3>,
+                                  sum_of<T, Out, false, 4>, sum_of<T, Out, false, 5>};
+    if (line.ahead == nullptr && line.count > 0 && line.count <= std::ssize(kByCount))
+      return kByCount[line.count - 1](line);
+  }
   if (line.ahead == nullptr) return sum_of<T, Out, false>(line);
   if ((line.y - line.first_y) % 2 == 0) return sum_of<T, Out, true>(line);
   const std::array<const void*, 2> in{line.ahead, line.in[line.count - 1]};
@@ -142,7 +165,8 @@ void sum(const Line& line) {
   rest.in = in.data();
   rest.weights = weights.data();
   rest.count = 2;
-  sum_of<T, Out, false>(rest);
+  rest.ahead = nullptr;
+  sum<T, Out>(rest);
 }
 
 template <class Out>

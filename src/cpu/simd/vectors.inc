@@ -13,6 +13,10 @@ using Vector = hn::Vec<Tag<T>>;
 template <class T>
 constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag<T>{}));
 
+// Vectors in flight: enough to repay finding each operand, and no more than the overrun allows.
+template <class T>
+constexpr int kGroup = std::clamp(kOverrun / kLanes<T>, 1, 4);
+
 template <class T>
 HWY_INLINE Vector<T> load(const T* from) {
   return hn::LoadU(Tag<T>{}, from);
@@ -28,17 +32,40 @@ HWY_INLINE const T* operand(const Line& line, int index) {
   return static_cast<const T*>(line.in[index]);
 }
 
+// Those of a sum. A `kCount` above 0 is their count, and knowing it keeps their lines and weights in registers.
+template <class T, int kCount>
+class Terms {
+ public:
+  explicit Terms(const Line& line)
+      : all_lines_(line.in), all_weights_(static_cast<const T*>(line.weights)), count_(line.count) {
+    for (int i = 0; i < kCount; ++i) {
+      lines_[i] = all_lines_[i];
+      weights_[i] = all_weights_[i];
+    }
+  }
+
+  [[nodiscard]] const void* const* lines() const { return kCount > 0 ? lines_.data() : all_lines_; }
+  [[nodiscard]] const T* weights() const { return kCount > 0 ? weights_.data() : all_weights_; }
+  [[nodiscard]] int count() const { return kCount > 0 ? kCount : count_; }
+
+ private:
+  const void* const* all_lines_;
+  const T* all_weights_;
+  int count_;
+  std::array<const void*, kCount> lines_{};
+  std::array<T, kCount> weights_{};
+};
+
+constexpr bool kFuses = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64;
+
 // Highway's MulAdd rounds twice where the processor has no fused instruction.
 template <class T>
 HWY_INLINE Vector<T> fused(Vector<T> a, Vector<T> b, Vector<T> c) {
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
-  return hn::MulAdd(a, b, c);
-#else
+  if constexpr (kFuses) return hn::MulAdd(a, b, c);
   T lanes[3][kLanes<T>];
   store(a, lanes[0]);
   store(b, lanes[1]);
   store(c, lanes[2]);
   for (int i = 0; i < kLanes<T>; ++i) lanes[0][i] = math::fma(lanes[0][i], lanes[1][i], lanes[2][i]);
   return load(lanes[0]);
-#endif
 }
