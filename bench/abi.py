@@ -1,17 +1,22 @@
 """As much of dwell's C ABI as the CPU benchmark needs."""
 
 import ctypes
-from ctypes import byref, c_int32, c_int64, c_uint64, c_void_p
+from ctypes import byref, c_double, c_int32, c_int64, c_uint64, c_void_p
 from typing import Any
 
 import numpy as np  # type: ignore[import-not-found, unused-ignore]
 
 Image = Any  # a packed NumPy array: height, width and perhaps channels
-TYPE_CODES = {"uint8": 1, "uint16": 2, "float32": 6}
+TYPE_CODES = {"uint8": 1, "uint16": 2, "float32": 6, "float64": 7}
 
 
 def type_code(image: Image) -> c_int32:
     return c_int32(TYPE_CODES[image.dtype.name])
+
+
+def shape_arguments(image: Image) -> tuple[object, ...]:
+    height, width, channels = np.atleast_3d(image).shape
+    return type_code(image), c_int64(width), c_int64(height), c_int32(channels)
 
 
 def host_arguments(image: Image) -> tuple[object, ...]:
@@ -36,10 +41,21 @@ class Dwell:
     def pipeline(self, text: str) -> c_uint64:
         return self._create("pipeline_create", self._context, text.encode())
 
+    def set(self, pipeline: c_uint64, name: str, value: float) -> None:
+        self._call("pipeline_set", pipeline, name.encode(), c_double(value))
+
+    def bind(self, pipeline: c_uint64, name: str, buffer: c_uint64) -> None:
+        self._call("pipeline_bind", pipeline, name.encode(), buffer)
+
+    def room_for(self, pipeline: c_uint64, source: Image, output: str) -> Image:
+        """An array of the shape that an output has for this input. An empty name is the pipeline's result."""
+        code, width, height, channels = shape = c_int32(), c_int64(), c_int64(), c_int32()
+        self._call("pipeline_prepare", pipeline, *shape_arguments(source), output.encode(), *map(byref, shape))
+        dtype = next(name for name, own in TYPE_CODES.items() if own == code.value)
+        return np.zeros((height.value, width.value, channels.value), dtype)
+
     def upload(self, image: Image) -> c_uint64:
-        height, width, channels = np.atleast_3d(image).shape
-        shape = type_code(image), c_int64(width), c_int64(height), c_int32(channels)
-        buffer = self._create("buffer_create", self._context, *shape)
+        buffer = self._create("buffer_create", self._context, *shape_arguments(image))
         self._call("upload", buffer, *host_arguments(image))
         return buffer
 

@@ -1,4 +1,4 @@
-"""Times the reference workloads on the CPU, through dwell's C ABI and beside OpenCV, on the same number of threads."""
+"""Times workloads, whole jobs and lone operators on the CPU, beside OpenCV on the same number of threads."""
 
 import argparse
 import json
@@ -20,6 +20,8 @@ import numpy as np  # type: ignore[import-not-found, unused-ignore]
 import opencv_stages
 import report
 from abi import Dwell, Image
+from cpu_jobs import JOBS, Job
+from cpu_operators import OPERATORS
 from opencv_stages import Stage
 
 PAST_THE_CACHE = 256 << 20  # bytes
@@ -134,6 +136,43 @@ def measure(name: str, dwell: Dwell, seconds: float) -> report.Row:
     }
 
 
+def measure_job(key: str, job: Job, dwell: Dwell, seconds: float) -> report.Row:
+    frames = job.frames()
+    reference = job.reference(frames[0])
+    sources = [dwell.upload(frame) for frame in frames]
+    pipeline = dwell.pipeline(job.text)
+    for name, value in job.values.items():
+        dwell.set(pipeline, name, value)
+    results = [dwell.room_for(pipeline, frames[0], name) for name in job.outputs]
+    buffers = [dwell.upload(result) for result in results]
+    for name, buffer in zip(job.outputs[:-1], buffers[:-1], strict=True):
+        dwell.bind(pipeline, name, buffer)
+
+    def run_dwell(turn: int) -> None:
+        dwell.run(pipeline, sources[turn % len(frames)], buffers[-1])
+
+    right = True
+    for turn, frame in enumerate(frames):
+        run_dwell(turn)
+        for buffer, ours, theirs in zip(buffers, results, reference(frame), strict=True):
+            dwell.download(buffer, ours)
+            right = right and job.agrees(ours.ravel(), theirs.ravel())
+    microseconds, opencv_microseconds = race([run_dwell, lambda turn: reference(frames[turn % len(frames)])], seconds)
+    return {"id": key, "pipeline": job.text, "right": right, "us": microseconds, "peer_us": opencv_microseconds}
+
+
+def measurements(seconds: float) -> dict[str, Callable[[Dwell], report.Row]]:
+    """By the id of their rows."""
+    each: dict[str, Callable[[Dwell], report.Row]] = {
+        f"cpu/{name}": partial(measure, name, seconds=seconds) for name in WORKLOADS
+    }
+    for section, jobs, share in (("cpu_jobs", JOBS, 1), ("cpu_operators", OPERATORS, 0.1)):
+        for name, job in jobs.items():
+            key = f"{section}/{name}"
+            each[key] = partial(measure_job, key, job, seconds=share * seconds)
+    return each
+
+
 def processor_name() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"^model name\s*: (.*)", info.read_text(), re.MULTILINE) if info.exists() else None
@@ -143,13 +182,18 @@ def processor_name() -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", help="the path of libdwell.so")
-    parser.add_argument("workloads", nargs="*", help=f"some of {', '.join(WORKLOADS)}")
+    parser.add_argument(
+        "names", nargs="*", help="only the rows with one of these parts in their id: cells, cpu_jobs, u8"
+    )
     parser.add_argument("--json", type=Path, help="where to write the figures, with the time of each of OpenCV's ways")
     parser.add_argument("--threads", type=int, default=int(os.environ.get("DWELL_THREADS", cv2.getNumberOfCPUs())))
-    parser.add_argument("--seconds", type=float, default=3, help="how long to time each workload")
+    parser.add_argument(
+        "--seconds", type=float, default=3, help="how long to time a workload or job; an operator gets a tenth"
+    )
     options = parser.parse_intermixed_args()
-    if unknown := set(options.workloads) - set(WORKLOADS):
-        parser.error(f"there is no workload {', '.join(sorted(unknown))}")
+    known = measurements(options.seconds)
+    if unknown := set(options.names) - {part for key in known for part in key.split("/")}:
+        parser.error(f"there is no row {', '.join(sorted(unknown))}")
     if options.threads < 1:
         parser.error("--threads must be 1 or more")
 
@@ -158,13 +202,14 @@ def main() -> int:
     with closing(Dwell(options.library)) as dwell:
         hardware = dwell.name().replace("CPU", processor_name(), 1)
     rows = [measure_copy(options.threads)]
-    for name in options.workloads or WORKLOADS:
-        with closing(Dwell(options.library)) as dwell:
-            rows.append(measure(name, dwell, options.seconds))
+    for key, measurement in known.items():
+        if not options.names or set(options.names) & set(key.split("/")):
+            with closing(Dwell(options.library)) as dwell:
+                rows.append(measurement(dwell))
     run: report.Run = {"hardware": hardware, "peer": f"OpenCV {cv2.__version__}", "rows": rows}
     if options.json:
         options.json.write_text(json.dumps(run, indent=1) + "\n")
-    print(report.blocks([run])["cpu"])
+    print("\n\n".join(report.blocks([run]).values()))
     return 0 if all(row.get("right", True) for row in rows) else 1
 
 

@@ -166,8 +166,32 @@ def cpu(machine: Machine) -> str:
     return table(headings, [*lines, mean])
 
 
+def cpu_jobs(machine: Machine) -> str:
+    lines = [[name, *compared(row, 1000)] for name, row in machine.section("cpu_jobs").items()]
+    return table(["Job", "dwell, ms", "Reference, ms", "Reference / dwell"], lines)
+
+
+def cpu_operators(machine: Machine) -> str:
+    rows = machine.section("cpu_operators")
+    cells = {tuple(key.split("/")): " / ".join(compared(row, 1000)[::2]) for key, row in rows.items()}
+    names, types = (list(dict.fromkeys(parts)) for parts in zip(*cells, strict=True))
+    lines = [[name, *(cells.get((name, each), "") for each in types)] for name in names]
+    means = [geometric_mean([row for key, row in rows.items() if key.endswith(f"/{each}")]) for each in types]
+    return table(["Operator", *types], [*lines, ["geometric mean", *means]])
+
+
 # Each is named after the section that it shows.
-TABLES: list[Callable[[Machine], str]] = [workloads, first, sizes, chains, operators, more_operators, cpu]
+TABLES: list[Callable[[Machine], str]] = [
+    workloads,
+    first,
+    sizes,
+    chains,
+    operators,
+    more_operators,
+    cpu,
+    cpu_jobs,
+    cpu_operators,
+]
 
 
 def blocks(runs: list[Run]) -> dict[str, str]:

@@ -65,6 +65,12 @@ class ReportTest(unittest.TestCase):
         self.assertIn("| gray | 10.0 / 3.00 / 50% |  |\n| lut |  | - / - / - |", page)
         self.assertRegex(page, r"\| cells \| 20.0 \| 60.0 \| 3.00 \| 5.00 \|\n.*\n\nChip, Peer 1.* 10 GB/s")
 
+    def test_shows_the_cpus_jobs_and_operators(self) -> None:
+        rows = {"cpu_jobs/laser": 1000, "cpu_operators/sum/u8": 500, "cpu_operators/erode(3)/f32": 8000}
+        page = self.update(run("Chip", *({"id": key, "us": us, "peer_us": 2000} for key, us in rows.items())))
+        self.assertIn("| laser | 1.00 | 2.00 | 2.00 |", page)
+        self.assertIn("| sum | 0.50 / 4.00 |  |\n| erode(3) |  | 8.00 / 0.25 |\n| geometric mean | 4.00 | 0.25 |", page)
+
     def test_leaves_prose_and_other_tables_alone(self) -> None:
         page = self.update(CPU)
         self.assertEqual(re.sub(r"(?s)\n\| Workload.*GB/s\.\n\n", "old cpu\n", page), PAGE)
