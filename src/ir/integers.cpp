@@ -23,9 +23,6 @@ Range all_values(const Nodes& nodes, const Node& node) {
   return terms == 0 ? all : hull(all, all.low < 0 ? either_sign(terms) : Range{0, terms, 1, false});
 }
 
-// A window's samples are converted once and read many times, and floats add and multiply faster.
-bool follows_neighbours(const Node& node) { return !node.reads_window() || node.op == Op::kShift; }
-
 }  // namespace
 
 std::optional<SampleType> exact_integer(const Nodes& nodes, const Node& node) {
@@ -49,7 +46,7 @@ void choose_integers(Nodes& nodes, std::span<const PixelFormat> inputs, std::spa
   for (Node& node : nodes) {
     const auto is_float = [&](NodeId id) { return nodes[id].varying && !nodes[id].integer; };
     const auto is_integer = [&](NodeId id) { return nodes[id].varying && nodes[id].integer; };
-    const bool follows = follows_neighbours(node) && !node.reads_image() &&
+    const bool follows = (node.arithmetic() || node.op == Op::kParity) &&
                          std::ranges::any_of(node.operands, is_integer) &&
                          std::ranges::none_of(node.operands, is_float);
     if (node.traits().has(OpTraits::kOnBits)) {
@@ -62,7 +59,8 @@ void choose_integers(Nodes& nodes, std::span<const PixelFormat> inputs, std::spa
   for (const NodeId root : roots) read_as_float[root] = true;
   for (size_t id = nodes.size(); id-- > 0;) {
     Node& node = nodes[id];
-    if (!node.integer && !read_as_float[id] && follows_neighbours(node)) node.integer = possible(node);
+    const bool combines = node.reads_window() && node.op != Op::kShift;  // which floats do faster
+    if (!node.integer && !read_as_float[id] && !combines) node.integer = possible(node);
     for (const NodeId operand : node.operands) read_as_float[operand] = read_as_float[operand] || !node.integer;
   }
 }

@@ -71,7 +71,7 @@ std::vector<int> Pass::use_counts() const {
 
 double work_of(const ir::Nodes& nodes, const ir::Node& node) {
   if (!node.varying) return 0;
-  const double work = node.traits().work;
+  const double work = node.integer && node.op == Op::kMod ? 8 : node.traits().work;
   if (!node.reads_window()) return work;
   if (node.op == Op::kTaps) return work * static_cast<double>(taps_of(nodes, node).size());
   const auto samples = static_cast<double>(node.window.area() * std::ssize(node.extended()));

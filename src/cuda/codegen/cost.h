@@ -24,7 +24,7 @@ constexpr double kSlowDouble = 32;
 inline double with_doubles(const plan::Pass& pass, const Options& options, double work) {
   double wide = 0;
   for (const ir::Node& node : pass.nodes)
-    wide += !options.doubles && node.precision == ir::Precision::kF64 ? plan::work_of(pass.nodes, node) : 0;
+    wide += !options.doubles && node.held_as() == SampleType::kF64 ? plan::work_of(pass.nodes, node) : 0;
   return std::max(work, kSlowDouble * wide);
 }
 

@@ -16,7 +16,7 @@ using ir::Op;
 // Whether halves.cuh can compute the node, and gives the same value.
 bool can_be_half(const plan::Pass& pass, const Node& node) {
   const ir::Nodes& nodes = pass.nodes;
-  if (!node.varying || !ir::exact_in(ir::kHalf, nodes, node)) return false;
+  if (!node.varying || node.integer || !ir::exact_in(ir::kHalf, nodes, node)) return false;
   const auto operand = [&](size_t i) -> const ir::Range& { return nodes[node.operands[i]].range; };
   if (node.op == Op::kLoad) return pass.inputs[node.index].type == SampleType::kU8;
   if (node.op == Op::kStore)
@@ -56,7 +56,7 @@ Offset see_through(const ir::Nodes& nodes, NodeId id) {
   return offset;
 }
 
-std::vector<Form> choose_forms(const plan::Pass& pass, bool halves) {
+std::vector<SampleType> choose_forms(const plan::Pass& pass, bool halves) {
   const ir::Nodes& nodes = pass.nodes;
   const auto count = static_cast<NodeId>(nodes.size());
   std::vector<bool> able(nodes.size());
@@ -89,10 +89,10 @@ std::vector<Form> choose_forms(const plan::Pass& pass, bool halves) {
   for (const auto& [source, reader] : packed) {
     if (packed_once.emplace(source, groups.of(reader)).second) saving[groups.of(reader)] -= 0.5;
   }
-  std::vector<Form> forms;
+  std::vector<SampleType> forms;
   forms.reserve(nodes.size());
   for (NodeId id = 0; id < count; ++id)
-    forms.push_back(able[id] && saving[groups.of(id)] > 0 ? Form::kHalf : form_of(nodes[id].precision));
+    forms.push_back(able[id] && saving[groups.of(id)] > 0 ? SampleType::kF16 : nodes[id].held_as());
   return forms;
 }
 

@@ -7,12 +7,8 @@
 
 namespace dwell::cuda {
 
-enum class Form { kHalf, kFloat, kDouble };
-
-inline Form form_of(ir::Precision precision) { return precision == ir::Precision::kF32 ? Form::kFloat : Form::kDouble; }
-
 // Registers for one pixel.
-inline double words_of(Form form) { return form == Form::kHalf ? 0.5 : (form == Form::kFloat ? 1 : 2); }
+inline double words_of(SampleType form) { return info(form).bytes / 4.0; }
 
 // Away from the edges, borders do nothing and a shift is only an offset.
 struct Offset {
@@ -25,7 +21,7 @@ Offset see_through(const ir::Nodes& nodes, ir::NodeId id);
 
 inline bool is_alias(const ir::Node& node) { return node.op == ir::Op::kExtend || node.op == ir::Op::kShift; }
 
-// Each node's own precision. With `halves`, binary16 where that is exact and saves more than converting costs.
-std::vector<Form> choose_forms(const plan::Pass& pass, bool halves);
+// Each node's own type. With `halves`, f16 where that is exact and saves more than converting costs.
+std::vector<SampleType> choose_forms(const plan::Pass& pass, bool halves);
 
 }  // namespace dwell::cuda

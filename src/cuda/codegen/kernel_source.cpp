@@ -17,7 +17,7 @@ void write_arguments(Writer& out, const plan::Pass& pass, const Schedule& schedu
   for (size_t i = 0; i < pass.outputs.size(); ++i)
     out.line("Images out{};  // {}", i, to_string(pass.outputs[i].format));
   const std::vector<ir::Precision> uniforms = uniform_precisions(pass);
-  for (size_t i = 0; i < uniforms.size(); ++i) out.line("{} uniform{};", real_type(uniforms[i]), i);
+  for (size_t i = 0; i < uniforms.size(); ++i) out.line("{} uniform{};", scalar_type(ir::float_type(uniforms[i])), i);
   for (size_t i = 0; i < schedule.tiles.borders.size(); ++i) out.line("Border border{};", i);
   for (size_t i = 0; i < pass.shifts().size(); ++i) out.line("SliceShift shift{};", i);
   TallyWriter(pass).write_arguments(out);

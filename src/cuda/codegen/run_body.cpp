@@ -19,7 +19,7 @@ class RunWriter {
         nodes_(pass.nodes),
         plan_(plan),
         first_(nodes_[plan.windows.front()]),
-        type_(real_type(first_.precision)) {}
+        type_(scalar_type(first_.held_as())) {}
 
   std::string run() {
     out_.open("DWELL_INLINE void runs(const Arguments& a, const Slice& slice{})", tallies_.parameter());
@@ -61,8 +61,8 @@ class RunWriter {
     const Node& extension = nodes_[nodes_[id].operands[0]];
     const Node& load = nodes_[extension.operands[0]];
     return fmt::format(
-        "{}, {}", input_channel(pass_, load.index, load.channel),
-        has_fill() ? scalar(nodes_, extension.operands[1], first_.precision) : literal(0, first_.precision));
+        "{}, {}", input_channel(pass_, load.index, load.channel, first_.held_as()),
+        has_fill() ? scalar(nodes_, extension.operands[1], first_.held_as()) : literal(0, first_.held_as()));
   }
 
   void write_method() {
@@ -71,7 +71,7 @@ class RunWriter {
     if (first_.op == Op::kTaps) {
       std::vector<std::string> weights;
       for (const ir::Tap& tap : taps_of(nodes_, first_))
-        weights.push_back(scalar(nodes_, tap.weight, first_.precision));
+        weights.push_back(scalar(nodes_, tap.weight, first_.held_as()));
       return out_.line("const Taps<{}[{}], false> method{{{{{}}}}};", type_, weights.size(), join(weights, ", "));
     }
     if (first_.op != Op::kWideTaps) {

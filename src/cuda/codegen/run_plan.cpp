@@ -26,7 +26,7 @@ constexpr double kMostFinishingWork = 100;
 constexpr int kMostWrittenTaps = 200;
 
 bool alike(const ir::Nodes& nodes, const Node& a, const Node& b) {
-  return a.op == b.op && a.window == b.window && a.precision == b.precision && a.index == b.index &&
+  return a.op == b.op && a.window == b.window && a.held_as() == b.held_as() && a.index == b.index &&
          a.weights == b.weights && nodes[a.operands[0]].border == nodes[b.operands[0]].border &&
          (a.op != Op::kTaps || std::equal(a.operands.begin() + 1, a.operands.end(), b.operands.begin() + 1));
 }
@@ -117,7 +117,7 @@ std::optional<RunPlan> plan_runs(const plan::Pass& pass, std::optional<int64_t> 
 
   const Node& node = nodes[plan.windows.front()];
   const int count = static_cast<int>(plan.windows.size());
-  const int sample_bytes = node.precision == ir::Precision::kF32 ? 4 : 8;
+  const int sample_bytes = info(node.held_as()).bytes;
   const bool any_order = !is_tap_sum(node);
   const bool much_code = node.op == Op::kTaps && node.window.area() * count > kMostWrittenTaps / 2;
   if (count * sample_bytes > 12 || much_code || (any_order && node.window.area() <= plan.length)) plan.length /= 2;

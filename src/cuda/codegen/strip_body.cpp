@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cuda/codegen/bodies.h"
 #include "cuda/codegen/tally_writer.h"
+#include "ir/builder.h"
 
 namespace dwell::cuda {
 namespace {
@@ -16,17 +17,13 @@ using ir::Node;
 using ir::NodeId;
 using ir::Op;
 
-std::string_view type_name(Form form) {
-  return form == Form::kHalf ? "Halves" : (form == Form::kFloat ? "Floats" : "Doubles");
+std::string_view type_name(SampleType form) {
+  if (info(form).integer) return form == SampleType::kI32 ? "Ints" : (form == SampleType::kU32 ? "Words" : "Longs");
+  return form == SampleType::kF16 ? "Halves" : (form == SampleType::kF32 ? "Floats" : "Doubles");
 }
 
-ir::Precision precision_of(Form form) { return form == Form::kDouble ? ir::Precision::kF64 : ir::Precision::kF32; }
-
-std::string converted(const std::string& value, Form from, Form to) {
-  if (from == to) return value;
-  if (from == Form::kHalf) return converted(value + ".floats()", Form::kFloat, to);
-  return fmt::format("{}({})", type_name(to), value);
-}
+// Halves have no scalars.
+SampleType unpacked(SampleType form) { return form == SampleType::kF16 ? SampleType::kF32 : form; }
 
 class StripWriter {
  public:
@@ -82,7 +79,7 @@ class StripWriter {
 
  private:
   // A node's row at some lag, in some form.
-  using Row = std::tuple<NodeId, int, Form>;
+  using Row = std::tuple<NodeId, int, SampleType>;
 
   [[nodiscard]] int output_lag() const { return static_cast<int>(plan_.lags.reach.down); }
 
@@ -105,11 +102,11 @@ class StripWriter {
   }
 
   void write_preamble(Writer& out) const {
-    out.line("using Floats = Lanes<float, {}>;", plan_.pixels);
-    if (std::ranges::count(nodes_, ir::Precision::kF64, &Node::precision) > 0)
-      out.line("using Doubles = Lanes<double, {}>;", plan_.pixels);
-    if (std::count(plan_.forms.begin(), plan_.forms.end(), Form::kHalf) > 0)
-      out.line("using Halves = PackedHalves<{}>;", plan_.pixels);
+    std::set forms(plan_.forms.begin(), plan_.forms.end());
+    forms.insert(converted_to_.begin(), converted_to_.end());
+    if (forms.erase(SampleType::kF16) > 0) out.line("using Halves = PackedHalves<{}>;", plan_.pixels);
+    for (const SampleType form : forms)
+      out.line("using {} = Lanes<{}, {}>;", type_name(form), scalar_type(form), plan_.pixels);
     for (size_t slot = 0; slot < plan_.shared_tables.size(); ++slot) {
       const Node& table = nodes_[plan_.shared_tables[slot]];
       out.line("const SharedTable table{}_{}({}, {});", table.index, table.channel,
@@ -145,9 +142,8 @@ class StripWriter {
                                                                      pass_.step.height, first_written_row(), slot);
       step_.line("{} = {}::of({});", place, output_type(slot), join(channels, ", "));
     }
-    tallies_.write_row(step_, plan_.pixels, plus("t + row", -output_lag()), [&](NodeId id, ir::Precision precision) {
-      return as_lanes(id, output_lag(), form_of(precision));
-    });
+    tallies_.write_row(step_, plan_.pixels, plus("t + row", -output_lag()),
+                       [&](NodeId id, SampleType form) { return as_lanes(id, output_lag(), form); });
     for (NodeId id = 0; std::cmp_less(id, nodes_.size()); ++id) {
       for (const Instance& instance : plan_.lags.instances[id]) {
         for (int lag = instance.lag + instance.history; lag > instance.lag; --lag) {
@@ -172,22 +168,48 @@ class StripWriter {
     return variable;
   }
 
+  std::string loaded(const Node& load, int lag, SampleType form) {
+    const std::string as = info(form).integer ? fmt::format("<{}>", scalar_type(form)) : "";
+    return fmt::format("{}[row].channel{}({})", read(load.index, lag), form == SampleType::kF16 ? "_halves" : as,
+                       load.channel);
+  }
+
+  // Integer samples are taken from their words again, which costs less than a conversion.
+  std::string in_form(NodeId id, int lag, SampleType form) {
+    const Node& node = nodes_[id];
+    std::string row = name(id, lag);
+    SampleType own = plan_.forms[id];
+    if (own == form) return row;
+    const std::string wanted = row + "_" + lower_case(type_name(form));
+    if (node.op == Op::kLoad && is_newest(id, lag) && !keeps_last_row(id)) {
+      const SampleType stored = pass_.inputs[node.index].type;
+      if (info(stored).integer && (info(form).integer || form == ir::float_type(ir::precision_of(stored))))
+        return define(wanted, loaded(node, lag, form));
+    }
+    if (own == SampleType::kF16) row += ".floats()";
+    own = unpacked(own);
+    if (const std::optional<Conversion> step = special_conversion(node, own, form)) {
+      row = fmt::format("{}({})", step->function, row);
+      own = step->gives;
+    }
+    return define(wanted, own == form ? row : fmt::format("{}({})", type_name(form), row));
+  }
+
+  [[nodiscard]] bool is_newest(NodeId id, int lag) const {
+    return plan_.lags.instances[id][plan_.lags.serving(id, lag)].lag == lag;
+  }
+
   // An operand as a reader at `lag` sees it, `dx` columns further right.
-  std::string value(NodeId operand, int lag, Form form, int dx = 0) {
+  std::string value(NodeId operand, int lag, SampleType form, int dx = 0) {
     const Offset source = see_through(nodes_, operand);
+    converted_to_.insert(form);
     if (!nodes_[source.node].varying) {
-      const std::string number = scalar(nodes_, source.node, precision_of(form));
+      const std::string number = scalar(nodes_, source.node, unpacked(form));
       return nodes_[operand].varying ? fmt::format("{}({})", type_name(form), number) : number;
     }
     lag -= source.dy;
     dx += source.dx;
-    std::string row = name(source.node, lag);
-    Form own = plan_.forms[source.node];
-    if (own == Form::kDouble && form != own && nodes_[source.node].traits().has(ir::OpTraits::kCompares)) {
-      row = define(row + "_truth", "truth(" + row + ")");
-      own = Form::kFloat;
-    }
-    if (own != form) row = define(row + "_" + lower_case(type_name(form)), converted(row, own, form));
+    std::string row = in_form(source.node, lag, form);
     if (dx == 0) return row;
     auto& [left, right] = widths_[Row{source.node, lag, form}];
     left = std::max(left, -dx);
@@ -199,7 +221,7 @@ class StripWriter {
   }
 
   // The same, biased. A value that was just rounded has been biased already.
-  std::string biased_value(NodeId operand, int lag, Form form) {
+  std::string biased_value(NodeId operand, int lag, SampleType form) {
     const Offset source = see_through(nodes_, operand);
     if (nodes_[source.node].varying && source.dx == 0 && plan_.forms[source.node] == form &&
         !keeps_last_row(source.node)) {
@@ -209,17 +231,18 @@ class StripWriter {
     return fmt::format("biased({})", as_lanes(operand, lag, form));
   }
 
-  std::string as_lanes(NodeId operand, int lag, Form form) {
+  std::string as_lanes(NodeId operand, int lag, SampleType form) {
     const std::string text = value(operand, lag, form);
     return nodes_[operand].varying ? text : fmt::format("{}({})", type_name(form), text);
   }
 
   std::string for_output(NodeId channel, SampleType type) {
-    const Form own = plan_.forms[see_through(nodes_, channel).node];
-    if (type == SampleType::kF16) return as_lanes(channel, output_lag(), Form::kFloat);
-    if (info(type).bytes > 2) return as_lanes(channel, output_lag(), std::max(own, Form::kFloat));
-    return biased_value(channel, output_lag(),
-                        own == Form::kHalf && type == SampleType::kU8 && !pass_.moves_results() ? own : Form::kFloat);
+    const SampleType own = plan_.forms[see_through(nodes_, channel).node];
+    if (type == SampleType::kF16) return as_lanes(channel, output_lag(), SampleType::kF32);
+    if (info(type).bytes > 2 || info(own).integer) return as_lanes(channel, output_lag(), unpacked(own));
+    return biased_value(
+        channel, output_lag(),
+        own == SampleType::kF16 && type == SampleType::kU8 && !pass_.moves_results() ? own : SampleType::kF32);
   }
 
   void write_value(NodeId id, int lag) {
@@ -243,16 +266,14 @@ class StripWriter {
 
   std::string expression(NodeId id, int lag) {
     const Node& node = nodes_[id];
-    const Form form = plan_.forms[id];
+    const SampleType form = plan_.forms[id];
     const std::string_view type = type_name(form);
     switch (node.traits().kind) {
       case ir::OpKind::kPosition:
         if (node.op == Op::kX) return fmt::format("{}::counting(strip.x)", type);
-        if (node.op == Op::kY) return fmt::format("{}({})", real_type(node.precision), plus("t + row", -lag));
+        if (node.op == Op::kY) return fmt::format("{}({})", scalar_type(form), plus("t + row", -lag));
         return by_parity(values(node, lag, form), lag, type);
-      case ir::OpKind::kLoad:
-        return fmt::format("{}[row].{}({})", read(node.index, lag), form == Form::kHalf ? "channel_halves" : "channel",
-                           node.channel);
+      case ir::OpKind::kLoad: return loaded(node, lag, form);
       case ir::OpKind::kLookUp: return node.op == Op::kTable ? look_up(node, lag, form) : gather(node, lag, type);
       case ir::OpKind::kArithmetic:
         return node.op == Op::kStore ? store(id, lag) : arithmetic(nodes_, node, values(node, lag, form));
@@ -263,7 +284,7 @@ class StripWriter {
     bug("this node is no line of a strip");
   }
 
-  std::vector<std::string> values(const Node& node, int lag, Form form) {
+  std::vector<std::string> values(const Node& node, int lag, SampleType form) {
     std::vector<std::string> all;
     for (const NodeId operand : node.operands) all.push_back(value(operand, lag, form));
     return all;
@@ -275,10 +296,10 @@ class StripWriter {
   }
 
   std::string gather(const Node& node, int lag, std::string_view type) {
-    const auto position = [&](NodeId operand) { return as_lanes(operand, lag, form_of(nodes_[operand].precision)); };
+    const auto position = [&](NodeId operand) { return as_lanes(operand, lag, nodes_[operand].held_as()); };
     const std::string x = position(node.operands[0]);
-    return fmt::format("{}::gather({}, {}, {})", type, input_channel(pass_, node.index, node.channel), x,
-                       position(node.operands[1]));
+    return fmt::format("{}::gather({}, {}, {})", type, input_channel(pass_, node.index, node.channel, node.held_as()),
+                       x, position(node.operands[1]));
   }
 
   std::string read(int input, int lag) {
@@ -295,7 +316,7 @@ class StripWriter {
     return rows;
   }
 
-  std::string look_up(const Node& node, int lag, Form form) {
+  std::string look_up(const Node& node, int lag, SampleType form) {
     const NodeId index = node.operands[0];
     if (nodes_[index].op == Op::kY) {
       return fmt::format("{}({}.entry({}))", type_name(form), input_channel(pass_, node.index, node.channel),
@@ -303,27 +324,26 @@ class StripWriter {
     }
     if (is_small_look_up(pass_, node)) {
       return fmt::format("Floats::look_up(table{}_{}, {})", node.index, node.channel,
-                         biased_value(index, lag, Form::kFloat));
+                         biased_value(index, lag, SampleType::kF32));
     }
     if (nodes_[index].range.fits(SampleType::kU16)) {
       return fmt::format("{}::look_up(WordTable{{{}}}, {})", type_name(form),
-                         input_channel(pass_, node.index, node.channel), biased_value(index, lag, Form::kFloat));
+                         input_channel(pass_, node.index, node.channel), biased_value(index, lag, SampleType::kF32));
     }
     return fmt::format("{}::look_up({}, {})", type_name(form), input_channel(pass_, node.index, node.channel),
-                       value(index, lag, form_of(nodes_[index].precision)));
+                       value(index, lag, nodes_[index].held_as()));
   }
 
   // Whether a node is an exact product of a value and a constant, which can share an fma with the rounder.
-  [[nodiscard]] bool is_exact_scaling(NodeId id, int lag, Form form) const {
+  [[nodiscard]] bool is_exact_scaling(NodeId id, int lag, SampleType form) const {
     const Node& node = nodes_[id];
     return node.op == Op::kMultiply && plan_.forms[id] == form && nodes_[node.operands[1]].op == Op::kConstant &&
-           node.range.fits(form == Form::kDouble ? ir::kDouble : ir::kSingle) &&
-           plan_.lags.instances[id][plan_.lags.serving(id, lag)].lag == lag;
+           node.range.fits(form == SampleType::kF64 ? ir::kDouble : ir::kSingle) && is_newest(id, lag);
   }
 
   std::string store(NodeId id, int lag) {
     const Node& node = nodes_[id];
-    const Form form = plan_.forms[id];
+    const SampleType form = plan_.forms[id];
     const NodeId operand = node.operands[0];
     const std::string given = value(operand, lag, form);
     std::string within = clamped(nodes_, node, given);
@@ -365,7 +385,7 @@ class StripWriter {
   // Adds the lines that make the running result for row `dy` of the window from the one before it and the new row.
   void advance(NodeId id, int lag, const std::vector<ir::Tap>& taps, int dy, std::vector<std::string>& lines) {
     const Node& node = nodes_[id];
-    const Form form = plan_.forms[id];
+    const SampleType form = plan_.forms[id];
     const auto running = [&](int row) {
       return row == node.window.last_y() ? name(id, lag)
                                          : fmt::format("{}_run{}", name(id, lag), row - taps.front().dy);
@@ -392,6 +412,7 @@ class StripWriter {
   Writer step_;               // for each row
   Writer* current_ = &step_;  // takes what is defined
   std::set<std::string> defined_;
+  std::set<SampleType> converted_to_{SampleType::kF32};
   std::map<Row, std::pair<int, int>> widths_;
 };
 

@@ -45,7 +45,7 @@ struct Demand {
 };
 
 // The most words that are computed and still to be read.
-double peak_live_words(const plan::Pass& pass, const std::vector<Form>& forms) {
+double peak_live_words(const plan::Pass& pass, const std::vector<SampleType>& forms) {
   const ir::Nodes& nodes = pass.nodes;
   std::vector<size_t> last_reader(nodes.size(), nodes.size());
   for (size_t id = 0; id < nodes.size(); ++id) {
@@ -65,7 +65,7 @@ double peak_live_words(const plan::Pass& pass, const std::vector<Form>& forms) {
   return peak;
 }
 
-Demand measure(const plan::Pass& pass, const Lags& lags, const std::vector<Form>& forms) {
+Demand measure(const plan::Pass& pass, const Lags& lags, const std::vector<SampleType>& forms) {
   const ir::Nodes& nodes = pass.nodes;
   Demand demand;
   std::map<std::pair<int, int>, PixelFormat> reads;               // by input and lag
@@ -95,7 +95,7 @@ Demand measure(const plan::Pass& pass, const Lags& lags, const std::vector<Form>
     }
   }
   for (const auto& [source, sides] : widened) {
-    const int halo = (sides.first + sides.second) * (forms[source.first] == Form::kDouble ? 2 : 1);
+    const int halo = (sides.first + sides.second) * divide_up(info(forms[source.first]).bytes, 4);
     demand.shuffles += halo;
     demand.widest_halo = std::max(demand.widest_halo, halo);
   }

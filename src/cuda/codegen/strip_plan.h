@@ -12,7 +12,7 @@ namespace dwell::cuda {
 
 struct StripPlan {
   Lags lags;
-  std::vector<Form> forms;
+  std::vector<SampleType> forms;
   int pixels = 4;      // for each lane
   int batch_rows = 4;  // that are read together, in one turn of the loop
   int left_lanes = 0;  // halo

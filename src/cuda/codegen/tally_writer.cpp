@@ -11,6 +11,13 @@ namespace {
 
 using MeasureKind = ir::Measure::Kind;
 
+// The first of i32, u32 and i64 that holds a tally's values and factors.
+SampleType integer_of(const ir::Nodes& nodes, const plan::Tally& tally) {
+  const ir::Range both = hull(nodes[tally.value].range, nodes[tally.factor.value_or(tally.value)].range);
+  return both.fits(SampleType::kI32) ? SampleType::kI32
+                                     : (both.fits(SampleType::kU32) ? SampleType::kU32 : SampleType::kI64);
+}
+
 // The quickest types that hold a lane's sum for one row, and all that a thread adds up.
 std::optional<TallyForm> whole_sum(const ir::Nodes& nodes, const plan::Tally& tally) {
   using device::kMostLanePixels;
@@ -19,44 +26,44 @@ std::optional<TallyForm> whole_sum(const ir::Nodes& nodes, const plan::Tally& ta
   const double in_row = terms.magnitude() * (columns ? 1 : kMostLanePixels);
   const double in_thread = in_row * (tally.measure.y ? device::kMostTalliedRows : device::kWarp);
   if (!terms.whole() || in_thread * device::kBlockThreads >= 0x1p62) return std::nullopt;
-  const bool single = tally.precision(nodes) == ir::Precision::kF32;
-  const auto form = [](std::string_view part, std::string_view sum, int words, double work) {
-    return TallyForm{fmt::format("WholeSum<{}, {}>", part, sum), words, work, 4.0 * words};
+  const auto form = [](std::string_view part, std::string_view sum, SampleType takes, int words, double work) {
+    return TallyForm{fmt::format("WholeSum<{}, {}>", part, sum), takes, words, work, 4.0 * words};
   };
-  if (single && in_thread < ir::kSingle.units) return form("float", "float", 1, 1);
-  if (single && in_row < ir::kSingle.units && in_thread <= INT32_MAX) return form("float", "int", 1, 1.5);
-  if (!single && in_thread < ir::kDouble.units) return form("double", "double", 2, 2);
-  const auto magnitude = [&](ir::NodeId id) { return nodes[id].range.magnitude(); };
-  const double value = magnitude(tally.value);
-  const double factor = magnitude(tally.factor.value_or(tally.value));
-  if (single && std::max(value, factor) > INT32_MAX) return std::nullopt;
-  return form("Long", fmt::format("Long, {}, {}", value < 0x1p22, factor < 0x1p22), 2, 4);
+  const auto is_single = [&](ir::NodeId id) { return nodes[id].held_as() == SampleType::kF32; };
+  const bool single = is_single(tally.value) && is_single(tally.factor.value_or(tally.value));
+  if (single && in_thread < ir::kSingle.units) return form("float", "float", SampleType::kF32, 1, 1);
+  if (single && in_row < ir::kSingle.units && in_thread <= INT32_MAX)
+    return form("float", "int", SampleType::kF32, 1, 1.5);
+  if (!nodes[tally.value].range.whole() || !nodes[tally.factor.value_or(tally.value)].range.whole())
+    return std::nullopt;
+  const SampleType takes = integer_of(nodes, tally);
+  if (in_thread <= INT32_MAX) return form("int", "int", takes, 1, 1.5);
+  return in_row <= INT32_MAX ? form("int", "Long", takes, 2, 2) : form("Long", "Long", takes, 2, 3);
 }
 
 }  // namespace
 
 TallyForm form_of(const ir::Nodes& nodes, const plan::Tally& tally) {
   const MeasureKind kind = tally.measure.kind;
-  const int words = tally.precision(nodes) == ir::Precision::kF32 ? 1 : 2;
-  if (kind == MeasureKind::kAlarm) return {"Picking<measure::Alarm>"};
+  const ir::Node& value = nodes[tally.value];
+  const SampleType real = ir::float_type(tally.precision(nodes));
+  const int words = info(real).bytes / 4;
+  if (kind == MeasureKind::kAlarm) return {"Picking<measure::Alarm>", value.held_as()};
   if (kind == MeasureKind::kLeast || kind == MeasureKind::kGreatest) {
-    return {fmt::format("Picking<measure::Extreme<{}, {}>>", kind == MeasureKind::kLeast,
-                        real_type(tally.precision(nodes))),
-            words, 1.0 * words, 4.0 * words};
+    const bool least = kind == MeasureKind::kLeast;
+    if (words == 2 && value.integer && value.integer != SampleType::kI64)
+      return {fmt::format("IntegerExtreme<{}, {}>", least, scalar_type(*value.integer)), *value.integer, 2, 1, 8};
+    return {fmt::format("Picking<measure::Extreme<{}, {}>>", least, scalar_type(real)), real, words, 1.0 * words,
+            4.0 * words};
   }
-  if (kind != MeasureKind::kSum) {
-    return {fmt::format("FirstExtreme<{}, {}>", kind == MeasureKind::kFirstLeast, nodes[tally.value].range.nan), 2, 3,
-            12};
-  }
+  if (kind != MeasureKind::kSum)
+    return {fmt::format("FirstExtreme<{}, {}>", kind == MeasureKind::kFirstLeast, value.range.nan), real, 2, 3, 12};
   if (std::optional<TallyForm> whole = whole_sum(nodes, tally)) return *whole;
-  const auto both_fit = [&](SampleType type) {
-    return nodes[tally.value].range.fits(type) && nodes[*tally.factor].range.fits(type);
-  };
-  if (tally.factor && words == 2 && (both_fit(SampleType::kI32) || both_fit(SampleType::kU32)))
-    return {both_fit(SampleType::kI32) ? "WideSum<Long>" : "WideSum<measure::Unsigned>", 4, 10, 16};
-  if (tally.factor && words == 2) return {"ProductSum", 8, 45, 120};
-  if (words == 1 && tally.measure.x && tally.measure.y) return {"SingleSum", 4, tally.factor ? 12.0 : 6.0, 60};
-  return {"FloatSum", 4, tally.factor || words == 2 ? 20.0 : 10.0, 60};
+  if (const SampleType takes = integer_of(nodes, tally); tally.factor && words == 2 && takes != SampleType::kI64)
+    return {takes == SampleType::kI32 ? "WideSum<Long>" : "WideSum<measure::Unsigned>", takes, 4, 8, 16};
+  if (tally.factor && words == 2) return {"ProductSum", real, 8, 45, 120};
+  if (words == 1 && tally.measure.x && tally.measure.y) return {"SingleSum", real, 4, tally.factor ? 12.0 : 6.0, 60};
+  return {"FloatSum", real, 4, tally.factor || words == 2 ? 20.0 : 10.0, 60};
 }
 
 void TallyWriter::for_each(Span span, const std::function<void(size_t)>& function) const {
@@ -155,9 +162,9 @@ void TallyWriter::write_finish(Writer& out) const {
 
 std::string TallyWriter::operands(size_t index, int pixels, std::string_view position, const Values& values) const {
   const plan::Tally& tally = tallies_.all[index];
-  const ir::Precision precision = tally.precision(pass_.nodes);
-  std::string text = values(tally.value, precision);
-  if (tally.factor) text += ", " + values(*tally.factor, precision);
+  const SampleType type = form_of(pass_.nodes, tally).takes;
+  std::string text = values(tally.value, type);
+  if (tally.factor) text += ", " + values(*tally.factor, type);
   if (tally.measure.kind == MeasureKind::kFirstLeast || tally.measure.kind == MeasureKind::kFirstGreatest)
     text += fmt::format(", tallies.totals{}.places<{}>(a.layout, slice, {})", index, pixels, position);
   return text;
@@ -165,8 +172,8 @@ std::string TallyWriter::operands(size_t index, int pixels, std::string_view pos
 
 void TallyWriter::write_pixel(Writer& out) const {
   const auto of = [&](size_t i) {
-    return operands(i, 1, "x, y", [&](ir::NodeId id, ir::Precision precision) {
-      return fmt::format("Lanes<{}, 1>({})", real_type(precision), scalar(pass_.nodes, id, precision));
+    return operands(i, 1, "x, y", [&](ir::NodeId id, SampleType type) {
+      return fmt::format("Lanes<{}, 1>({})", scalar_type(type), scalar(pass_.nodes, id, type));
     });
   };
   for_each(Span::kSlice,

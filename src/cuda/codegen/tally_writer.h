@@ -12,6 +12,7 @@ namespace dwell::cuda {
 // How a thread keeps a tally.
 struct TallyForm {
   std::string type;
+  SampleType takes = SampleType::kF32;
   int words = 1;    // registers
   double work = 1;  // instructions for a sample
   double merging = 0;
@@ -21,8 +22,8 @@ TallyForm form_of(const ir::Nodes& nodes, const plan::Tally& tally);
 
 class TallyWriter {
  public:
-  // A node's values for a thread's pixels, as Lanes of the precision.
-  using Values = std::function<std::string(ir::NodeId, ir::Precision)>;
+  // A node's values for a thread's pixels, as Lanes of the type.
+  using Values = std::function<std::string(ir::NodeId, SampleType)>;
 
   explicit TallyWriter(const plan::Pass& pass) : pass_(pass), tallies_(pass) {}
 

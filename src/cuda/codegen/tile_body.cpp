@@ -38,7 +38,8 @@ class TileWriter {
  private:
   void write_phase(const Phase& phase) {
     for (const NodeId id : phase.planes) {
-      out_.line("const auto plane{} = tile.plane<{}>({});", id, real_type(nodes_[id].precision), plan_.plane_word[id]);
+      out_.line("const auto plane{} = tile.plane<{}>({});", id, scalar_type(nodes_[id].held_as()),
+                plan_.plane_word[id]);
     }
     out_.line("#pragma unroll 1");
     out_.open("for (Cursor at = tile.cursor({}, {}); at.valid(); at.advance())", phase.halo_x, phase.halo_y);
@@ -60,7 +61,7 @@ class TileWriter {
   // A value from an earlier phase.
   void fetch(NodeId id) {
     if (!nodes_[id].varying || !defined_.insert(id).second) return;
-    out_.line("const {0} v{1} = plane{1}(x, y);", real_type(nodes_[id].precision), id);
+    out_.line("const {0} v{1} = plane{1}(x, y);", scalar_type(nodes_[id].held_as()), id);
   }
 
   void write_node(NodeId id) {
@@ -71,13 +72,13 @@ class TileWriter {
     write_scalar(out_, pass_, id);
   }
 
-  // Something to call with a position.
-  [[nodiscard]] std::string source(const Node& extension) const {
+  // Something for `reader` to call with a position.
+  [[nodiscard]] std::string source(const Node& extension, const Node& reader) const {
     const NodeId id = extension.operands[0];
     const Node& node = nodes_[id];
-    if (node.op == Op::kLoad) return input_channel(pass_, node.index, node.channel);
+    if (node.op == Op::kLoad) return input_channel(pass_, node.index, node.channel, reader.held_as());
     if (node.varying) return fmt::format("plane{}", id);
-    return fmt::format("Everywhere<{}>{{{}}}", real_type(node.precision), scalar(nodes_, id, node.precision));
+    return fmt::format("Everywhere<{}>{{{}}}", scalar_type(node.held_as()), scalar(nodes_, id, node.held_as()));
   }
 
   // The folded x or y at an offset.
@@ -96,13 +97,13 @@ class TileWriter {
     const std::string x = position('x', slot, dx);
     const std::string y = position('y', slot, dy);
     if (extension.border == Border::kConstant) {
-      return fmt::format("read_or({}, {}, {}, {})", source(extension), x, y,
-                         scalar(nodes_, extension.operands[1], reader.precision));
+      return fmt::format("read_or({}, {}, {}, {})", source(extension, reader), x, y,
+                         scalar(nodes_, extension.operands[1], reader.held_as()));
     }
-    const std::string read = fmt::format("{}({}, {})", source(extension), x, y);
-    return nodes_[extension.operands[0]].precision == reader.precision
+    const std::string read = fmt::format("{}({}, {})", source(extension, reader), x, y);
+    return nodes_[extension.operands[0]].held_as() == reader.held_as()
                ? read
-               : fmt::format("{}({})", real_type(reader.precision), read);
+               : fmt::format("as<{}>({})", scalar_type(reader.held_as()), read);
   }
 
   void write_window(NodeId id) {
@@ -111,9 +112,9 @@ class TileWriter {
     for (const ir::Tap& tap : taps_of(nodes_, node)) {
       const std::string value = sample(node, tap.dx, tap.dy);
       const std::string next =
-          node.op == Op::kTaps ? add_tap(nodes_[tap.weight], scalar(nodes_, tap.weight, node.precision), value, result)
+          node.op == Op::kTaps ? add_tap(nodes_[tap.weight], scalar(nodes_, tap.weight, node.held_as()), value, result)
                                : add_sample(node.op, value, result);
-      out_.line("{}v{} = {};", result.empty() ? fmt::format("{} ", real_type(node.precision)) : "", id, next);
+      out_.line("{}v{} = {};", result.empty() ? fmt::format("{} ", scalar_type(node.held_as())) : "", id, next);
       result = fmt::format("v{}", id);
     }
   }
@@ -121,10 +122,10 @@ class TileWriter {
   [[nodiscard]] std::string wide_window(const Node& node, NodeId extended) const {
     const Node& extension = nodes_[extended];
     const std::string fill = extension.border == Border::kConstant
-                                 ? scalar(nodes_, extension.operands[1], node.precision)
-                                 : literal(0, node.precision);
+                                 ? scalar(nodes_, extension.operands[1], node.held_as())
+                                 : literal(0, node.held_as());
     return fmt::format("wide_window<{}, {}>({}, a.layout, {}, {}, a.border{}, {})", node.window.width,
-                       node.window.height, source(extension), plus("x", node.window.x), plus("y", node.window.y),
+                       node.window.height, source(extension, node), plus("x", node.window.x), plus("y", node.window.y),
                        plan_.border_slot[extended], fill);
   }
 
@@ -134,11 +135,11 @@ class TileWriter {
     if (node.op == Op::kWideTaps) {
       return fmt::format("{}.taps<{}, {}>({}, {})", windows[0], node.weights == ir::Weights::kReversed,
                          node.weights == ir::Weights::kSparse, input_channel(pass_, node.index, 0),
-                         node.start() ? scalar(nodes_, *node.start(), node.precision) : "0");
+                         node.start() ? scalar(nodes_, *node.start(), node.held_as()) : "0");
     }
     if (node.op == Op::kMedian) {
       return fmt::format("median_of<{}, {}>({})", info(ir::rank_type(node.range, node.precision)).name,
-                         real_type(node.precision), join(windows, ", "));
+                         scalar_type(node.held_as()), join(windows, ", "));
     }
     return fmt::format("{}.{}()", windows[0], node.op == Op::kShift ? "window_sum" : node.traits().name);
   }
@@ -146,7 +147,7 @@ class TileWriter {
   void write_looped(NodeId id) {
     const Node& node = nodes_[id];
     if (node.start()) fetch(*node.start());
-    out_.line("const {} v{} = {};", real_type(node.precision), id, reduction(node));
+    out_.line("const {} v{} = {};", scalar_type(node.held_as()), id, reduction(node));
   }
 
   const plan::Pass& pass_;

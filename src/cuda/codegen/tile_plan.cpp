@@ -78,7 +78,7 @@ void place_planes(const ir::Nodes& nodes, const std::vector<int>& last_read, Til
   plan.plane_word.assign(nodes.size(), -1);
   std::multimap<int, int> vacant;  // first words by size
   std::multimap<int, NodeId> leases;
-  const auto words = [&](NodeId id) { return nodes[id].precision == ir::Precision::kF32 ? 1 : 2; };
+  const auto words = [&](NodeId id) { return info(nodes[id].held_as()).bytes / 4; };
   for (int level = 0; std::cmp_less(level, plan.phases.size()); ++level) {
     for (const NodeId id : plan.phases[level].planes) {
       const auto found = vacant.find(words(id));

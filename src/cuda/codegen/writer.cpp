@@ -18,9 +18,11 @@ using ir::NodeId;
 using ir::Op;
 using ir::Precision;
 
-std::string channel_of(PixelFormat format, bool mirrored, int channel, std::string_view image, int slot) {
-  return fmt::format("Channel<{}, {}, {}>{{{}{}}}", info(format.type).name,
-                     mirrored ? -format.channels : format.channels, channel, image, slot);
+std::string channel_of(PixelFormat format, bool mirrored, int channel, std::string_view image, int slot,
+                       SampleType as) {
+  return fmt::format("Channel<{}, {}, {}{}>{{{}{}}}", info(format.type).name,
+                     mirrored ? -format.channels : format.channels, channel,
+                     info(as).integer ? fmt::format(", {}", scalar_type(as)) : "", image, slot);
 }
 
 std::string shift_argument(const plan::Pass& pass, const ir::Place& place) {
@@ -32,7 +34,7 @@ std::string uniform_expression(const plan::Pass& pass, const Node& node) {
   const std::map<Op, std::string_view> places{
       {Op::kFrame, "slice.t"},     {Op::kPlane, "slice.c"},        {Op::kZ, "slice.z"},
       {Op::kDepth, "slice.depth"}, {Op::kWidth, "a.layout.width"}, {Op::kHeight, "a.layout.height"}};
-  const std::string_view type = real_type(node.precision);
+  const std::string_view type = scalar_type(node.held_as());
   if (node.op == Op::kUniform) return fmt::format("a.uniform{}", node.index);
   if (node.op == Op::kHasSlice) return fmt::format("{}(slice.has({}))", type, shift_argument(pass, node.place));
   if (node.op != Op::kElement) return fmt::format("{}({})", type, places.at(node.op));
@@ -50,16 +52,16 @@ std::string scalar_expression(const plan::Pass& pass, const Node& node) {
   const ir::OpKind kind = node.traits().kind;
   std::vector<std::string> operands;
   for (const NodeId id : node.operands)
-    operands.push_back(scalar(nodes, id, kind == ir::OpKind::kLookUp ? nodes[id].precision : node.precision));
+    operands.push_back(scalar(nodes, id, kind == ir::OpKind::kLookUp ? nodes[id].held_as() : node.held_as()));
   switch (kind) {
     case ir::OpKind::kUniform: return uniform_expression(pass, node);
     case ir::OpKind::kPosition:
-      if (node.op != Op::kParity) return fmt::format("{}({})", real_type(node.precision), node.traits().name);
+      if (node.op != Op::kParity) return fmt::format("{}({})", scalar_type(node.held_as()), node.traits().name);
       return fmt::format("y % 2 == 0 ? (x % 2 == 0 ? {} : {}) : (x % 2 == 0 ? {} : {})", operands[0], operands[1],
                          operands[2], operands[3]);
-    case ir::OpKind::kLoad: return input_channel(pass, node.index, node.channel) + "(x, y)";
+    case ir::OpKind::kLoad: return input_channel(pass, node.index, node.channel, node.held_as()) + "(x, y)";
     case ir::OpKind::kLookUp:
-      return fmt::format("{}.{}({})", input_channel(pass, node.index, node.channel),
+      return fmt::format("{}.{}({})", input_channel(pass, node.index, node.channel, node.held_as()),
                          node.op == Op::kTable ? "look_up" : "gather", join(operands, ", "));
     case ir::OpKind::kArithmetic:
       return node.op == Op::kStore ? stored(nodes, node, operands[0]) : arithmetic(nodes, node, operands);
@@ -71,28 +73,34 @@ std::string scalar_expression(const plan::Pass& pass, const Node& node) {
 
 }  // namespace
 
-std::string_view real_type(Precision precision) { return precision == Precision::kF32 ? "float" : "double"; }
+std::string_view scalar_type(SampleType type) {
+  return type == SampleType::kF32 ? "float" : (type == SampleType::kF64 ? "double" : info(type).name);
+}
 
-std::string literal(double value, Precision precision) {
-  if (std::isnan(value)) return fmt::format("math::not_a_number<{}>()", real_type(precision));
-  if (std::isinf(value)) return fmt::format("{}math::infinity<{}>()", value < 0 ? "-" : "", real_type(precision));
+std::string literal(double value, SampleType type) {
+  if (info(type).integer) {
+    const auto whole = static_cast<int64_t>(value);
+    return type == SampleType::kI32 && whole > INT32_MIN ? std::to_string(whole)
+                                                         : fmt::format("{}({})", scalar_type(type), whole);
+  }
+  if (std::isnan(value)) return fmt::format("math::not_a_number<{}>()", scalar_type(type));
+  if (std::isinf(value)) return fmt::format("{}math::infinity<{}>()", value < 0 ? "-" : "", scalar_type(type));
   // The shortest digits that read back as the same number.
-  std::string text =
-      precision == Precision::kF32 ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+  std::string text = type == SampleType::kF32 ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
-  return precision == Precision::kF32 ? text + "f" : text;
+  return type == SampleType::kF32 ? text + "f" : text;
 }
 
 std::string plus(std::string_view name, int offset) {
   return offset == 0 ? std::string(name) : fmt::format("{} {} {}", name, offset < 0 ? '-' : '+', std::abs(offset));
 }
 
-std::string input_channel(const plan::Pass& pass, int slot, int channel) {
-  return channel_of(pass.inputs[slot], pass.place_of(slot).map.x.mirrored, channel, "source", slot);
+std::string input_channel(const plan::Pass& pass, int slot, int channel, SampleType as) {
+  return channel_of(pass.inputs[slot], pass.place_of(slot).map.x.mirrored, channel, "source", slot, as);
 }
 
 std::string output_channel(const plan::Pass& pass, int slot, int channel) {
-  return channel_of(pass.outputs[slot].format, pass.outputs[slot].mirrored, channel, "result", slot);
+  return channel_of(pass.outputs[slot].format, pass.outputs[slot].mirrored, channel, "result", slot, SampleType::kF32);
 }
 
 // Well inside the range where nothing overflows or underflows.
@@ -112,7 +120,7 @@ std::string arithmetic(const ir::Nodes& nodes, const Node& node, std::span<const
   if (node.op == Op::kMultiply) return join(operands, " * ");
   if (divides_by_reciprocal(nodes, node)) {
     const double reciprocal = ir::evaluate(Op::kDivide, node.precision, std::array{1.0, last.low});
-    return fmt::format("divide({}, {})", join(operands, ", "), literal(reciprocal, node.precision));
+    return fmt::format("divide({}, {})", join(operands, ", "), literal(reciprocal, node.held_as()));
   }
   if (node.op == Op::kDivide && (last.low > 0 || last.high < 0)) return join(operands, " / ");
   return fmt::format("{}({})", node.traits().name, join(operands, ", "));
@@ -121,13 +129,13 @@ std::string arithmetic(const ir::Nodes& nodes, const Node& node, std::span<const
 std::string clamped(const ir::Nodes& nodes, const Node& store, std::string value) {
   const ir::StoreSteps steps = ir::store_steps(nodes[store.operands[0]].range, store.type);
   if (steps.zero_nan) value = "zero_nan(" + value + ")";
-  const bool wide = store.precision == Precision::kF64;  // and `greater` gives its second operand for NaN
+  const bool wide = store.held_as() == SampleType::kF64;  // and `greater` gives its second operand for NaN
   if (steps.raise)
     value =
-        fmt::format("{}({}, {})", wide ? "greater" : "max", value, literal(info(store.type).lowest, store.precision));
+        fmt::format("{}({}, {})", wide ? "greater" : "max", value, literal(info(store.type).lowest, store.held_as()));
   if (steps.lower)
     value =
-        fmt::format("{}({}, {})", wide ? "lesser" : "min", value, literal(info(store.type).highest, store.precision));
+        fmt::format("{}({}, {})", wide ? "lesser" : "min", value, literal(info(store.type).highest, store.held_as()));
   return value;
 }
 
@@ -135,16 +143,29 @@ bool rounds_by_bias(const Node& store) {
   return store.precision == Precision::kF64 || store.range.magnitude() < 0x1p22;
 }
 
-std::string scalar(const ir::Nodes& nodes, NodeId id, Precision precision) {
-  if (nodes[id].op == Op::kConstant) return literal(nodes[id].constant(), precision);
-  if (nodes[id].precision > precision && nodes[id].traits().has(ir::OpTraits::kCompares))
-    return fmt::format("truth(v{})", id);
-  return nodes[id].precision == precision ? fmt::format("v{}", id) : fmt::format("{}(v{})", real_type(precision), id);
+std::optional<Conversion> special_conversion(const Node& node, SampleType from, SampleType to) {
+  if (from == to || info(from).integer) return std::nullopt;
+  if (from == SampleType::kF64 && node.traits().has(ir::OpTraits::kCompares)) return {{"truth", SampleType::kF32}};
+  const bool small = from == SampleType::kF32 ? node.range.magnitude() < 0x1p22
+                                              : node.range.fits(SampleType::kI32) || to == SampleType::kU32;
+  if (info(to).integer && small) return {{"small_integer", SampleType::kI32}};
+  return std::nullopt;
+}
+
+std::string scalar(const ir::Nodes& nodes, NodeId id, SampleType type) {
+  if (nodes[id].op == Op::kConstant) return literal(nodes[id].constant(), type);
+  std::string value = fmt::format("v{}", id);
+  SampleType own = nodes[id].held_as();
+  if (const std::optional<Conversion> step = special_conversion(nodes[id], own, type)) {
+    value = fmt::format("{}({})", step->function, value);
+    own = step->gives;
+  }
+  return own == type ? value : fmt::format("as<{}>({})", scalar_type(type), value);
 }
 
 void write_scalar(Writer& out, const plan::Pass& pass, NodeId id) {
   const Node& node = pass.nodes[id];
-  out.line("const {} v{} = {};", real_type(node.precision), id, scalar_expression(pass, node));
+  out.line("const {} v{} = {};", scalar_type(node.held_as()), id, scalar_expression(pass, node));
 }
 
 void write_images(Writer& out, const plan::Pass& pass) {
@@ -166,7 +187,7 @@ void write_pixel(Writer& out, const plan::Pass& pass) {
     for (int c = 0; !pass.outputs[slot].measure && c < pass.outputs[slot].format.channels; ++c) {
       const NodeId id = pass.outputs[slot].channels[c];
       out.line("{}.write({}, {});", output_channel(pass, slot, c), position,
-               scalar(pass.nodes, id, pass.nodes[id].precision));
+               scalar(pass.nodes, id, pass.nodes[id].held_as()));
     }
   }
   if (steps) out.close();

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -40,14 +41,15 @@ class Writer {
   int depth_;
 };
 
-std::string_view real_type(ir::Precision precision);
-std::string literal(double value, ir::Precision precision);
+// For the types that nodes are held as.
+std::string_view scalar_type(SampleType type);
+std::string literal(double value, SampleType type);
 
 // "x", "x + 2" or "x - 2".
 std::string plus(std::string_view name, int offset);
 
-// A Channel of the kernel's input or output `slot`.
-std::string input_channel(const plan::Pass& pass, int slot, int channel);
+// A Channel of the kernel's input or output `slot`. Its samples are read as floats, unless `as` is an integer type.
+std::string input_channel(const plan::Pass& pass, int slot, int channel, SampleType as = SampleType::kF32);
 std::string output_channel(const plan::Pass& pass, int slot, int channel);
 
 // Whether a node is a division that takes three instructions.
@@ -60,9 +62,16 @@ std::string arithmetic(const ir::Nodes& nodes, const ir::Node& node, std::span<c
 std::string clamped(const ir::Nodes& nodes, const ir::Node& store, std::string value);
 bool rounds_by_bias(const ir::Node& store);
 
-// A value that is the same in each pixel of a scalar body, or everywhere, in `precision`. A comparison's f64 answer
-// becomes a float by `truth`: sums of several that were converted gave wrong samples on an H200 with NVRTC 13.0.
-std::string scalar(const ir::Nodes& nodes, ir::NodeId id, ir::Precision precision);
+// The first step from `node`, held as `from`, to the type `to`; nothing if a cast does all. A comparison's
+// f64 answer is never cast: sums of several that were gave wrong samples on an H200 with NVRTC 13.0.
+struct Conversion {
+  std::string_view function;
+  SampleType gives;
+};
+std::optional<Conversion> special_conversion(const ir::Node& node, SampleType from, SampleType to);
+
+// A value that is the same in each pixel of a scalar body, or everywhere, as `type`.
+std::string scalar(const ir::Nodes& nodes, ir::NodeId id, SampleType type);
 
 // Defines a node that reads no window as one number. x and y are in scope if it varies.
 void write_scalar(Writer& out, const plan::Pass& pass, ir::NodeId id);

@@ -35,7 +35,7 @@ struct Lanes {
   template <class Other>
   DWELL_INLINE explicit Lanes(const Lanes<Other, N>& other) {
 #pragma unroll
-    for (int i = 0; i < N; ++i) v[i] = static_cast<T>(other.v[i]);
+    for (int i = 0; i < N; ++i) v[i] = as<T>(other.v[i]);
   }
 
   // The numbers from `first` up.
@@ -113,6 +113,14 @@ DWELL_INLINE Lanes<float, N> truth(const Lanes<double, N>& answers) {
   Lanes<float, N> r;
 #pragma unroll
   for (int i = 0; i < N; ++i) r.v[i] = truth(answers.v[i]);
+  return r;
+}
+
+template <class T, int N>
+DWELL_INLINE Lanes<int, N> small_integer(const Lanes<T, N>& wholes) {
+  Lanes<int, N> r;
+#pragma unroll
+  for (int i = 0; i < N; ++i) r.v[i] = small_integer(wholes.v[i]);
   return r;
 }
 

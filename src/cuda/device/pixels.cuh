@@ -5,7 +5,7 @@
 
 namespace dwell::device {
 
-// Where in its word each pixel's integer lies, for values that are `biased`.
+// Where in its word each pixel's integer lies, for integers and for floats that are `biased`.
 template <int N>
 struct Integers {
   unsigned word[N];
@@ -15,6 +15,15 @@ struct Integers {
 #pragma unroll
     for (int i = 0; i < N; ++i) {
       word[i] = __float_as_uint(biased_values.v[i]);
+      byte[i] = 0;
+    }
+  }
+
+  template <Integer T>
+  DWELL_INLINE Integers(const Lanes<T, N>& values) {
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      word[i] = static_cast<unsigned>(values.v[i]);
       byte[i] = 0;
     }
   }
@@ -52,6 +61,15 @@ struct Pixels {
     return r;
   }
 
+  // Of an integer type.
+  template <Integer As>
+  DWELL_INLINE auto channel(int c) const {
+    Lanes<As, N> r;
+#pragma unroll
+    for (int i = 0; i < N; ++i) r.v[i] = static_cast<As>(integer(place(i, c) * kSize));
+    return r;
+  }
+
   // Of u8.
   DWELL_INLINE auto channel_halves(int c) const {
     const unsigned rounder = half2_of(kHalfRounder);
@@ -68,7 +86,7 @@ struct Pixels {
     return unbiased(r);
   }
 
-  // Each channel's values: biased for the 8- and 16-bit integers, and as they are for the others.
+  // Each channel's values: as they are, but floats are biased for the 8- and 16-bit integers.
   template <class... Channels>
   DWELL_INLINE static Pixels of(const Channels&... channels) {
     Pixels r;
@@ -112,6 +130,17 @@ struct Pixels {
     if constexpr (kSize == 8) words[2 * sample + 1] = static_cast<unsigned>(bits >> 32);
   }
 
+  DWELL_INLINE auto integer(int byte) const {
+    const unsigned word = words[byte / 4];
+    if constexpr (kSize == 8) {
+      return static_cast<i64>(static_cast<unsigned long long>(words[byte / 4 + 1]) << 32 | word);
+    } else if constexpr (kSize == 1 && !kSigned) {
+      return __byte_perm(word, 0, 0x4440 + byte % 4);
+    } else {
+      return static_cast<T>(word >> 8 * (byte % 4));
+    }
+  }
+
   DWELL_INLINE auto real(int byte) const {
     const unsigned word = words[byte / 4];
     if constexpr (kSame<T, f16>) {
@@ -124,8 +153,7 @@ struct Pixels {
           __byte_perm(kSigned ? word ^ 0x80008000 : word, kRounderBits, byte % 4 == 0 ? 0x7610 : 0x7632);
       return __uint_as_float(bits) - (math::kRounder<float> + (kSigned ? 32768 : 0));
     } else if constexpr (kSize == 8) {
-      const unsigned long long bits = static_cast<unsigned long long>(words[byte / 4 + 1]) << 32 | word;
-      return kFloat ? math::from_bits(bits) : to_real(static_cast<i64>(bits));
+      return kFloat ? math::from_bits(static_cast<unsigned long long>(integer(byte))) : to_real(integer(byte));
     } else if constexpr (kFloat) {
       return __uint_as_float(word);
     } else {
@@ -147,7 +175,9 @@ struct Pixels {
 #pragma unroll
     for (int i = 0; i < N; ++i) {
       if constexpr (kFloat) {
-        put(i * kChannels + c, math::to_bits(static_cast<T>(values.v[i])));
+        put(i * kChannels + c, math::to_bits(as<T>(values.v[i])));
+      } else if constexpr (Integer<Real>) {
+        put(i * kChannels + c, static_cast<T>(values.v[i]));
       } else if constexpr (kSize == 8) {
         put(i * kChannels + c, math::to_i64(values.v[i]));
       } else {

@@ -190,7 +190,7 @@ class RowRuns {
       const auto* samples = &source.sample(first, row_at(0));
 #pragma unroll(kUnrolled)
       for (int turn = 0; turn < kTurns; ++turn)
-        lanes_cell(0, turn) = static_cast<T>(to_real(samples[turn * kWarp * Source::kStep]));
+        lanes_cell(0, turn) = static_cast<T>(Source::value(samples[turn * kWarp * Source::kStep]));
     } else {
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
@@ -302,7 +302,7 @@ class ColumnRuns {
       const int y = own[chunk * R + i];
       if (W::constant && y < 0) return fill;
       const auto* row = reinterpret_cast<const unsigned char*>(top) + static_cast<unsigned>(y) * stride;
-      return static_cast<T>(to_real(*reinterpret_cast<decltype(top)>(row)));
+      return static_cast<T>(Source::value(*reinterpret_cast<decltype(top)>(row)));
     };
   }
 

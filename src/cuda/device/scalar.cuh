@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/portable/storage.h"
-#include "cuda/device/intrinsics.cuh"
+#include "cuda/device/integers.cuh"
 #include "cuda/device/layout.h"
 
 namespace dwell::device {
@@ -18,15 +18,7 @@ using i8 = signed char;
 enum f16 : unsigned short {};  // its bits
 using i64 = long long;
 
-template <class A, class B>
-constexpr bool kSame = false;
-template <class A>
-constexpr bool kSame<A, A> = true;
-
 using math::atan2;
-using math::bit_and;
-using math::bit_or;
-using math::bit_xor;
 using math::cos;
 using math::exp;
 using math::fma;
@@ -35,8 +27,6 @@ using math::log;
 using math::log10;
 using math::mod;
 using math::pow;
-using math::shift_left;
-using math::shift_right;
 using math::sin;
 using math::tan;
 
@@ -56,8 +46,6 @@ DWELL_INLINE double ceil(double a) { return ::ceil(a); }
 DWELL_INLINE double round(double a) { return ::rint(a); }
 DWELL_INLINE double sqrt(double a) { return ::sqrt(a); }
 DWELL_INLINE double to_half(double a) { return math::round_to_half(a); }
-DWELL_INLINE int min(int a, int b) { return a < b ? a : b; }
-DWELL_INLINE int max(int a, int b) { return a < b ? b : a; }
 
 // For doubles that are not NaN, whose min and max are long sequences.
 template <class T>
@@ -135,14 +123,44 @@ DWELL_INLINE float to_real(i8 sample) { return unbiased(__uint_as_float(kRounder
 DWELL_INLINE float to_real(f16 sample) { return half2_low(sample); }
 DWELL_INLINE double to_real(i64 sample) { return math::from_i64(sample); }
 
+// A value in another type that holds it.
+template <class To, class From>
+DWELL_INLINE To as(From value) {
+  if constexpr (kSame<To, double> && Integer<From> && sizeof(From) == 4) {
+    return to_real(value);
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+// The quicker way from a whole float below 2^22, or a whole double that 32 bits hold.
+DWELL_INLINE int small_integer(float whole) { return static_cast<int>(__float_as_uint(biased(whole)) - kRounderBits); }
+DWELL_INLINE int small_integer(double whole) { return static_cast<int>(math::to_bits(biased(whole))); }
+
+// A sample as the integer type `As`, or with void as its float or double.
+template <class As, class T>
+DWELL_INLINE auto value_of(T sample) {
+  if constexpr (kSame<As, void>) {
+    return to_real(sample);
+  } else if constexpr (kSame<T, f16>) {
+    return static_cast<As>(to_real(sample));
+  } else {
+    return static_cast<As>(sample);
+  }
+}
+
 // A whole number, clamped to a side. NaN gives 0.
-template <class Real>
-DWELL_INLINE int place_in(int side, Real position) {
-  return min(static_cast<int>(min(max(position, Real{0}), Real{2'000'000'000})), side - 1);
+template <class T>
+DWELL_INLINE int place_in(int side, T position) {
+  if constexpr (Integer<T>) {
+    return static_cast<int>(min(max(position, T{0}), static_cast<T>(side - 1)));
+  } else {
+    return min(static_cast<int>(min(max(position, T{0}), T{2'000'000'000})), side - 1);
+  }
 }
 
 // One channel of an image in global memory. A mirrored one has its count of channels negated.
-template <class T, int kChannels, int kChannel>
+template <class T, int kChannels, int kChannel, class As = void>
 struct Channel {
   static constexpr int kStep = kChannels;
 
@@ -152,13 +170,16 @@ struct Channel {
     return reinterpret_cast<T*>(image.data + y * image.stride)[static_cast<long long>(x) * kChannels + kChannel];
   }
 
-  DWELL_INLINE auto operator()(int x, int y) const { return to_real(sample(x, y)); }
+  DWELL_INLINE static auto value(T sample) { return value_of<As>(sample); }
+  DWELL_INLINE auto operator()(int x, int y) const { return value(sample(x, y)); }
 
   // `value` is one that T holds.
   template <class Real>
   DWELL_INLINE void write(int x, int y, Real value) const {
     if constexpr (kSame<T, f16>) {
       sample(x, y) = static_cast<f16>(half2_pack(static_cast<float>(value), 0));
+    } else if constexpr (Integer<Real>) {
+      sample(x, y) = as<T>(value);
     } else if constexpr (kSame<T, i64>) {
       sample(x, y) = math::to_i64(value);
     } else if constexpr (sizeof(T) <= 2) {

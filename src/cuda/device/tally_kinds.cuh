@@ -13,16 +13,16 @@ using measure::Long;
 
 // Each kind of tally has `take`, for a lane's pixels, and a type `Merged` that has room for a whole block's.
 
-// A sum of whole numbers. Part holds that of a lane's pixels in one row. Samples of 16 bits or fewer convert quickly.
-template <class Part, class T, bool kShort = false, bool kShortFactor = false>
+// A sum of whole numbers. Part holds that of a lane's pixels in one row.
+template <class Part, class T>
 struct WholeSum : measure::WholeSum<T> {
   using Merged = measure::WholeSum<Long>;
 
   template <class V, int N>
   DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values) {
-    Part part = static_cast<Part>(number<kShort>(values.v[0]));
+    Part part = static_cast<Part>(values.v[0]);
 #pragma unroll
-    for (int i = 1; i < N; ++i) part += static_cast<Part>(number<kShort>(values.v[i]));
+    for (int i = 1; i < N; ++i) part += static_cast<Part>(values.v[i]);
     this->sum += static_cast<T>(part);
   }
 
@@ -30,29 +30,11 @@ struct WholeSum : measure::WholeSum<T> {
   DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values, const Lanes<V, N>& factors) {
     Part part = kSame<Part, T> ? static_cast<Part>(this->sum) : 0;
 #pragma unroll
-    for (int i = 0; i < N; ++i) {
-      const auto a = static_cast<Part>(number<kShort>(values.v[i]));
-      const auto b = static_cast<Part>(number<kShortFactor>(factors.v[i]));
-      if constexpr (measure::kFloating<Part>) {
-        part = fma(a, b, part);
-      } else {
-        part += a * b;
-      }
-    }
+    for (int i = 0; i < N; ++i) part = fma(static_cast<Part>(values.v[i]), static_cast<Part>(factors.v[i]), part);
     this->sum = (kSame<Part, T> ? 0 : this->sum) + static_cast<T>(part);
   }
 
   DWELL_INLINE Merged merged(const FixedPoint& /*total*/) const { return {static_cast<Long>(this->sum)}; }
-
- private:
-  template <bool kIsShort, class V>
-  DWELL_INLINE static auto number(V value) {
-    if constexpr (measure::kFloating<Part> || !kSame<V, float>) {
-      return value;
-    } else {
-      return kIsShort ? static_cast<int>(__float_as_uint(biased(value)) - kRounderBits) : static_cast<int>(value);
-    }
-  }
 };
 
 // A sum of products of 32-bit integers, each of which `Product` holds. Their halves are added apart.
@@ -63,14 +45,11 @@ struct WideSum {
   Long low = 0;
   Long high = 0;
 
-  template <int N>
-  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<double, N>& values, const Lanes<double, N>& factors) {
-    const auto whole = [](double value) {
-      return static_cast<Product>(math::to_bits(biased(value)) - kWideRounderBits);
-    };
+  template <class V, int N>
+  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values, const Lanes<V, N>& factors) {
 #pragma unroll
     for (int i = 0; i < N; ++i) {
-      const Product product = whole(values.v[i]) * whole(factors.v[i]);
+      const Product product = Product{values.v[i]} * Product{factors.v[i]};
       low += product & 0xFFFFFFFF;
       high += product >> 32;
     }
@@ -290,6 +269,40 @@ struct Picking : Mergeable<Tally> {
   DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<V, N>& values) {
 #pragma unroll
     for (int i = 0; i < N; ++i) this->add(values.v[i]);
+  }
+};
+
+// No value of T is left over to say that no sample has come.
+template <bool kLeast, class T>
+struct IntegerExtreme {
+  using Merged = IntegerExtreme;
+
+  T best = (kSame<T, int> ? 0x80000000U : 0) - (kLeast ? 1U : 0U);
+  int has_sample = 0;
+
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& total, const Lanes<T, N>& values) {
+#pragma unroll
+    for (int i = 0; i < N; ++i) merge<Atomics>({values.v[i], 1}, total);
+  }
+
+  DWELL_INLINE Merged merged(const FixedPoint& /*total*/) const { return *this; }
+
+  template <class Shared>
+  DWELL_INLINE void merge(const IntegerExtreme& other, const FixedPoint& /*total*/) {
+    best = kLeast ? min(best, other.best) : max(best, other.best);
+    has_sample |= other.has_sample;
+  }
+
+  template <class Shared>
+  DWELL_INLINE void commit(const FixedPoint& total) const {
+    if (has_sample != 0) measure::Extreme<kLeast, double>{to_real(best)}.template commit<Shared>(total);
+  }
+
+  template <class Function>
+  DWELL_INLINE void for_each_field(const Function& function) {
+    function(best);
+    function(has_sample);
   }
 };
 

@@ -153,14 +153,18 @@ struct WideWindow {
     return start;
   }
 
+  DWELL_INLINE T first() const {
+    return read_or(source, fold(x0, layout.width, border), fold(y0, layout.height, border), fill);
+  }
+
   DWELL_INLINE T window_sum() const {
     return reduce(T{0}, [](T a, T b) { return a + b; });
   }
   DWELL_INLINE T window_min() const {
-    return reduce(math::not_a_number<T>(), [](T a, T b) { return min(a, b); });
+    return reduce(first(), [](T a, T b) { return min(a, b); });
   }
   DWELL_INLINE T window_max() const {
-    return reduce(math::not_a_number<T>(), [](T a, T b) { return max(a, b); });
+    return reduce(first(), [](T a, T b) { return max(a, b); });
   }
 
   // Continues `sum`. With kSparse, -0 marks a tap to skip.
