@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(dwell VERSION 0.1.0 LANGUAGES C CXX)
 
 option(DWELL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
-option(DWELL_JOIN_FOLDERS "Compile the files of each folder as one unit: quicker from nothing, slower after an edit" OFF)
+option(DWELL_JOIN_FOLDERS "Compile the files of each folder as one unit: quicker from nothing, slower after an edit" ON)
 option(DWELL_LIBRARY_ONLY "Build the libraries alone, without the command, examples, tests and benchmarks" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

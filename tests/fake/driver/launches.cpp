@@ -94,11 +94,10 @@ Result cuLaunchKernelEx(const LaunchConfig* config, Handle function, void** para
             "a kernel that does not wait for the one before it may start early");
     ++now.traffic.kernels;
     const std::vector<std::byte> arguments = copy_arguments(*kernel.entry, parameters, extra);
-    std::optional<Form::Call> form;
-    if (kernel.form) form.emplace(kernel.form, parameters);
+    const auto form = kernel.form ? std::make_shared<Form::Call>(kernel.form, parameters) : nullptr;
     const auto run = [library = module.library, device = kernel.device, launch, arguments, form]() mutable {
       launch.arguments = arguments.data();
-      if (form) launch.prologue = &*form;
+      if (form) launch.prologue = form.get();
       if (const warp::Fault fault = warp::run_grid(launch); fault != warp::kNoFault)
         lose(device, static_cast<Result>(fault));
     };
