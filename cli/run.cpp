@@ -6,7 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/errors.h"
-#include "cli/job/conveyor.h"
+#include "cli/job/frame_loop.h"
 #include "cli/job/recording.h"
 #include "cli/messages.h"
 #include "cli/output/signals.h"
@@ -77,7 +77,7 @@ std::optional<Tally> run_tasks(const Options& options, const Pipeline& pipeline,
   Publisher publisher(journal, end_stream);
   const auto convey = [&] {
     const std::exception_ptr failure = failure_of([&] {
-      Conveyor(pipeline, routes.outputs, options.per_file, sizing, source, finishing, delivery, publisher).run();
+      FrameLoop(pipeline, routes.outputs, options.per_file, sizing, source, finishing, delivery, publisher).run();
     });
     progress.close();
     if (failure) std::rethrow_exception(failure);

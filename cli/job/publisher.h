@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "cli/job/gates.h"
+#include "cli/job/locks.h"
 #include "cli/output/output_file.h"
 #include "cli/resume/journal.h"
 

@@ -117,8 +117,8 @@ Geometry checked(const device::Layout& layout, int64_t blocks) {
 
 // Along rows a warp takes a tile, and otherwise a block does.
 Geometry place_runs(const RunPlan& runs, const Rect& region, device::Layout layout) {
-  layout.rim[0] = grid_of(region, runs.tile(), 0);
-  const int64_t tiles = layout.rim[0].across * divide_up(region.height(), runs.tile().height);
+  layout.tiles[0] = grid_of(region, runs.tile(), 0);
+  const int64_t tiles = layout.tiles[0].across * divide_up(region.height(), runs.tile().height);
   return checked(layout, runs.kind == RunPlan::Kind::kRow ? divide_up<int64_t>(tiles, kBlockWarps) : tiles);
 }
 
@@ -191,10 +191,10 @@ Geometry share_out(const Schedule& schedule, const backend::Launch& launch, int6
       kBlockThreads *
       std::clamp<int64_t>(region.width() * region.height() * slices / (int64_t{resident_blocks} * kBlockThreads), 1, 4);
 
-  // Across the bus, strips and a narrow rim would each fetch the other's columns, in small requests.
+  // Across the bus, strips and the narrow tiles beside them would each fetch the other's columns, in small requests.
   const bool by_rows = launch.reads_host && schedule.tiles.halo_x > 0;
   const Rect inner = schedule.strips() != nullptr && !by_rows ? interior_of(*schedule.strips(), size, region) : Rect{};
-  std::array<Rect, device::kRimParts> parts{region};
+  std::array<Rect, device::kTileGrids> parts{region};
   int64_t blocks = 0;
   if (!inner.empty()) {
     blocks = place_strips(*schedule.strips(), inner, slices, resident_blocks, layout);
@@ -206,8 +206,8 @@ Geometry share_out(const Schedule& schedule, const backend::Launch& launch, int6
     const Size tile = part.empty()
                           ? Size{1, 1}
                           : tile_size(schedule.tiles, room, size, part, tile_pixels, by_rows ? kBlockThreads : kWarp);
-    layout.rim[i] = grid_of(part, tile, blocks);
-    blocks += layout.rim[i].across * divide_up(part.height(), tile.height);
+    layout.tiles[i] = grid_of(part, tile, blocks);
+    blocks += layout.tiles[i].across * divide_up(part.height(), tile.height);
   }
   return checked(layout, blocks);
 }

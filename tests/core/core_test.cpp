@@ -76,16 +76,16 @@ TEST_P(Launch, ComputesItsRegionAndNothingElse) {
 int64_t pixels_covered(const cuda::Schedule& schedule, const cuda::Geometry& geometry) {
   const device::Layout& layout = geometry.layout;
   int64_t pixels = 0;
-  if (const int strip_blocks = layout.rim[0].first_block; strip_blocks > 0) {
+  if (const int strip_blocks = layout.tiles[0].first_block; strip_blocks > 0) {
     const int lanes = device::kWarp - schedule.strips()->left_lanes - schedule.strips()->right_lanes;
     const auto strips = static_cast<int>(layout.strips.divisor);
     const int groups = std::min(layout.end_group - layout.first_group, strips * lanes);
     const int rows = std::min(layout.y1 - layout.y0, strip_blocks * device::kBlockWarps / strips * layout.band_rows);
     pixels = int64_t{groups} * schedule.strips()->pixels * rows;
   }
-  for (int part = 0; part < device::kRimParts; ++part) {
-    const device::TileGrid& grid = layout.rim[part];
-    const int64_t end = part + 1 < device::kRimParts ? layout.rim[part + 1].first_block : int64_t{geometry.blocks};
+  for (int part = 0; part < device::kTileGrids; ++part) {
+    const device::TileGrid& grid = layout.tiles[part];
+    const int64_t end = part + 1 < device::kTileGrids ? layout.tiles[part + 1].first_block : int64_t{geometry.blocks};
     if (end == grid.first_block) continue;
     EXPECT_EQ(end - grid.first_block, int64_t{grid.across} * divide_up(grid.y1 - grid.y0, grid.tile_height));
     EXPECT_LE(grid.tile_width + 2 * schedule.tiles.halo_x, layout.map_columns);

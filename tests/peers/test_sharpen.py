@@ -27,7 +27,7 @@ def test_a_disc_is_scikit_images(dwell, radius):
 def test_discs_match_opencv(dwell, name, operation, side):
     cv2 = pytest.importorskip("cv2")
     disc = pytest.importorskip("skimage.morphology").disk(side // 2)
-    # A slope, so that the extreme of a wide window lies on its rim.
+    # A slope, so that the extreme of a wide window lies on its edge.
     image = (IMAGE // 64 + np.add.outer(np.arange(120) * 200, np.arange(150) * 150)[..., None]).astype(np.uint16)
     for border, mode in [("clamp", "REPLICATE"), ("mirror", "REFLECT_101"), ("constant", "CONSTANT")]:
         wanted = cv2.morphologyEx(

@@ -17,7 +17,7 @@ struct Size {
   int64_t height;
 };
 
-// All rim, and smaller than most windows.
+// All edge, and smaller than most windows.
 constexpr std::array<Size, 11> kTiny = {
     {{1, 1}, {2, 1}, {1, 2}, {2, 2}, {3, 3}, {1, 37}, {41, 1}, {5, 4}, {7, 9}, {32, 16}, {33, 17}}};
 // Wide enough for a GPU strip.

@@ -8,9 +8,9 @@ Image added(const Image& image, double amount) {
   return generate(image.shape(), [&](int64_t x, int64_t y, int c) { return image.at(x, y, c) + amount; });
 }
 
-Image blurred(const Image& image, const Image& rim) {
+Image blurred(const Image& image, const Image& edges) {
   return generate(image.shape(), [&](int64_t x, int64_t y, int c) {
-    if (y == 0 || y == image.height() - 1) return rim.at(x, y, c);
+    if (y == 0 || y == image.height() - 1) return edges.at(x, y, c);
     return std::floor((image.at(x, y - 1, c) + 2 * image.at(x, y, c) + image.at(x, y + 1, c)) / 4);
   });
 }

@@ -75,8 +75,8 @@ __global__ void F1D(unsigned* image, int w, int h, unsigned* buffer) {
 
 Image added(const Image& image, double amount);
 
-// `rim` gives the first and last rows.
-Image blurred(const Image& image, const Image& rim);
+// `edges` gives the first and last rows.
+Image blurred(const Image& image, const Image& edges);
 
 Image rolled(Image image, int amount, int times = 1);
 

@@ -40,9 +40,9 @@ void write_calls(Writer& out, const plan::Pass& pass, const Schedule& schedule) 
   const std::string given = fmt::format("(arguments, slice{})", TallyWriter(pass).argument());
   out.line("{}{}{};",
            schedule.strips() != nullptr
-               ? "blockIdx.x < unsigned(arguments.layout.rim[0].first_block) ? strips" + given + " : "
+               ? "blockIdx.x < unsigned(arguments.layout.tiles[0].first_block) ? strips" + given + " : "
                : "",
-           schedule.runs() != nullptr ? "runs" : "rim", given);
+           schedule.runs() != nullptr ? "runs" : "tiles", given);
   if (pass.measures()) out.line("commit_all(tallies);");
   if (pass.measures() && pass.is_scan()) out.line("__syncthreads();");
   if (pass.is_scan()) out.close();

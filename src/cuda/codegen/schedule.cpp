@@ -69,8 +69,8 @@ std::vector<Schedule> schedules_for(const plan::Pass& pass, const Options& optio
   }
   for (StripPlan& strips : plan_strips(pass, options)) {
     const ir::Reach& reach = strips.lags.reach;
-    const double rim = static_cast<double>(reach.left + reach.right + reach.up + reach.down) / kTypicalSide;
-    const double cost = strips.cost + rim * tile_work;
+    const double edges = static_cast<double>(reach.left + reach.right + reach.up + reach.down) / kTypicalSide;
+    const double cost = strips.cost + edges * tile_work;
     add(std::move(strips), cost);
   }
   add(std::monostate{}, overlapped(tile_work, pass, kTileSlowness));
@@ -88,7 +88,7 @@ Schedule cheapest_schedule(const plan::Pass& pass, const Options& options) {
 }
 
 Schedule fitted_schedule(const plan::Pass& pass, const Options& options) {
-  constexpr double kRimsWorth = 2;  // with the lanes that narrow slices leave idle
+  constexpr double kEdgesWorth = 2;  // with the lanes that narrow slices leave idle
   Schedule schedule = cheapest_schedule(pass, options);
   schedule.one_slice = pass.one_slice;
   if (!pass.stack_width) return schedule;
@@ -96,7 +96,7 @@ Schedule fitted_schedule(const plan::Pass& pass, const Options& options) {
   if (schedule.strips() == nullptr || schedule.oversized) return schedule;
   const std::vector<StripPlan> fitted = plan_strips(pass, options, pass.stack_width);
   const auto best = std::ranges::min_element(fitted, {}, &StripPlan::cost);
-  if (best == fitted.end() || (best->borders && best->cost >= kRimsWorth * schedule.strips()->cost)) return schedule;
+  if (best == fitted.end() || (best->borders && best->cost >= kEdgesWorth * schedule.strips()->cost)) return schedule;
   schedule.body = *best;
   if (best->borders) schedule.tiles = {};
   return schedule;
@@ -116,7 +116,7 @@ std::string describe(const Schedule& schedule) {
   return fmt::format("register strips of {} pixel{} a lane, {} rows at a time, about {} registers{}; {}", strips.pixels,
                      strips.pixels == 1 ? "" : "s", strips.batch_rows, strips.registers,
                      halves ? ", half2 where exact" : "",
-                     strips.borders ? "slices side by side, with their borders" : "the rim as " + tiles);
+                     strips.borders ? "slices side by side, with their borders" : "the edges as " + tiles);
 }
 
 }  // namespace dwell::cuda

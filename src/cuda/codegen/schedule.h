@@ -13,7 +13,7 @@
 namespace dwell::cuda {
 
 struct Schedule {
-  // Tiles compute what the body leaves: all of the image, the rim of strips that know no border, or nothing.
+  // Tiles compute what the body leaves: all of the image, the edges that strips without borders leave, or nothing.
   std::variant<std::monostate, StripPlan, RunPlan> body;
   TilePlan tiles;
   double cost = 0;

@@ -19,7 +19,7 @@ class TileWriter {
   TileWriter(const plan::Pass& pass, const TilePlan& plan) : pass_(pass), nodes_(pass.nodes), plan_(plan) {}
 
   std::string run() {
-    out_.open("DWELL_INLINE void rim(const Arguments& a, const Slice& slice{})", tallies_.parameter());
+    out_.open("DWELL_INLINE void tiles(const Arguments& a, const Slice& slice{})", tallies_.parameter());
     write_images(out_, pass_);
     write_uniforms(out_, pass_);
     out_.line("const Tile<{}, {}, {}> tile(a.layout);", plan_.halo_x, plan_.halo_y, plan_.plane_words);

@@ -1,5 +1,5 @@
-// Strips that know the clamped border, for a stack of slices. A small slice is mostly rim, and narrower than a warp. So
-// here the slices lie side by side, a warp takes what falls to it of several, and no tiles are needed.
+// Strips that know the clamped border, for a stack of slices. A small slice is mostly edge, and narrower than a warp.
+// So here the slices lie side by side, a warp takes what falls to it of several, and no tiles are needed.
 #pragma once
 
 #include "cuda/device/stack.cuh"

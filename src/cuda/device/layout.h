@@ -6,7 +6,7 @@ namespace dwell::device {
 constexpr int kWarp = 32;
 constexpr int kBlockThreads = 128;
 constexpr int kBlockWarps = kBlockThreads / kWarp;
-constexpr int kRimParts = 4;
+constexpr int kTileGrids = 4;
 
 // Of a pass that measures. They bound what a thread adds up, which proves narrow sums exact.
 constexpr int kMostTalliedRows = 256;
@@ -100,7 +100,7 @@ struct Layout {
   int width, height;  // of the whole image
   StackLayout stack;
 
-  TileGrid rim[kRimParts];
+  TileGrid tiles[kTileGrids];
 
   int plane_cells;            // room for each plane of a tile; even
   int map_columns, map_rows;  // room for each border's maps

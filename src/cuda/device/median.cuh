@@ -31,7 +31,7 @@ class MedianRuns {
         border_(border),
         lane_(static_cast<int>(threadIdx.x % kWarp)),
         warp_(static_cast<int>(threadIdx.x / kWarp)) {
-    const TileGrid& grid = layout.rim[0];
+    const TileGrid& grid = layout.tiles[0];
     x_ = grid.x0 + static_cast<int>(blockIdx.x % grid.across) * kWarp + lane_;
     y0_ = grid.y0 + static_cast<int>(blockIdx.x / grid.across) * kBlockWarps * R;
   }
@@ -41,7 +41,7 @@ class MedianRuns {
   DWELL_INLINE void advance() { done_ = true; }
   DWELL_INLINE int x(int /*i*/) const { return x_; }
   DWELL_INLINE int y(int i) const { return y0_ + warp_ * R + i; }
-  DWELL_INLINE bool wants(int i) const { return x_ < layout_.rim[0].x1 && y(i) < layout_.rim[0].y1; }
+  DWELL_INLINE bool wants(int i) const { return x_ < layout_.tiles[0].x1 && y(i) < layout_.tiles[0].y1; }
 
   template <class Source, class Sample, int kBits>
   DWELL_INLINE void compute(T (&results)[R], const Source& source, T fill, Median<Sample, kBits> /*kind*/) const {

@@ -111,22 +111,24 @@ class RowRuns {
     T* panel = reinterpret_cast<T*>(shared_memory()) + threadIdx.x / kWarp * kRows * kRowCells;
     own_cells_ = panel + lane_ / kRowLanes * kRowCells + own_chunk() * (R + 1);
     lanes_cells_ = panel + lane_ / R * (R + 1) + lane_ % R;
-    const TileGrid& grid = layout.rim[0];
+    const TileGrid& grid = layout.tiles[0];
     const unsigned warp = blockIdx.x * kBlockWarps + threadIdx.x / kWarp;
     x0_ = grid.x0 + static_cast<int>(warp % grid.across) * kRowLanes * R;
     y_ = grid.y0 + static_cast<int>(warp / grid.across) * kRows;
   }
 
-  DWELL_INLINE bool valid() const { return y_ < layout_.rim[0].y1; }
-  DWELL_INLINE void advance() { y_ = layout_.rim[0].y1; }
+  DWELL_INLINE bool valid() const { return y_ < layout_.tiles[0].y1; }
+  DWELL_INLINE void advance() { y_ = layout_.tiles[0].y1; }
   DWELL_INLINE int x(int i) const { return x0_ + i % kResultTurns * kWarp + lane_; }
   DWELL_INLINE int y(int i) const { return y_ + i / kResultTurns; }
-  DWELL_INLINE bool wants(int i) const { return x(i) < layout_.rim[0].x1 && (kRows == 1 || y(i) < layout_.rim[0].y1); }
+  DWELL_INLINE bool wants(int i) const {
+    return x(i) < layout_.tiles[0].x1 && (kRows == 1 || y(i) < layout_.tiles[0].y1);
+  }
 
   // The sums that taps continue.
   template <class Source>
   DWELL_INLINE void start(T (&results)[R], const Source& sums) const {
-    const TileGrid& grid = layout_.rim[0];
+    const TileGrid& grid = layout_.tiles[0];
     const int y = min(y_ + lane_ / kRowLanes, grid.y1 - 1);
 #pragma unroll
     for (int i = 0; i < R; ++i) results[i] = static_cast<T>(sums(min(x0_ + own_chunk() * R + i, grid.x1 - 1), y));
@@ -234,7 +236,7 @@ template <class T, int R, class W, int kRuns>
 class ColumnRuns {
  public:
   DWELL_INLINE ColumnRuns(const Layout& layout, Border border)
-      : grid_(layout.rim[0]), run_(static_cast<int>(threadIdx.x / kWarp)) {
+      : grid_(layout.tiles[0]), run_(static_cast<int>(threadIdx.x / kWarp)) {
     x_ = grid_.x0 + static_cast<int>(blockIdx.x % grid_.across * kWarp + threadIdx.x % kWarp);
     y0_ = grid_.y0 + static_cast<int>(blockIdx.x / grid_.across) * kRuns * R;
     for (int i = static_cast<int>(threadIdx.x); i < kChunks * R; i += kBlockThreads)

@@ -1,5 +1,5 @@
 // The tile body: a block computes a small rectangle stage by stage in shared memory, a pixel a thread. It
-// knows every border, so it does the image's rim, and all of a pass that strips cannot do.
+// knows every border, so it does the image's edges, and all of a pass that strips cannot do.
 #pragma once
 
 #include "base/border.h"
@@ -64,10 +64,10 @@ class Tile {
  public:
   DWELL_INLINE explicit Tile(const Layout& layout) : layout_(layout) {
     const int block = static_cast<int>(blockIdx.x);
-    TileGrid grid = layout.rim[0];
+    TileGrid grid = layout.tiles[0];
 #pragma unroll
-    for (int part = 1; part < kRimParts; ++part) {
-      if (block >= layout.rim[part].first_block) grid = layout.rim[part];
+    for (int part = 1; part < kTileGrids; ++part) {
+      if (block >= layout.tiles[part].first_block) grid = layout.tiles[part];
     }
     x0_ = grid.x0 + (block - grid.first_block) % grid.across * grid.tile_width;
     y0_ = grid.y0 + (block - grid.first_block) / grid.across * grid.tile_height;

@@ -11,7 +11,7 @@
 #include "cli/job/engine.h"
 #include "cli/job/finishing.h"
 #include "cli/job/frame_pool.h"
-#include "cli/job/gates.h"
+#include "cli/job/locks.h"
 #include "cli/job/sizing.h"
 #include "cli/job/source.h"
 
@@ -31,17 +31,17 @@ namespace dwell::cli {
 //
 // The pipeline may remember earlier frames, so which frames it sees must not depend on timing either. It sees those of
 // an input up to the first that cannot be read or computed, even if their results cannot be delivered.
-class Conveyor {
+class FrameLoop {
  public:
   // `outputs` are those that have a destination, with "" for the result. With `per_file`, each task starts afresh.
-  Conveyor(const Pipeline& pipeline, const std::vector<std::string>& outputs, bool per_file, const Sizing& sizing,
-           Source& source, Finishing& finishing, Delivery& delivery, Publisher& publisher);
+  FrameLoop(const Pipeline& pipeline, const std::vector<std::string>& outputs, bool per_file, const Sizing& sizing,
+            Source& source, Finishing& finishing, Delivery& delivery, Publisher& publisher);
 
   // Throws the first FatalError, once every thread has stopped.
   void run();
 
  private:
-  struct Load;
+  struct InFlight;
 
   // With --last and one sequence, only the job's end shows which frame was the last: a stream may go on, and an input
   // may fail. Until then the newest results wait on the device, in the feed's popped slot or in a processor.
@@ -51,17 +51,17 @@ class Conveyor {
     Original original;
   };
 
-  bool waits_for_end(const Load& load) const;
-  bool is_written_now(const Load& load) const;
+  bool waits_for_end(const InFlight& flight) const;
+  bool is_written_now(const InFlight& flight) const;
 
-  bool carry_one();
-  void admit(Load& load);
-  void decode(Load& load);
-  void compute(Load& load);
-  void deliver(Load& load);
-  void deliver_results(Load& load);
-  void encode(Load& load);
-  void commit(Load& load);
+  bool process_one();
+  void admit(InFlight& flight);
+  void decode(InFlight& flight);
+  void compute(InFlight& flight);
+  void deliver(InFlight& flight);
+  void deliver_results(InFlight& flight);
+  void encode(InFlight& flight);
+  void commit(InFlight& flight);
   void write_newest(const Newest& newest);
 
   const bool per_file_;
