@@ -22,7 +22,7 @@ class Integers : public DeviceTest, public testing::WithParamInterface<WholeCase
 TEST_P(Integers, FollowTheReference) {
   for (const Type type : GetParam().types) {
     const Image image = harsh({type, is_sample() ? 150 : 1100, 37, type == kU32 ? 2 : 1}, 1);
-    EXPECT_TRUE(Trial(GetParam().text, image, 1).packed(shared_context())) << image.shape;
+    EXPECT_TRUE(Trial(GetParam().text, image, 1).packed(shared_context())) << static_cast<int>(type);
     if (is_sample()) break;
   }
 }

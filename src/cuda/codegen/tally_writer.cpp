@@ -11,11 +11,11 @@ namespace {
 
 using MeasureKind = ir::Measure::Kind;
 
-// The first of i32, u32 and i64 that holds a tally's values and factors.
+// A type that holds a tally's values and factors. A product of two of one signedness takes one instruction.
 SampleType integer_of(const ir::Nodes& nodes, const plan::Tally& tally) {
   const ir::Range both = hull(nodes[tally.value].range, nodes[tally.factor.value_or(tally.value)].range);
-  return both.fits(SampleType::kI32) ? SampleType::kI32
-                                     : (both.fits(SampleType::kU32) ? SampleType::kU32 : SampleType::kI64);
+  return both.fits(SampleType::kU32) ? SampleType::kU32
+                                     : (both.fits(SampleType::kI32) ? SampleType::kI32 : SampleType::kI64);
 }
 
 // The quickest types that hold a lane's sum for one row, and all that a thread adds up.
@@ -31,6 +31,9 @@ std::optional<TallyForm> whole_sum(const ir::Nodes& nodes, const plan::Tally& ta
   };
   const auto is_single = [&](ir::NodeId id) { return nodes[id].held_as() == SampleType::kF32; };
   const bool single = is_single(tally.value) && is_single(tally.factor.value_or(tally.value));
+  const double by_lane = nodes[tally.value].range.magnitude() * kMostLanePixels * kMostLanePixels / 2;
+  if (const std::optional<ir::Op> axis = tally.position(nodes); single && axis && by_lane < ir::kSingle.units)
+    return TallyForm{fmt::format("WholeMoment<{}>", axis == ir::Op::kX), SampleType::kF32, 2, 1.5, 8};
   if (single && in_thread < ir::kSingle.units) return form("float", "float", SampleType::kF32, 1, 1);
   if (single && in_row < ir::kSingle.units && in_thread <= INT32_MAX)
     return form("float", "int", SampleType::kF32, 1, 1.5);

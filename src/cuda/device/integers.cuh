@@ -24,7 +24,7 @@ concept Integer = kSame<T, int> || kSame<T, unsigned> || kSame<T, long long>;
   DWELL_INLINE T bit_or(T a, T b) { return a | b; }       \
   DWELL_INLINE T bit_xor(T a, T b) { return a ^ b; }      \
   DWELL_INLINE T mod(T a, T positive) {                   \
-    const T rest = a % max(positive, T{1});               \
+    const T rest = a % max(positive, static_cast<T>(1));  \
     return a > 0 || rest == 0 ? rest : rest + positive;   \
   }
 DWELL_IN(int)

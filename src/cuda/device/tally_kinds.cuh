@@ -37,6 +37,22 @@ struct WholeSum : measure::WholeSum<T> {
   DWELL_INLINE Merged merged(const FixedPoint& /*total*/) const { return {static_cast<Long>(this->sum)}; }
 };
 
+// The same for short samples times their x, or else their y. A lane's pixels share one long multiplication.
+template <bool kAlongX>
+struct WholeMoment : WholeSum<Long, Long> {
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<float, N>& values, const Lanes<float, N>& positions) {
+    float all = values.v[0];
+    float about_first = 0;
+#pragma unroll
+    for (int i = 1; i < N; ++i) {
+      all += values.v[i];
+      if constexpr (kAlongX) about_first = fma(values.v[i], static_cast<float>(i), about_first);
+    }
+    sum += Long{static_cast<int>(all)} * static_cast<int>(positions.v[0]) + static_cast<int>(about_first);
+  }
+};
+
 // A sum of products of 32-bit integers, each of which `Product` holds. Their halves are added apart.
 template <class Product>
 struct WideSum {
