@@ -18,6 +18,7 @@ namespace {
 using backend::Bundle;
 
 constexpr int kFastHalvesCapability = 70;
+constexpr int kFastShortsCapability = 90;
 constexpr int kEarlyStartCapability = 90;  // as in follow_earlier_kernel
 
 std::unique_ptr<Procedure> procedure_for(const plan::PrimitiveStep& step) {
@@ -31,7 +32,8 @@ std::unique_ptr<Procedure> procedure_for(const plan::PrimitiveStep& step) {
 Options bundled_options(int architecture) {
   constexpr std::array kWithFastDoubles{60, 70, 80, 90, 100};
   return {.halves = architecture >= kFastHalvesCapability,
-          .doubles = std::ranges::count(kWithFastDoubles, architecture) > 0};
+          .doubles = std::ranges::count(kWithFastDoubles, architecture) > 0,
+          .shorts = architecture >= kFastShortsCapability};
 }
 
 std::set<std::string> bundled_sources(const ir::Graph& graph, int architecture) {

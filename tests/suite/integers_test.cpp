@@ -27,22 +27,26 @@ TEST_P(Integers, FollowTheReference) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Integers,
-                         testing::ValuesIn(std::vector<WholeCase>{
-                             {"map(abs(v - v(1, -1)) + (v <= v(-2, 0) ? -v : 3 * v), type=i32)", {kI32, kU32}},
-                             {"map(v % 7 + (-v) % ((v(0, 1) & 15) + 1) + x % 2, type=u8)", {kI32, kU32, kI16, kU8}},
-                             {"map((v >> (y & 63)) + ((v & 0) << (x & 63)), type=i64)", {kU32, kI32, kI8}},
-                             {"a = map(v >> 3 & 0xFFF, type=u16); a | erode(3) | map(v * 0.3 + (a ^ floor(v / 3)))",
-                              {kU16, kI32, kU8}},
-                             {"dilate(3, border=constant, value=7) | correlate([[1, -2, 1]], type=f32)", {kU32, kI32}},
-                             {"box_sum(41, 35, type=i64)", {kU16, kI32, kU32, kI16}},
-                             {"erode(45, 1, border=constant, value=9) | dilate(1, 70)", {kI32, kU32}},
-                             {"median(3) | map(v + 1, type=f64) | convert(i16)", {kI32, kU32}},
-                             {"map(v & 0x7FF, type=f16)", {kU32, kU16}},
-                             {"map(v - minimum + maximum(axis=x) - minimum(axis=y), type=i64)", {kI32, kU32}},
-                             {"map(v & 0) | map(v + 2147483647, type=i32) | minimum(axis=x)", {kI32}},
-                             {"map(mean + std + sum(axis=x) + sum(axis=y), type=f64)", {kU32, kI32, kU16}},
-                         }));
+INSTANTIATE_TEST_SUITE_P(
+    , Integers,
+    testing::ValuesIn(std::vector<WholeCase>{
+        {"map(abs(v - v(1, -1)) + (v <= v(-2, 0) ? -v : 3 * v), type=i32)", {kI32, kU32}},
+        {"map(v % 7 + (-v) % ((v(0, 1) & 15) + 1) + x % 2, type=u8)", {kI32, kU32, kI16, kU8}},
+        {"map((v >> (y & 63)) + ((v & 0) << (x & 63)), type=i64)", {kU32, kI32, kI8}},
+        {"a = map(v >> 3 & 0xFFF, type=u16); a | erode(3) | map(v * 0.3 + (a ^ floor(v / 3)))", {kU16, kI32, kU8}},
+        {"dilate(3, border=constant, value=7) | correlate([[1, -2, 1]], type=f32)", {kU32, kI32}},
+        {"box_sum(41, 35, type=i64)", {kU16, kI32, kU32, kI16}},
+        {"erode(45, 1, border=constant, value=9) | dilate(1, 70)", {kI32, kU32}},
+        {"median(3) | map(v + 1, type=f64) | convert(i16)", {kI32, kU32}},
+        {"median(3) | erode(5, 3) | map(max(v, 300), type=u16) | dilate(2)", {kU16, kU8, kI16}},
+        {"gaussian(1) | median(5) | convert(u8)", {kU16}},
+        {"a = median(3, border=constant, value=$fill); a | flip(horizontal) | map(v - a(1, 1) + (a & 1))", {kU16}},
+        {"map(v & 0xFFF, type=u16) | median(3) | map(min(v, 200), type=u8)", {kU32, kU16}},
+        {"map(v & 0x7FF, type=f16)", {kU32, kU16}},
+        {"map(v - minimum + maximum(axis=x) - minimum(axis=y), type=i64)", {kI32, kU32}},
+        {"map(v & 0) | map(v + 2147483647, type=i32) | minimum(axis=x)", {kI32}},
+        {"map(mean + std + sum(axis=x) + sum(axis=y), type=f64)", {kU32, kI32, kU16}},
+    }));
 
 }  // namespace
 }  // namespace dwell::test

@@ -1,5 +1,6 @@
 #include "cuda/codegen/forms.h"
 
+#include <algorithm>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -29,7 +30,16 @@ bool can_be_half(const plan::Pass& pass, const Node& node) {
   return node.traits().has(ir::OpTraits::kInHalves);
 }
 
-// Nodes that feed each other go to binary16 together, or not at all.
+// The same for shorts.cuh.
+bool can_be_short(const plan::Pass& pass, const Node& node) {
+  if (!node.varying || node.integer) return false;
+  if (node.op == Op::kLoad)
+    return pass.inputs[node.index].type == SampleType::kU8 || pass.inputs[node.index].type == SampleType::kU16;
+  return (node.op == Op::kMin || node.op == Op::kMax || node.op == Op::kWindowMin || node.op == Op::kWindowMax) &&
+         std::ranges::all_of(node.operands, [&](NodeId id) { return pass.nodes[id].range.fits(SampleType::kU16); });
+}
+
+// Nodes that feed each other are packed together, or not at all.
 class Groups {
  public:
   explicit Groups(size_t count) : parent_(count) { std::iota(parent_.begin(), parent_.end(), 0); }
@@ -45,25 +55,21 @@ class Groups {
   std::vector<NodeId> parent_;
 };
 
-}  // namespace
+struct Packing {
+  SampleType form;
+  bool (*is_able)(const plan::Pass&, const Node&);
+  double from_floats;  // instructions for a pixel
+  double to_floats;
+};
 
-Offset see_through(const ir::Nodes& nodes, NodeId id) {
-  Offset offset{id};
-  while (is_alias(nodes[offset.node])) {
-    const Node& alias = nodes[offset.node];
-    offset = {alias.operands[0], offset.dx + alias.window.x, offset.dy + alias.window.y};
-  }
-  return offset;
-}
-
-std::vector<SampleType> choose_forms(const plan::Pass& pass, bool halves) {
+void pack(const plan::Pass& pass, const Packing& packing, std::vector<SampleType>& forms) {
   const ir::Nodes& nodes = pass.nodes;
   const auto count = static_cast<NodeId>(nodes.size());
   std::vector<bool> able(nodes.size());
-  for (NodeId id = 0; id < count; ++id) able[id] = halves && can_be_half(pass, nodes[id]);
+  for (NodeId id = 0; id < count; ++id) able[id] = !is_packed(forms[id]) && packing.is_able(pass, nodes[id]);
 
   Groups groups(nodes.size());
-  std::set<std::pair<NodeId, NodeId>> packed;  // a value, and a reader that needs it as halves
+  std::set<std::pair<NodeId, NodeId>> packed;  // a value, and a reader that needs it packed
   std::set<NodeId> unpacked;
   for (NodeId id = 0; id < count; ++id) {
     if (is_alias(nodes[id])) continue;
@@ -76,23 +82,47 @@ std::vector<SampleType> choose_forms(const plan::Pass& pass, bool halves) {
   }
   for (const plan::Output& output : pass.outputs) {
     for (const NodeId channel : output.channels) {
-      if (output.format.type != SampleType::kU8 || output.measure || pass.moves_results())
+      if (output.measure || !stores_packed(pass, packing.form, output.format.type))
         unpacked.insert(see_through(nodes, channel).node);
     }
   }
 
   std::vector<double> saving(nodes.size());  // instructions a pixel, by group
   for (NodeId id = 0; id < count; ++id) {
-    if (able[id]) saving[groups.of(id)] += plan::work_of(nodes, nodes[id]) / 2 - (unpacked.contains(id) ? 1 : 0);
+    if (able[id])
+      saving[groups.of(id)] += plan::work_of(nodes, nodes[id]) / 2 - (unpacked.contains(id) ? packing.to_floats : 0);
   }
   std::set<std::pair<NodeId, NodeId>> packed_once;
   for (const auto& [source, reader] : packed) {
-    if (packed_once.emplace(source, groups.of(reader)).second) saving[groups.of(reader)] -= 0.5;
+    if (packed_once.emplace(source, groups.of(reader)).second) saving[groups.of(reader)] -= packing.from_floats;
   }
+  for (NodeId id = 0; id < count; ++id) {
+    if (able[id] && saving[groups.of(id)] > 0) forms[id] = packing.form;
+  }
+}
+
+}  // namespace
+
+Offset see_through(const ir::Nodes& nodes, NodeId id) {
+  Offset offset{id};
+  while (is_alias(nodes[offset.node])) {
+    const Node& alias = nodes[offset.node];
+    offset = {alias.operands[0], offset.dx + alias.window.x, offset.dy + alias.window.y};
+  }
+  return offset;
+}
+
+bool stores_packed(const plan::Pass& pass, SampleType form, SampleType type) {
+  return is_packed(form) && !pass.moves_results() &&
+         (type == SampleType::kU8 || (type == SampleType::kU16 && form == SampleType::kU16));
+}
+
+std::vector<SampleType> choose_forms(const plan::Pass& pass, const Options& options) {
   std::vector<SampleType> forms;
-  forms.reserve(nodes.size());
-  for (NodeId id = 0; id < count; ++id)
-    forms.push_back(able[id] && saving[groups.of(id)] > 0 ? SampleType::kF16 : nodes[id].held_as());
+  forms.reserve(pass.nodes.size());
+  for (const Node& node : pass.nodes) forms.push_back(node.held_as());
+  if (options.halves) pack(pass, {SampleType::kF16, can_be_half, 0.5, 1}, forms);
+  if (options.shorts) pack(pass, {SampleType::kU16, can_be_short, 1.5, 2}, forms);
   return forms;
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "plan/pass.h"
+#include "cuda/codegen/cost.h"
 
 namespace dwell::cuda {
 
@@ -21,7 +21,13 @@ Offset see_through(const ir::Nodes& nodes, ir::NodeId id);
 
 inline bool is_alias(const ir::Node& node) { return node.op == ir::Op::kExtend || node.op == ir::Op::kShift; }
 
-// Each node's own type. With `halves`, f16 where that is exact and saves more than converting costs.
-std::vector<SampleType> choose_forms(const plan::Pass& pass, bool halves);
+// Two pixels share a register.
+inline bool is_packed(SampleType form) { return info(form).bytes == 2; }
+
+// Whether an output of `type` is made from a packed form's own words.
+bool stores_packed(const plan::Pass& pass, SampleType form, SampleType type);
+
+// Each node's own type, or else f16 or u16 where that is exact and saves more than converting costs.
+std::vector<SampleType> choose_forms(const plan::Pass& pass, const Options& options);
 
 }  // namespace dwell::cuda

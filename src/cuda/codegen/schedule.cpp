@@ -112,10 +112,9 @@ std::string describe(const Schedule& schedule) {
   const std::string tiles = fmt::format("tiles in {} phase{}", phases, phases == 1 ? "" : "s");
   if (schedule.strips() == nullptr) return tiles + " over the whole image";
   const StripPlan& strips = *schedule.strips();
-  const bool halves = std::find(strips.forms.begin(), strips.forms.end(), SampleType::kF16) != strips.forms.end();
   return fmt::format("register strips of {} pixel{} a lane, {} rows at a time, about {} registers{}; {}", strips.pixels,
                      strips.pixels == 1 ? "" : "s", strips.batch_rows, strips.registers,
-                     halves ? ", half2 where exact" : "",
+                     std::ranges::any_of(strips.forms, is_packed) ? ", two to a register where exact" : "",
                      strips.borders ? "slices side by side, with their borders" : "the edges as " + tiles);
 }
 

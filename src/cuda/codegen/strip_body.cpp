@@ -18,12 +18,13 @@ using ir::NodeId;
 using ir::Op;
 
 std::string_view type_name(SampleType form) {
+  if (form == SampleType::kU16) return "Shorts";
   if (info(form).integer) return form == SampleType::kI32 ? "Ints" : (form == SampleType::kU32 ? "Words" : "Longs");
   return form == SampleType::kF16 ? "Halves" : (form == SampleType::kF32 ? "Floats" : "Doubles");
 }
 
-// Halves have no scalars.
-SampleType unpacked(SampleType form) { return form == SampleType::kF16 ? SampleType::kF32 : form; }
+// A packed form has no scalars.
+SampleType unpacked(SampleType form) { return is_packed(form) ? SampleType::kF32 : form; }
 
 class StripWriter {
  public:
@@ -105,6 +106,7 @@ class StripWriter {
     std::set forms(plan_.forms.begin(), plan_.forms.end());
     forms.insert(converted_to_.begin(), converted_to_.end());
     if (forms.erase(SampleType::kF16) > 0) out.line("using Halves = PackedHalves<{}>;", plan_.pixels);
+    if (forms.erase(SampleType::kU16) > 0) out.line("using Shorts = PackedShorts<{}>;", plan_.pixels);
     for (const SampleType form : forms)
       out.line("using {} = Lanes<{}, {}>;", type_name(form), scalar_type(form), plan_.pixels);
     for (size_t slot = 0; slot < plan_.shared_tables.size(); ++slot) {
@@ -169,9 +171,9 @@ class StripWriter {
   }
 
   std::string loaded(const Node& load, int lag, SampleType form) {
-    const std::string as = info(form).integer ? fmt::format("<{}>", scalar_type(form)) : "";
-    return fmt::format("{}[row].channel{}({})", read(load.index, lag), form == SampleType::kF16 ? "_halves" : as,
-                       load.channel);
+    std::string as = info(form).integer ? fmt::format("<{}>", scalar_type(form)) : "";
+    if (is_packed(form)) as = "_" + lower_case(type_name(form));
+    return fmt::format("{}[row].channel{}({})", read(load.index, lag), as, load.channel);
   }
 
   // Integer samples are taken from their words again, which costs less than a conversion.
@@ -183,12 +185,12 @@ class StripWriter {
     const std::string wanted = row + "_" + lower_case(type_name(form));
     if (node.op == Op::kLoad && is_newest(id, lag) && !keeps_last_row(id)) {
       const SampleType stored = pass_.inputs[node.index].type;
-      if (info(stored).integer && (info(form).integer || form == ir::float_type(ir::precision_of(stored))))
+      if (info(stored).integer && (info(unpacked(form)).integer || form == ir::float_type(ir::precision_of(stored))))
         return define(wanted, loaded(node, lag, form));
     }
-    if (own == SampleType::kF16) row += ".floats()";
+    if (is_packed(own)) row += ".floats()";
     own = unpacked(own);
-    if (const std::optional<Conversion> step = special_conversion(node, own, form)) {
+    if (const std::optional<Conversion> step = special_conversion(node, own, unpacked(form))) {
       row = fmt::format("{}({})", step->function, row);
       own = step->gives;
     }
@@ -239,10 +241,10 @@ class StripWriter {
   std::string for_output(NodeId channel, SampleType type) {
     const SampleType own = plan_.forms[see_through(nodes_, channel).node];
     if (type == SampleType::kF16) return as_lanes(channel, output_lag(), SampleType::kF32);
-    if (info(type).bytes > 2 || info(own).integer) return as_lanes(channel, output_lag(), unpacked(own));
-    return biased_value(
-        channel, output_lag(),
-        own == SampleType::kF16 && type == SampleType::kU8 && !pass_.moves_results() ? own : SampleType::kF32);
+    if (stores_packed(pass_, own, type))
+      return own == SampleType::kU16 ? as_lanes(channel, output_lag(), own) : biased_value(channel, output_lag(), own);
+    if (info(type).bytes > 2 || info(unpacked(own)).integer) return as_lanes(channel, output_lag(), unpacked(own));
+    return biased_value(channel, output_lag(), SampleType::kF32);
   }
 
   void write_value(NodeId id, int lag) {

@@ -239,7 +239,7 @@ std::vector<StripPlan> plan_strips(const plan::Pass& pass, const Options& option
   plan.shared_tables = find_shared_tables(pass);
   if (plan.shared_tables.size() > kMostSharedTables) return {};
   plan.streams = plan.shared_tables.empty() && !has([](const Node& node) { return node.reads_window(); });
-  plan.forms = choose_forms(pass, options.halves);
+  plan.forms = choose_forms(pass, options);
   Demand demand = measure(pass, plan.lags, plan.forms);
   // Each warp ends in atomics, for columns one a pixel. So there are only as many of either as keep memory busy.
   if (plan.measures) plan.most_blocks = demand.tallies_columns && plan.lags.reach.rows() == 0 ? 4 : 8;
@@ -247,7 +247,7 @@ std::vector<StripPlan> plan_strips(const plan::Pass& pass, const Options& option
   std::vector<StripPlan> all;
   for (plan.pixels = most_pixels; plan.pixels >= std::max<int64_t>(parity, pass.step.width); plan.pixels /= 2) {
     if (plan.pixels == 1) {
-      plan.forms = choose_forms(pass, false);
+      plan.forms = choose_forms(pass, {.halves = false, .shorts = false});
       demand = measure(pass, plan.lags, plan.forms);
     }
     if (plan.borders && *width % plan.pixels != 0) continue;

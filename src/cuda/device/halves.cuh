@@ -75,12 +75,12 @@ struct PackedHalves {
 #undef DWELL_EACH
 
 // Going outwards, the words alternate: N/2 that straddle two lanes, then N/2 that are the further lane's own.
-template <int kLeft, int kRight, int N, class From = Neighbours>
-DWELL_INLINE Widened<PackedHalves<N>, kLeft, kRight> widen(const PackedHalves<N>& own, const From& from = {}) {
+template <int kLeft, int kRight, template <int> class Packed, int N, class From = Neighbours>
+DWELL_INLINE Widened<Packed<N>, kLeft, kRight> widen(const Packed<N>& own, const From& from = {}) {
   constexpr int kWords = N / 2;
   constexpr unsigned kHighThenLow = 0x5432;
-  Widened<PackedHalves<N>, kLeft, kRight> r;
-  PackedHalves<N> far = own;
+  Widened<Packed<N>, kLeft, kRight> r;
+  Packed<N> far = own;
   const unsigned first = __byte_perm(own.v[0], 0, 0x1010);
   const unsigned last = __byte_perm(own.v[kWords - 1], 0, 0x3232);
 #pragma unroll

@@ -125,4 +125,9 @@ DWELL_INLINE unsigned half2_max(unsigned a, unsigned b) {
 #endif
 }
 
+// A "short2" is two u16 in a word. From compute capability 9.0 these take one instruction, and on some cards a chain of
+// two does.
+DWELL_INLINE unsigned short2_min(unsigned a, unsigned b) { return __vminu2(a, b); }
+DWELL_INLINE unsigned short2_max(unsigned a, unsigned b) { return __vmaxu2(a, b); }
+
 }  // namespace dwell::device

@@ -1,7 +1,7 @@
 // A lane's N pixels of one row as they lie in memory, and the ways to and from its values.
 #pragma once
 
-#include "cuda/device/halves.cuh"
+#include "cuda/device/shorts.cuh"
 
 namespace dwell::device {
 
@@ -29,8 +29,8 @@ struct Integers {
   }
 
   // Only the low byte of a biased half is the integer's.
-  template <int M>
-  DWELL_INLINE Integers(const PackedHalves<M>& biased_values) {
+  template <template <int> class Packed, int M>
+  DWELL_INLINE Integers(const Packed<M>& biased_values) {
 #pragma unroll
     for (int i = 0; i < N; ++i) {
       word[i] = biased_values.v[i % (N / 2)];
@@ -67,6 +67,19 @@ struct Pixels {
     Lanes<As, N> r;
 #pragma unroll
     for (int i = 0; i < N; ++i) r.v[i] = static_cast<As>(integer(place(i, c) * kSize));
+    return r;
+  }
+
+  // Of u8 or u16.
+  DWELL_INLINE auto channel_shorts(int c) const {
+    PackedShorts<N> r;
+#pragma unroll
+    for (int i = 0; i < N / 2; ++i) {
+      const int low = place(i, c) * kSize;
+      const int high = place(i + N / 2, c) * kSize;
+      r.v[i] =
+          __byte_perm(words[low / 4], words[high / 4], pair_at(low % 4, high % 4)) & (kSize == 1 ? 0x00FF00FF : ~0U);
+    }
     return r;
   }
 
@@ -124,6 +137,11 @@ struct Pixels {
  private:
   DWELL_INLINE static int place(int pixel, int c) { return (kMirrored ? N - 1 - pixel : pixel) * kChannels + c; }
 
+  // Has __byte_perm take two bytes of its first word, from `low` on, and two of its second.
+  DWELL_INLINE static unsigned pair_at(int low, int high) {
+    return low | (low + 1) % 4 << 4 | (4 + high) << 8 | (4 + (high + 1) % 4) << 12;
+  }
+
   template <class Bits>
   DWELL_INLINE void put(int sample, Bits bits) {
     words[sample * kSize / 4] = static_cast<unsigned>(bits);
@@ -165,9 +183,10 @@ struct Pixels {
   DWELL_INLINE static unsigned pair(const Integers<N>* all, int first) {
     const int a = min(first, kSamples - 1);
     const int b = min(first + 1, kSamples - 1);
-    const unsigned bytes = all[a % kChannels].byte[a / kChannels] | (4 + all[b % kChannels].byte[b / kChannels]) << 4;
+    const int low = all[a % kChannels].byte[a / kChannels];
+    const int high = all[b % kChannels].byte[b / kChannels];
     return __byte_perm(all[a % kChannels].word[a / kChannels], all[b % kChannels].word[b / kChannels],
-                       kSize == 2 ? 0x5410 : bytes);
+                       kSize == 2 ? pair_at(low, high) : low | (4 + high) << 4);
   }
 
   template <class Real>

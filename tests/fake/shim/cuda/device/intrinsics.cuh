@@ -24,6 +24,11 @@ void write_once(Part* to, const Part& part) {
   *to = part;
 }
 
+inline unsigned short2_min(unsigned a, unsigned b) {
+  return ((a < b ? a : b) & 0xFFFF0000) | ((a << 16 < b << 16 ? a : b) & 0xFFFF);
+}
+inline unsigned short2_max(unsigned a, unsigned b) { return ~short2_min(~a, ~b); }
+
 using warp::half2_add;
 using warp::half2_fma;
 using warp::half2_greater;
