@@ -30,6 +30,8 @@ Range at_corners(Op op, Precision precision, std::initializer_list<Range> operan
   return result;
 }
 
+double units_of(Precision precision) { return (precision == Precision::kF32 ? kSingle : kDouble).units; }
+
 Range fma_range(Precision precision, const Range& a, const Range& b, const Range& c) {
   return at_corners(Op::kFma, precision, {a, b, c}, std::min(a.step * b.step, c.step));
 }
@@ -38,8 +40,17 @@ Range fma_range(Precision precision, const Range& a, const Range& b, const Range
 // place.
 Range quotient_range(Precision precision, const Range& a, const Range& b) {
   if (!b.finite() || (b.low <= 0 && b.high >= 0)) return {};
-  const double units = (precision == Precision::kF32 ? kSingle : kDouble).units;
-  return at_corners(Op::kDivide, precision, {a, b}, std::ldexp(a.step / units, -std::ilogb(b.magnitude()) - 1));
+  return at_corners(Op::kDivide, precision, {a, b},
+                    std::ldexp(a.step / units_of(precision), -std::ilogb(b.magnitude()) - 1));
+}
+
+// Beside a term that keeps away from 0, the other is at least half as large, or else their sum is. So the sum is a
+// multiple of that size's last place. One place less is claimed, so that only an exact sum fits its format.
+double sum_step(Precision precision, const Range& a, const Range& b) {
+  const double step = std::min(a.step, b.step);
+  const double least = std::max({a.low, -a.high, b.low, -b.high});
+  if (!(least > 0 && least < kInfinity)) return step;
+  return std::max(step, std::ldexp(1 / units_of(precision), std::ilogb(least) - 1));
 }
 
 Range taps_range(const Nodes& nodes, const Operation& taps) {
@@ -137,7 +148,7 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
     case Op::kNegate: return negated(a);
     case Op::kAbs: return {std::max({a.low, -a.high, 0.0}), a.magnitude(), a.step, a.nan};
     case Op::kAdd:
-    case Op::kSubtract: return at_corners(op, precision, {a, b}, std::min(a.step, b.step));
+    case Op::kSubtract: return at_corners(op, precision, {a, b}, sum_step(precision, a, b));
     case Op::kMultiply: {
       Range product = at_corners(op, precision, {a, b}, a.step * b.step);
       if (operation.operands[0] == operation.operands[1]) product.low = std::max(product.low, 0.0);

@@ -140,6 +140,26 @@ TEST_F(ExactMaths, PowersOfTenAndRightTriangles) {
   }
 }
 
+// A GPU multiplies by a constant's reciprocal where that is safe. Each row has one exponent, so whole lanes meet the
+// limits.
+TEST_F(ExactMaths, DivisionByAConstantIsRoundedOnce) {
+  Random random(1);
+  const Image dividends =
+      reference::generate({Type::kF32, is_sample() ? 64 : 8192, 278, 1}, [&](int64_t, int64_t y, int) {
+        return random.one_in(200) ? 0.0F
+                                  : static_cast<float>(std::ldexp(random.real(-2, 2), static_cast<int>(y) - 149));
+      });
+  for (const std::string divisor : {"0.229", "255", "-16777215", "536870880", "0.0000000019", "1e30"}) {
+    const auto quotient = [&, by = std::stof(divisor)](int64_t x, int64_t y, int) {
+      return static_cast<float>(dividends.at(x, y, 0)) / by;
+    };
+    EXPECT_TRUE(same_bits(Pipeline(shared_context(), "map(v / " + divisor + ")").process(dividends),
+                          reference::generate(dividends.shape(), quotient)))
+        << divisor;
+    if (is_sample()) break;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Maths, Accuracy, testing::ValuesIn(functions()), kByName);
 
 }  // namespace

@@ -80,7 +80,7 @@ Demand measure(const plan::Pass& pass, const Lags& lags, const std::vector<Sampl
       if (lags.by_column[operand] && kept.insert(operand).second) demand.state_words += words_of(forms[operand]);
     }
     for (const Instance& instance : lags.instances[id]) {
-      demand.work += (divides_by_reciprocal(nodes, node) ? 3 : plan::work_of(nodes, node)) * words;
+      demand.work += (division_of(nodes, node) == Division::kByReciprocal ? 3 : plan::work_of(nodes, node)) * words;
       demand.state_words += (instance.history + window.height - 1) * words;
       demand.longest_history = std::max(demand.longest_history, instance.history);
       if (node.op == Op::kLoad) reads[{node.index, instance.lag}] = pass.inputs[node.index];

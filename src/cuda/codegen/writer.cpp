@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "cuda/device/layout.h"
 #include "ir/evaluate.h"
 
 namespace dwell::cuda {
@@ -103,12 +104,14 @@ std::string output_channel(const plan::Pass& pass, int slot, int channel) {
   return channel_of(pass.outputs[slot].format, pass.outputs[slot].mirrored, channel, "result", slot, SampleType::kF32);
 }
 
-// Well inside the range where nothing overflows or underflows.
-bool divides_by_reciprocal(const ir::Nodes& nodes, const Node& node) {
-  if (node.op != Op::kDivide || nodes[node.operands[1]].op != Op::kConstant) return false;
-  const ir::Range& a = nodes[node.operands[0]].range;
+Division division_of(const ir::Nodes& nodes, const Node& node) {
+  if (node.op != Op::kDivide || nodes[node.operands[1]].op != Op::kConstant) return Division::kOther;
   const double b = std::abs(nodes[node.operands[1]].constant());
-  return a.finite() && a.step >= 0x1p-70 && a.magnitude() <= 0x1p70 && b >= 0x1p-30 && b <= 0x1p30;
+  if (!(b >= 0x1p-29 && b <= 0x1p29)) return Division::kOther;
+  const ir::Range& a = nodes[node.operands[0]].range;
+  if (a.finite() && a.step >= 1 / device::kLargestDividend && a.magnitude() <= device::kLargestDividend)
+    return Division::kByReciprocal;
+  return node.precision == Precision::kF32 ? Division::kChecked : Division::kOther;
 }
 
 std::string arithmetic(const ir::Nodes& nodes, const Node& node, std::span<const std::string> operands) {
@@ -118,9 +121,10 @@ std::string arithmetic(const ir::Nodes& nodes, const Node& node, std::span<const
   if (node.op == Op::kAdd) return join(operands, " + ");
   if (node.op == Op::kSubtract) return join(operands, " - ");
   if (node.op == Op::kMultiply) return join(operands, " * ");
-  if (divides_by_reciprocal(nodes, node)) {
+  if (const Division division = division_of(nodes, node); division != Division::kOther) {
     const double reciprocal = ir::evaluate(Op::kDivide, node.precision, std::array{1.0, last.low});
-    return fmt::format("divide({}, {})", join(operands, ", "), literal(reciprocal, node.held_as()));
+    return fmt::format("divide{}({}, {})", division == Division::kChecked ? "_any" : "", join(operands, ", "),
+                       literal(reciprocal, node.held_as()));
   }
   if (node.op == Op::kDivide && (last.low > 0 || last.high < 0)) return join(operands, " / ");
   return fmt::format("{}({})", node.traits().name, join(operands, ", "));

@@ -52,8 +52,9 @@ std::string plus(std::string_view name, int offset);
 std::string input_channel(const plan::Pass& pass, int slot, int channel, SampleType as = SampleType::kF32);
 std::string output_channel(const plan::Pass& pass, int slot, int channel);
 
-// Whether a node is a division that takes three instructions.
-bool divides_by_reciprocal(const ir::Nodes& nodes, const ir::Node& node);
+// A division by a constant takes three instructions, and a few more where the dividend's size must be checked.
+enum class Division { kByReciprocal, kChecked, kOther };
+Division division_of(const ir::Nodes& nodes, const ir::Node& node);
 
 // An arithmetic node other than kStore, over operands of its own type.
 std::string arithmetic(const ir::Nodes& nodes, const ir::Node& node, std::span<const std::string> operands);

@@ -7,6 +7,8 @@ namespace dwell::device {
 
 constexpr unsigned kAllLanes = 0xFFFFFFFF;
 
+inline DWELL_OUTLINE float divide_slowly(float a, float b) { return a / b; }
+
 // A friend for each arity. Friends are no templates, so a scalar operand converts by itself.
 #define DWELL_EACH(expression)                                       \
   Lanes r;                                                           \
@@ -64,6 +66,23 @@ struct Lanes {
 
   // biased(a * scale), for a product that is exact.
   friend DWELL_INLINE Lanes biased(const Lanes& a, T scale) { DWELL_EACH(fma(a.v[i], scale, math::kRounder<T>)); }
+
+  // A lane's dividends share one branch. NaN may take either way.
+  friend DWELL_INLINE Lanes divide_any(const Lanes& a, T b, T reciprocal) {
+    T largest = 0;
+#pragma unroll
+    for (int i = 0; i < N; ++i) largest = max(largest, abs(a.v[i]));
+    if ((largest <= kLargestDividend) & (least_rank(a) >= nonzero_rank(1 / kLargestDividend)))
+      return divide(a, b, reciprocal);
+    DWELL_EACH(divide_slowly(a.v[i], b));
+  }
+
+  friend DWELL_INLINE unsigned least_rank(const Lanes& a) {
+    unsigned least = nonzero_rank(a.v[0]);
+#pragma unroll
+    for (int i = 1; i < N; ++i) least = min(least, nonzero_rank(a.v[i]));
+    return least;
+  }
 
   DWELL_UNARY(to_half)
   DWELL_UNARY(abs)

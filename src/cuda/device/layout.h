@@ -6,6 +6,9 @@ namespace dwell::device {
 constexpr int kWarp = 32;
 constexpr int kBlockThreads = 128;
 constexpr int kBlockWarps = kBlockThreads / kWarp;
+// Dividing by a reciprocal neither overflows nor underflows for a dividend from 1 over this up to this.
+constexpr float kLargestDividend = 0x1p96F;
+
 constexpr int kTileGrids = 4;
 
 // Of a pass that measures. They bound what a thread adds up, which proves narrow sums exact.

@@ -68,6 +68,11 @@ DWELL_INLINE T divide(T a, T b, T reciprocal) {
   const T near = a * reciprocal;
   return fma(fma(-near, b, a), reciprocal, near);
 }
+DWELL_INLINE float divide_any(float a, float b, float /*reciprocal*/) { return a / b; }
+
+// Twice the bits of a magnitude, less 2, so that a zero wraps round and is never the least.
+DWELL_INLINE unsigned nonzero_rank(float a) { return 2 * __float_as_uint(a) - 2; }
+
 template <class T>
 DWELL_INLINE T less(T a, T b) {
   return a < b ? 1 : 0;

@@ -153,7 +153,7 @@ class SingleSum {
 #pragma unroll
     for (int i = 0; i < N; ++i) size += abs(values.v[i]);
     const Lanes<double, N> terms(values);  // before any branch, so that tallies share the conversion
-    const unsigned least = least_of(values);
+    const unsigned least = least_rank(values);
     const auto fits = [&] { return (bound_ += size) < lowered(least_, least) * 0x1p28F; };
     if (!fits()) {
       restart(total, 0);
@@ -169,10 +169,10 @@ class SingleSum {
     float size = 0;
 #pragma unroll
     for (int i = 0; i < N; ++i) size = fma(abs(values.v[i]), abs(factors.v[i]), size);
-    const unsigned least = least_of(values);
+    const unsigned least = least_rank(values);
     const Lanes<double, N> a(values);
     const Lanes<double, N> b(factors);
-    const unsigned least_factor = least_of(factors);
+    const unsigned least_factor = least_rank(factors);
     const auto fits = [&] {
       const float smallest = lowered(least_, least) * lowered(least_factor_, least_factor);
       return ((bound_ += size) * 4 <= offset_) & (offset_ + 0x1p-60F < smallest * 0x1p44F);
@@ -196,16 +196,7 @@ class SingleSum {
   }
 
  private:
-  static constexpr unsigned kNone = 0xFEFFFFFC;  // the largest f32, as least_of gives it
-
-  // Twice the bits of the smallest magnitude, less 2, so that zeros wrap round and do not count.
-  template <int N>
-  DWELL_INLINE static unsigned least_of(const Lanes<float, N>& values) {
-    unsigned least = kNone;
-#pragma unroll
-    for (int i = 0; i < N; ++i) least = lesser(least, 2 * __float_as_uint(values.v[i]) - 2);
-    return least;
-  }
+  static constexpr unsigned kNone = 0xFEFFFFFC;  // the largest f32, as nonzero_rank gives it
 
   DWELL_INLINE static float lowered(unsigned& least, unsigned other) {
     return __uint_as_float((least = lesser(least, other)) / 2);
