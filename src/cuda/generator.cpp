@@ -18,6 +18,7 @@ namespace {
 using backend::Bundle;
 
 constexpr int kFastHalvesCapability = 70;
+constexpr int kFastBytesCapability = 86;
 constexpr int kFastShortsCapability = 90;
 constexpr int kEarlyStartCapability = 90;  // as in follow_earlier_kernel
 
@@ -33,7 +34,8 @@ Options bundled_options(int architecture) {
   constexpr std::array kWithFastDoubles{60, 70, 80, 90, 100};
   return {.halves = architecture >= kFastHalvesCapability,
           .doubles = std::ranges::count(kWithFastDoubles, architecture) > 0,
-          .shorts = architecture >= kFastShortsCapability};
+          .shorts = architecture >= kFastShortsCapability,
+          .bytes = architecture >= kFastBytesCapability};
 }
 
 std::set<std::string> bundled_sources(const ir::Graph& graph, int architecture) {

@@ -133,16 +133,19 @@ class StripWriter {
     for (size_t slot = 0; slot < pass_.outputs.size(); ++slot) {
       const plan::Output& output = pass_.outputs[slot];
       if (output.measure) continue;
+      const bool converts =
+          plan_.converts_to_bytes && output.format.type == SampleType::kU8 &&
+          std::ranges::all_of(output.channels, [&](NodeId id) { return form_of(id) == SampleType::kF32; });
       std::vector<std::string> channels;
       for (const NodeId channel : output.channels) {
-        const std::string all = for_output(channel, output.format.type);
+        const std::string all = converts ? unrounded(channel, output_lag()) : for_output(channel, output.format.type);
         const int64_t step = output.mirrored ? -pass_.step.width : pass_.step.width;
         channels.push_back(step == 1 ? all : fmt::format("every<{}>({})", step, all));
       }
       const std::string place = pass_.step.height == 1 ? fmt::format("out{}[row]", slot)
                                                        : fmt::format("if (row % {0} == {1}) out{2}[row / {0}]",
                                                                      pass_.step.height, first_written_row(), slot);
-      step_.line("{} = {}::of({});", place, output_type(slot), join(channels, ", "));
+      step_.line("{} = {}::{}({});", place, output_type(slot), converts ? "storing" : "of", join(channels, ", "));
     }
     tallies_.write_row(step_, plan_.pixels, plus("t + row", -output_lag()),
                        [&](NodeId id, SampleType form) { return as_lanes(id, output_lag(), form); });
@@ -222,15 +225,25 @@ class StripWriter {
         dx);
   }
 
-  // The same, biased. A value that was just rounded has been biased already.
-  std::string biased_value(NodeId operand, int lag, SampleType form) {
+  [[nodiscard]] SampleType form_of(NodeId operand) const { return plan_.forms[see_through(nodes_, operand).node]; }
+
+  // The variable that an operand's kStore has defined on its way, if there is one.
+  [[nodiscard]] std::optional<std::string> step_of_store(NodeId operand, int lag, std::string_view step) const {
     const Offset source = see_through(nodes_, operand);
-    if (nodes_[source.node].varying && source.dx == 0 && plan_.forms[source.node] == form &&
-        !keeps_last_row(source.node)) {
-      std::string ready = name(source.node, lag - source.dy) + "_biased";
-      if (defined_.contains(ready)) return ready;
-    }
-    return fmt::format("biased({})", as_lanes(operand, lag, form));
+    if (!nodes_[source.node].varying || source.dx != 0 || keeps_last_row(source.node)) return std::nullopt;
+    std::string variable = fmt::format("{}_{}", name(source.node, lag - source.dy), step);
+    return defined_.contains(variable) ? std::optional(std::move(variable)) : std::nullopt;
+  }
+
+  std::string biased_value(NodeId operand, int lag, SampleType form) {
+    const std::optional<std::string> ready = step_of_store(operand, lag, "biased");
+    return ready && form_of(operand) == form ? *ready : fmt::format("biased({})", as_lanes(operand, lag, form));
+  }
+
+  // Floats that become the operand when they are stored as u8.
+  std::string unrounded(NodeId operand, int lag) {
+    const std::optional<std::string> ready = step_of_store(operand, lag, "unrounded");
+    return ready ? *ready : as_lanes(operand, lag, SampleType::kF32);
   }
 
   std::string as_lanes(NodeId operand, int lag, SampleType form) {
@@ -239,7 +252,7 @@ class StripWriter {
   }
 
   std::string for_output(NodeId channel, SampleType type) {
-    const SampleType own = plan_.forms[see_through(nodes_, channel).node];
+    const SampleType own = form_of(channel);
     if (type == SampleType::kF16) return as_lanes(channel, output_lag(), SampleType::kF32);
     if (stores_packed(pass_, own, type))
       return own == SampleType::kU16 ? as_lanes(channel, output_lag(), own) : biased_value(channel, output_lag(), own);
@@ -324,6 +337,9 @@ class StripWriter {
       return fmt::format("{}({}.entry({}))", type_name(form), input_channel(pass_, node.index, node.channel),
                          plus("t + row", -lag));
     }
+    if (is_small_look_up(pass_, node) && step_of_store(index, lag, "unrounded"))
+      return fmt::format("Floats::look_up(ByteTable{{table{}_{}}}, {})", node.index, node.channel,
+                         unrounded(index, lag));
     if (is_small_look_up(pass_, node)) {
       return fmt::format("Floats::look_up(table{}_{}, {})", node.index, node.channel,
                          biased_value(index, lag, SampleType::kF32));
@@ -348,6 +364,8 @@ class StripWriter {
     const SampleType form = plan_.forms[id];
     const NodeId operand = node.operands[0];
     const std::string given = value(operand, lag, form);
+    if (plan_.converts_to_bytes && node.type == SampleType::kU8 && form == SampleType::kF32)
+      define(name(id, lag) + "_unrounded", given);
     std::string within = clamped(nodes_, node, given);
     if (!ir::store_steps(nodes_[operand].range, node.type).round) return within;
     if (!rounds_by_bias(node)) return "round(" + within + ")";

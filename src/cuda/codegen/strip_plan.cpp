@@ -235,6 +235,7 @@ std::vector<StripPlan> plan_strips(const plan::Pass& pass, const Options& option
   }
   const int parity = has([](const Node& node) { return node.op == Op::kParity; }) ? 2 : 1;
   plan.period = std::max(parity, static_cast<int>(pass.step.height));
+  plan.converts_to_bytes = options.bytes;
   plan.measures = pass.launches() > 1;
   plan.shared_tables = find_shared_tables(pass);
   if (plan.shared_tables.size() > kMostSharedTables) return {};

@@ -23,6 +23,7 @@ struct StripPlan {
   int period = 1;                         // batches start at multiples of this many rows
   bool measures = false;                  // so bands are tall, as each ends in atomics
   std::vector<ir::NodeId> shared_tables;  // the first kTable node of each table's channel in shared memory
+  bool converts_to_bytes = false;         // see Options::bytes
   std::optional<BorderPlan> borders;      // if strips do the edges too, and there are no tiles
   int registers = 0;                      // estimated
   double work = 0;                        // instructions for one pixel that a lane computes

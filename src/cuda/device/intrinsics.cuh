@@ -130,4 +130,20 @@ DWELL_INLINE unsigned half2_max(unsigned a, unsigned b) {
 DWELL_INLINE unsigned short2_min(unsigned a, unsigned b) { return __vminu2(a, b); }
 DWELL_INLINE unsigned short2_max(unsigned a, unsigned b) { return __vmaxu2(a, b); }
 
+// A float rounded and saturated to u8, with 0 for NaN. From compute capability 8.6 each of these is one instruction.
+DWELL_INLINE unsigned to_byte(float a) {
+  unsigned r;
+  asm("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(r) : "f"(a));
+  return r;
+}
+
+// Two such bytes, below the low half of `above`.
+DWELL_INLINE unsigned to_bytes(float low, float high, unsigned above) {
+  unsigned r;
+  asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3;"
+      : "=r"(r)
+      : "r"(__float2int_rn(high)), "r"(__float2int_rn(low)), "r"(above));
+  return r;
+}
+
 }  // namespace dwell::device

@@ -121,6 +121,18 @@ struct Pixels {
     return r;
   }
 
+  // For u8, from floats that need not be rounded or in range.
+  template <class... Channels>
+  DWELL_INLINE static Pixels storing(const Channels&... channels) {
+    const Lanes<float, N> all[] = {channels...};
+    const auto sample = [&](int i) { return i < kSamples ? all[i % kChannels].v[i / kChannels] : 0; };
+    Pixels r;
+#pragma unroll
+    for (int w = 0; w < kWords; ++w)
+      r.words[w] = to_bytes(sample(4 * w), sample(4 * w + 1), to_bytes(sample(4 * w + 2), sample(4 * w + 3), 0));
+    return r;
+  }
+
   DWELL_INLINE static Pixels of_samples(const T (&samples)[kSamples]) {
     Pixels r{};
 #pragma unroll

@@ -26,6 +26,13 @@ struct SharedTable {
   }
 };
 
+// The same at an index that is still to be rounded and saturated.
+struct ByteTable {
+  const SharedTable& table;
+
+  DWELL_INLINE float look_up(float index) const { return table.entries[to_byte(index)]; }
+};
+
 // A table in global memory, for indices that u16 holds.
 template <class Table>
 struct WordTable {

@@ -29,6 +29,11 @@ inline unsigned short2_min(unsigned a, unsigned b) {
 }
 inline unsigned short2_max(unsigned a, unsigned b) { return ~short2_min(~a, ~b); }
 
+inline unsigned to_byte(float a) { return a > 0 ? static_cast<unsigned>(__builtin_rintf(a < 255 ? a : 255)) : 0; }
+inline unsigned to_bytes(float low, float high, unsigned above) {
+  return above << 16 | to_byte(high) << 8 | to_byte(low);
+}
+
 using warp::half2_add;
 using warp::half2_fma;
 using warp::half2_greater;
