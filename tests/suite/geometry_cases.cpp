@@ -75,6 +75,7 @@ std::vector<Form> forms() {
       {"pad", "pad(3, top=1, value=$fill)", fitting(1), {kU8, 1, 1, 3}},
       {"pad_bordered", "pad(WIDTH, left=40, bottom=9, BORDER)", fitting(1)},
       {"pad_to_size", "pad(size=[width + WIDTH, height + 3], right=1, value=-7.5, type=f32)", fitting(1)},
+      {"join_itself", "join(input, y)", {}, {kU8, 1, 1, 1}},
       {"join_across", "part = crop(0, 0, WIDTH, height); join([part, input], axis=x)", fitting(1), {kU8, 1, 1, 1}},
       {"join_down", "other = map(v / 2) | crop(0, 0, width, HEIGHT); join(other, y, type=f32)", fitting(1)},
       {"join_channels", "a = map(v[0]); join([a, input], axis=c, type=i16) | map([v[1], v[0]])", {}},
