@@ -1,6 +1,7 @@
 #include "cuda/codegen/forms.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -15,8 +16,9 @@ using ir::NodeId;
 using ir::Op;
 
 // Whether halves.cuh can compute the node, and gives the same value.
-bool can_be_half(const plan::Pass& pass, const Node& node) {
+bool can_be_half(const plan::Pass& pass, NodeId id) {
   const ir::Nodes& nodes = pass.nodes;
+  const Node& node = nodes[id];
   if (!node.varying || node.integer || !ir::exact_in(ir::kHalf, nodes, node)) return false;
   const auto operand = [&](size_t i) -> const ir::Range& { return nodes[node.operands[i]].range; };
   if (node.op == Op::kLoad) return pass.inputs[node.index].type == SampleType::kU8;
@@ -30,13 +32,36 @@ bool can_be_half(const plan::Pass& pass, const Node& node) {
   return node.traits().has(ir::OpTraits::kInHalves);
 }
 
+// Whether a node is a product that shorts.cuh can round, and nothing reads but a kStore.
+bool is_stored_fraction(const plan::Pass& pass, NodeId id) {
+  const ir::Nodes& nodes = pass.nodes;
+  const Node& node = nodes[id];
+  if (node.op != Op::kMultiply || nodes[node.operands[1]].op != Op::kConstant) return false;
+  const ir::Range& whole = nodes[node.operands[0]].range;
+  const ir::Range& factor = nodes[node.operands[1]].range;
+  const auto needs_fraction = [&](const Node& reader) {
+    return reader.op != Op::kStore && std::ranges::count(reader.operands, id) > 0;
+  };
+  return whole.fits(SampleType::kU16) && whole.high < ir::kHalf.units && factor.fits(ir::kHalf) && factor.low > 0 &&
+         factor.low < 1 && std::none_of(nodes.begin() + id, nodes.end(), needs_fraction) &&
+         std::ranges::count(pass.roots(), id) == 0;
+}
+
 // The same for shorts.cuh.
-bool can_be_short(const plan::Pass& pass, const Node& node) {
+bool can_be_short(const plan::Pass& pass, NodeId id) {
+  const ir::Nodes& nodes = pass.nodes;
+  const Node& node = nodes[id];
   if (!node.varying || node.integer) return false;
   if (node.op == Op::kLoad)
     return pass.inputs[node.index].type == SampleType::kU8 || pass.inputs[node.index].type == SampleType::kU16;
-  return (node.op == Op::kMin || node.op == Op::kMax || node.op == Op::kWindowMin || node.op == Op::kWindowMax) &&
-         std::ranges::all_of(node.operands, [&](NodeId id) { return pass.nodes[id].range.fits(SampleType::kU16); });
+  if (is_stored_fraction(pass, id) || (node.op == Op::kStore && is_stored_fraction(pass, node.operands[0])))
+    return true;
+  const auto fits = [&](NodeId operand) { return nodes[operand].range.fits(SampleType::kU16); };
+  if (!fits(id) || !std::ranges::all_of(node.operands, fits)) return false;
+  if (node.op == Op::kMultiply || node.op == Op::kFma) return !nodes[node.operands[1]].varying;
+  constexpr std::array kAlways{Op::kMin, Op::kMax,  Op::kWindowMin, Op::kWindowMax, Op::kStore,
+                               Op::kAdd, Op::kTaps, Op::kWindowSum, Op::kParity};
+  return std::ranges::count(kAlways, node.op) > 0;
 }
 
 // Nodes that feed each other are packed together, or not at all.
@@ -55,18 +80,24 @@ class Groups {
   std::vector<NodeId> parent_;
 };
 
+// Costs are in instructions for a pixel.
 struct Packing {
   SampleType form;
-  bool (*is_able)(const plan::Pass&, const Node&);
-  double from_floats;  // instructions for a pixel
+  bool (*is_able)(const plan::Pass&, NodeId);
+  double from_floats;
   double to_floats;
+  double unbiased;  // saved on each load and kStore
 };
 
-void pack(const plan::Pass& pass, const Packing& packing, std::vector<SampleType>& forms) {
+constexpr Packing kHalves{SampleType::kF16, can_be_half, 0.5, 1, 0};
+constexpr Packing kShorts{SampleType::kU16, can_be_short, 1.5, 2, 0.5};
+
+// Packs the groups that gain by it, and gives their gain.
+double pack(const plan::Pass& pass, const Packing& packing, std::vector<SampleType>& forms) {
   const ir::Nodes& nodes = pass.nodes;
   const auto count = static_cast<NodeId>(nodes.size());
   std::vector<bool> able(nodes.size());
-  for (NodeId id = 0; id < count; ++id) able[id] = !is_packed(forms[id]) && packing.is_able(pass, nodes[id]);
+  for (NodeId id = 0; id < count; ++id) able[id] = !is_packed(forms[id]) && packing.is_able(pass, id);
 
   Groups groups(nodes.size());
   std::set<std::pair<NodeId, NodeId>> packed;  // a value, and a reader that needs it packed
@@ -89,8 +120,10 @@ void pack(const plan::Pass& pass, const Packing& packing, std::vector<SampleType
 
   std::vector<double> saving(nodes.size());  // instructions a pixel, by group
   for (NodeId id = 0; id < count; ++id) {
-    if (able[id])
-      saving[groups.of(id)] += plan::work_of(nodes, nodes[id]) / 2 - (unpacked.contains(id) ? packing.to_floats : 0);
+    if (!able[id]) continue;
+    const bool biases = nodes[id].op == Op::kLoad || nodes[id].op == Op::kStore;
+    saving[groups.of(id)] += plan::work_of(nodes, nodes[id]) / 2 + (biases ? packing.unbiased : 0) -
+                             (unpacked.contains(id) ? packing.to_floats : 0);
   }
   std::set<std::pair<NodeId, NodeId>> packed_once;
   for (const auto& [source, reader] : packed) {
@@ -99,6 +132,8 @@ void pack(const plan::Pass& pass, const Packing& packing, std::vector<SampleType
   for (NodeId id = 0; id < count; ++id) {
     if (able[id] && saving[groups.of(id)] > 0) forms[id] = packing.form;
   }
+  return std::transform_reduce(saving.begin(), saving.end(), 0.0, std::plus(),
+                               [](double one) { return std::max(one, 0.0); });
 }
 
 }  // namespace
@@ -121,9 +156,17 @@ std::vector<SampleType> choose_forms(const plan::Pass& pass, const Options& opti
   std::vector<SampleType> forms;
   forms.reserve(pass.nodes.size());
   for (const Node& node : pass.nodes) forms.push_back(node.held_as());
-  if (options.halves) pack(pass, {SampleType::kF16, can_be_half, 0.5, 1}, forms);
-  if (options.shorts) pack(pass, {SampleType::kU16, can_be_short, 1.5, 2}, forms);
-  return forms;
+  const auto in_order = [&](const Packing& first, const Packing& second) {
+    std::vector<SampleType> packed = forms;
+    double gain = 0;
+    for (const Packing& packing : {first, second}) {
+      if (packing.form == SampleType::kF16 ? options.halves : options.shorts) gain += pack(pass, packing, packed);
+    }
+    return std::pair(gain, packed);
+  };
+  const auto halves_first = in_order(kHalves, kShorts);
+  const auto shorts_first = in_order(kShorts, kHalves);
+  return shorts_first.first > halves_first.first ? shorts_first.second : halves_first.second;
 }
 
 }  // namespace dwell::cuda

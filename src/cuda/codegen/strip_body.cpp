@@ -291,6 +291,8 @@ class StripWriter {
       case ir::OpKind::kLoad: return loaded(node, lag, form);
       case ir::OpKind::kLookUp: return node.op == Op::kTable ? look_up(node, lag, form) : gather(node, lag, type);
       case ir::OpKind::kArithmetic:
+        if (form == SampleType::kU16 && node.op == Op::kMultiply && nodes_[node.operands[1]].range.step < 1)
+          return fmt::format("rounded_product({})", join(values(node, lag, form), ", "));
         return node.op == Op::kStore ? store(id, lag) : arithmetic(nodes_, node, values(node, lag, form));
       case ir::OpKind::kUniform:
       case ir::OpKind::kBorder:
@@ -367,7 +369,7 @@ class StripWriter {
     if (plan_.converts_to_bytes && node.type == SampleType::kU8 && form == SampleType::kF32)
       define(name(id, lag) + "_unrounded", given);
     std::string within = clamped(nodes_, node, given);
-    if (!ir::store_steps(nodes_[operand].range, node.type).round) return within;
+    if (form == SampleType::kU16 || !ir::store_steps(nodes_[operand].range, node.type).round) return within;
     if (!rounds_by_bias(node)) return "round(" + within + ")";
     if (within == given && is_exact_scaling(operand, lag, form)) {
       const Node& product = nodes_[operand];
