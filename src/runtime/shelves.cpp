@@ -6,18 +6,28 @@
 namespace dwell::runtime {
 namespace {
 
-// Sizes further apart than kMostRatio start with blocks of their own. Those add at most a seventh to a crowded pool,
-// which leaves it under twice the most that was asked for at one time.
-constexpr double kCrowded = 1.75;
-constexpr int64_t kMostRatio = 8;
+// Times the most that was asked for at one time: without a new block, and with it. The way from there to twice is for
+// blocks that grow, and for sizes that are too far from any other to share.
+constexpr double kCrowded = 1.1;
+constexpr double kOverfull = 1.7;
+
+constexpr int64_t kMostRatio = 8;  // between sizes that begin to share a block
+constexpr int64_t kNearRatio = 2;
 
 constexpr size_t kMostChoices = 1 << 16;
 
 }  // namespace
 
+// What borrowers waste does not count, or each buffer that is kept would make the next one borrow too.
 bool Shelves::is_crowded_by(int64_t bytes) const {
-  const int64_t most = std::max(bytes_asked_.most, bytes_asked_.now + bytes);
-  return static_cast<double>(bytes_reserved() + bytes) > kCrowded * static_cast<double>(most);
+  const auto most = static_cast<double>(std::max(bytes_asked_.most, bytes_asked_.now + bytes));
+  const auto held = static_cast<double>(bytes_asked_.now + bytes_idle_);
+  return held > kCrowded * most || held + static_cast<double>(bytes) > kOverfull * most;
+}
+
+Shelves::Idle::iterator Shelves::next_smaller(SizeClass size) {
+  const auto larger = idle_.lower_bound({size, 0});
+  return larger != idle_.lower_bound({{size.use, size.bytes / kMostRatio}, 0}) ? std::prev(larger) : idle_.end();
 }
 
 Shelves::Idle::iterator Shelves::choose(SizeClass size, bool mix) {
@@ -32,7 +42,10 @@ Shelves::Idle::iterator Shelves::choose(SizeClass size, bool mix) {
   if (bytes == size.bytes) return best;
   const auto demand = blocks_asked_.find(size);
   const bool served_before = demand != blocks_asked_.end() && demand->second.now < demand->second.most;
-  const bool borrows = served_before || (is_crowded_by(size.bytes) && bytes / kMostRatio <= size.bytes);
+  // A much larger block will be missed by its own size, so it is the last resort, and only where sizes do vary.
+  const bool sizes_vary = most_bytes_idle_ > bytes_asked_.most;
+  const int64_t ratio = sizes_vary && next_smaller(size) == idle_.end() ? kMostRatio : kNearRatio;
+  const bool borrows = served_before || (is_crowded_by(size.bytes) && bytes / ratio <= size.bytes);
   return mix && borrows ? best : idle_.end();
 }
 
@@ -55,9 +68,7 @@ std::optional<Shelves::Loan> Shelves::lend(SizeClass size, bool mix) {
 }
 
 Shelves::Loan Shelves::add(SizeClass size, Memory& memory, bool mix) {
-  const auto larger = idle_.lower_bound({size, 0});
-  const bool has_smaller = larger != idle_.lower_bound({{size.use, size.bytes / kMostRatio}, 0});
-  const auto replaced = mix && has_smaller && is_crowded_by(size.bytes) ? std::prev(larger) : idle_.end();
+  const auto replaced = mix && is_crowded_by(size.bytes) ? next_smaller(size) : idle_.end();
   const Tag tag = replaced != idle_.end() ? replaced->first.second : next_tag_();
   int64_t& bytes = bytes_of_[tag];
   const auto block = idle_.try_emplace({size, tag}, Stored{std::move(memory)}).first;
@@ -73,6 +84,7 @@ void Shelves::put_back(Loan loan) noexcept {
   lent_tags_[static_cast<int>(size.use)] -= tag;
   bytes_in_use_ -= size.bytes;
   bytes_idle_ += size.bytes;
+  most_bytes_idle_ = std::max(most_bytes_idle_, bytes_idle_);
   idle_.insert(std::move(loan.block));
 }
 
@@ -92,7 +104,8 @@ std::vector<Shelves::Memory> Shelves::remove(int64_t keep_bytes) {
   choices_.clear();
   std::erase_if(blocks_asked_, [](const auto& one) { return one.second.now == 0; });
   for (auto& [size, demand] : blocks_asked_) demand.most = demand.now;
-  bytes_asked_.most = bytes_asked_.now;
+  bytes_asked_.most = bytes_asked_.now + bytes_idle_;
+  most_bytes_idle_ = bytes_idle_;
   return leaving;
 }
 

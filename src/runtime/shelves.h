@@ -70,6 +70,7 @@ class Shelves {
 
   [[nodiscard]] Situation situation(SizeClass size) const { return {size, lent_tags_[static_cast<int>(size.use)]}; }
   [[nodiscard]] bool is_crowded_by(int64_t bytes) const;
+  Idle::iterator next_smaller(SizeClass size);
   Idle::iterator choose(SizeClass size, bool mix);
   Loan take_out(Idle::iterator block, SizeClass asked);
 
@@ -82,6 +83,7 @@ class Shelves {
   std::mt19937_64 next_tag_;        // NOLINT(cert-msc32-c,cert-msc51-cpp): each run should choose alike
   int64_t bytes_in_use_ = 0;
   int64_t bytes_idle_ = 0;
+  int64_t most_bytes_idle_ = 0;
   uint64_t clock_ = 0;
 };
 

@@ -48,14 +48,17 @@ class VariedSizes : public DeviceTest {
 };
 
 TEST_F(VariedSizes, RunsStayWithinTwiceTheLargestAndSettle) {
-  if (shared_context().is_gpu() && is_sample()) GTEST_SKIP() << "it opens many contexts";
-  const Job job = [](const Context& context) {
-    const auto pipeline = std::make_shared<Pipeline>(context, "convert(f32) | erode(3, border=wrap)");
-    return [&context, pipeline](int64_t width, int64_t height) {
-      pipeline->run(Buffer(context, Shape{kU8, width, height, 1}), Buffer(context, Shape{kF32, width, height, 1}));
+  if (shared_context().is_gpu()) GTEST_SKIP() << "it opens many contexts, and the pool is the same on the CPU";
+  for (const std::string text : {"convert(f32) | erode(3, border=wrap)", "kept = map(sin(x + y)); map(v + kept)"}) {
+    SCOPED_TRACE(text);
+    const Job job = [&](const Context& context) {
+      const auto pipeline = std::make_shared<Pipeline>(context, text);
+      return [&context, pipeline](int64_t width, int64_t height) {
+        pipeline->run(Buffer(context, Shape{kU8, width, height, 1}), Buffer(context, Shape{kF32, width, height, 1}));
+      };
     };
-  };
-  for (const int count : {3, 20}) expect_small_and_steady(job, count, count);
+    for (const int count : {3, 20, 100}) expect_small_and_steady(job, count, count);
+  }
 }
 
 // Each buffer goes while a later one lives, so that the best fit for one can be the only fit for another.
@@ -97,6 +100,17 @@ TEST_F(VariedSizes, SmallResultsThatAreKeptTakeNoFramesBlock) {
     results.emplace_back(context, Shape{kU8, 512, 1, 1});
   }
   EXPECT_EQ(context.counter("bytes_in_use"), 512 * std::ssize(results));
+}
+
+TEST_F(VariedSizes, BuffersThatAreKeptLeaveALargerTemporaryAlone) {
+  constexpr int64_t kResult = 1 << 16;
+  const Context context = fresh_context();
+  std::vector<Buffer> results;
+  for (int round = 0; round < 8; ++round) {
+    Buffer(context, Shape{kU8, kResult, 4, 1}).release();
+    for (int i = 0; i < 4; ++i) results.emplace_back(context, Shape{kU8, kResult, 1, 1});
+  }
+  EXPECT_EQ(context.counter("bytes_reserved"), kResult * (std::ssize(results) + 4));
 }
 
 TEST_F(VariedSizes, AllOfACapCanBeUsed) {
