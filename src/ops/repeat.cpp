@@ -137,7 +137,7 @@ RepeatCount repeat_count(const lang::Item& call, Scope& scope) {
     return given.whole_within(name, least, kMaxRounds);
   };
   try {
-    const Number count = read(arguments);
+    Number count = read(arguments);
     return {count, [count](Lowering&, ImageId) { return count; }};
   } catch (const NotYetKnown&) {
     scope.see_size();
