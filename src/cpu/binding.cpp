@@ -85,6 +85,21 @@ std::vector<std::byte> weights_in(SampleType lane, std::vector<double> weights) 
   return as_samples(weights, lane);
 }
 
+// 1, unless all terms lie in rows of one length.
+int neighbours_in_row(std::span<const Operand> terms) {
+  const auto follows = [&](size_t i) {
+    Operand next = terms[i - 1];
+    ++next.dx;
+    return terms[i] == next;
+  };
+  size_t length = 1;
+  while (length < terms.size() && follows(length)) ++length;
+  for (size_t i = length; i < terms.size(); ++i) {
+    if (i % length != 0 && !follows(i)) return 1;
+  }
+  return terms.size() % length == 0 ? static_cast<int>(length) : 1;
+}
+
 // An interval cannot be empty, so where no integer passes, all do, and the two choices change places.
 void bind_limit(const Limit& limit, double value, Call& call) {
   const TypeInfo& lane = info(call.instruction->key.other);
@@ -136,6 +151,7 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
       if (instruction.image != kAbsent) weights = take_wide_weights(launch.inputs[instruction.image], weights, call);
       call.weights = weights_in(instruction.key.other, std::move(weights));
       call.line.weights = call.weights.data();
+      call.line.window = neighbours_in_row(call.operands);
       call.line.finish = instruction.finish;
       call.line.finish.scales = instruction.scale.has_value();
       call.line.finish.scale = number(instruction.scale.value_or(Weight{}));

@@ -58,7 +58,7 @@ struct Line {
   int length = 0;  // samples
   int x = 0;       // of the first sample, and even
   int y = 0;
-  int window = 0;                 // of kRowSum and medians: the samples along a row
+  int window = 0;                 // of a sum or a median: the samples along each row, if they are all neighbours
   const void* weights = nullptr;  // of a sum: one for each of `in`, in their type
   Finish finish{};
   Interval interval{};

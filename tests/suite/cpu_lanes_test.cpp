@@ -33,26 +33,26 @@ class CpuLanes : public DeviceTest {
     }
   }
 
-  const std::vector<Type> integers{kU8, kI8, kU16, kI16, kI32, kU32};
+  const std::vector<Type> integers_{kU8, kI8, kU16, kI16, kI32, kU32};
 };
 
 TEST_F(CpuLanes, MaskAndShift) {
-  expect_each(integers, {"map(v & v(1, 0) | v(0, 1) ^ 5, type=f64)", "map(~v ^ x, type=i64)", "map(v >> 3, type=f64)",
-                         "map(v >> 8, type=f64)", "map(v >> 16, type=f64)", "map(v >> 40, type=f64)",
-                         "map(v >> (v(1, 0) & 63), type=f64)", "map(v >> $n, type=f64)",
-                         "map((v & 1) << (v(1, 0) & 7))", "map((v & 1) << (v(1, 0) & 15))",
-                         "map((v & 1) << (v(1, 0) & 31), type=u32)", "map(((v & 3) - 2) << (x & 7))"});
+  expect_each(integers_, {"map(v & v(1, 0) | v(0, 1) ^ 5, type=f64)", "map(~v ^ x, type=i64)", "map(v >> 3, type=f64)",
+                          "map(v >> 8, type=f64)", "map(v >> 16, type=f64)", "map(v >> 40, type=f64)",
+                          "map(v >> (v(1, 0) & 63), type=f64)", "map(v >> $n, type=f64)",
+                          "map((v & 1) << (v(1, 0) & 7))", "map((v & 1) << (v(1, 0) & 15))",
+                          "map((v & 1) << (v(1, 0) & 31), type=u32)", "map(((v & 3) - 2) << (x & 7))"});
 }
 
 TEST_F(CpuLanes, TakeRemainders) {
   for (const std::string divisor : {"1", "2", "7", "255", "256", "32767", "65535", "16777216", "-7", "0.3", "$n"})
-    expect_each(integers, {"map(v % " + divisor + ", type=f64)"});
+    expect_each(integers_, {"map(v % " + divisor + ", type=f64)"});
   expect_each({kU8, kI32, kF32, kF64}, {"map(v % v(1, 0))", "map(v % 0.1)", "map(v * 3001 % -0.07)", "map(v % 1e-30)",
                                         "map((x + y) % 3 + x % 2)"});
 }
 
 TEST_F(CpuLanes, AddAndMultiply) {
-  expect_each(integers,
+  expect_each(integers_,
               {"map(abs(v - v(1, 0)), type=u32)", "map(abs(v - 100), type=u16)", "map(abs(v), type=u32)",
                "map(-v, type=i32)", "map(v * v(1, 0), type=i32)", "map((v & 15) * (v(1, 0) & 15), type=u8)",
                "map((v & 15) * 16 + (v(1, 0) & 15), type=u8)", "map(255 - v, type=u8)",
@@ -79,7 +79,7 @@ TEST_F(CpuLanes, CompareWithAnyNumber) {
   const std::string text =
       "map((v < $a) + 2 * (v <= $a) + 4 * (v > $a) + 8 * (v >= $a) + 16 * (v == $a) + 32 * (v != $a), type=u8)";
   const double infinity = std::numeric_limits<double>::infinity();
-  for (const Type type : integers) {
+  for (const Type type : integers_) {
     const Image input = harsh({type, 150, 20, 1}, 1);
     for (const double end :
          {0.0, 1.0, 255.0, 32767.0, -32768.0, 65535.0, 0x1p31, -0x1p31, 0x1p32, 1e30, infinity, -infinity}) {
@@ -87,7 +87,7 @@ TEST_F(CpuLanes, CompareWithAnyNumber) {
         expect_on_each_target(Trial(Job{.text = text, .values = {{"a", number}}}, input), std::to_string(number));
     }
   }
-  expect_each(integers, {"map(v < sqrt($zero - 1) ? 3 : 4)", "map(v != sqrt($zero - 1) ? 3 : 4)"});
+  expect_each(integers_, {"map(v < sqrt($zero - 1) ? 3 : 4)", "map(v != sqrt($zero - 1) ? 3 : 4)"});
 }
 
 TEST_F(CpuLanes, CompareTheMagnitudeOfAFloatByItsBits) {

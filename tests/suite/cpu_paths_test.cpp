@@ -42,6 +42,14 @@ std::vector<Case> cases() {
        "separable([1], [1, -2, 3, 4.5, 5, 0, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16], BORDER)",
        {kF32, 70, 23, 1}},
 
+      // Rows of taps that are shifted out of whole vectors: the shortest, one vector's worth, one more, and several
+      // rows.
+      {"row_of_6", "correlate([[0.1, -2, 3, 4.5, 5, 6]], BORDER)", {kF32, 4300, 3, 1}},
+      {"row_of_16", "box_sum(16, 1, BORDER)", {kF32, 150, 5, 1}},
+      {"row_of_17", "gaussian(3, radius=8, BORDER)", {kU16, 150, 5, 2}},
+      {"rows_of_21", "correlate(@large, type=u8, BORDER)", {kU8, 150, 25, 1}},
+      {"rows_with_a_gap", "correlate([[1, 2, 3, 4, 5, 6, 7], [1, 2, 3, 0, 5, 6, 7]] / 3, BORDER)", {kF32, 150, 5, 1}},
+
       // Sums that write small integers themselves, from NaN, infinities and numbers past i32.
       {"narrow_to_u8", "correlate([[1e7, 0.5]], type=u8, BORDER)", {kF32, 150, 20, 1}},
       {"narrow_to_u16", "correlate([[300.5, -1]], type=u16, BORDER)", {kF32, 150, 20, 2}},

@@ -143,23 +143,26 @@ constexpr SampleType sample_type_of() {
   return std::find_if(kSampleTypes.begin(), kSampleTypes.end(), holds)->type;
 }
 
+// To an integer, the same bits serve both signs.
+template <class From, class To>
+Routine conversion() {
+  constexpr bool kWhole = std::is_integral_v<From> && std::is_integral_v<To>;
+  if constexpr (std::is_same_v<From, To> || (kWhole && sizeof(From) == sizeof(To))) {
+    return copy<To>;
+  } else if constexpr (!converts(sample_type_of<From>(), sample_type_of<To>())) {
+    return nullptr;
+  } else if constexpr (kWhole && sizeof(From) > sizeof(To)) {
+    return convert<std::make_unsigned_t<From>, std::make_unsigned_t<To>>;
+  } else if constexpr (std::is_integral_v<To>) {
+    return convert<From, std::make_unsigned_t<To>>;
+  } else {
+    return convert<From, To>;
+  }
+}
+
 template <class To>
 Routine find_conversion(SampleType from) {
-  return with_any_type(from, [](auto zero) -> Routine {
-    using From = decltype(zero);
-    constexpr bool kWhole = std::is_integral_v<From> && std::is_integral_v<To>;
-    if constexpr (std::is_same_v<From, To> || (kWhole && sizeof(From) == sizeof(To))) {
-      return copy<To>;
-    } else if constexpr (!converts(sample_type_of<From>(), sample_type_of<To>())) {
-      return nullptr;
-    } else if constexpr (kWhole && sizeof(From) > sizeof(To)) {
-      return convert<std::make_unsigned_t<From>, std::make_unsigned_t<To>>;
-    } else if constexpr (std::is_integral_v<To>) {
-      return convert<From, std::make_unsigned_t<To>>;
-    } else {
-      return convert<From, To>;
-    }
-  });
+  return with_any_type(from, [](auto zero) { return conversion<decltype(zero), To>(); });
 }
 
 template <class T>

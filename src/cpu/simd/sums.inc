@@ -16,7 +16,34 @@ HWY_INLINE void add_terms(const void* const* in, const T* weights, int count, in
   }
 }
 
-// The same for a column. Each line is a term of the next row's sum too, which gathers in `ahead`.
+#if HWY_TARGET == HWY_AVX3
+// The same for terms in rows of `window` neighbours. Nearly every load of a neighbour would span two cache lines, which
+// takes longer than shifting it out of two vectors.
+HWY_INLINE void add_rows_of_terms(const void* const* in, const float* weights, int count, int window, int start,
+                                  Vector<float> (&sums)[kSums<float>]) {
+  constexpr int kEach = kLanes<float>;
+  const Tag<float> tag;
+  for (Vector<float>& v : sums) v = hn::Set(tag, -0.0F);  // which changes no number that is added to it
+  for (int row = 0; row < count; row += window) {
+    for (int first = row; first < row + window; first += kEach) {
+      const int taps = std::min(kEach, row + window - first);
+      const float* samples = static_cast<const float*>(in[first]) + start;
+      Vector<float> v[kSums<float> + 1];
+      for (int k = 0; k < kSums<float>; ++k) v[k] = load(samples + k * kEach);
+      v[kSums<float>].raw = _mm512_maskz_loadu_ps(hn::FirstN(tag, taps - 1).raw, samples + kSums<float> * kEach);
+      Vector<int32_t> places = hn::Iota(Tag<int32_t>{}, 0);
+      for (int tap = 0; tap < taps; ++tap) {
+        const Vector<float> weight = hn::Set(tag, weights[first + tap]);
+        for (int k = 0; k < kSums<float>; ++k)
+          sums[k] = fused<float>({_mm512_permutex2var_ps(v[k].raw, places.raw, v[k + 1].raw)}, weight, sums[k]);
+        places = hn::Add(places, hn::Set(Tag<int32_t>{}, 1));
+      }
+    }
+  }
+}
+#endif
+
+// As add_terms, for a column. Each line is a term of the next row's sum too, which gathers in `ahead`.
 template <class T>
 HWY_INLINE void add_terms_for_two(const void* const* in, const T* weights, int count, int start,
                                   Vector<T> (&sums)[kSums<T>], T* ahead) {
@@ -111,7 +138,9 @@ HWY_INLINE void store_narrow(Vector<float> (&values)[kSums<float>], bool may_be_
 #endif
 }
 
-template <class T, class Out, bool kForTwo, int kCount = 0>
+enum class Taps { kAny, kColumn, kRows };
+
+template <class T, class Out, Taps kOrder, int kCount = 0>
 void sum_of(const Line& line) {
   const Finish finish = line.finish;  // the stores cannot change a copy
   const Tag<T> tag;
@@ -123,8 +152,12 @@ void sum_of(const Line& line) {
   Out* out = static_cast<Out*>(line.out[0]);
   for (int i = 0, length = line.length; i < length; i += kSums<T> * kLanes<T>) {
     Vector<T> sums[kSums<T>];
-    if constexpr (kForTwo) {
+    if constexpr (kOrder == Taps::kColumn) {
       add_terms_for_two(terms.lines(), terms.weights(), terms.count(), i, sums, static_cast<T*>(line.ahead));
+#if HWY_TARGET == HWY_AVX3
+    } else if constexpr (kOrder == Taps::kRows) {
+      add_rows_of_terms(terms.lines(), terms.weights(), terms.count(), line.window, i, sums);
+#endif
     } else {
       add_terms(terms.lines(), terms.weights(), terms.count(), i, sums);
     }
@@ -150,15 +183,20 @@ void sum_of(const Line& line) {
 
 template <class T, class Out>
 void sum(const Line& line) {
+  using enum Taps;
   // Without a fused multiply-add, the time goes elsewhere.
   if constexpr (std::is_same_v<T, float> && kFuses) {
-    constexpr std::array kByCount{sum_of<T, Out, false, 1>, sum_of<T, Out, false, 2>, sum_of<T, Out, false, 3>,
-                                  sum_of<T, Out, false, 4>, sum_of<T, Out, false, 5>};
+    constexpr std::array kByCount{sum_of<T, Out, kAny, 1>, sum_of<T, Out, kAny, 2>, sum_of<T, Out, kAny, 3>,
+                                  sum_of<T, Out, kAny, 4>, sum_of<T, Out, kAny, 5>};
     if (line.ahead == nullptr && line.count > 0 && line.count <= std::ssize(kByCount))
       return kByCount[line.count - 1](line);
   }
-  if (line.ahead == nullptr) return sum_of<T, Out, false>(line);
-  if ((line.y - line.first_y) % 2 == 0) return sum_of<T, Out, true>(line);
+  if constexpr (std::is_same_v<T, float> && HWY_TARGET == HWY_AVX3) {
+    constexpr int kShortestShiftedRow = 6;
+    if (line.window >= kShortestShiftedRow) return sum_of<T, Out, kRows>(line);
+  }
+  if (line.ahead == nullptr) return sum_of<T, Out, kAny>(line);
+  if ((line.y - line.first_y) % 2 == 0) return sum_of<T, Out, kColumn>(line);
   const std::array<const void*, 2> in{line.ahead, line.in[line.count - 1]};
   const std::array<T, 2> weights{1, static_cast<const T*>(line.weights)[line.count - 1]};
   Line rest = line;
