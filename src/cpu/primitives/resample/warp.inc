@@ -98,8 +98,11 @@ void sample_row(const WarpJob& job, const Places<Real<T>>& xs, const Places<Real
     std::fill_n(&across[i * kChannels], kChannels, xs.weights[i]);
     std::fill_n(&down[i * kChannels], kChannels, ys.weights[i]);
   }
-  for (int i = 0; i < count * kChannels; ++i)
-    out[i] = sampling::blend<T>(corners.upper.blend(i, across[i]), corners.lower.blend(i, across[i]), down[i]);
+  // Floats skip a weight of 0, and two such tests in one loop would keep it from being vectorised.
+  std::array<Real<T>, kWarpTile.width * kChannels> lower;
+  for (int i = 0; i < count * kChannels; ++i) out[i] = corners.upper.blend(i, across[i]);
+  for (int i = 0; i < count * kChannels; ++i) lower[i] = corners.lower.blend(i, across[i]);
+  for (int i = 0; i < count * kChannels; ++i) out[i] = sampling::blend<T>(out[i], lower[i], down[i]);
 }
 
 // A blend lies between its samples, so their type holds it.
