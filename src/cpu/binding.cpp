@@ -122,6 +122,15 @@ void bind_limit(const Limit& limit, double value, Call& call) {
   call.operands = call.rearranged;
 }
 
+void find_idle(std::vector<Call>& calls, size_t planes) {
+  std::vector<bool> read(planes);
+  for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
+    const std::vector<PlaneId>& results = call->instruction->results;
+    call->idle = !results.empty() && std::ranges::none_of(results, [&](PlaneId id) { return read[id]; });
+    for (const Operand& operand : call->operands) read[operand.plane] = read[operand.plane] || !call->idle;
+  }
+}
+
 }  // namespace
 
 Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const backend::Slice& at)
@@ -132,6 +141,7 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
   const auto number = [&](const Weight& weight) { return weight.factor * value(weight.node.value_or(kOne)); };
   const plan::Tallies& tallies = compiled.program.tallies;
   plan::TotalsLayout layout;
+  bool has_either = false;
   for (size_t i = 0; i < calls.size(); ++i) {
     const Instruction& instruction = compiled.program.instructions[i];
     Call& call = calls[i];
@@ -159,7 +169,8 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
     if (instruction.key.family == Family::kWithin) bind_limit(instruction.limit, value(instruction.limit.node), call);
     if (instruction.key.family == Family::kEither)
       call.operands = call.operands.subspan(value(instruction.limit.node) != 0 ? 0 : 1, 1);
-    if (instruction.key.family == Family::kMedian) call.line.window = instruction.operands.front().columns;
+    if (instruction.key.family == Family::kMedian || instruction.key.family == Family::kHuang)
+      call.line.window = instruction.operands.front().columns;
     if (instruction.tally != kAbsent) {
       layout = tallies.layout(instruction.tally, layout.end, launch.size, launch.stack);
       call.line.tally = target_of(tallies, instruction.tally, layout, launch, at);
@@ -172,7 +183,9 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
                         !compiled.program.planes[instruction.operands[1].plane].varies_along_x;
     call.line.count = static_cast<int>(call.operands.size());
     line_count += call.pointer_count();
+    has_either = has_either || instruction.key.family == Family::kEither;
   }
+  if (has_either) find_idle(calls, compiled.program.planes.size());
 }
 
 }  // namespace dwell::cpu

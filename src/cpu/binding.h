@@ -24,6 +24,7 @@ struct Call {
   const Instruction* instruction = nullptr;
   std::span<const Operand> operands;
   Line line;
+  bool idle = false;  // only an operand that no kEither has chosen needs it
 
   std::vector<Operand> rearranged;  // `operands`, where this launch's numbers change them
   std::vector<std::byte> weights;

@@ -33,7 +33,7 @@ Program program_for(const plan::Pass& pass) {
   Program program = select_instructions(pass);
   find_halos(program);
   replace_median_networks(program, pass.nodes);
-  narrow_sums(program);
+  absorb_conversions(program);
   find_halos(program);
   lay_out(program);
   return program;

@@ -29,6 +29,7 @@ int64_t operations_of(const Call& call) {
   const int64_t count = call.line.count;
   const Family family = call.instruction->key.family;
   if (family == Family::kHistograms) return int64_t{4} * kByteValues;
+  if (family == Family::kHuang) return 64 * count + kByteValues;
   if (family == Family::kMiddle) return count * count * count;
   return family == Family::kMedian ? 8 * count * call.line.window : count + 1;
 }
@@ -119,8 +120,8 @@ int64_t Interpreter::start_calls() {
     const Instruction& instruction = *calls[i].instruction;
     Workspace::Running& running = workspace_.calls_[i] = start(calls[i], pointer);
     running.ends_group = instruction.ends_group;
-    follow_image(instruction, running);
-    if (workspace_.avoided_[i] != 0) running.end_row = running.first_row;
+    if (!calls[i].idle) follow_image(instruction, running);
+    if (calls[i].idle || workspace_.avoided_[i] != 0) running.end_row = running.first_row;
     running.prefetches = running.end_row > running.first_row + 1;
     busy += running.prefetches ? 1 : 0;
     work += operations_of(calls[i]) * running.line.length;
@@ -209,6 +210,7 @@ Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
   } else if (instruction.scratch != kAbsent && !skips_taps) {
     running.line.ahead = sample(instruction.scratch, running.line.x, 0);
   }
+  if (instruction.key.family == Family::kHuang) running.line.ahead = memory_ + program_.histogram_offset;
   const bool moves = instruction.key.family == Family::kSplit || instruction.key.family == Family::kMerge;
   if (!moves && !instruction.slides() && !running.repeats && running.spread == 0 && program_.step.height == 1)
     running.routine = call.routine;

@@ -164,7 +164,10 @@ void lay_out(Program& program) {
     plane.offset *= columns;
     plane.pitch *= columns;
   }
-  program.workspace_bytes = program.bytes_per_column * columns;
+  program.histogram_offset = program.bytes_per_column * columns;
+  const auto counts = [](const Instruction& instruction) { return instruction.key.family == Family::kHuang; };
+  program.workspace_bytes =
+      program.histogram_offset + (std::ranges::any_of(program.instructions, counts) ? kHistogramBytes : 0);
 }
 
 }  // namespace dwell::cpu

@@ -127,6 +127,7 @@ struct Program {
   int rows_at_once = 1;
   int margin = 0;  // samples before a line's first column
   size_t bytes_per_column = 0;
+  size_t histogram_offset = 0;  // in a workspace; every kHuang shares it
   size_t workspace_bytes = 0;
 };
 
@@ -139,8 +140,8 @@ void find_halos(Program& program);
 // Replaces each network of minima and maxima that is the median of a square window. It needs the halos.
 void replace_median_networks(Program& program, const ir::Nodes& nodes);
 
-// Has a sum write small integers itself, where its one reader only narrows it to them.
-void narrow_sums(Program& program);
+// Has sums of floats read and write small integers themselves, where that makes a conversion needless.
+void absorb_conversions(Program& program);
 
 // Finds the planes that are the same along an axis. It is a part of lay_out.
 void find_constant_lines(Program& program);

@@ -27,6 +27,7 @@ namespace dwell::cpu::HWY_NAMESPACE {
 Routine find_choice_routine(const RoutineKey& key);
 Routine find_integer_routine(const RoutineKey& key);
 Routine find_median_routine(const RoutineKey& key);
+Routine find_sum_routine(const RoutineKey& key);
 Routine find_tally_routine(const RoutineKey& key);
 
 namespace {
@@ -38,7 +39,6 @@ namespace {
 #include "cpu/simd/arithmetic.inc"
 #include "cpu/simd/moves.inc"
 #include "cpu/simd/running.inc"
-#include "cpu/simd/sums.inc"
 #include "cpu/simd/tables.inc"
 #include "cpu/simd/windows.inc"
 
@@ -59,20 +59,18 @@ Routine find_move(const RoutineKey& key) {
 template <class T>
 Routine find_for(const RoutineKey& key) {
   if (key.family == Family::kByteTable) return look_up_bytes;
+  if (key.family == Family::kSum && !info(key.other).integer) return find_sum_routine(key);
   if (key.family == Family::kTally) return find_tally_routine(key);
   if (key.family == Family::kChoose || key.family == Family::kWithin) return find_choice_routine(key);
   if (key.family == Family::kExtreme) return find_extreme<T>(key);
   if (key.family == Family::kMedian || key.family == Family::kSort || key.family == Family::kMiddle ||
-      key.family == Family::kHistograms)
+      key.family == Family::kHistograms || key.family == Family::kHuang)
     return find_median_routine(key);
   if constexpr (sizeof(T) > 1) {
     // Integers may wrap round on the way.
     using Total = std::conditional_t<std::is_integral_v<T>, hwy::MakeUnsigned<T>, T>;
     if (key.family == Family::kRowSum) return row_sum<Total>;
     if (key.family == Family::kColumnSum) return find_column_sum<Total>(key.other);
-  }
-  if constexpr (sizeof(T) <= 2 || std::is_floating_point_v<T>) {
-    if (key.family == Family::kSum && !info(key.other).integer) return find_sum<T>();
   }
   if constexpr (std::is_floating_point_v<T>) {
     if (key.family == Family::kDistance) return by_vectors<Op::kSubtract, T>;

@@ -17,6 +17,9 @@ constexpr int kByteValues = 256;
 // Of a square window whose median is found by sorting.
 constexpr int kLongestSortedSide = 7;
 
+// Of the two levels of a 16-bit histogram.
+constexpr int kHistogramBytes = 2 * (kByteValues + kByteValues * kByteValues);
+
 // What a sum does after its last term.
 struct Finish {
   bool scales = false;
@@ -63,6 +66,7 @@ struct Line {
   Finish finish{};
   Interval interval{};
   // If a sum's lines are consecutive rows: where every other row from `first_y` on leaves most of the next one's sum.
+  // For kHuang, its kHistogramBytes.
   void* ahead = nullptr;
   int first_y = 0;
   const backend::View* table = nullptr;
@@ -85,6 +89,7 @@ enum class Family {
   kColumnSum,   // adds in[0] to out[1]; given in[1], copies that to out[0] and takes in[1] off; `in` is of type `other`
   kExtreme,     // `op` is kMin or kMax, of all of `in`
   kMedian,      // of `count` rows of samples, which fit `other`; `in` has each row's first
+  kHuang,       // the same for 16-bit samples, by a histogram in `ahead` that it leaves empty
   kSort,        // `channels` lines to as many, the least first; NaN counts as +infinity
   kMiddle,      // the median of `channels` columns, `step` apart, of such lines
   kHistograms,  // a square median of bytes: as kColumnSum, but out[1] has kByteValues bytes for each column
@@ -111,6 +116,8 @@ struct RoutineKey {
   Family family = Family::kConvert;
   SampleType lane = SampleType::kF32;  // the result's type, and that of the operands unless the family says
   SampleType other = SampleType::kF32;
+  SampleType first =
+      SampleType::kF32;  // u8 or u16, if a kSum of f32 has one or two terms and converts the first itself
   ir::Op op = ir::Op::kConstant;
   int channels = 1;
   bool mapped = false;  // of kSplit and kMerge: there is a step, or a mirror

@@ -55,6 +55,10 @@ std::vector<Case> cases() {
       {"narrow_to_u16", "correlate([[300.5, -1]], type=u16, BORDER)", {kF32, 150, 20, 2}},
       {"narrow_to_i16", "correlate([[1e7], [0.5]], type=i16, BORDER)", {kF32, 150, 20, 1}},
       {"narrow_to_a_wider_lane", "map(v * 1.7 - 50, type=u8) | correlate([[1, 2, 1]] / 4, BORDER)", {kU8, 150, 20, 1}},
+      {"widen_one_term", "map(v(1, -1) * 0.7, type=u16, BORDER)", {kU16, 150, 20, 1}},
+      {"widen_the_second_term", "map(@flat(1, 0) - v, BORDER)", {kU8, 150, 20, 1}},
+      {"widen_one_of_two", "map(v * 0.3 + @mask(0, 1), type=i16, BORDER)", {kU16, 150, 20, 1}},
+      {"widen_beside_a_choice", "map(v - ($n > 1 ? @flat(1, 1) : v), BORDER)", {kU8, 150, 20, 1}},
       {"halve_by_a_shift", "map(v * 0.5, type=i16) | map(v * 0.125, type=u8) | erode(3, BORDER)", {kU8, 150, 20, 1}},
 
       // Networks that become two instructions, and some that are nearly such a network.
@@ -76,6 +80,11 @@ std::vector<Case> cases() {
       {"median_by_histograms", "median(11, anchor=[10, 0], BORDER) | erode(3)", {kU8, 1300, 14, 1}},
       {"median_by_histograms_in_bands", "median(13, BORDER)", {kU8, 20, 700, 2}},
       {"median_of_the_most_rows", "map(v > 9 ? 255 : v, type=u8) | median(255, BORDER)", {kU8, 5, 4, 1}},
+
+      // One histogram for several instructions, tiles and rows, and with the most samples that a bin counts.
+      {"median_by_huang", "median(19, anchor=[0, 18], BORDER) | erode(3)", {kU16, 90, 40, 2}},
+      {"median_by_huang_in_strips", "median(21, BORDER)", {kI16, 4300, 1, 1}},
+      {"median_of_the_most_samples", "map(v > 9 ? 65535 : v, type=u16) | median(255, BORDER)", {kU16, 4, 3, 1}},
 
       // The search, with each kind of key.
       {"median_counted_in_bytes", "median(9, BORDER)", {kU8, 70, 9, 1}},

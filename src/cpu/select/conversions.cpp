@@ -1,10 +1,13 @@
+// Conversions that a sum of floats can do on its way.
 #include <utility>
 #include <vector>
 
 #include "cpu/program.h"
 
 namespace dwell::cpu {
+namespace {
 
+// Where a sum's one reader only narrows it.
 void narrow_sums(Program& program) {
   std::vector<int> readers(program.planes.size());
   std::vector<Instruction*> float_sums(program.planes.size());  // by result
@@ -23,6 +26,53 @@ void narrow_sums(Program& program) {
     sum->key.lane = conversion.key.lane;
     std::swap(sum->results, conversion.results);
   }
+}
+
+// Which operand of a short sum could be read before its conversion, or kAbsent. Terms of weight 1 or -1 may change
+// places.
+int widened_term(const Instruction& sum, const std::vector<const Instruction*>& widenings) {
+  if (sum.key.family != Family::kSum || sum.key.other != SampleType::kF32 || sum.operands.size() > 2 ||
+      sum.image != kAbsent)
+    return kAbsent;
+  const auto suits = [&](const Operand& term) {
+    return widenings[term.plane] != nullptr && term == Operand{term.plane};
+  };
+  if (suits(sum.operands.front())) return 0;
+  return suits(sum.operands.back()) && !sum.weights.front().node && !sum.weights.back().node ? 1 : kAbsent;
+}
+
+// Where only such sums read a conversion. A kEither does not count, as it mostly wants a first frame's value.
+void widen_terms(Program& program) {
+  std::vector<const Instruction*> widenings(program.planes.size());  // by result
+  for (const Instruction& instruction : program.instructions) {
+    const RoutineKey& key = instruction.key;
+    if (key.family == Family::kConvert && key.lane == SampleType::kF32 &&
+        (key.other == SampleType::kU8 || key.other == SampleType::kU16) &&
+        !program.planes[instruction.results.front()].wrapped)
+      widenings[instruction.results.front()] = &instruction;
+  }
+  for (const Instruction& reader : program.instructions) {
+    const int term = widened_term(reader, widenings);
+    for (int i = 0; reader.key.family != Family::kEither && std::cmp_less(i, reader.operands.size()); ++i) {
+      if (i != term) widenings[reader.operands[i].plane] = nullptr;
+    }
+  }
+  for (Instruction& sum : program.instructions) {
+    const int term = widened_term(sum, widenings);
+    if (term == kAbsent) continue;
+    std::swap(sum.operands.front(), sum.operands[term]);
+    std::swap(sum.weights.front(), sum.weights[term]);
+    const Instruction& conversion = *widenings[sum.operands.front().plane];
+    sum.key.first = conversion.key.other;
+    sum.operands.front() = conversion.operands.front();
+  }
+}
+
+}  // namespace
+
+void absorb_conversions(Program& program) {
+  narrow_sums(program);
+  widen_terms(program);
 }
 
 }  // namespace dwell::cpu

@@ -53,6 +53,9 @@ PlaneId Selector::median(const Node& node) {
     if (side > 1 && side <= kLongestSortedSide && pads) return median_by_sorting(node, held);
     if (side >= kShortestCountedSide && held == SampleType::kU8) return median_by_histograms(node);
   }
+  constexpr int kShortestHuangSide = 19;
+  if (info(held).bytes == 2 && side >= kShortestHuangSide)
+    return emit({.key = {.family = Family::kHuang, .lane = held}, .operands = samples(node, held, side)});
   // A lane has to hold the count of the window's samples too.
   const SampleType lane =
       held == SampleType::kU8 && node.window.area() * std::ssize(node.operands) > UINT8_MAX ? SampleType::kI16 : held;

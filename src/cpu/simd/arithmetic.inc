@@ -95,13 +95,3 @@ Routine find_arithmetic(Op op) {
   if (op == kMod) return remainders<T>;
   return found;
 }
-
-// NaN gives `lowest`.
-template <class V>
-HWY_INLINE V clamped(V value, V lowest, V highest) {
-#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
-  return hn::Min(hn::Max(value, lowest), highest);  // x86 gives the second operand if either is NaN
-#else
-  return hn::Min(hn::IfThenElse(hn::Gt(value, lowest), value, lowest), highest);
-#endif
-}

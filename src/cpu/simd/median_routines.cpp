@@ -1,4 +1,4 @@
-// Medians: by sorting networks in registers, by histograms of bytes, and by a search that serves any window.
+// Medians: by sorting networks in registers, by histograms, and by a search that serves any window.
 #include <algorithm>
 #include <array>
 #include <type_traits>
@@ -215,6 +215,50 @@ void median_by_histograms(const Line& line) {
   for (int x = length; x < length + side - 1; ++x) leave(x);
 }
 
+// Huang's method: one histogram slides along the line, and a column of samples enters and leaves it at each step. The
+// median's high byte seldom moves far, so it is followed. Its low byte is counted out.
+template <class T>
+void median_by_huang(const Line& line) {
+  constexpr int kStride = 16;
+  constexpr unsigned kFlip = std::is_signed_v<T> ? 0x8000 : 0;
+  uint16_t* HWY_RESTRICT coarse = static_cast<uint16_t*>(line.ahead);
+  uint16_t* HWY_RESTRICT fine = coarse + kByteValues;
+  if (line.y == line.first_y) std::fill_n(coarse, kHistogramBytes / sizeof *coarse, 0);
+  unsigned high = 0;
+  int below = 0;  // samples whose high byte is less
+  const auto change = [&, in = line.in, rows = line.count](int x, int by) HWY_ATTR {
+    for (int row = 0; row < rows; ++row) {
+      const unsigned key = static_cast<const uint16_t*>(in[row])[x] ^ kFlip;
+      fine[key] += by;
+      coarse[key >> 8] += by;
+      below += key >> 8 < high ? by : 0;
+    }
+  };
+  const int side = line.window;
+  const int rank = line.count * side / 2;
+  const int length = line.length;
+  auto* out = static_cast<uint16_t*>(line.out[0]);
+  for (int x = 0; x < side - 1; ++x) change(x, 1);
+  for (int x = 0; x < length; ++x) {
+    change(x + side - 1, 1);
+    while (below > rank) below -= coarse[--high];
+    while (below + coarse[high] <= rank) below += coarse[high++];
+    const uint16_t* bin = fine + size_t{high} * kByteValues;
+    int left = rank - below;
+    for (;; bin += kStride) {
+      uint16_t some = 0;
+#pragma GCC unroll 1  // or it is not vectorised
+      for (int i = 0; i < kStride; ++i) some += bin[i];
+      if (some > left) break;
+      left -= some;
+    }
+    while (*bin <= left) left -= *bin++;
+    out[x] = static_cast<uint16_t>((bin - fine) ^ kFlip);
+    change(x, -1);
+  }
+  for (int x = length; x < length + side - 1; ++x) change(x, -1);
+}
+
 // RankKey<T>::value, for a vector.
 template <class T, class Key = hwy::MakeUnsigned<T>>
 HWY_INLINE Vector<T> value_of(Vector<Key> key) {
@@ -271,6 +315,9 @@ Routine find_median(const RoutineKey& key) {
   if (key.family == Family::kSort) return kSorts[key.channels / 2 - 1];
   if (key.family == Family::kMiddle) return kMiddles[key.channels / 2 - 1];
   if (key.family == Family::kHistograms) return median_by_histograms;
+  if constexpr (sizeof(T) == 2) {
+    if (key.family == Family::kHuang) return median_by_huang<T>;
+  }
   if constexpr (std::is_same_v<T, int16_t>) {
     if (key.other == SampleType::kU8) return median_by_search<T, true>;
   }

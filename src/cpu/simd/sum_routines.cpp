@@ -1,14 +1,44 @@
-// Weighted sums of floats, with their scaling and rounding. Part of routines.cpp, once for each instruction set.
+// Weighted sums of floats, with their scaling and rounding.
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <type_traits>
+
+#include "base/portable_math.h"
+#include "cpu/routines.h"
+#include "cpu/simd/targets.h"
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/simd/sum_routines.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace dwell::cpu::HWY_NAMESPACE {
+namespace {
+
+#include "cpu/simd/vectors.inc"
 
 // Vectors in flight: enough to hide an fma's latency, and no more than the overrun allows.
 template <class T>
 constexpr int kSums = std::clamp(kOverrun / kLanes<T>, 1, 8);
 
+template <class T, class From>
+HWY_INLINE Vector<T> load_as(const From* from) {
+  if constexpr (std::is_same_v<From, T>) {
+    return load(from);
+  } else {
+    return hn::ConvertTo(Tag<T>{}, hn::PromoteTo(Tag<int32_t>{}, hn::LoadU(hn::Rebind<From, Tag<T>>{}, from)));
+  }
+}
+
 // The terms of a sum, for kSums vectors from sample `start`.
-template <class T>
+template <class First, class T>
 HWY_INLINE void add_terms(const void* const* in, const T* weights, int count, int start, Vector<T> (&sums)[kSums<T>]) {
-  const T* first = static_cast<const T*>(in[0]) + start;
-  for (int k = 0; k < kSums<T>; ++k) sums[k] = hn::Mul(load(first + k * kLanes<T>), hn::Set(Tag<T>{}, weights[0]));
+  const First* first = static_cast<const First*>(in[0]) + start;
+  for (int k = 0; k < kSums<T>; ++k)
+    sums[k] = hn::Mul(load_as<T>(first + k * kLanes<T>), hn::Set(Tag<T>{}, weights[0]));
   for (int term = 1; term < count; ++term) {
     const T* samples = static_cast<const T*>(in[term]) + start;
     const Vector<T> weight = hn::Set(Tag<T>{}, weights[term]);
@@ -130,7 +160,7 @@ HWY_INLINE void store_narrow(Vector<float> (&values)[kSums<float>], bool may_be_
 #else
   static_cast<void>(may_be_too_high);
   const Vector<float> lowest = hn::Set(Tag<float>{}, std::numeric_limits<Out>::lowest());
-  const hn::Rebind<Out, Tag<float> > narrow;
+  const hn::Rebind<Out, Tag<float>> narrow;
   for (int k = 0; k < kSums<float>; ++k) {
     const auto whole = hn::NearestInt(clamped(values[k], lowest, highest));
     hn::StoreU(hn::DemoteTo(narrow, whole), narrow, out + k * kLanes<float>);
@@ -140,7 +170,7 @@ HWY_INLINE void store_narrow(Vector<float> (&values)[kSums<float>], bool may_be_
 
 enum class Taps { kAny, kColumn, kRows };
 
-template <class T, class Out, Taps kOrder, int kCount = 0>
+template <class T, class Out, Taps kOrder, int kCount = 0, class First = T>
 void sum_of(const Line& line) {
   const Finish finish = line.finish;  // the stores cannot change a copy
   const Tag<T> tag;
@@ -159,7 +189,7 @@ void sum_of(const Line& line) {
       add_rows_of_terms(terms.lines(), terms.weights(), terms.count(), line.window, i, sums);
 #endif
     } else {
-      add_terms(terms.lines(), terms.weights(), terms.count(), i, sums);
+      add_terms<First>(terms.lines(), terms.weights(), terms.count(), i, sums);
     }
     if (finish.scales) {
       for (Vector<T>& v : sums) v = hn::Mul(v, scale);
@@ -207,7 +237,33 @@ void sum(const Line& line) {
   sum<T, Out>(rest);
 }
 
-template <class Out>
-Routine find_sum() {
-  return sum<std::conditional_t<std::is_floating_point_v<Out>, Out, float>, Out>;
+// Of one or two terms.
+template <class First, class Out>
+void widening_sum(const Line& line) {
+  if constexpr (kFuses) {
+    line.count == 1 ? sum_of<float, Out, Taps::kAny, 1, First>(line) : sum_of<float, Out, Taps::kAny, 2, First>(line);
+  } else {
+    sum_of<float, Out, Taps::kAny, 0, First>(line);
+  }
 }
+
+template <class Out>
+Routine find_sum(const RoutineKey& key) {
+  if constexpr (std::is_same_v<Out, double>) {
+    return sum<double, double>;
+  } else if constexpr (sizeof(Out) <= 2 || std::is_same_v<Out, float>) {
+    if (key.first == SampleType::kU8) return widening_sum<uint8_t, Out>;
+    return key.first == SampleType::kU16 ? widening_sum<uint16_t, Out> : sum<float, Out>;
+  } else {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+Routine find_sum_routine(const RoutineKey& key) {
+  return with_type(key.lane, [&](auto zero) { return find_sum<decltype(zero)>(key); });
+}
+
+}  // namespace dwell::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -69,3 +69,13 @@ HWY_INLINE Vector<T> fused(Vector<T> a, Vector<T> b, Vector<T> c) {
   for (int i = 0; i < kLanes<T>; ++i) lanes[0][i] = math::fma(lanes[0][i], lanes[1][i], lanes[2][i]);
   return load(lanes[0]);
 }
+
+// NaN gives `lowest`.
+template <class V>
+HWY_INLINE V clamped(V value, V lowest, V highest) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+  return hn::Min(hn::Max(value, lowest), highest);  // x86 gives the second operand if either is NaN
+#else
+  return hn::Min(hn::IfThenElse(hn::Gt(value, lowest), value, lowest), highest);
+#endif
+}
