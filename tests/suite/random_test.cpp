@@ -4,6 +4,7 @@
 #include "suite/device.h"
 #include "suite/random_pipeline.h"
 #include "suite/trial.h"
+#include "suite/whole_pipeline.h"
 #include "support/data.h"
 
 namespace dwell::test {
@@ -36,6 +37,13 @@ TEST_P(RandomPipelines, AgreeEverywhere) {
 
   const Shape tiny{shape.type, 1 + seed % 5, 1 + seed % 3, shape.channels};
   EXPECT_TRUE(Trial(text, harsh(tiny, seed), seed).packed(shared_context()));
+}
+
+TEST_P(RandomPipelines, OfWholeNumbersAgree) {
+  for (int seed = 4 * GetParam(); seed < 4 * GetParam() + (is_sample() ? 2 : 4); ++seed) {
+    const auto [text, shape] = whole_pipeline(seed);
+    EXPECT_TRUE(Trial(text, harsh(shape, seed), seed).packed(shared_context()));
+  }
 }
 
 // The image is tall, so that a pipeline of some reach is still cut into bands.
