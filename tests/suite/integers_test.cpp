@@ -45,6 +45,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"repeat(6) { correlate([[1, 2, 1]] / 4) | correlate([[1], [6], [1]] / 8) }", {kU8}},
         {"box_sum(3, 2, type=u16) | map(v * 0.375, type=u8) | map(v * 200 + v(1, 0) * 57, type=u16)", {kU8}},
         {"a = map(v * 8 + 7, type=u16); a | map(v * 0.75, type=u16) | map(v * 0.5 + (a * 0.5 > 99), type=u8)", {kU8}},
+        {"map((x <= v) + (77 - x) % 9, type=u8)", {kI32}},
         {"map(v & 0x7FF, type=f16)", {kU32, kU16}},
         {"map(v - minimum + maximum(axis=x) - minimum(axis=y), type=i64)", {kI32, kU32}},
         {"map(v & 0) | map(v + 2147483647, type=i32) | minimum(axis=x)", {kI32}},

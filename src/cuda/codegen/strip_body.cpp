@@ -168,8 +168,9 @@ class StripWriter {
   }
 
   // Defines `variable` at its first use in the step.
-  std::string define(std::string variable, const std::string& expression) {
-    if (defined_.insert(variable).second) current_->line("const auto {} = {};", variable, expression);
+  std::string define(std::string variable, const std::string& expression, Writer* place = nullptr) {
+    if (defined_.insert(variable).second)
+      (place != nullptr ? place : current_)->line("const auto {} = {};", variable, expression);
     return variable;
   }
 
@@ -197,7 +198,8 @@ class StripWriter {
       row = fmt::format("{}({})", step->function, row);
       own = step->gives;
     }
-    return define(wanted, own == form ? row : fmt::format("{}({})", type_name(form), row));
+    if (own != form) row = fmt::format("{}({})", type_name(form), row);
+    return define(wanted, row, plan_.lags.by_column[id] ? &state_ : nullptr);
   }
 
   [[nodiscard]] bool is_newest(NodeId id, int lag) const {
