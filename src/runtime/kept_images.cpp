@@ -11,17 +11,14 @@ void KeptImages::reserve(Pool& pool, const std::shared_ptr<Variant>& variant, st
   const plan::Plan& plan = variant->plan();
   if (plan.invariants.empty() || (variant == variant_ && std::ranges::equal(inputs, inputs_))) return;
   rooms_.resize(std::max(rooms_.size(), plan.kept.size()));
-  variant_.reset();
   std::vector<backend::View> views;
   std::vector<Room> larger(plan.kept.size());
   for (size_t i = 0; i < larger.size(); ++i) {
     views.push_back(Scratch::laid_out(variant->shape(plan.kept[i], inputs), spacing));
     const auto bytes = static_cast<int64_t>(views[i].end());
-    if (bytes <= rooms_[i].bytes) continue;
-    rooms_[i].block.reset();  // first, so that the larger one can replace it in the pool
-    rooms_[i].bytes = 0;
-    larger[i].block.emplace(pool.take(larger[i].bytes = bytes, Pool::Use::kKept));
+    if (bytes > rooms_[i].bytes) larger[i].block.emplace(pool.take(larger[i].bytes = bytes, Pool::Use::kKept));
   }
+  variant_.reset();
   for (size_t i = 0; i < larger.size(); ++i) {
     if (larger[i].block) rooms_[i].block.emplace(std::move(*larger[i].block));
     rooms_[i].bytes = std::max(rooms_[i].bytes, larger[i].bytes);

@@ -16,8 +16,8 @@ namespace dwell::runtime {
 // The calls come in the order of their declarations, and need the pipeline's lock.
 class KeptImages {
  public:
-  // Takes the memory: all that it lacks or none. A block is given back only for a larger one, so that a loop over
-  // several shapes has its steady state too.
+  // Takes the memory: all of it or none. A block is given back only for a larger one, so that a loop over several
+  // shapes has its steady state too.
   void reserve(Pool& pool, const std::shared_ptr<Variant>& variant, std::span<const Shape> inputs,
                Scratch::Spacing spacing);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <utility>
-#include <vector>
 
 #include "base/error.h"
 #include "base/platform.h"
@@ -22,10 +21,13 @@ int64_t class_bytes(int64_t bytes) {
 
 }  // namespace
 
+Pool::Block::Block(Pool& pool, SizeClass size, std::unique_ptr<backend::Memory> memory)
+    : pool_(&pool), size_(size), memory_(std::move(memory)) {}
+
 Pool::Block::~Block() {
-  if (!loan_.block) return;
+  if (!memory_) return;
   if (pool_->guards_ != nullptr) pool_->guards_->remove(address());
-  pool_->give_back(std::move(loan_));
+  pool_->give_back(size_, std::move(memory_));
 }
 
 Pool::Pool(backend::Device& device, backend::Queue& queue, backend::Space space, bool reuse, Guards* guards)
@@ -48,29 +50,29 @@ Pool::Block Pool::take(int64_t bytes, Use use) {
 
 void Pool::inherit(std::optional<Block>& block) {
   if (block->pool_ == this) return;
-  const Shelves::Idle::node_type own = std::move(block->loan_.block);
   const std::lock_guard lock(mutex_);
-  block.emplace(*this, shelves_.add(own.key().first, own.mapped().memory, false));
-}
-
-void Pool::inherit_cap(const Pool& parents) {
-  cap_ = parents.cap_;
-  capped_ = parents.capped_.load();
+  Shelf& shelf = shelves_[block->size_];
+  shelf.blocks.reserve(std::bit_ceil(shelf.blocks.size() + shelf.lent + 1));
+  block.emplace(lend(block->size_, std::move(block->memory_)));
 }
 
 Pool::Block Pool::take_as_it_is(int64_t bytes, Use use) {
-  const Shelves::SizeClass size{use, reuse_ ? class_bytes(bytes) : round_up(bytes, kWord)};
+  const SizeClass size{reuse_ ? class_bytes(bytes) : round_up(bytes, kWord), use};
   if (reuse_) {
     const std::lock_guard lock(mutex_);
-    if (std::optional<Shelves::Loan> loan = shelves_.lend(size, !capped_)) return {*this, std::move(*loan)};
+    if (const auto shelf = shelves_.find(size); shelf != shelves_.end() && !shelf->second.blocks.empty()) {
+      std::unique_ptr<backend::Memory> memory = std::move(shelf->second.blocks.back());
+      shelf->second.blocks.pop_back();
+      idle_ -= size.bytes;
+      return lend(size, std::move(memory));
+    }
   }
   const std::lock_guard growing(growing_);
   std::unique_ptr<backend::Memory> memory = allocate(size.bytes);
-  std::unique_lock lock(mutex_);
-  Block block(*this, shelves_.add(size, memory, !capped_));
-  lock.unlock();
-  if (memory) queue_.synchronize();  // work may still use the block that was replaced
-  return block;
+  const std::lock_guard lock(mutex_);
+  Shelf& shelf = shelves_[size];
+  shelf.blocks.reserve(std::bit_ceil(shelf.blocks.size() + shelf.lent + 1));
+  return lend(size, std::move(memory));
 }
 
 std::unique_ptr<backend::Memory> Pool::allocate(int64_t bytes) {
@@ -85,7 +87,7 @@ std::unique_ptr<backend::Memory> Pool::allocate(int64_t bytes) {
     const int64_t room = cap_ - bytes_in_use();
     if (bytes > room) {
       if (space_ == backend::Space::kPinned) refuse_pinned();
-      const bool capped = capped_;
+      const bool capped = cap_ != device_.total_memory();
       fail(DWELL_ERROR_MEMORY, capped ? advice(", or raise it with ", "dwell_pool_set_cap") : Error::Parts{},
            "out of memory: {} bytes are wanted, but {} are free under {} of {}; release buffers{}", bytes, room,
            capped ? "the pool's cap" : "the device's total", cap_, capped ? "" : ", or use smaller images");
@@ -102,15 +104,40 @@ std::unique_ptr<backend::Memory> Pool::allocate(int64_t bytes) {
        device_.description().id, bytes, available ? fmt::format("{} are free, ", *available) : "", bytes_in_use());
 }
 
-void Pool::give_back(Shelves::Loan loan) noexcept {
-  const std::lock_guard lock(mutex_);
-  shelves_.put_back(std::move(loan));
+Pool::Block Pool::lend(SizeClass size, std::unique_ptr<backend::Memory> memory) {
+  Shelf& shelf = shelves_[size];
+  ++shelf.lent;
+  shelf.last_used = ++clock_;
+  in_use_ += size.bytes;
+  return {*this, size, std::move(memory)};
 }
 
+void Pool::give_back(SizeClass size, std::unique_ptr<backend::Memory> memory) noexcept {
+  const std::lock_guard lock(mutex_);
+  Shelf& shelf = shelves_.find(size)->second;
+  --shelf.lent;
+  shelf.blocks.push_back(std::move(memory));
+  in_use_ -= size.bytes;
+  idle_ += size.bytes;
+}
+
+// Frees from the classes that were used longest ago.
 void Pool::shrink(int64_t keep_bytes) {
-  std::unique_lock lock(mutex_);
-  const std::vector<std::unique_ptr<backend::Memory>> leaving = shelves_.remove(keep_bytes);
-  lock.unlock();
+  std::vector<std::unique_ptr<backend::Memory>> leaving;
+  {
+    const std::lock_guard lock(mutex_);
+    while (idle_ > keep_bytes) {
+      const auto age = [](const auto& shelf) {
+        return shelf.second.blocks.empty() ? UINT64_MAX : shelf.second.last_used;
+      };
+      const auto oldest =
+          std::min_element(shelves_.begin(), shelves_.end(), [&](auto& a, auto& b) { return age(a) < age(b); });
+      leaving.push_back(std::move(oldest->second.blocks.back()));
+      oldest->second.blocks.pop_back();
+      idle_ -= oldest->first.bytes;
+      if (oldest->second.blocks.empty() && oldest->second.lent == 0) shelves_.erase(oldest);
+    }
+  }
   if (!leaving.empty()) queue_.synchronize();
 }
 
@@ -121,7 +148,6 @@ void Pool::set_cap(int64_t bytes) {
   if (cap < used) fail(DWELL_ERROR_ARGUMENT, "bytes is {}, but {} are in use; release buffers first", bytes, used);
   shrink(cap - used);
   cap_ = cap;
-  capped_ = cap != device_.total_memory();
 }
 
 void Pool::trim(int64_t keep_bytes) {
@@ -131,12 +157,12 @@ void Pool::trim(int64_t keep_bytes) {
 
 int64_t Pool::bytes_in_use() const {
   const std::lock_guard lock(mutex_);
-  return shelves_.bytes_in_use();
+  return in_use_;
 }
 
 int64_t Pool::bytes_reserved() const {
   const std::lock_guard lock(mutex_);
-  return shelves_.bytes_reserved();
+  return in_use_ + idle_;
 }
 
 }  // namespace dwell::runtime

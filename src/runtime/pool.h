@@ -3,14 +3,14 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <utility>
+#include <vector>
 
 #include "backend/device.h"
 #include "runtime/guards.h"
-#include "runtime/shelves.h"
 
 namespace dwell::runtime {
 
@@ -19,25 +19,35 @@ constexpr int64_t kBeyondAnyDevice = int64_t{1} << 60;
 
 class Pool {
  public:
-  using Use = Shelves::Use;
+  // A pipeline keeps its tables and invariant images, so they must not take blocks that the caller's loop counts on
+  // reusing.
+  enum class Use { kImage, kKept };
+
+  struct SizeClass {
+    int64_t bytes = 0;
+    Use use = Use::kImage;
+
+    auto operator<=>(const SizeClass&) const = default;
+  };
 
   // Goes back to its pool, which must outlive it, without waiting for the device.
   class Block {
    public:
-    Block(Pool& pool, Shelves::Loan loan) : pool_(&pool), loan_(std::move(loan)) {}
+    Block(Pool& pool, SizeClass size, std::unique_ptr<backend::Memory> memory);
     Block(Block&&) noexcept = default;
     Block& operator=(Block&&) = delete;
     ~Block();
 
     [[nodiscard]] uint64_t address() const {
-      return loan_.block.mapped().memory->address() + (pool_->guards_ != nullptr ? Guards::kBytes : 0);
+      return memory_->address() + (pool_->guards_ != nullptr ? Guards::kBytes : 0);
     }
 
    private:
     friend class Pool;
 
     Pool* pool_;
-    Shelves::Loan loan_;
+    SizeClass size_;
+    std::unique_ptr<backend::Memory> memory_;
   };
 
   // Without `reuse`, blocks have the size asked for and serve once, so that memory checkers see overruns.
@@ -51,7 +61,7 @@ class Pool {
 
   // In a forked child: these take over from a pool of the parent's, without using it.
   void inherit(std::optional<Block>& block);
-  void inherit_cap(const Pool& parents);
+  void inherit_cap(const Pool& parents) { cap_ = parents.cap_; }
 
   void set_cap(int64_t bytes);
   void trim(int64_t keep_bytes);
@@ -60,13 +70,22 @@ class Pool {
   [[nodiscard]] int64_t bytes_reserved() const;
 
  private:
+  struct Shelf {
+    std::vector<std::unique_ptr<backend::Memory>> blocks;
+    size_t lent = 0;  // `blocks` has room for these, so that giving one back cannot fail
+    uint64_t last_used = 0;
+  };
+
   Block take_as_it_is(int64_t bytes, Use use);
 
   // These two need growing_.
   std::unique_ptr<backend::Memory> allocate(int64_t bytes);
   void shrink(int64_t keep_bytes);
 
-  void give_back(Shelves::Loan loan) noexcept;
+  // This needs mutex_.
+  Block lend(SizeClass size, std::unique_ptr<backend::Memory> memory);
+
+  void give_back(SizeClass size, std::unique_ptr<backend::Memory> memory) noexcept;
 
   backend::Device& device_;
   backend::Queue& queue_;
@@ -77,9 +96,11 @@ class Pool {
   std::atomic<uint64_t> settled_returns_{0};
   std::mutex growing_;        // held while the driver is asked; before mutex_
   mutable std::mutex mutex_;  // never held while waiting for the device
-  Shelves shelves_;
+  std::map<SizeClass, Shelf> shelves_;
   int64_t cap_;
-  std::atomic<bool> capped_{false};  // a borrowed block would then take room that the caller counts on
+  int64_t in_use_ = 0;
+  int64_t idle_ = 0;
+  uint64_t clock_ = 0;
 };
 
 }  // namespace dwell::runtime
