@@ -133,9 +133,7 @@ class StripWriter {
     for (size_t slot = 0; slot < pass_.outputs.size(); ++slot) {
       const plan::Output& output = pass_.outputs[slot];
       if (output.measure) continue;
-      const bool converts =
-          plan_.converts_to_bytes && output.format.type == SampleType::kU8 &&
-          std::ranges::all_of(output.channels, [&](NodeId id) { return form_of(id) == SampleType::kF32; });
+      const bool converts = converts_to_bytes(output);
       std::vector<std::string> channels;
       for (const NodeId channel : output.channels) {
         const std::string all = converts ? unrounded(channel, output_lag()) : for_output(channel, output.format.type);
@@ -240,6 +238,14 @@ class StripWriter {
   std::string biased_value(NodeId operand, int lag, SampleType form) {
     const std::optional<std::string> ready = step_of_store(operand, lag, "biased");
     return ready && form_of(operand) == form ? *ready : fmt::format("biased({})", as_lanes(operand, lag, form));
+  }
+
+  // That gains only where it also does the rounding.
+  [[nodiscard]] bool converts_to_bytes(const plan::Output& output) const {
+    const auto is_float = [&](NodeId id) { return form_of(id) == SampleType::kF32; };
+    const auto is_rounded = [&](NodeId id) { return step_of_store(id, output_lag(), "unrounded").has_value(); };
+    return output.format.type == SampleType::kU8 && std::ranges::all_of(output.channels, is_float) &&
+           std::ranges::any_of(output.channels, is_rounded);
   }
 
   // Floats that become the operand when they are stored as u8.
