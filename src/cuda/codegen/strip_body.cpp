@@ -1,14 +1,12 @@
 // Each value of the schedule becomes one line over a lane's pixels, inside a loop down the rows.
 #include <algorithm>
-#include <map>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "base/text.h"
 #include "cuda/codegen/bodies.h"
+#include "cuda/codegen/strip_values.h"
 #include "cuda/codegen/tally_writer.h"
-#include "ir/builder.h"
 
 namespace dwell::cuda {
 namespace {
@@ -17,18 +15,9 @@ using ir::Node;
 using ir::NodeId;
 using ir::Op;
 
-std::string_view type_name(SampleType form) {
-  if (form == SampleType::kU16) return "Shorts";
-  if (info(form).integer) return form == SampleType::kI32 ? "Ints" : (form == SampleType::kU32 ? "Words" : "Longs");
-  return form == SampleType::kF16 ? "Halves" : (form == SampleType::kF32 ? "Floats" : "Doubles");
-}
-
-// A packed form has no scalars.
-SampleType unpacked(SampleType form) { return is_packed(form) ? SampleType::kF32 : form; }
-
-class StripWriter {
+class StripWriter : StripValues {
  public:
-  StripWriter(const plan::Pass& pass, const StripPlan& plan) : pass_(pass), nodes_(pass.nodes), plan_(plan) {}
+  using StripValues::StripValues;
 
   std::string run() {
     // The first time round learns how far each row is widened.
@@ -79,11 +68,6 @@ class StripWriter {
   }
 
  private:
-  // A node's row at some lag, in some form.
-  using Row = std::tuple<NodeId, int, SampleType>;
-
-  [[nodiscard]] int output_lag() const { return static_cast<int>(plan_.lags.reach.down); }
-
   // A bound state may have the result's memory.
   [[nodiscard]] std::string unless_written(size_t slot) const {
     const size_t twin = std::ranges::find(pass_.outputs, pass_.outputs[slot]) - pass_.outputs.begin();
@@ -92,11 +76,6 @@ class StripWriter {
 
   // Of a batch.
   [[nodiscard]] int first_written_row() const { return output_lag() % static_cast<int>(pass_.step.height); }
-
-  static std::string pixels_type(PixelFormat format, int64_t pixels, bool mirrored) {
-    return fmt::format("Pixels<{}, {}, {}{}>", info(format.type).name, format.channels, pixels,
-                       mirrored ? ", true" : "");
-  }
 
   [[nodiscard]] std::string output_type(size_t slot) const {
     return pixels_type(pass_.outputs[slot].format, plan_.pixels / pass_.step.width, pass_.outputs[slot].mirrored);
@@ -157,106 +136,12 @@ class StripWriter {
     }
   }
 
-  // v7 is node 7's newest row, v7_1 the one before; v7a is the node computed again.
-  [[nodiscard]] std::string name(NodeId id, int lag) const {
-    if (plan_.lags.by_column[id]) return fmt::format("v{}", id);
-    const size_t place = plan_.lags.serving(id, lag);
-    const int age = lag - plan_.lags.instances[id][place].lag;
-    return fmt::format("v{}{}{}", id, std::string(place, 'a'), age == 0 ? "" : fmt::format("_{}", age));
-  }
-
-  // Defines `variable` at its first use in the step.
-  std::string define(std::string variable, const std::string& expression, Writer* place = nullptr) {
-    if (defined_.insert(variable).second)
-      (place != nullptr ? place : current_)->line("const auto {} = {};", variable, expression);
-    return variable;
-  }
-
-  std::string loaded(const Node& load, int lag, SampleType form) {
-    std::string as = info(form).integer ? fmt::format("<{}>", scalar_type(form)) : "";
-    if (is_packed(form)) as = "_" + lower_case(type_name(form));
-    return fmt::format("{}[row].channel{}({})", read(load.index, lag), as, load.channel);
-  }
-
-  // Integer samples are taken from their words again, which costs less than a conversion.
-  std::string in_form(NodeId id, int lag, SampleType form) {
-    const Node& node = nodes_[id];
-    std::string row = name(id, lag);
-    SampleType own = plan_.forms[id];
-    if (own == form) return row;
-    const std::string wanted = row + "_" + lower_case(type_name(form));
-    if (node.op == Op::kLoad && is_newest(id, lag) && !keeps_last_row(id)) {
-      const SampleType stored = pass_.inputs[node.index].type;
-      if (info(stored).integer && (info(unpacked(form)).integer || form == ir::float_type(ir::precision_of(stored))))
-        return define(wanted, loaded(node, lag, form));
-    }
-    if (is_packed(own)) row += ".floats()";
-    own = unpacked(own);
-    if (const std::optional<Conversion> step = special_conversion(node, own, unpacked(form))) {
-      row = fmt::format("{}({})", step->function, row);
-      own = step->gives;
-    }
-    if (own != form) row = fmt::format("{}({})", type_name(form), row);
-    return define(wanted, row, plan_.lags.by_column[id] ? &state_ : nullptr);
-  }
-
-  [[nodiscard]] bool is_newest(NodeId id, int lag) const {
-    return plan_.lags.instances[id][plan_.lags.serving(id, lag)].lag == lag;
-  }
-
-  // An operand as a reader at `lag` sees it, `dx` columns further right.
-  std::string value(NodeId operand, int lag, SampleType form, int dx = 0) {
-    const Offset source = see_through(nodes_, operand);
-    converted_to_.insert(form);
-    if (!nodes_[source.node].varying) {
-      const std::string number = scalar(nodes_, source.node, unpacked(form));
-      return nodes_[operand].varying ? fmt::format("{}({})", type_name(form), number) : number;
-    }
-    lag -= source.dy;
-    dx += source.dx;
-    std::string row = in_form(source.node, lag, form);
-    if (dx == 0) return row;
-    auto& [left, right] = widths_[Row{source.node, lag, form}];
-    left = std::max(left, -dx);
-    right = std::max(right, dx);
-    return fmt::format(
-        "{}.at<{}>()",
-        define(row + "_wide", fmt::format("widen<{}, {}>({}{})", left, right, row, plan_.borders ? ", strip" : "")),
-        dx);
-  }
-
-  [[nodiscard]] SampleType form_of(NodeId operand) const { return plan_.forms[see_through(nodes_, operand).node]; }
-
-  // The variable that an operand's kStore has defined on its way, if there is one.
-  [[nodiscard]] std::optional<std::string> step_of_store(NodeId operand, int lag, std::string_view step) const {
-    const Offset source = see_through(nodes_, operand);
-    if (!nodes_[source.node].varying || source.dx != 0 || keeps_last_row(source.node)) return std::nullopt;
-    std::string variable = fmt::format("{}_{}", name(source.node, lag - source.dy), step);
-    return defined_.contains(variable) ? std::optional(std::move(variable)) : std::nullopt;
-  }
-
-  std::string biased_value(NodeId operand, int lag, SampleType form) {
-    const std::optional<std::string> ready = step_of_store(operand, lag, "biased");
-    return ready && form_of(operand) == form ? *ready : fmt::format("biased({})", as_lanes(operand, lag, form));
-  }
-
   // That gains only where it also does the rounding.
   [[nodiscard]] bool converts_to_bytes(const plan::Output& output) const {
     const auto is_float = [&](NodeId id) { return form_of(id) == SampleType::kF32; };
     const auto is_rounded = [&](NodeId id) { return step_of_store(id, output_lag(), "unrounded").has_value(); };
     return output.format.type == SampleType::kU8 && std::ranges::all_of(output.channels, is_float) &&
            std::ranges::any_of(output.channels, is_rounded);
-  }
-
-  // Floats that become the operand when they are stored as u8.
-  std::string unrounded(NodeId operand, int lag) {
-    const std::optional<std::string> ready = step_of_store(operand, lag, "unrounded");
-    return ready ? *ready : as_lanes(operand, lag, SampleType::kF32);
-  }
-
-  std::string as_lanes(NodeId operand, int lag, SampleType form) {
-    const std::string text = value(operand, lag, form);
-    return nodes_[operand].varying ? text : fmt::format("{}({})", type_name(form), text);
   }
 
   std::string for_output(NodeId channel, SampleType type) {
@@ -276,8 +161,6 @@ class StripWriter {
     std::exchange(current_, &step_)
         ->line("{}{} {} = {};", keeps_last_row(id) ? "" : "const ", type_name(plan_.forms[id]), name(id, lag), text);
   }
-
-  [[nodiscard]] bool keeps_last_row(NodeId id) const { return plan_.borders && plan_.borders->read_below.contains(id); }
 
   void write_clamps(NodeId id, const Instance& instance) {
     const int lag = instance.lag;
@@ -325,20 +208,6 @@ class StripWriter {
     const std::string x = position(node.operands[0]);
     return fmt::format("{}::gather({}, {}, {})", type, input_channel(pass_, node.index, node.channel, node.held_as()),
                        x, position(node.operands[1]));
-  }
-
-  std::string read(int input, int lag) {
-    std::string rows = fmt::format("in{}_lag{}", input, lag);
-    if (defined_.insert(rows).second) {
-      reads_.line("{} {}[{}];", pixels_type(pass_.inputs[input], plan_.pixels, pass_.place_of(input).map.x.mirrored),
-                  rows, plan_.batch_rows);
-      reads_.line("strip.read({}, source{}, {});", rows, input, plus("t", -lag));
-      if (plan_.prefetches()) {
-        reads_.line("strip.expect({}, source{}, {}, {});", rows, input, plus("t", plan_.batch_rows - lag),
-                    plus("strip.y1", output_lag() - lag));
-      }
-    }
-    return rows;
   }
 
   std::string look_up(const Node& node, int lag, SampleType form) {
@@ -433,17 +302,15 @@ class StripWriter {
     if (result != running(dy)) lines.push_back(fmt::format("{} = {};", running(dy), result));
   }
 
-  const plan::Pass& pass_;
-  const ir::Nodes& nodes_;
-  const StripPlan& plan_;
   TallyWriter tallies_{pass_};
-  Writer state_;              // before the loop
-  Writer reads_;              // at the top of a batch
-  Writer step_;               // for each row
-  Writer* current_ = &step_;  // takes what is defined
-  std::set<std::string> defined_;
-  std::set<SampleType> converted_to_{SampleType::kF32};
-  std::map<Row, std::pair<int, int>> widths_;
+};
+Writer state_;              // before the loop
+Writer reads_;              // at the top of a batch
+Writer step_;               // for each row
+Writer* current_ = &step_;  // takes what is defined
+std::set<std::string> defined_;
+std::set<SampleType> converted_to_{SampleType::kF32};
+std::map<Row, std::pair<int, int>> widths_;
 };
 
 }  // namespace
