@@ -304,14 +304,6 @@ class StripWriter : StripValues {
 
   TallyWriter tallies_{pass_};
 };
-Writer state_;              // before the loop
-Writer reads_;              // at the top of a batch
-Writer step_;               // for each row
-Writer* current_ = &step_;  // takes what is defined
-std::set<std::string> defined_;
-std::set<SampleType> converted_to_{SampleType::kF32};
-std::map<Row, std::pair<int, int>> widths_;
-};
 
 }  // namespace
 
