@@ -126,8 +126,10 @@ int64_t Interpreter::start_calls() {
     busy += running.prefetches ? 1 : 0;
     work += operations_of(calls[i]) * running.line.length;
   }
-  // A lone call along whole rows has no other work to wait behind, and the processor follows it well.
-  if (busy == 1 && x1_ - x0_ == width_) prefetcher.reset();
+  // A lone call along whole rows has no other work to wait behind, and the processor follows it well if it goes
+  // forwards.
+  const bool forwards = std::ranges::none_of(program_.instructions, &Instruction::mirrored);
+  if (busy == 1 && x1_ - x0_ == width_ && forwards) prefetcher.reset();
   const int every = divide_up(std::max(busy, 1), kMostShares);
   int turn = 0;
   for (Workspace::Running& running : workspace_.calls_) running.prefetches = running.prefetches && turn++ % every == 0;

@@ -27,7 +27,9 @@ HWY_INLINE void choose_by(const Line& line, const Test& holds) {
   const Bits* HWY_RESTRICT no = operand<Bits>(line, line.count - 1);
   Bits* HWY_RESTRICT out = static_cast<Bits*>(line.out[0]);
   for (int64_t first = 0, length = line.length; first < length; first += kOverrun) {
+#if HWY_COMPILER_GCC_ACTUAL
 #pragma GCC ivdep
+#endif
     for (int k = 0; k < kOverrun; ++k) {
       const Bits a = yes[first + k];
       const Bits b = no[first + k];

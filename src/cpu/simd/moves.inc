@@ -62,7 +62,7 @@ void deal(Line& line, const void* in, void* const* out, int step, int length) {
 
 template <class T>
 void copy_reversed(const T* HWY_RESTRICT from, int64_t length, T* HWY_RESTRICT to) {
-  for (int64_t i = 0; i < length; ++i) std::memcpy(to + i, from + length - 1 - i, sizeof(T));
+  for (int64_t i = 0; i < length; ++i) std::memcpy(to + length - 1 - i, from + i, sizeof(T));
 }
 
 // in[0] is the first pixel, which for a mirrored line is the last in memory.
