@@ -254,7 +254,7 @@ void Interpreter::execute(const Call& call, Workspace::Running& running) {
       pointers[count + i] = sample(instruction.results[i], line.x, line.y);
   }
   // A row that the stores drop is needed only by a window, or by a later row.
-  if (program_.step.height > 1 && line.y % program_.step.height != 0 && running.lead == 0 &&
+  if (program_.step.height > 1 && line.y % program_.step.height != 0 && running.lead == 0 && line.ahead == nullptr &&
       instruction.scratch == kAbsent && (merges || program_.planes[instruction.results.front()].varies_along_y))
     return;
   if (instruction.key.family == Family::kMerge) {
