@@ -30,8 +30,6 @@ Range at_corners(Op op, Precision precision, std::initializer_list<Range> operan
   return result;
 }
 
-double units_of(Precision precision) { return (precision == Precision::kF32 ? kSingle : kDouble).units; }
-
 Range fma_range(Precision precision, const Range& a, const Range& b, const Range& c) {
   return at_corners(Op::kFma, precision, {a, b, c}, std::min(a.step * b.step, c.step));
 }
@@ -41,7 +39,7 @@ Range fma_range(Precision precision, const Range& a, const Range& b, const Range
 Range quotient_range(Precision precision, const Range& a, const Range& b) {
   if (!b.finite() || (b.low <= 0 && b.high >= 0)) return {};
   return at_corners(Op::kDivide, precision, {a, b},
-                    std::ldexp(a.step / units_of(precision), -std::ilogb(b.magnitude()) - 1));
+                    std::ldexp(a.step / format_of(precision).units, -std::ilogb(b.magnitude()) - 1));
 }
 
 // Beside a term that keeps away from 0, the other is at least half as large, or else their sum is. So the sum is a
@@ -50,7 +48,7 @@ double sum_step(Precision precision, const Range& a, const Range& b) {
   const double step = std::min(a.step, b.step);
   const double least = std::max({a.low, -a.high, b.low, -b.high});
   if (!(least > 0 && least < kInfinity)) return step;
-  return std::max(step, std::ldexp(1 / units_of(precision), std::ilogb(least) - 1));
+  return std::max(step, std::ldexp(1 / format_of(precision).units, std::ilogb(least) - 1));
 }
 
 Range taps_range(const Nodes& nodes, const Operation& taps) {
@@ -65,7 +63,7 @@ Range taps_range(const Nodes& nodes, const Operation& taps) {
 Range window_sum_range(const Operation& sum, const Range& sample) {
   const auto count = static_cast<double>(sum.window.area());
   const Range result{sample.low * count, sample.high * count, sample.step, sample.nan};
-  return result.fits(sum.precision == Precision::kF32 ? kSingle : kDouble) ? result : Range{};
+  return result.fits(format_of(sum.precision)) ? result : Range{};
 }
 
 // An operand that may be NaN lets the other through, wherever that lies.

@@ -26,13 +26,13 @@ Range all_values(const Nodes& nodes, const Node& node) {
 }  // namespace
 
 std::optional<SampleType> exact_integer(const Nodes& nodes, const Node& node) {
-  const OpTraits& traits = node.traits();
+  const bool on_bits = node.traits().has(OpTraits::kOnBits);
+  if (!on_bits && !(node.traits().has(OpTraits::kInIntegers) && node.range.whole())) return std::nullopt;
   const Range all = all_values(nodes, node);
-  if (!traits.has(OpTraits::kOnBits)) {
-    const NumberFormat& format = node.precision == Precision::kF32 ? kSingle : kDouble;
+  if (!on_bits) {
+    const NumberFormat format = format_of(node.precision);
     const bool exact = node.reads_image() ? node.range.fits(format) : exact_in(format, nodes, node);
-    if (!traits.has(OpTraits::kInIntegers) || !exact || !all.whole() || all.magnitude() >= kDouble.units)
-      return std::nullopt;
+    if (!exact || !all.whole() || all.magnitude() >= kDouble.units) return std::nullopt;
   }
   return all.fits(SampleType::kI32) ? SampleType::kI32
                                     : (all.fits(SampleType::kU32) ? SampleType::kU32 : SampleType::kI64);

@@ -27,6 +27,8 @@ inline SampleType float_type(Precision precision) {
   return precision == Precision::kF32 ? SampleType::kF32 : SampleType::kF64;
 }
 
+inline NumberFormat format_of(Precision precision) { return precision == Precision::kF32 ? kSingle : kDouble; }
+
 // Offsets x to x + width - 1 and y to y + height - 1.
 struct Window {
   int x = 0;

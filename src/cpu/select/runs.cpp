@@ -122,7 +122,7 @@ bool slides(const ir::Nodes& nodes, const ir::Node& node) {
   if (window.width > 1 && window.height > 1) return false;
   if (node.op == Op::kWindowMin || node.op == Op::kWindowMax) return window.area() >= kShortestExtreme;
   if (node.op != Op::kWindowSum || window.area() < kShortestSum || !node.range.whole()) return false;
-  const double units = (node.precision == ir::Precision::kF32 ? ir::kSingle : ir::kDouble).units;
+  const double units = ir::format_of(node.precision).units;
   const double gained = window.width > 1 ? kMostGained * nodes[node.operands[0]].range.magnitude() : 0;
   return std::max(node.range.magnitude(), gained) < units;
 }

@@ -50,7 +50,7 @@ std::optional<WholeSum> as_whole(const ir::Nodes& nodes, const Sum& sum, ir::Pre
     largest += std::max(-low, high);
     samples = hull(samples, value);
   }
-  if (largest >= (precision == ir::Precision::kF32 ? ir::kSingle : ir::kDouble).units) return std::nullopt;
+  if (largest >= ir::format_of(precision).units) return std::nullopt;
   if (!sum.scale) return WholeSum{hull(samples, total)};
   const Node& scale = nodes[*sum.scale->node];
   if (!sum.store || scale.op != Op::kConstant || scale.constant() != scale.range.step || scale.constant() >= 1)

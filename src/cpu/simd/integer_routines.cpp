@@ -172,7 +172,6 @@ void mean(const Line& line) {
 
 template <class T, int kCount>
 void sum_of(const Line& line) {
-  constexpr int kSums = std::clamp(kOverrun / kLanes<T>, 1, 4);
   using Limits = std::numeric_limits<T>;
   const int shift = line.finish.shift;
   const Vector<T> under_half = all<T>((int64_t{1} << shift) / 2 - 1);
@@ -181,13 +180,13 @@ void sum_of(const Line& line) {
   const bool clamps = line.finish.steps.raise || line.finish.steps.lower;
   const Terms<T, kCount> terms(line);
   T* out = static_cast<T*>(line.out[0]);
-  for (int i = 0, length = line.length; i < length; i += kSums * kLanes<T>) {
-    Vector<T> sums[kSums];
+  for (int i = 0, length = line.length; i < length; i += kGroup<T> * kLanes<T>) {
+    Vector<T> sums[kGroup<T>];
     for (Vector<T>& v : sums) v = all<T>(0);
     for (int term = 0; term < terms.count(); ++term) {
       const T* samples = static_cast<const T*>(terms.lines()[term]) + i;
       const Vector<T> weight = hn::Set(Tag<T>{}, terms.weights()[term]);
-      for (int k = 0; k < kSums; ++k) sums[k] = hn::Add(sums[k], times<T>(load(samples + k * kLanes<T>), weight));
+      for (int k = 0; k < kGroup<T>; ++k) sums[k] = hn::Add(sums[k], times<T>(load(samples + k * kLanes<T>), weight));
     }
     if (sizeof(T) > 1 && shift > 0) {
       for (Vector<T>& v : sums) {
@@ -198,7 +197,7 @@ void sum_of(const Line& line) {
     if (clamps) {
       for (Vector<T>& v : sums) v = hn::Min(hn::Max(v, lowest), highest);
     }
-    for (int k = 0; k < kSums; ++k) store(sums[k], out + i + k * kLanes<T>);
+    for (int k = 0; k < kGroup<T>; ++k) store(sums[k], out + i + k * kLanes<T>);
   }
 }
 

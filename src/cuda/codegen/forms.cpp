@@ -165,6 +165,7 @@ std::vector<SampleType> choose_forms(const plan::Pass& pass, const Options& opti
     return std::pair(gain, packed);
   };
   const auto halves_first = in_order(kHalves, kShorts);
+  if (!options.halves || !options.shorts) return halves_first.second;
   const auto shorts_first = in_order(kShorts, kHalves);
   return shorts_first.first > halves_first.first ? shorts_first.second : halves_first.second;
 }

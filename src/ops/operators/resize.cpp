@@ -72,7 +72,7 @@ class Grid {
     const Lines places = lines(SampleType::kF32, kPlaces, round);
     const bool is_row = lowering_.is_signal(input);
     // The least weight that is not 0 is half a unit of the longest side.
-    const double last_place = 1 / (precision == ir::Precision::kF32 ? ir::kSingle : ir::kDouble).units / kLongestSide;
+    const double last_place = 1 / ir::format_of(precision).units / kLongestSide;
     const Lines weights = lines(real, {0, 1, last_place, false}, weight);
     restate(lowering_, [&](StageBuilder& stage, int channel) {
       const auto along_row = [&](int below) {
