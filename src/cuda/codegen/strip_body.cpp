@@ -136,12 +136,9 @@ class StripWriter : StripValues {
     }
   }
 
-  // That gains only where it also does the rounding.
   [[nodiscard]] bool converts_to_bytes(const plan::Output& output) const {
-    const auto is_float = [&](NodeId id) { return form_of(id) == SampleType::kF32; };
-    const auto is_rounded = [&](NodeId id) { return step_of_store(id, output_lag(), "unrounded").has_value(); };
-    return output.format.type == SampleType::kU8 && std::ranges::all_of(output.channels, is_float) &&
-           std::ranges::any_of(output.channels, is_rounded);
+    return plan_.converts_to_bytes && output.format.type == SampleType::kU8 &&
+           std::ranges::all_of(output.channels, [&](NodeId id) { return form_of(id) == SampleType::kF32; });
   }
 
   std::string for_output(NodeId channel, SampleType type) {
