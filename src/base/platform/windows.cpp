@@ -127,9 +127,13 @@ int usable_cores() {
 }
 
 int64_t usable_memory() {
-  MEMORYSTATUSEX status{};
-  status.dwLength = sizeof status;
-  uint64_t bytes = GlobalMemoryStatusEx(&status) != 0 ? status.ullTotalPhys : INT64_MAX;
+  // Asked once: Wine gives 0 to a thread that asks during another's first call.
+  static const uint64_t kPhysical = [] {
+    MEMORYSTATUSEX status{};
+    status.dwLength = sizeof status;
+    return GlobalMemoryStatusEx(&status) != 0 ? status.ullTotalPhys : INT64_MAX;
+  }();
+  uint64_t bytes = kPhysical;
   const auto job = job_limits<JOBOBJECT_EXTENDED_LIMIT_INFORMATION>(JobObjectExtendedLimitInformation);
   const DWORD limited = job.BasicLimitInformation.LimitFlags;
   if ((limited & JOB_OBJECT_LIMIT_JOB_MEMORY) != 0) bytes = std::min(bytes, job.JobMemoryLimit);

@@ -8,7 +8,7 @@
 /* It needs windows.h first. */
 #include <tlhelp32.h>
 
-enum { kCycles = 100, kSide = 512, kHighestHandle = 4096 };
+enum { kCycles = 100, kSide = 512, kHighestHandle = 4096, kRivals = 8 };
 
 #define CALL(library, function, ...) \
   ((__typeof__(&function))(void (*)(void))GetProcAddress(library, #function))(__VA_ARGS__)
@@ -59,7 +59,7 @@ static HMODULE load(void) {
 }
 
 static dwell_status run(HMODULE dll, dwell_pipeline pipeline) {
-  static uint8_t image[kSide * kSide];
+  uint8_t image[kSide * kSide] = {0};
   return CALL(dll, dwell_process, pipeline, DWELL_U8, kSide, kSide, 1, image, sizeof image, 0, DWELL_U8, image,
               sizeof image, 0);
 }
@@ -88,7 +88,33 @@ static void cycle(void) {
   FreeLibrary(dll);
 }
 
+static DWORD WINAPI compete(void* library) {
+  const HMODULE dll = library;
+  for (int i = 0; i < kCycles / 2; ++i) {
+    dwell_context context = 0;
+    dwell_pipeline pipeline = 0;
+    require(CALL(dll, dwell_open, "cpu", &context) == DWELL_OK, "the CPU does not open");
+    require(CALL(dll, dwell_pipeline_create, context, "gaussian(2)", &pipeline) == DWELL_OK, "good text was refused");
+    require(run(dll, pipeline) == DWELL_OK, "the run failed");
+    require(CALL(dll, dwell_release, pipeline) == DWELL_OK, "the release failed");
+    require(CALL(dll, dwell_release, context) == DWELL_OK, "the release failed");
+  }
+  return 0;
+}
+
+/* A mutex of MinGW's takes a handle when a thread first waits for it. Those that last as long as the process must do so
+ * before the count. */
+static void contend(void) {
+  const HMODULE dll = load();
+  HANDLE rivals[kRivals];
+  for (int i = 0; i < kRivals; ++i) rivals[i] = CreateThread(NULL, 0, compete, dll, 0, NULL);
+  require(WaitForMultipleObjects(kRivals, rivals, TRUE, INFINITE) == WAIT_OBJECT_0, "the threads did not run");
+  for (int i = 0; i < kRivals; ++i) CloseHandle(rivals[i]);
+  FreeLibrary(dll);
+}
+
 int main(void) {
+  contend();
   cycle();
   const int before[] = {handles(), first_free_tls_index(), heap_bytes()};
   for (int i = 0; i < kCycles; ++i) cycle();
