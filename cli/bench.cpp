@@ -41,7 +41,7 @@ Frame first_frame(const Options& options) {
   const Input input = find_inputs(options).front();
   try {
     if (!input.problem.empty()) throw Error("{}", input.problem);
-    return open_image(input.path, options.reading).reader->read_first();
+    return input.open(options.reading)->read_first();
   } catch (const Error& error) {
     throw Error("{}: {}", input.name(), error.what());
   }

@@ -18,9 +18,9 @@ namespace {
 int64_t count_frames(const Input& input, const Options& options) {
   if (!input.problem.empty()) throw Error("{}", input.problem);
   if (input.frames) return *input.frames;
-  const Image stream = open_image(input.path, options.reading);
+  const std::shared_ptr<Reader> stream = input.open(options.reading);
   int64_t count = 0;
-  for (Frame frame(input.shape); stream.reader->read(stream.reader->find(count), frame);) ++count;
+  for (Frame frame(input.shape); stream->read(stream->find(count), frame);) ++count;
   return count;
 }
 
@@ -60,12 +60,14 @@ int info_command(const Options& options) {
     try {
       const int64_t frames = count_frames(input, options);
       const Shape& shape = input.shape;
+      const Ratio rate = input.metadata.playback.rate;
       if (options.json) {
-        fmt::print(R"({{"file": {}, "frames": {}, "width": {}, "height": {}, "channels": {}, "type": "{}"}}{})",
+        fmt::print(R"({{"file": {}, "frames": {}, "width": {}, "height": {}, "channels": {}, "type": "{}"{}}}{})",
                    json_string(input.path), frames, shape.width, shape.height, shape.channels, sample_of(shape).name,
-                   '\n');
+                   rate ? fmt::format(R"(, "fps": {})", rate.value()) : "", '\n');
       } else {
-        fmt::print("{}: {}, {} of {}\n", input.name(), input.format->name, counted(frames, "frame"), text_of(shape));
+        fmt::print("{}: {}, {} of {}{}\n", input.name(), input.format->name, counted(frames, "frame"), text_of(shape),
+                   rate ? fmt::format(", {:g} frames per second", rate.value()) : "");
       }
     } catch (const Error& error) {
       report(input, error.what());

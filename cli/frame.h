@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/formats/playback.h"
 #include "dwell.hpp"
 
 namespace dwell::cli {
@@ -53,6 +54,7 @@ struct Metadata {
   int orientation = 1;         // EXIF's, 1 to 8: how viewers turn the frame. 1 leaves it as it is stored.
   bool alpha = false;          // the last of 2 or 4 channels is opacity, not a measurement
   bool premultiplied = false;  // if so, the colours are multiplied by it
+  Playback playback{};
 
   bool operator==(const Metadata&) const = default;
 };

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cli/errors.h"
+#include "cli/formats/foreign.h"
 #include "cli/messages.h"
 #include "cli/name_order.h"
 #include "cli/text.h"
@@ -16,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::string> images_in(const std::string& folder, const Options& options) {
+  require_not_foreign(folder);
   std::vector<std::string> images;
   std::vector<std::string> others;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -27,6 +29,12 @@ std::vector<std::string> images_in(const std::string& folder, const Options& opt
     } else {
       others.push_back(name);
     }
+  }
+  if (images.empty()) {
+    const auto rest = std::ranges::partition(
+        others, [&](const std::string& name) { return !looks_like_other_input(fs::path(folder) / name); });
+    images.assign(rest.begin(), rest.end());
+    others.erase(rest.begin(), rest.end());
   }
   if (images.empty()) throw Error("the folder holds no {} file, and none that ends in .raw", kReadFormats);
   if (!others.empty() && !options.quiet) {
@@ -59,13 +67,26 @@ Input describe(const std::string& path, const ReadOptions& options) {
   }
 }
 
-// A stream is not opened here: closing it again would end the program that writes it.
+// A stream of raw frames is not opened here: closing it again would end the program that writes it.
 Input describe_stream(const std::string& path, const Options& options) {
-  Input stream{path, "", &kRaw, options.reading.raw.value_or(Shape{}), std::nullopt, {}, {}};
-  if (!options.reading.raw)
-    throw UsageError("{} carries raw frames: give their shape with --raw WxH[xC]:TYPE", stream.name());
+  Input stream{path, "", &kRaw, options.reading.raw.value_or(RawLayout{}).shape, std::nullopt, {}, {}};
   if (options.inputs.size() > 1) throw UsageError("{} is a stream, so it must be the only input", stream.name());
-  return stream;
+  if (options.reading.raw) return stream;
+  try {
+    Image clip = open_image(path, options.reading);
+    return {path,
+            "",
+            clip.format,
+            clip.reader->shape(),
+            std::nullopt,
+            clip.reader->notes(),
+            clip.reader->metadata(),
+            std::move(clip.reader)};
+  } catch (const UsageError& error) {
+    throw UsageError("{}: {}", stream.name(), error.what());
+  } catch (const Error& error) {
+    throw Error("{}: {}", stream.name(), error.what());
+  }
 }
 
 // Each once, since a camera gives a whole folder the same.
@@ -88,7 +109,10 @@ void print_notes(const std::vector<Input>& inputs) {
 std::vector<Input> find_inputs(const Options& options) {
   std::vector<Input> inputs;
   for (const std::string& argument : options.inputs) {
-    if (is_stream(argument)) return {describe_stream(argument, options)};
+    if (is_stream(argument)) {
+      inputs.push_back(describe_stream(argument, options));
+      break;
+    }
     if (std::error_code missing; !fs::is_directory(argument, missing)) {
       inputs.push_back(describe(argument, options.reading));
       continue;

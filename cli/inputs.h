@@ -16,7 +16,12 @@ struct Input {
   Shape shape;
   std::optional<int64_t> frames;  // nothing for a stream
   std::vector<std::string> notes;
-  Metadata metadata;  // of the first frame, as the shape is
+  Metadata metadata;                 // of the first frame, as the shape is
+  std::shared_ptr<Reader> stream{};  // a clip in a pipe, which had to be opened to tell its shape
+
+  std::shared_ptr<Reader> open(const ReadOptions& options) const {
+    return stream ? stream : open_image(path, options).reader;
+  }
 
   // For messages.
   std::string name() const { return path == "-" ? "standard input" : path; }

@@ -54,8 +54,10 @@ class Command {
   CLI::Option* inputs(const char* name, const char* help, int most) {
     CLI::Option* paths =
         command_->add_option(name, options_.inputs, help)->type_name("")->required()->expected(1, most);
-    text("--raw", "WxH[xC]:TYPE", "The shape of headerless frames, as in 1920x1080:u16",
-         [&options = options_](const std::string& shape) { options.reading.raw = parse_raw(shape); });
+    text("--raw", "WxH[xC]:TYPE", "The shape of raw frames, as in 1920x1080:u16[,header=N][,stride=N][,trailer=N]",
+         [&options = options_](const std::string& shape) {
+           options.reading.raw = parse_raw_layout("--raw " + shape, shape);
+         });
     text("--palette", "colors|indices", "What a picture with a palette gives; indices are for labels",
          [&options = options_](const std::string& word) { options.reading.palette_indices = parse_palette(word); });
     return paths;
@@ -86,16 +88,25 @@ int parse_and_run(int argc, char** argv) {
 
   Command run(app, "run", "Run a pipeline over every frame of the inputs", options);
   run.pipeline();
-  run.inputs("INPUT", "PNG, TIFF, JPEG, BMP, PNM, NPY or raw files, folders, or - for raw frames on standard input",
-             -1);
-  run.text("-o", "OUTPUT", "The result: an image, .csv or .jsonl file, a folder, a pattern such as %04d.png, or -",
+  run.inputs("INPUT", "PNG, TIFF, JPEG, BMP, PNM, NPY, video or raw files, folders, or - for standard input", -1);
+  run.text("-o", "OUTPUT",
+           "The result: an image, video, .csv or .jsonl file, a folder, a pattern such as %04d.png, or -",
            &Options::output);
   run.assignments("--output", "NAME=OUTPUT", "Where a named output goes; the result goes to -o",
                   &Options::named_outputs);
   run.text("--frames", "START:STOP:STEP", "The frames to take, counted from 0 through all the inputs",
-           [&](const std::string& text) { options.frames = parse_frames(text); });
-  run.text("--format", "FORMAT", "png, tiff, npy or raw for a folder; csv or jsonl for a folder or -",
+           [&](const std::string& text) {
+             options.frames = parse_frames(text);
+             options.writing.step = options.frames.step;
+           });
+  run.text("--format", "FORMAT", "png, tiff, npy, raw, jpg, mkv or mp4 for a folder; csv or jsonl for a folder or -",
            [&](const std::string& text) { options.format = parse_format(text); });
+  run.text("--codec", "NAME", "FFmpeg's encoder for a video, as in h264; the default is lossless",
+           [&](const std::string& text) { options.writing.codec = text; });
+  run.text("--quality", "1..100", "For JPEG, or a video that may lose detail",
+           [&](const std::string& text) { options.writing.quality = parse_quality(text); });
+  run.text("--fps", "RATE", "A video's frames a second; the default is the input's, or 25",
+           [&](const std::string& text) { options.writing.rate = parse_rate(text); });
   run.flag("--last", "Write only the last frame's results, as for a projection", &Options::last);
   run.flag("--per-file", "Start each input afresh; --last then writes the last frame of each", &Options::per_file);
   run.flag("--resume", "Skip what an earlier run of the same command has finished", &Options::resume);

@@ -1,43 +1,17 @@
 #include "cli/options.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "cli/errors.h"
 #include "cli/text.h"
 
 namespace dwell::cli {
-namespace {
-
-Type parse_type(const std::string& argument, std::string_view name) {
-  const auto* type = std::ranges::find(kSampleTypes, name, &SampleType::name);
-  if (type == kSampleTypes.end())
-    throw UsageError("{}: TYPE is u8, i8, u16, i16, u32, i32, i64, f16, f32 or f64", argument);
-  return type->code;
-}
-
-}  // namespace
 
 FrameRange FrameRange::within(int64_t first, int64_t end) const {
   const int64_t passed = FrameRange{start, std::min(stop, first), step}.count();
   if (passed == count()) return {0, 0, step};
   return {start + passed * step, std::min(stop, end), step};
-}
-
-Shape parse_raw(const std::string& text) {
-  const std::string lower = lower_case(text);
-  const std::vector<std::string_view> halves = split(lower, ':');
-  std::vector<std::optional<int64_t>> sizes;
-  for (const std::string_view size : split(halves[0], 'x')) sizes.push_back(parse_number<int64_t>(size));
-  if (sizes.size() == 2) sizes.emplace_back(1);
-  if (halves.size() != 2 || sizes.size() != 3 || !sizes[0] || !sizes[1] || !sizes[2]) {
-    throw UsageError("--raw {}: the form is WxH[xC]:TYPE, as in 1920x1080:u16 or 640x480x3:u8", text);
-  }
-  const Type type = parse_type("--raw " + text, halves[1]);
-  try {
-    return checked_shape(type, *sizes[0], *sizes[1], *sizes[2]);
-  } catch (const Error& error) {
-    throw UsageError("--raw {}: {}", text, error.what());
-  }
 }
 
 // The library judges the axes and the extents.
@@ -79,9 +53,32 @@ const Format* parse_format(const std::string& text) {
   if (const Format* table = table_format_by_extension("." + text)) return table;
   const Format* format = format_by_extension("." + text);
   if (format == nullptr || format->write == nullptr) {
-    throw UsageError("--format {}: the formats are png, tiff, npy and raw, and for measurements csv and jsonl", text);
+    throw UsageError(
+        "--format {}: the formats are png, tiff, npy, raw, jpg, mkv, mp4, mov, avi and webm, and for measurements csv "
+        "and jsonl",
+        text);
   }
   return format;
+}
+
+int parse_quality(const std::string& text) {
+  const int quality = parse_number<int>(text).value_or(0);
+  if (quality < 1 || quality > 100) throw UsageError("--quality {}: the quality is a whole number from 1 to 100", text);
+  return quality;
+}
+
+Ratio parse_rate(const std::string& text) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  Ratio rate;
+  if (parts.size() == 2) {
+    rate = {parse_number<int>(parts[0]).value_or(0), parse_number<int>(parts[1]).value_or(0)};
+  } else if (const double number = parse_number<double>(text).value_or(0); number > 0 && number <= 1e6) {
+    const int under = number < 1 ? 1'000'000 : 1000;
+    rate = {static_cast<int>(std::lround(number * under)), under};
+  }
+  if (rate.over < 1 || rate.under < 1)
+    throw UsageError("--fps {}: write frames a second, as in 25, 0.5 or 30000/1001", text);
+  return rate;
 }
 
 double parse_value(const Assignment& value) {

@@ -44,6 +44,7 @@ struct Options {
   std::string output;
   std::string device = "auto";
   ReadOptions reading;
+  WriteOptions writing;
   FrameRange frames;
   std::vector<Assignment> values;
   std::vector<Assignment> bindings;
@@ -64,11 +65,12 @@ struct Options {
 };
 
 // Each throws a UsageError that shows the right form.
-Shape parse_raw(const std::string& text);
 ArrayInput parse_array(const std::string& text);
 bool parse_palette(const std::string& text);  // whether it asks for indices
 FrameRange parse_frames(const std::string& text);
 const Format* parse_format(const std::string& text);
+int parse_quality(const std::string& text);
+Ratio parse_rate(const std::string& text);
 double parse_value(const Assignment& value);
 std::vector<Assignment> parse_assignments(std::string_view flag, std::string_view form,
                                           const std::vector<std::string>& texts);

@@ -51,6 +51,15 @@ Buffer uploaded(const Context& context, const Frame& frame) {
   });
 }
 
+// The file of FILE[:MORE], where both may hold colons. All of the text if there is no such file.
+std::string path_before_colon(const std::string& text) {
+  if (access(text.c_str(), F_OK) == 0) return text;
+  for (size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
+    if (access(text.substr(0, colon).c_str(), F_OK) == 0) return text.substr(0, colon);
+  }
+  return text;
+}
+
 bool is_given(const std::string& name, const std::vector<Assignment>& given) {
   return std::any_of(given.begin(), given.end(), [&](const Assignment& one) { return one.name == name; });
 }
@@ -59,15 +68,13 @@ bool is_given(const std::string& name, const std::vector<Assignment>& given) {
 
 bool is_pipeline_file(const std::string& argument) { return extension_of(argument) == ".dwell" || is_bundle(argument); }
 
-// A function's name may hold colons, and so may a file's.
-KernelFile::KernelFile(const Assignment& kernel) : path(kernel.text), function(kernel.name) {
-  if (access(path.c_str(), F_OK) == 0) return;
-  for (size_t colon = path.find(':'); colon != std::string::npos; colon = path.find(':', colon + 1)) {
-    if (access(path.substr(0, colon).c_str(), F_OK) != 0) continue;
-    function = path.substr(colon + 1);
-    path.resize(colon);
-    return;
-  }
+KernelFile::KernelFile(const Assignment& kernel) : path(path_before_colon(kernel.text)), function(kernel.name) {
+  if (path != kernel.text) function = kernel.text.substr(path.size() + 1);
+}
+
+BoundFile::BoundFile(const Assignment& binding) : path(path_before_colon(binding.text)) {
+  if (path == binding.text) return;
+  raw = parse_raw_layout(fmt::format("--bind {}={}", binding.name, binding.text), binding.text.substr(path.size() + 1));
 }
 
 Pipeline::Pipeline(const Options& options)
@@ -161,11 +168,14 @@ void Pipeline::require_known(const char* kind, std::string_view flag, const std:
 }
 
 void Pipeline::bind_file(const Assignment& binding, const Options& options) {
+  const BoundFile file(binding);
+  ReadOptions reading = options.reading;
+  if (file.raw) reading.raw = file.raw;
   try {
-    const Image image = open_image(binding.text, options.reading);
-    const std::optional<int64_t> frames = image.reader->frames();
-    if (!frames) throw Error("a bound image comes from a file, not a pipe");
-    if (*frames != 1) throw Error("it holds {} frames, but a bound image is one", *frames);
+    if (is_stream(file.path)) throw Error("a bound image comes from a file, not a pipe");
+    const Image image = open_image(file.path, reading);
+    const int64_t frames = image.reader->frames().value_or(0);
+    if (frames != 1) throw Error("it holds {} frames, but a bound image is one", frames);
     for (const std::string& note : image.reader->notes()) {
       if (!options.quiet) say("{}: {}", binding.text, note);
     }

@@ -21,6 +21,14 @@ struct KernelFile {
   std::string function;
 };
 
+// What --bind NAME=FILE[:WxH[xC]:TYPE] names.
+struct BoundFile {
+  explicit BoundFile(const Assignment& binding);
+
+  std::string path;
+  std::optional<RawLayout> raw;
+};
+
 // The command line's pipeline on its device, with its $values set, its @inputs uploaded and its kernels compiled.
 class Pipeline {
  public:

@@ -100,7 +100,7 @@ std::optional<Tally> run_tasks(const Options& options, const Pipeline& pipeline,
 // The files besides the inputs that the results depend on.
 std::vector<std::string> sources_of(const Options& options) {
   std::vector<std::string> paths;
-  for (const Assignment& binding : options.bindings) paths.push_back(binding.text);
+  for (const Assignment& binding : options.bindings) paths.push_back(BoundFile(binding).path);
   for (const Assignment& kernel : options.kernels) paths.push_back(KernelFile(kernel).path);
   if (is_pipeline_file(options.pipeline)) paths.push_back(options.pipeline);
   return paths;

@@ -1,15 +1,20 @@
 #include "cli/formats/format.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "cli/errors.h"
+#include "cli/formats/foreign.h"
 #include "cli/formats/orientation.h"
 #include "cli/formats/raw.h"
+#include "cli/formats/video.h"
 
 namespace dwell::cli {
 namespace {
 
-constexpr std::array kFormats{&kPng, &kTiff, &kNpy, &kRaw, &kJpeg, &kBmp, &kPnm};
+constexpr std::array kFormats{&kPng, &kTiff,     &kNpy, &kRaw,       &kJpeg, &kBmp,
+                              &kPnm, &kMatroska, &kMp4, &kQuickTime, &kAvi,  &kWebm};
 
 const Format* format_by_content(const File& file) {
   const std::string start = file.read_text(32);
@@ -23,7 +28,7 @@ const Format* format_by_content(const File& file) {
   return nullptr;
 }
 
-// Also by the extensions of files that are read as TIFF or JPEG, but that dwell does not write.
+// Also by the extensions of files that are read, but that dwell does not write.
 const Format* input_format_by_extension(const std::string& path) {
   constexpr std::array<std::string_view, 10> kTiffs{".stk", ".lsm", ".svs", ".ndpi", ".qptiff",
                                                     ".bif", ".dng", ".btf", ".tf2",  ".tf8"};
@@ -31,7 +36,15 @@ const Format* input_format_by_extension(const std::string& path) {
   const std::string extension = extension_of(path);
   if (std::ranges::find(kTiffs, extension) != kTiffs.end()) return &kTiff;
   if (std::ranges::find(kJpegs, extension) != kJpegs.end()) return &kJpeg;
-  return format_by_extension(path);
+  if (std::ranges::count(kMatrix.extensions, extension) > 0 && !extension.empty()) return &kMatrix;
+  return has_video_extension(path) ? &kVideo : format_by_extension(path);
+}
+
+Image open_stream_of_frames(File stream, const std::optional<RawLayout>& raw) {
+  if (raw) return {&kRaw, read_raw_stream(std::move(stream), *raw)};
+  std::unique_ptr<Reader> clip = isatty(stream.descriptor()) == 0 ? read_video_stream(std::move(stream)) : nullptr;
+  if (!clip) throw UsageError("a pipe carries a video, or raw frames: give their shape with --raw WxH[xC]:TYPE");
+  return {&kVideo, std::move(clip)};
 }
 
 }  // namespace
@@ -83,8 +96,8 @@ const Format* table_format_by_extension(const std::string& path) {
   return nullptr;
 }
 
-bool looks_like_image(const std::string& path, const std::optional<Shape>& raw) {
-  if (input_format_by_extension(path) != nullptr) return true;
+bool looks_like_image(const std::string& path, const std::optional<RawLayout>& raw) {
+  if (const Format* named = input_format_by_extension(path)) return named != &kVideo && named != &kMatrix;
   if (raw) return extension_of(path) == ".bin";
   try {
     return format_by_content(File::open_to_read(path)) != nullptr;
@@ -93,13 +106,15 @@ bool looks_like_image(const std::string& path, const std::optional<Shape>& raw) 
   }
 }
 
+bool looks_like_other_input(const std::string& path) {
+  return has_video_extension(path) || failure_of([&] { require_not_foreign(path); });
+}
+
 Image open_image(const std::string& path, const ReadOptions& options) {
-  const std::optional<Shape>& raw = options.raw;
-  if (is_stream(path)) {
-    if (!raw) throw Error("a pipe carries raw frames: give their shape with --raw WxH[xC]:TYPE");
-    return {&kRaw, read_raw_stream(File::open_to_read(path), *raw)};
-  }
+  const std::optional<RawLayout>& raw = options.raw;
   File file = File::open_to_read(path);
+  if (is_stream(path)) return open_stream_of_frames(std::move(file), raw);
+  if (!file.size()) require_not_foreign(path);  // a folder
   if (file.size() == 0) throw Error("the file is empty");
 
   // Pixels can begin with any bytes, so with --raw it takes another format's extension to say that a file is not raw.
@@ -107,6 +122,11 @@ Image open_image(const std::string& path, const ReadOptions& options) {
   if (raw && (named == nullptr || named == &kRaw)) return {&kRaw, read_raw(std::move(file), *raw)};
 
   const Format* format = format_by_content(file);
+  if (format == nullptr && named != &kRaw) {
+    require_not_foreign(path);
+    if (named == &kMatrix || named == &kVideo) format = named;
+    if (is_video(file)) format = &kVideo;
+  }
   if (format != nullptr) return {format, format->read(std::move(file), options)};
   if (named == &kRaw) throw Error("a raw file has no header: give its shape with --raw WxH[xC]:TYPE");
   throw Error("not a {} file{}", kReadFormats,

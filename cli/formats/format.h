@@ -1,3 +1,4 @@
+// The formats library's interface: open_image() gives a Reader, and a Format gives a Writer.
 #pragma once
 
 #include <array>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "cli/formats/file.h"
+#include "cli/formats/raw_layout.h"
 #include "cli/frame.h"
 
 namespace dwell::cli {
@@ -17,12 +19,21 @@ struct Place {
   Shape shape;
   int64_t position = 0;  // in the reader's own terms
   Metadata metadata;
+  std::shared_ptr<const void> decoded{};  // of a clip, whose frames can only be decoded in order
 };
 
 // What the user says of the files to be read.
 struct ReadOptions {
-  std::optional<Shape> raw;      // the shape of headerless frames
+  std::optional<RawLayout> raw;
   bool palette_indices = false;  // a palette picture gives its indices, not its colours
+};
+
+// What the user says of the files to be written. A format takes what it has a use for.
+struct WriteOptions {
+  std::string codec;
+  std::optional<int> quality;  // 1 to 100
+  Ratio rate;                  // frames a second, in place of the frames' own times
+  int64_t step = 1;            // one in so many of the input's frames is written
 };
 
 // Gives a file's frames one by one, so that memory does not grow with the length of a stack.
@@ -40,7 +51,7 @@ class Reader {
   // What the user would not expect of the frames, such as channels that are read as frames.
   virtual std::vector<std::string> notes() const;
 
-  // Decodes nothing. For one thread at a time; indices rise from call to call and stay below frames().
+  // Decodes nothing but a clip. For one thread at a time; indices rise from call to call and stay below frames().
   virtual Place find(int64_t index) { return {shape(), index, metadata()}; }
 
   // `frame` has the place's shape. Threads may read different frames of a file at once, but a stream is read in
@@ -57,6 +68,9 @@ class Writer {
  public:
   virtual ~Writer() = default;
 
+  // Called before the first frame.
+  virtual void set_options(const WriteOptions& /*options*/) {}
+
   // A format keeps as much of the frame's metadata as it has a place for.
   virtual void write(const Frame& frame) = 0;
 
@@ -65,6 +79,9 @@ class Writer {
 
   // The caller cuts the last `count` frames off the file. All the frames have one shape and the same metadata.
   virtual void forget(int64_t /*count*/) {}
+
+  // For a format whose frames cannot be cut off: after a failure, ends the file with those that fit, and counts them.
+  virtual std::optional<int64_t> salvage() { return std::nullopt; }
 };
 
 enum class Holds { kOneFrame, kEqualFrames, kAnyFrames, kRecords };
@@ -88,6 +105,12 @@ struct Format {
   // For signatures so short that a text may start with one: whether the file's first bytes bear it out.
   bool (*confirms)(std::string_view start) = nullptr;
 
+  // Throws an Error if it cannot hold frames of this shape, for a reason that the fields above do not give.
+  void (*require_fit)(const Shape& shape, const WriteOptions& options) = nullptr;
+
+  // What its frames are written as if the user names no format. Null for itself, or if it is only read, for PNG.
+  const Format* kept_as = nullptr;
+
   bool is_table() const { return holds == Holds::kRecords; }
 };
 
@@ -98,8 +121,9 @@ extern const Format kBmp;
 extern const Format kPnm;
 extern const Format kNpy;
 extern const Format kRaw;
+extern const Format kMatrix;  // numbers as text, known by the extension alone
 
-inline constexpr std::string_view kReadFormats = "PNG, TIFF, JPEG, BMP, PNM or NPY";
+inline constexpr std::string_view kReadFormats = "PNG, TIFF, JPEG, BMP, PNM, NPY or video";
 
 // Tables are not images: they have no reader or writer, and format_by_extension() does not know them.
 extern const Format kCsv;
@@ -119,14 +143,17 @@ const Format* format_by_extension(const std::string& path);
 const Format* table_format_by_extension(const std::string& path);
 
 // Whether a folder's entry is meant as an image, readable or not.
-bool looks_like_image(const std::string& path, const std::optional<Shape>& raw);
+bool looks_like_image(const std::string& path, const std::optional<RawLayout>& raw);
+
+// The same for a clip, or a file in a format that is only named. They count in a folder that has no images.
+bool looks_like_other_input(const std::string& path);
 
 struct Image {
   const Format* format;
   std::unique_ptr<Reader> reader;
 };
 
-// Goes by content.
+// Goes by content. A stream without `options.raw` is a clip, and this waits for its first frame.
 Image open_image(const std::string& path, const ReadOptions& options);
 
 }  // namespace dwell::cli

@@ -10,6 +10,7 @@
 
 #include "cli/errors.h"
 #include "cli/formats/format.h"
+#include "cli/formats/jpeg_writer.h"
 #include "cli/formats/motion_jpeg.h"
 #include "cli/formats/orientation.h"
 
@@ -143,6 +144,9 @@ std::unique_ptr<Reader> read_jpeg(File file, const ReadOptions& /*options*/) {
 const Format kJpeg{.name = "JPEG",
                    .extensions = {".jpg", ".jpeg", ".jpe", ".jfif"},
                    .signatures = {"\xFF\xD8\xFF"},
-                   .read = read_jpeg};
+                   .read = read_jpeg,
+                   .write = write_jpeg,
+                   .require_fit = require_jpeg_fit,
+                   .kept_as = &kPng};
 
 }  // namespace dwell::cli

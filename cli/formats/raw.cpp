@@ -32,22 +32,63 @@ class PackedReader final : public Reader {
   PackedFrames layout_;
 };
 
+// Reads padded rows a few at a time. `fill` takes bytes, and returns false if it cannot fill them.
+template <class Fill>
+bool read_rows(const RawLayout& layout, Frame& frame, Fill fill) {
+  if (layout.padding == 0) return fill(frame.bytes());
+  constexpr int64_t kBatchBytes = 1 << 20;
+  const Shape& shape = layout.shape;
+  const int64_t batch = std::clamp<int64_t>(kBatchBytes / layout.stride(), 1, shape.height);
+  Frame padded(checked_shape(Type::kU8, layout.stride(), batch, 1));
+  for (int64_t y = 0; y < shape.height; y += batch) {
+    const int64_t rows = std::min(batch, shape.height - y);
+    if (!fill(padded.bytes().first(rows * layout.stride()))) return false;
+    for (int64_t i = 0; i < rows; ++i) std::memcpy(frame.row(y + i), padded.row(i), shape.row_bytes());
+  }
+  return true;
+}
+
+class RawReader final : public Reader {
+ public:
+  RawReader(File file, const RawLayout& layout, int64_t frames)
+      : file_(std::move(file)), layout_(layout), frames_(frames) {}
+
+  Shape shape() const override { return layout_.shape; }
+  std::optional<int64_t> frames() const override { return frames_; }
+
+  bool read(const Place& place, Frame& frame) override {
+    int64_t offset = layout_.header + place.position * layout_.frame_bytes();
+    return read_rows(layout_, frame, [&](std::span<uint8_t> bytes) {
+      file_.read_exactly_at(offset, bytes);
+      offset += std::ssize(bytes);
+      return true;
+    });
+  }
+
+ private:
+  File file_;
+  RawLayout layout_;
+  int64_t frames_;
+};
+
 class StreamReader final : public Reader {
  public:
-  StreamReader(File stream, const Shape& shape) : stream_(std::move(stream)), shape_(shape) { stream_.widen_pipe(); }
+  StreamReader(File stream, const RawLayout& layout) : stream_(std::move(stream)), layout_(layout) {
+    stream_.widen_pipe();
+  }
 
-  Shape shape() const override { return shape_; }
+  Shape shape() const override { return layout_.shape; }
   std::optional<int64_t> frames() const override { return std::nullopt; }
 
   bool read(const Place& place, Frame& frame) override {
+    if (frames_read_ == 0 && !skip(layout_.header)) return false;
     for (; frames_read_ <= place.position; ++frames_read_) {
-      const size_t count = stream_.read_until(alarm_, frame.bytes());
-      if (interrupted_ && read_backlog(frame.bytes().subspan(count))) continue;
-      if (interrupted_ || count == 0) return false;
-      if (count < frame.bytes().size()) {
-        throw Error("the stream ended after {} and {}, but a frame of {} is {} bytes", counted(frames_read_, "frame"),
-                    counted(count, "byte"), text_of(shape_), shape_.bytes());
-      }
+      taken_ = 0;
+      if (read_rows(layout_, frame, [&](std::span<uint8_t> bytes) { return take(bytes); }) && skip(layout_.trailer))
+        continue;
+      if (interrupted_ || taken_ == 0) return false;
+      throw Error("the stream ended after {} and {}, but a frame of {} is {} bytes", counted(frames_read_, "frame"),
+                  counted(taken_, "byte"), text_of(layout_), layout_.frame_bytes());
     }
     return true;
   }
@@ -58,6 +99,20 @@ class StreamReader final : public Reader {
   }
 
  private:
+  bool take(std::span<uint8_t> bytes) {
+    const size_t count = stream_.read_until(alarm_, bytes);
+    taken_ += count;
+    return interrupted_ ? read_backlog(bytes.subspan(count)) : count == bytes.size();
+  }
+
+  bool skip(int64_t count) {
+    std::vector<uint8_t> ignored(std::min<int64_t>(count, 1 << 16));
+    for (; count > 0; count -= std::ssize(ignored)) {
+      if (!take(std::span(ignored).first(std::min(count, std::ssize(ignored))))) return false;
+    }
+    return true;
+  }
+
   // From what was waiting in the pipe at the first call, since the sender may go on. False if that is too little.
   bool read_backlog(std::span<uint8_t> bytes) {
     constexpr int kMostBytes = 1 << 20;  // what a pipe holds; a redirected file would give all its rest
@@ -73,8 +128,9 @@ class StreamReader final : public Reader {
 
   File stream_;
   File alarm_{eventfd(0, 0)};
-  Shape shape_;
+  RawLayout layout_;
   int64_t frames_read_ = 0;
+  int64_t taken_ = 0;  // bytes of the current frame
   std::atomic<bool> interrupted_ = false;
   std::optional<size_t> backlog_;
 };
@@ -104,18 +160,19 @@ std::unique_ptr<Reader> read_packed(File file, const PackedFrames& layout) {
   return std::make_unique<PackedReader>(std::move(file), layout);
 }
 
-std::unique_ptr<Reader> read_raw(File file, const Shape& shape) {
+std::unique_ptr<Reader> read_raw(File file, const RawLayout& layout) {
   const int64_t size = file.size().value_or(0);
-  const int64_t frames = size / shape.bytes();
-  if (const int64_t rest = size % shape.bytes(); rest != 0) {
+  if (size <= layout.header) throw Error("the file is {} bytes, so nothing follows its header; check --raw", size);
+  const int64_t frames = (size - layout.header) / layout.frame_bytes();
+  if (const int64_t rest = (size - layout.header) % layout.frame_bytes(); rest != 0) {
     throw Error("the file is {} bytes, but a frame of {} is {} bytes: that makes {} and {} over; check --raw", size,
-                text_of(shape), shape.bytes(), counted(frames, "frame"), counted(rest, "byte"));
+                text_of(layout), layout.frame_bytes(), counted(frames, "frame"), counted(rest, "byte"));
   }
-  return read_packed(std::move(file), {shape, frames});
+  return std::make_unique<RawReader>(std::move(file), layout, frames);
 }
 
-std::unique_ptr<Reader> read_raw_stream(File stream, const Shape& shape) {
-  return std::make_unique<StreamReader>(std::move(stream), shape);
+std::unique_ptr<Reader> read_raw_stream(File stream, const RawLayout& layout) {
+  return std::make_unique<StreamReader>(std::move(stream), layout);
 }
 
 }  // namespace dwell::cli

@@ -25,8 +25,8 @@ std::unique_ptr<Reader> read_packed(File file, const PackedFrames& layout);
 // The same samples in Fortran order, as an array of frames, rows, columns and channels.
 std::unique_ptr<Reader> read_fortran(File file, const PackedFrames& layout);
 
-// The file's size must be a whole number of frames.
-std::unique_ptr<Reader> read_raw(File file, const Shape& shape);
-std::unique_ptr<Reader> read_raw_stream(File stream, const Shape& shape);
+// The file's size must be the header and a whole number of frames.
+std::unique_ptr<Reader> read_raw(File file, const RawLayout& layout);
+std::unique_ptr<Reader> read_raw_stream(File stream, const RawLayout& layout);
 
 }  // namespace dwell::cli

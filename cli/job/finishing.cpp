@@ -143,9 +143,12 @@ std::vector<Frame> Finishing::frames(const Original& original, std::span<const F
     }
     Frame& frame = all.emplace_back(gains_alpha(original, i, shape) ? add_opaque_alpha(computed[i])
                                                                     : Frame(shape, computed[i].row(0)));
-    if (!is_picture(original, i, shape)) continue;
     const Metadata& had = original.metadata;
+    frame.metadata.playback = had.playback;
+    if (!is_picture(original, i, shape)) continue;
     frame.metadata = had;
+    if (shape.width * original.shape.height != shape.height * original.shape.width)
+      frame.metadata.playback.pixel_aspect = {};
     if ((output.orientations >> had.orientation & 1) != 0) frame.metadata.orientation = 1;
     if (frame.shape().channels != original.shape.channels) frame.metadata.alpha = false;
   }

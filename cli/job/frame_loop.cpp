@@ -233,7 +233,7 @@ void FrameLoop::encode(InFlight& flight) {
   for (const auto& [parcel, frame] : flight.pending) {
     const std::scoped_lock permit(codecs_);
     const OwnFile& file = parcel.file;
-    auto output = std::make_unique<OutputFile>(file.path, *file.format);
+    auto output = std::make_unique<OutputFile>(file.path, *file.format, *file.options);
     file.format->is_table() ? output->write(file.text) : output->write(*frame);
     flight.files.push_back({std::move(output), parcel.destination, parcel.recipe});
   }

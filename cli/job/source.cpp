@@ -50,7 +50,7 @@ void Source::open(const Task& task) {
   std::error_code unknown;
   opened_bytes_ = std::filesystem::file_size(task.input.path, unknown);
   if (task.input.frames) stamp_ = stamp_of(task.input.path);
-  reader_ = open_image(task.input.path, reading_).reader;
+  reader_ = task.input.open(reading_);
   if (reader_->frames() != task.input.frames) throw Error("the file has changed since the job began");
 }
 

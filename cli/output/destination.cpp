@@ -21,18 +21,18 @@ const Format& format_for(const std::string& path, const std::string& owner, cons
   }
   if (format == nullptr || format->write == nullptr) {
     throw UsageError(
-        "{}: dwell writes .png, .tif, .npy and .raw files, and measurements as .csv and .jsonl; for a folder, end the "
-        "name with /",
+        "{}: dwell writes .png, .tif, .npy, .raw and .jpg files, video as .mkv, .mp4, .mov, .avi and .webm, and "
+        "measurements as .csv and .jsonl; for a folder, end the name with /",
         owner);
   }
   return *format;
 }
 
 // `held` has the shapes of what the file already holds, if anything.
-void require_format_fit(const Format& format, const std::optional<Table>& table, std::span<const Shape> shapes,
+void require_format_fit(const Format& format, const Destination& to, std::span<const Shape> shapes,
                         std::span<const Shape> held = {}) {
-  if (table) {
-    table->require_fit(shapes, held);
+  if (to.table()) {
+    to.table()->require_fit(shapes, held);
     return;
   }
   const Shape& shape = shapes.front();
@@ -42,6 +42,7 @@ void require_format_fit(const Format& format, const std::optional<Table>& table,
                 sample_of(shape).kind == 'f' ? "For a picture that is only to be looked at, add '| normalize(type=u8)'"
                                              : "Adding '| convert(u16)' keeps them only if all lie from 0 to 65535");
   }
+  if (held.empty() && format.require_fit != nullptr) format.require_fit(shape, to.writing());
   if (!held.empty() && format.holds == Holds::kOneFrame) {
     throw UsageError("{} holds one frame, and there are more: write a pattern such as frames/%04d{}, TIFF or NPY",
                      format.name, format.extensions[0]);
@@ -52,10 +53,10 @@ void require_format_fit(const Format& format, const std::optional<Table>& table,
   }
 }
 
-OwnFile own_file(std::string path, const Format& format, const std::optional<Table>& table, const Task& task,
-                 int64_t number, std::span<const Frame> results) {
-  OwnFile file{std::move(path), &format, ""};
-  if (table)
+OwnFile own_file(std::string path, const Format& format, const Destination& to, const Task& task, int64_t number,
+                 std::span<const Frame> results) {
+  OwnFile file{std::move(path), &format, &to.writing(), ""};
+  if (const std::optional<Table>& table = to.table())
     file.text = table->header(shapes_of(results)) + table->records(task.input, number, number - task.first, results);
   return file;
 }
@@ -63,15 +64,15 @@ OwnFile own_file(std::string path, const Format& format, const std::optional<Tab
 // One file or stream, opened when its first frame comes.
 class Stack {
  public:
-  Stack(std::string path, const Format& format, const std::optional<Table>& table)
-      : path_(std::move(path)), format_(format), table_(table) {}
+  Stack(std::string path, const Format& format, const Destination& owner)
+      : path_(std::move(path)), format_(format), owner_(owner), table_(owner.table()) {}
 
-  void require_fit(std::span<const Shape> shapes) const { require_format_fit(format_, table_, shapes, held_); }
+  void require_fit(std::span<const Shape> shapes) const { require_format_fit(format_, owner_, shapes, held_); }
 
   void write(const Task& task, int64_t number, std::span<const Frame> results) {
     std::string header;
     if (!file_) {
-      file_ = std::make_unique<OutputFile>(path_, format_);
+      file_ = std::make_unique<OutputFile>(path_, format_, owner_.writing());
       held_ = shapes_of(results);
       if (table_) header = table_->header(held_);
     }
@@ -85,6 +86,7 @@ class Stack {
  private:
   std::string path_;
   const Format& format_;
+  const Destination& owner_;
   const std::optional<Table>& table_;
   std::unique_ptr<OutputFile> file_;
   std::vector<Shape> held_;
@@ -93,9 +95,10 @@ class Stack {
 // Every frame of every input in one file.
 class FileDestination final : public Destination {
  public:
-  FileDestination(const std::string& path, const Format& format, std::optional<Table> records, size_t tasks)
-      : Destination(path, std::move(records)),
-        stack_(path, format, table()),
+  FileDestination(const std::string& path, const Format& format, std::optional<Table> records,
+                  const WriteOptions& options, size_t tasks)
+      : Destination(path, std::move(records), options),
+        stack_(path, format, *this),
         own_path_(tasks == 1 && !is_stream(path) ? path : "") {}
 
   void require_writable(const std::vector<Task>& /*tasks*/, Preflight& preflight) const override {
@@ -121,8 +124,9 @@ class FileDestination final : public Destination {
 // A file for each input, with its name.
 class FolderDestination final : public Destination {
  public:
-  FolderDestination(const std::string& folder, const Format* format, std::optional<Table> records)
-      : Destination(folder, std::move(records)), folder_(folder), format_(format) {}
+  FolderDestination(const std::string& folder, const Format* format, std::optional<Table> records,
+                    const WriteOptions& options)
+      : Destination(folder, std::move(records), options), folder_(folder), format_(format) {}
 
   std::string path_of(const Input& input) const {
     fs::path name = fs::path(input.path).filename();
@@ -148,13 +152,13 @@ class FolderDestination final : public Destination {
       throw Error("{} holds one frame, and there are {}: write a pattern such as frames/%04d{}, or use --format tiff",
                   format.name, task.frames.count(), format.extensions[0]);
     }
-    stack_ ? stack_->require_fit(shapes) : require_format_fit(format, table(), shapes);
+    stack_ ? stack_->require_fit(shapes) : require_format_fit(format, *this, shapes);
   }
 
   std::optional<OwnFile> place(const Task& task, int64_t number, std::span<const Frame> results) override {
     if (gives_own_files(task))
-      return own_file(path_of(task.input), format_of(task.input), table(), task, number, results);
-    if (!stack_) stack_.emplace(path_of(task.input), format_of(task.input), table());
+      return own_file(path_of(task.input), format_of(task.input), *this, task, number, results);
+    if (!stack_) stack_.emplace(path_of(task.input), format_of(task.input), *this);
     stack_->write(task, number, results);
     return std::nullopt;
   }
@@ -173,11 +177,12 @@ class FolderDestination final : public Destination {
  private:
   const Format& format_of(const Input& input) const {
     if (format_ != nullptr) return *format_;
+    if (input.format->kept_as != nullptr) return *input.format->kept_as;
     return input.format->write != nullptr ? *input.format : kPng;
   }
 
   fs::path folder_;
-  const Format* format_;  // null: each input's own, or PNG for one that is only read
+  const Format* format_;  // null: each input's own, or one that keeps its frames
   std::optional<Stack> stack_;
 };
 
@@ -185,8 +190,11 @@ class FolderDestination final : public Destination {
 class PatternDestination final : public Destination {
  public:
   PatternDestination(const std::string& name, Pattern pattern, const Format& format, std::optional<Table> records,
-                     const Claims& claims)
-      : Destination(name, std::move(records)), pattern_(std::move(pattern)), format_(format), claims_(claims) {}
+                     const WriteOptions& options, const Claims& claims)
+      : Destination(name, std::move(records), options),
+        pattern_(std::move(pattern)),
+        format_(format),
+        claims_(claims) {}
 
   // The longest name, and those that are taken already.
   void require_writable(const std::vector<Task>& tasks, Preflight& preflight) const override {
@@ -207,13 +215,13 @@ class PatternDestination final : public Destination {
   }
 
   void require_fit(const Task& /*task*/, std::span<const Shape> shapes) const override {
-    require_format_fit(format_, table(), shapes);
+    require_format_fit(format_, *this, shapes);
   }
 
   std::optional<OwnFile> place(const Task& task, int64_t number, std::span<const Frame> results) override {
     const std::string path = pattern_.path(number);
     claims_.require_not_input(path);
-    return own_file(path, format_, table(), task, number, results);
+    return own_file(path, format_, *this, task, number, results);
   }
 
   bool gives_own_files(const Task& /*task*/) const override { return true; }
@@ -226,9 +234,11 @@ class PatternDestination final : public Destination {
   const Claims& claims_;
 };
 
-std::unique_ptr<Destination> make_folder(const std::string& output, const std::string& owner, const Format* format,
-                                         std::optional<Table> table, const std::vector<Task>& tasks, Claims& claims) {
-  auto folder = std::make_unique<FolderDestination>(output, format, std::move(table));
+std::unique_ptr<Destination> make_folder(const std::string& output, const std::string& owner,
+                                         std::optional<Table> table, const Options& options,
+                                         const std::vector<Task>& tasks, Claims& claims) {
+  const Format* format = options.format;
+  auto folder = std::make_unique<FolderDestination>(output, format, std::move(table), options.writing);
   for (const Task& task : tasks) {
     if (!task.input.frames) {
       throw UsageError("{}: a stream has no name to use in a folder; write a file, or a pattern such as {}", owner,
@@ -259,7 +269,7 @@ std::unique_ptr<Destination> make_file(const std::string& output, const std::str
     throw UsageError("{}: {} holds one frame, and there are {}: write a pattern such as frames/%04d{}, TIFF or NPY",
                      owner, format.name, frames, format.extensions[0]);
   }
-  return std::make_unique<FileDestination>(output, format, std::move(table), tasks.size());
+  return std::make_unique<FileDestination>(output, format, std::move(table), options.writing, tasks.size());
 }
 
 }  // namespace
@@ -281,11 +291,11 @@ const Format* table_format_for(const std::string& output, const Format* chosen) 
 std::unique_ptr<Destination> make_destination(const std::string& output, const std::string& owner,
                                               std::optional<Table> table, const Options& options,
                                               const std::vector<Task>& tasks, Claims& claims) {
-  if (is_folder_output(output)) return make_folder(output, owner, options.format, std::move(table), tasks, claims);
+  if (is_folder_output(output)) return make_folder(output, owner, std::move(table), options, tasks, claims);
   if (const std::optional<Pattern> pattern = Pattern::parse(output)) {
     const Format& format = format_for(output, owner, table);
     claims.claim(*pattern, owner);
-    return std::make_unique<PatternDestination>(output, *pattern, format, std::move(table), claims);
+    return std::make_unique<PatternDestination>(output, *pattern, format, std::move(table), options.writing, claims);
   }
   return make_file(output, owner, std::move(table), options, tasks, claims);
 }

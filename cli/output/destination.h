@@ -32,6 +32,7 @@ struct Task {
 struct OwnFile {
   std::string path;
   const Format* format;
+  const WriteOptions* options;
   std::string text;  // all of it, if it is a table
 };
 
@@ -39,7 +40,8 @@ struct OwnFile {
 // shape or a frame for each of them. Destroying it drops whatever is not finished.
 class Destination {
  public:
-  Destination(std::string name, std::optional<Table> table) : name_(std::move(name)), table_(std::move(table)) {}
+  Destination(std::string name, std::optional<Table> table, WriteOptions writing)
+      : name_(std::move(name)), table_(std::move(table)), writing_(std::move(writing)) {}
   virtual ~Destination() = default;
 
   // For messages.
@@ -47,6 +49,7 @@ class Destination {
 
   // Nothing if it takes images.
   const std::optional<Table>& table() const { return table_; }
+  const WriteOptions& writing() const { return writing_; }
   size_t outputs() const { return table_ ? table_->measurements() : 1; }
 
   // Throws a FatalError if a file that the tasks would write here cannot be written.
@@ -74,6 +77,7 @@ class Destination {
  private:
   std::string name_;
   std::optional<Table> table_;
+  WriteOptions writing_;
 };
 
 using Destinations = std::vector<std::unique_ptr<Destination>>;

@@ -38,7 +38,7 @@ void OutputFile::naming_the_path(Action action) const {
   }
 }
 
-OutputFile::OutputFile(std::string path, const Format& format) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path, const Format& format, const WriteOptions& options) : path_(std::move(path)) {
   naming_the_path([&] {
     if (is_stream(path_)) {
       file_.emplace(open_stream(path_));
@@ -47,6 +47,7 @@ OutputFile::OutputFile(std::string path, const Format& format) : path_(std::move
     target_ = resolved(path_);
     file_.emplace(open_temporary());
     if (!format.is_table()) writer_ = format.write(*file_);
+    if (writer_) writer_->set_options(options);
     end_ = lseek(file_->descriptor(), 0, SEEK_CUR);
   });
 }
@@ -99,6 +100,13 @@ void OutputFile::seal() {
 
 void OutputFile::salvage() {
   if (target_.empty()) return;
+  std::optional<int64_t> kept;
+  naming_the_path([&] { kept = writer_ ? writer_->salvage() : std::nullopt; });
+  if (kept) {
+    frames_ = *kept;
+    if (frames_ > 0) seal();
+    return;
+  }
 
   // NFS finds a full disk only after it has taken the writes, and the file is then shorter than they were.
   synced(*file_);

@@ -191,7 +191,7 @@ def test_raw_pixels_may_look_like_a_signature():
     ("name", "content", "word"),
     [
         ("a.png", b"\xff\xd8\xff\xe0 and so on", "cut short"),
-        ("a.bmp", b"BM and so on", "not a PNG, TIFF, JPEG, BMP, PNM or NPY"),
+        ("a.bmp", b"BM and so on", "not a PNG, TIFF, JPEG, BMP, PNM, NPY or video"),
         ("a.tif", b"some words", "not a PNG, TIFF"),
         ("a.dat", b"some words", "--raw"),
         ("a.raw", b"BM are two pixels", "--raw"),

@@ -2,10 +2,7 @@
 option(DWELL_FUZZ "Build the library with sanitizers and libFuzzer's coverage, and the fuzzers. Needs clang." OFF)
 set(DWELL_FUZZ_SANITIZERS address,undefined,float-cast-overflow CACHE STRING "What DWELL_FUZZ gives to -fsanitize=")
 
-find_package(fmt REQUIRED)
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
-find_package(TIFF REQUIRED)
+find_package(ZLIB REQUIRED)
 set(cli ${PROJECT_SOURCE_DIR}/cli)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
@@ -30,12 +27,10 @@ add_executable(dwell_fuzz_language language.cpp)
 target_link_options(dwell_fuzz_language PRIVATE -fsanitize=fuzzer)
 target_link_libraries(dwell_fuzz_language PRIVATE dwell_test_support)
 
-file(GLOB readers CONFIGURE_DEPENDS ${cli}/formats/*.cpp)
-add_executable(dwell_fuzz_formats formats.cpp ${readers} ${cli}/frame.cpp ${cli}/source_file.cpp)
-precompile_headers(dwell_fuzz_formats <filesystem> <fmt/core.h>)
-target_compile_options(dwell_fuzz_formats PRIVATE ${instrumented} -fsanitize=fuzzer -Wno-shadow)
+target_compile_options(dwell_formats PUBLIC ${instrumented} -fsanitize=fuzzer-no-link -Wno-shadow)
+add_executable(dwell_fuzz_formats formats.cpp ${cli}/source_file.cpp)
 target_link_options(dwell_fuzz_formats PRIVATE ${sanitizers} -fsanitize=fuzzer)
-target_link_libraries(dwell_fuzz_formats PRIVATE fmt::fmt JPEG::JPEG PNG::PNG TIFF::TIFF)
+target_link_libraries(dwell_fuzz_formats PRIVATE dwell_formats ZLIB::ZLIB)
 
 # By the names that scripts/fuzz takes.
 add_custom_target(fuzz_formats DEPENDS dwell_fuzz_formats)

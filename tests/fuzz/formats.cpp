@@ -75,8 +75,8 @@ void try_file(std::span<const uint8_t> bytes) {
   const int choice = bytes.empty() ? 0 : bytes.back();
   std::vector<ReadOptions> ways(1);
   if (choice % 8 == 1)
-    ways.emplace_back().raw =
-        checked_shape(kSampleTypes[choice / 8 % kSampleTypes.size()].code, choice / 64 + 1, 1, choice % 7 % 4 + 1);
+    ways.emplace_back().raw = {
+        checked_shape(kSampleTypes[choice / 8 % kSampleTypes.size()].code, choice / 64 + 1, 1, choice % 7 % 4 + 1)};
   if (choice % 4 == 0) ways.emplace_back().palette_indices = true;
   for (const ReadOptions& options : ways) {
     if (frames_of(path, options, 0x00) == frames_of(path, options, 0xFF)) continue;
