@@ -12,6 +12,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 file(GLOB format_sources CONFIGURE_DEPENDS formats/*.cpp frame.cpp)
 add_library(dwell_formats STATIC ${format_sources})
 precompile_headers(dwell_formats <filesystem> <fmt/core.h>)
+set_target_properties(dwell_formats PROPERTIES POSITION_INDEPENDENT_CODE ON) # the video module links it too
 target_include_directories(dwell_formats PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(dwell_formats PUBLIC fmt::fmt PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF nlohmann_json::nlohmann_json
                                                             pugixml::pugixml ${CMAKE_DL_LIBS})
@@ -25,3 +26,5 @@ target_include_directories(dwell_cli SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(dwell_cli PRIVATE dwell dwell_formats CLI11::CLI11 Threads::Threads)
 
 install(TARGETS dwell_cli RUNTIME DESTINATION bin)
+
+add_subdirectory(video)

@@ -115,12 +115,7 @@ class StreamReader final : public Reader {
 
   // From what was waiting in the pipe at the first call, since the sender may go on. False if that is too little.
   bool read_backlog(std::span<uint8_t> bytes) {
-    constexpr int kMostBytes = 1 << 20;  // what a pipe holds; a redirected file would give all its rest
-    if (!backlog_) {
-      int waiting = 0;
-      ioctl(stream_.descriptor(), FIONREAD, &waiting);
-      backlog_ = std::clamp(waiting, 0, kMostBytes);
-    }
+    if (!backlog_) backlog_ = backlog_of(stream_);
     if (bytes.size() > *backlog_) return false;
     *backlog_ -= bytes.size();
     return stream_.read(bytes) == bytes.size();
@@ -149,6 +144,13 @@ std::unique_ptr<Writer> write_raw(const File& file) { return std::make_unique<Ra
 }  // namespace
 
 const Format kRaw{"raw", {".raw"}, {}, Holds::kEqualFrames, false, nullptr, write_raw};
+
+size_t backlog_of(const File& stream) {
+  constexpr int kMostBytes = 1 << 20;  // what a pipe holds; a redirected file would give all its rest
+  int waiting = 0;
+  ioctl(stream.descriptor(), FIONREAD, &waiting);
+  return std::clamp(waiting, 0, kMostBytes);
+}
 
 void PackedFrames::decode(Frame& frame) const {
   if (big_endian) swap_byte_order(frame);

@@ -29,4 +29,7 @@ std::unique_ptr<Reader> read_fortran(File file, const PackedFrames& layout);
 std::unique_ptr<Reader> read_raw(File file, const RawLayout& layout);
 std::unique_ptr<Reader> read_raw_stream(File stream, const RawLayout& layout);
 
+// The bytes that wait in a pipe, which an interrupted job still reads.
+size_t backlog_of(const File& stream);
+
 }  // namespace dwell::cli

@@ -66,10 +66,10 @@ const VideoModule& video_module() {
   return *kModule;
 }
 
-std::unique_ptr<Reader> read_video(File file, const ReadOptions& /*options*/) {
+std::unique_ptr<Reader> read_video(File file, const ReadOptions& options) {
   const char* demuxer = demuxer_for(file);
   if (demuxer == nullptr) throw Error("not a video in a container that dwell reads; playlists are never followed");
-  return video_module().read(std::move(file), demuxer, "");
+  return video_module().read(std::move(file), demuxer, "", options);
 }
 
 template <const char* const& kMuxer>
@@ -110,7 +110,7 @@ bool is_video(const File& file) { return demuxer_for(file) != nullptr; }
 std::unique_ptr<Reader> read_video_stream(File stream) {
   std::string start = stream.read_text(kContainerStartBytes);
   const char* demuxer = demuxer_for(start);
-  return demuxer != nullptr ? video_module().read(std::move(stream), demuxer, std::move(start)) : nullptr;
+  return demuxer != nullptr ? video_module().read(std::move(stream), demuxer, std::move(start), {}) : nullptr;
 }
 
 }  // namespace dwell::cli
