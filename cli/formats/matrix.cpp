@@ -10,8 +10,6 @@
 namespace dwell::cli {
 namespace {
 
-constexpr std::string_view kSpaces = " \t";
-
 struct TextLine {
   size_t number;  // from 1
   std::string_view text;
@@ -42,18 +40,25 @@ std::string in_plain_characters(std::string_view text) {
   return plain;
 }
 
-// Without comments, and without lines that have nothing in any cell.
-std::vector<TextLine> filled_lines(std::string_view text) {
+// A spreadsheet's errors, such as #N/A and #DIV/0!, are not comments.
+std::string_view without_comment(std::string_view line) {
+  const std::string_view rest = line.substr(std::min(line.find('#'), line.size()));
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t,;"));
+  return word == "#N/A" || word.ends_with('!') || word.ends_with('?') ? line
+                                                                      : line.substr(0, line.size() - rest.size());
+}
+
+// From the first to the last that has something in a cell. Comments are left out.
+std::vector<TextLine> lines_with_cells(std::string_view text) {
+  const auto is_empty = [](std::string_view line) { return stripped(line, " \t,;\x1A").empty(); };
   std::vector<TextLine> found;
   size_t number = 0;
-  for (std::string_view line : split(text, '\n')) {
+  for (const std::string_view line : split(text, '\n')) {
     ++number;
-    for (size_t at = 0; (at = line.find('#', at)) != std::string_view::npos; ++at) {
-      const bool is_cell = at + 1 < line.size() && line[at + 1] >= 'A' && line[at + 1] <= 'Z';  // #N/A, #DIV/0!
-      if (at == 0 ? !line.starts_with("#N/A") && !contains(line, "!?") : !is_cell) line = line.substr(0, at);
-    }
-    if (!stripped(line, " \t,;\"\x1A").empty()) found.push_back({number, line});
+    const std::string_view cells = without_comment(line);
+    if (!is_empty(cells) || (!found.empty() && cells.size() == line.size())) found.push_back({number, cells});
   }
+  while (!found.empty() && is_empty(found.back().text)) found.pop_back();
   return found;
 }
 
@@ -79,15 +84,31 @@ std::optional<double> number_in(std::string_view cell) {
   return parse_number<double>(plain);
 }
 
+// Whether it can head a column, and is not a number that is missing or mistyped.
+bool is_name(std::string_view cell) {
+  constexpr std::array kMissing{"na", "n/a", "null", "none"};
+  constexpr uint8_t kFullWidthForms = 0xEF;
+  const std::string lower = lower_case(std::string(cell));
+  const uint8_t first = lower[0];
+  const bool is_letter = (first >= 'a' && first <= 'z') || (first >= 0x80 && first < kFullWidthForms);
+  return is_letter && !number_in(cell) && std::ranges::count(kMissing, lower) == 0;
+}
+
+// 0 1 2, or 1 2 3.
+bool counts_up(std::span<const std::string_view> cells) {
+  size_t next = cells[0] == "1" ? 1 : 0;
+  return std::ranges::all_of(cells, [&](std::string_view cell) { return cell == std::to_string(next++); });
+}
+
 // The first that makes numbers of most of the line.
 char separator_of(std::string_view line) {
   char best = ',';
   int64_t most = 0;
   for (const char separator : {';', '\t', ',', ' '}) {
+    if (!contains(line, {&separator, 1})) continue;
     const Cells cells = cells_of(line, separator);
     const int64_t numbers =
         std::ranges::count_if(cells, [](std::string_view cell) { return number_in(cell).has_value(); });
-    if (!contains(line, {&separator, 1})) continue;
     if (numbers == std::ssize(cells)) return separator;
     if (numbers > most) best = separator;
     most = std::max(most, numbers);
@@ -104,10 +125,16 @@ bool may_group_thousands(std::string_view cell, char mark) {
 
 class MatrixText {
  public:
-  explicit MatrixText(std::string_view text) : lines_(filled_lines(text)) {
-    if (lines_.empty()) throw Error("the text holds no numbers");
-    separator_ = separator_of(lines_.back().text);
-    skip_headings();
+  explicit MatrixText(std::string_view text) : lines_(lines_with_cells(text)) {
+    const auto last =
+        std::find_if(lines_.rbegin(), lines_.rend(), [](const TextLine& line) { return contains(line.text, kDigits); });
+    if (last == lines_.rend()) throw Error("the text holds no numbers");
+    separator_ = separator_of(last->text);
+    const size_t width = cells_of(last->text, separator_).size();
+    skip_headings(width);
+
+    // In one column, an empty line may be a missing number.
+    if (width > 1) std::erase_if(lines_, [](const TextLine& line) { return stripped(line.text, " ").empty(); });
   }
 
   Frame numbers() const {
@@ -116,6 +143,7 @@ class MatrixText {
     std::vector<double> values;
     for (const TextLine& line : lines_) {
       const Cells cells = row(line);
+      if (cells.empty()) throw Error("line {} has no numbers; delete it, or fill it with NaN", line.number);
       for (const std::string_view cell : cells) {
         const std::optional<double> value = number_in(cell);
         if (cell.empty()) throw Error("line {} has an empty cell", line.number);
@@ -138,25 +166,22 @@ class MatrixText {
     return cells;
   }
 
-  // Titles, and the names of the columns. A row with a mistyped number is neither.
-  void skip_headings() {
-    const size_t width = cells_of(lines_.back().text, separator_).size();
+  // Titles, and the names of the columns. The last line is never one.
+  void skip_headings(size_t width) {
     auto line = lines_.begin();
     for (; line + 1 != lines_.end(); ++line) {
       const Cells cells = cells_of(line->text, separator_);
-      const auto is_numeric = [](std::string_view cell) {
-        return number_in(cell) || contains(cell.substr(0, 1), "+-.0123456789");
-      };
-      const bool has_corner =
-          cells.size() == width && cells[0].empty() && !cells_of((line + 1)->text, separator_)[0].empty();
-      if (has_corner && (counts_up(std::span(cells).subspan(1)) || std::ranges::none_of(cells, is_numeric))) {
-        row_names_ = true;
-        ++line;
-        break;
+      if (cells.empty() && !contains(line->text, "\"")) continue;
+      if (cells.size() != width) {
+        if (cells.empty() || contains(cells[0].substr(0, 1), "+-.0123456789") || number_in(cells[0])) break;
+        row_names_ = cells.size() + 1 == width && (line + 1)->text.starts_with("\"1\"");  // as from R's write.table
+        continue;
       }
-      if (is_numeric(cells[0]) || (cells.size() == width && std::ranges::any_of(cells, is_numeric))) break;
-      row_names_ =
-          cells.size() + 1 == width && cells.size() > 1 && (line + 1)->text.starts_with('"');  // R's write.table
+      const bool has_corner = cells[0].empty();
+      const std::span<const std::string_view> names = std::span(cells).subspan(has_corner ? 1 : 0);
+      if (width == 1 && number_in(split(cells[0], ' ').back())) break;
+      if (!std::ranges::all_of(names, is_name) && !(has_corner && counts_up(names))) break;
+      row_names_ = has_corner;
     }
     const bool has_headings = line != lines_.begin();
     lines_.erase(lines_.begin(), line);
@@ -166,12 +191,6 @@ class MatrixText {
       throw Error("line {} may be the column numbers that pandas adds; delete it, or if it is data, start it with 0.0",
                   lines_.front().number);
     }
-  }
-
-  // 0 1 2, or 1 2 3.
-  static bool counts_up(std::span<const std::string_view> cells) {
-    size_t next = cells[0] == "1" ? 1 : 0;
-    return std::ranges::all_of(cells, [&](std::string_view cell) { return cell == std::to_string(next++); });
   }
 
   // A comma may be a decimal mark, group thousands or separate cells, and a point may be either of the first two.
