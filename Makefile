@@ -32,7 +32,7 @@ test: setup-test setup-python setup-gpu all
 tsan: setup-test setup-gpu configure
 	JOBS=$(JOBS) scripts/tsan
 
-fuzz: setup-build setup-test setup-fuzz
+fuzz: setup-build setup-test setup-ffmpeg setup-fuzz
 	JOBS=$(JOBS) scripts/fuzz
 
 lint: setup-lint setup-dotnet setup-python configure

@@ -8,7 +8,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 if(NOT DWELL_FUZZ)
   # So that the static checks know how to compile them.
-  add_library(dwell_fuzzers OBJECT EXCLUDE_FROM_ALL formats.cpp language.cpp)
+  add_library(dwell_fuzzers OBJECT EXCLUDE_FROM_ALL clips.cpp formats.cpp language.cpp text.cpp)
   target_link_libraries(dwell_fuzzers PRIVATE dwell_test_support)
   return()
 endif()
@@ -28,11 +28,20 @@ target_link_options(dwell_fuzz_language PRIVATE -fsanitize=fuzzer)
 target_link_libraries(dwell_fuzz_language PRIVATE dwell_test_support)
 
 target_compile_options(dwell_formats PUBLIC ${instrumented} -fsanitize=fuzzer-no-link -Wno-shadow)
-add_executable(dwell_fuzz_formats formats.cpp ${cli}/source_file.cpp)
-target_link_options(dwell_fuzz_formats PRIVATE ${sanitizers} -fsanitize=fuzzer)
-target_link_libraries(dwell_fuzz_formats PRIVATE dwell_formats ZLIB::ZLIB)
+foreach(name clips formats text)
+  add_executable(dwell_fuzz_${name} ${name}.cpp)
+  target_link_options(dwell_fuzz_${name} PRIVATE ${sanitizers} -fsanitize=fuzzer)
+  target_link_libraries(dwell_fuzz_${name} PRIVATE dwell_formats)
+  add_custom_target(fuzz_${name} DEPENDS dwell_fuzz_${name})
+endforeach()
+target_sources(dwell_fuzz_formats PRIVATE ${cli}/source_file.cpp)
+target_link_libraries(dwell_fuzz_formats PRIVATE ZLIB::ZLIB)
+
+# The video module takes the sanitizers' runtime from the program.
+set_target_properties(dwell_fuzz_clips PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(dwell_fuzz_clips PRIVATE avutil)
+add_dependencies(dwell_fuzz_clips dwell_video)
 
 # By the names that scripts/fuzz takes.
-add_custom_target(fuzz_formats DEPENDS dwell_fuzz_formats)
 add_custom_target(fuzz_language DEPENDS dwell_fuzz_language)
 add_custom_target(fuzz_model DEPENDS dwell_model_tests)

@@ -6,11 +6,21 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import clip_seeds
 import image_seeds
 
 ROOT = Path(__file__).resolve().parents[2]
 TYPES = ["u8", "u16", "i16", "i32", "u32", "f32", "f64", "i8", "f16", "i64"]
 AXES = {None: 0, "zyx": 1 << 5, "x": 2 << 5, "xc": 2 << 5}  # in the second of language.cpp's bytes
+MATRICES = [
+    b"4x2x3:u16,header=3,stride=25,trailer=2\n" + bytes(107),
+    b"# taps\n1 -2.5e0\t3\r\n4 nan +6\r\n",
+    b'title\n"",a,b\n"1",1,"2,5"\n"2",3,4\n',
+    b",0,1\n0,1.5,2\n1,3,4\n",
+    b'"V1" "V2"\n"1" 1 2\n',
+    "sep=;\n1,5;\u22122\n1.000;4;\n;;\n".encode("utf-16"),
+]
+MATRIX_WORDS = [b"#N/A", b"header=", b"stride=", b"trailer=", b"9223372036854775807", b"\xef\xbb\xbf", b"\xc2\xa0"]
 
 
 def manual() -> str:
@@ -85,3 +95,5 @@ def write(folder: Path, inputs: Iterable[bytes], dictionary: Iterable[bytes]) ->
 if __name__ == "__main__":
     write(Path(sys.argv[1]) / "language", texts(), words())
     write(Path(sys.argv[1]) / "formats", image_seeds.images(), image_seeds.WORDS)
+    write(Path(sys.argv[1]) / "text", MATRICES, MATRIX_WORDS)
+    write(Path(sys.argv[1]) / "clips", clip_seeds.clips(), clip_seeds.WORDS)
