@@ -36,6 +36,10 @@ sys.exit(os.waitstatus_to_exitcode(status))
 METERED = [sys.executable, "-IS", "-c", METER, str(DWELL)]
 
 needs_data = pytest.mark.skipif(not (DATA / "expected.tsv").exists(), reason="no sample files; set DWELL_TEST_DATA")
+needs_video = pytest.mark.skipif(
+    not (DWELL.parent.parent / "lib/dwell/video.so").exists() or not shutil.which("ffmpeg"),
+    reason="no FFmpeg; 'scripts/setup build ffmpeg' installs it",
+)
 
 
 def dwell(line, *more, status=0, **options):
@@ -47,6 +51,11 @@ def dwell(line, *more, status=0, **options):
     done.stderr = done.stderr.decode(errors="replace")
     assert done.returncode == status, done.stderr
     return done
+
+
+def ffmpeg(line: str, data: bytes = b"") -> bytes:
+    command = ["ffmpeg", "-v", "error", "-y", *shlex.split(line)]
+    return subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
 
 
 def measured(line):

@@ -1,4 +1,4 @@
-"""Runs the examples of docs/command.md and docs/formats.md.
+"""Runs the examples of the command's pages in docs/.
 
 An `sh` block must succeed. In a `console` block each `$` line must print what follows it, where `...` is any text.
 """
@@ -8,18 +8,24 @@ import re
 import shutil
 import subprocess
 import textwrap
+from pathlib import Path
 
 import pytest
 import tifffile
-from command import CAMERA, DWELL, ROOT, dwell, noise
+from command import CAMERA, DWELL, ROOT, dwell, ffmpeg, needs_video, noise
 
-MANUAL = (ROOT / "docs/command.md").read_text() + (ROOT / "docs/formats.md").read_text()
+PAGES = ["command", "formats", "other-formats", "raw-and-text", "video"]
+MANUAL = "".join((ROOT / f"docs/{page}.md").read_text() for page in PAGES)
 
 
 def blocks(language):
     found = re.findall(rf"^ *```{language}\n(.*?)^ *```", MANUAL, re.MULTILINE | re.DOTALL)
     assert found
-    return [textwrap.dedent(block) for block in found]
+    return [
+        pytest.param(textwrap.dedent(block), marks=[needs_video] if "in.mp4" in block else [])
+        for block in found
+        if "-i in.mkv" not in block
+    ]
 
 
 def shell(script):
@@ -28,8 +34,8 @@ def shell(script):
     return subprocess.run(line, env=environment, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
 
-@pytest.fixture(autouse=True)
-def the_files_that_the_examples_name(in_empty_folder):
+@pytest.fixture
+def the_files_that_the_examples_name(in_empty_folder, block):
     shutil.copy(CAMERA, "camera.dwell")
     noise(3, 480, 640).tofile("clip.raw")
     tifffile.imwrite("stack.tif", noise(25, 120, 160, dtype="u2"))
@@ -37,32 +43,21 @@ def the_files_that_the_examples_name(in_empty_folder):
     tifffile.imwrite("dark.tif", noise(120, 160, dtype="u2"))
     dwell("run identity clip.raw --raw 640x480x3:u8 -o photo.png")
     dwell("run identity stack.tif --frames :3 -o scans/%d.tif")
+    Path("sky.fits").write_text("SIMPLE  =                    T")
+    if "in.mp4" in block:
+        ffmpeg("-f lavfi -i testsrc=size=640x480:rate=30 -frames:v 12 -pix_fmt yuv420p in.mp4")
 
 
-@pytest.mark.parametrize("block", [one for one in blocks("sh") if "ffmpeg" not in one], ids=lambda block: block[:24])
-def test_commands_succeed(block):
+@pytest.mark.parametrize("block", blocks("sh"), ids=lambda block: block[:24])
+def test_commands_succeed(block, the_files_that_the_examples_name):
     done = shell(block)
     assert done.returncode == 0, done.stdout
-
-
-@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="no ffmpeg; scripts/setup ffmpeg installs it")
-def test_frames_pipe_in_from_and_out_to_ffmpeg():
-    def ffmpeg(line):
-        return subprocess.run(["ffmpeg", "-v", "error", "-nostdin", *line.split()], stdout=subprocess.PIPE, check=True)
-
-    ffmpeg("-f lavfi -i testsrc=size=640x480:rate=30 -frames:v 12 -c:v ffv1 -pix_fmt bgr0 in.mkv")
-    (block,) = (one for one in blocks("sh") if "ffmpeg" in one)
-    done = shell(block)
-    assert done.returncode == 0, done.stdout
-
-    before, after = (ffmpeg(f"-i {name} -f rawvideo -pix_fmt rgb24 -").stdout for name in ("in.mkv", "out.mkv"))
-    assert len(after) == 12 * 640 * 480 * 3
-    assert after != before
-    assert after == dwell("run gaussian(2) - --raw 640x480x3:u8 -o -", input=before).stdout
+    if "piped.mkv" in block:
+        assert dwell("run identity piped.mkv -o -").stdout == dwell("run gaussian(2) in.mp4 -o -").stdout
 
 
 @pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block[2:24])
-def test_commands_print_what_is_shown(block):
+def test_commands_print_what_is_shown(block, the_files_that_the_examples_name):
     for exchange in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
         line, shown = exchange.split("\n", 1)
         printed = shell(line).stdout

@@ -12,20 +12,27 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from command import DATA, DWELL, PATIENCE, assert_same, cut, dwell, load, measured, noise, refused, traced, wait_until
-
-MODULE = DWELL.parent.parent / "lib/dwell/video.so"
-pytestmark = pytest.mark.skipif(
-    not MODULE.exists() or not shutil.which("ffmpeg"), reason="no FFmpeg; 'scripts/setup build ffmpeg' installs it"
+from command import (
+    DATA,
+    DWELL,
+    PATIENCE,
+    assert_same,
+    cut,
+    dwell,
+    ffmpeg,
+    load,
+    measured,
+    needs_video,
+    noise,
+    refused,
+    traced,
+    wait_until,
 )
+
+pytestmark = needs_video
 
 PACKED = {"u1": ["gray", "ya8", "rgb24", "rgba"], "u2": ["gray16le", "ya16le", "rgb48le", "rgba64le"]}
 SCENE = "-f lavfi -i testsrc2=size=64x48:rate=30 -frames:v 20"
-
-
-def ffmpeg(line: str, data: bytes = b"") -> bytes:
-    command = ["ffmpeg", "-v", "error", "-y", *shlex.split(line)]
-    return subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
 
 
 def decoded(path: str, pixels: str = "rgb24") -> bytes:
@@ -235,7 +242,8 @@ def packet_starts(name: str) -> list[int]:
 
 
 @pytest.mark.parametrize(
-    "arguments", ["a.mp4", "-movflags faststart a.mp4", "-c:v ffv1 a.mkv", "a.webm", "-c:v mjpeg a.avi", "a.y4m", "a.ts"]
+    "arguments",
+    ["a.mp4", "-movflags faststart a.mp4", "-c:v ffv1 a.mkv", "a.webm", "-c:v mjpeg a.avi", "a.y4m", "a.ts"],
 )
 def test_a_cut_clip_fails_by_name(arguments: str) -> None:
     ffmpeg(f"{SCENE} {arguments}")
@@ -267,7 +275,8 @@ def test_sound() -> None:
 
 
 @pytest.mark.parametrize(
-    "text", ["ffconcat version 1.0\nfile real.ts\n", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nreal.ts\n#EXT-X-ENDLIST\n"]
+    "text",
+    ["ffconcat version 1.0\nfile real.ts\n", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nreal.ts\n#EXT-X-ENDLIST\n"],
 )
 def test_a_playlist_is_not_followed(text: str) -> None:
     ffmpeg(f"{SCENE} real.ts")
@@ -348,7 +357,9 @@ def test_when_there_is_no_more_room(name: str) -> None:
 
     frames = noise(100, 64, 64, 1)
     refused(f"run identity {save(frames)} -o {name}", 1, "too large", preexec_fn=limit)
-    message = dwell(f"run identity - --raw 64x64:u8 -o {name}", input=frames.tobytes(), status=1, preexec_fn=limit).stderr
+    message = dwell(
+        f"run identity - --raw 64x64:u8 -o {name}", input=frames.tobytes(), status=1, preexec_fn=limit
+    ).stderr
     kept = load(name)
     assert f"kept {len(kept)} frames" in message
     assert len(kept) > 30

@@ -5,7 +5,7 @@ if(NOT TARGET dwell_python)
 endif()
 
 set(pytest ${PROJECT_SOURCE_DIR}/build/python/bin/python -m pytest -q -rs -p no:cacheprovider)
-set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1)
+set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1 DWELL_COMMAND=$<TARGET_FILE:dwell_cli>)
 
 add_test(NAME python COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR} -m "not wheel")
 set_tests_properties(python PROPERTIES ENVIRONMENT "${environment}")
