@@ -35,7 +35,6 @@ const char* demuxer_for(std::string_view start) {
   if (has(0, "nut/multimedia")) return "nut";
   if (has(0, "\x30\x26\xB2\x75\x8E\x66\xCF\x11")) return "asf";
   if (has(0, "FLV\x01")) return "flv";
-  if (has(0, "OggS\0"sv)) return "ogg";
   if (has(0, "\x06\x0E\x2B\x34\x02\x05\x01\x01")) return "mxf";
   if (has(0, "\0\0\x01\xBA"sv)) return "mpeg";
   if (has_packets(0, 188) || has_packets(4, 192)) return "mpegts";
@@ -100,7 +99,7 @@ const Format kWebm = written_video<kWebmMuxer>("WebM", ".webm");
 
 bool has_video_extension(const std::string& path) {
   constexpr auto kExtensions = std::to_array<std::string_view>(
-      {".mkv", ".mp4", ".mov",  ".avi", ".webm", ".m4v",  ".y4m",  ".nut",  ".wmv", ".flv",     ".ogv",
+      {".mkv", ".mp4", ".mov",  ".avi", ".webm", ".m4v",  ".y4m",  ".nut",  ".wmv", ".flv",
        ".mxf", ".mpg", ".mpeg", ".ts",  ".mts",  ".m2ts", ".h264", ".m3u8", ".mpd", ".ffconcat"});
   return std::ranges::find(kExtensions, extension_of(path)) != kExtensions.end();
 }

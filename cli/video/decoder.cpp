@@ -56,14 +56,16 @@ Decoder::Decoder(Demuxer& demuxer) : demuxer_(demuxer) {
   if (kind == nullptr)
     throw Error("this FFmpeg has no decoder for the clip's codec ({})", avcodec_get_name(track.codecpar->codec_id));
   codec_ = owned(avcodec_alloc_context3(kind));
-  check(avcodec_parameters_to_context(codec_.get(), track.codecpar), kDamaged);
+  check(avcodec_parameters_to_context(codec_.get(), track.codecpar), "cannot set up the decoder");
   codec_->opaque = &complaint_;
   codec_->pkt_timebase = track.time_base;
   codec_->thread_count = codec_threads();
   if (!demuxer.bytes().size()) codec_->thread_type = FF_THREAD_SLICE;  // a thread for each frame holds frames back
 
-  // H.264 would also stop at cameras' malformed metadata, and it tells when it conceals damage.
-  codec_->err_recognition = AV_EF_CRCCHECK | (kind->id == AV_CODEC_ID_H264 ? 0 : AV_EF_EXPLODE);
+  // These go on after an error unless they are told not to. The MPEG codecs log that they conceal it, and if told to
+  // stop they refuse cameras' malformed metadata or fail an assertion.
+  constexpr std::array kSilent{AV_CODEC_ID_HEVC, AV_CODEC_ID_MJPEG, AV_CODEC_ID_PNG};
+  codec_->err_recognition = AV_EF_CRCCHECK | (std::ranges::count(kSilent, kind->id) > 0 ? AV_EF_EXPLODE : 0);
   check(avcodec_open2(codec_.get(), kind, nullptr), fmt::format("cannot decode its {}", kind->name));
 }
 
@@ -77,7 +79,7 @@ Owned<AVFrame> Decoder::next() {
   if (status < 0 && status != AVERROR_EOF) fault = error_text(status);
   if (fault.empty() && (picture->decode_error_flags != 0 || (picture->flags & AV_FRAME_FLAG_CORRUPT) != 0))
     fault = "a frame has errors";
-  if (!fault.empty() && !demuxer_.bytes().interrupted()) throw Error("{} ({})", kDamaged, fault);
+  if (!fault.empty() && !demuxer_.bytes().interrupted()) throw_damaged(fault);
   return fault.empty() && status >= 0 ? std::move(picture) : nullptr;
 }
 
@@ -87,7 +89,7 @@ void Decoder::send_packet() {
   if (packet != nullptr) orphans_.see(*packet);
   const int status = avcodec_send_packet(codec_.get(), packet);
   const bool is_excused = (orphans_.any() && !started_) || demuxer_.bytes().interrupted();
-  if (status < 0 && !is_excused) throw Error("{} ({})", kDamaged, error_text(status));
+  if (status < 0 && !is_excused) throw_damaged(error_text(status));
 }
 
 // A job opens each file twice, to describe it and to read it.

@@ -15,12 +15,15 @@ bool is_moving_picture(const AVStream* track) {
 
 }  // namespace
 
+void throw_damaged(std::string_view reason) { throw Error("the clip is cut short or damaged ({})", reason); }
+
 Demuxer::Demuxer(const File& file, const char* name, std::string taken) : name_(name), bytes_(file, std::move(taken)) {
   const AVInputFormat* kind = av_find_input_format(name);
   if (kind == nullptr) throw Error("this FFmpeg was built without its '{}' demuxer", name);
   if (const std::optional<int64_t> size = bytes_.size()) {
     const int64_t promised = promised_size(file, name);
-    if (promised > *size) fail(fmt::format("it has {} of the {} bytes that its header promises", *size, promised));
+    if (promised > *size)
+      throw_damaged(fmt::format("it has {} of the {} bytes that its header promises", *size, promised));
   }
 
   AVFormatContext* format = owned(avformat_alloc_context()).release();  // a failure to open frees it
@@ -29,7 +32,7 @@ Demuxer::Demuxer(const File& file, const char* name, std::string taken) : name_(
   format->io_open = [](auto...) { return AVERROR(EPERM); };  // for a track that is kept in another file
   if (const int status = avformat_open_input(&format, "", kind, nullptr); status < 0) {
     const std::string said = complaint_.take();
-    fail(said.empty() ? error_text(status) : said);
+    throw_damaged(said.empty() ? error_text(status) : said);
   }
   format_.reset(format);
   if (is("mov") && !bytes_.size() && format->nb_streams > 0) {
@@ -39,7 +42,7 @@ Demuxer::Demuxer(const File& file, const char* name, std::string taken) : name_(
     }
   }
   complaint_.take();  // of metadata that it could do without
-  if (const int status = avformat_find_stream_info(format, nullptr); status < 0) fail(error_text(status));
+  if (const int status = avformat_find_stream_info(format, nullptr); status < 0) throw_damaged(error_text(status));
 
   const std::span tracks(format->streams, format->nb_streams);
   const auto first = std::ranges::find_if(tracks, is_moving_picture);
@@ -74,26 +77,34 @@ const AVPacket* Demuxer::next() {
   while (true) {
     av_packet_unref(packet_.get());
     const int status = av_read_frame(format_.get(), packet_.get());
-    if (status >= 0 && (packet_->stream_index != track_->index || packet_->size == 0)) continue;
-    if (status >= 0 && (packet_->flags & AV_PKT_FLAG_CORRUPT) == 0) break;
-    if (bytes_.interrupted()) return nullptr;
-    if (status >= 0) fail("a frame is not whole");
-    if (const std::string said = complaint_.take(); !said.empty()) fail(said);
-    if (status != AVERROR_EOF) fail(error_text(status));
-    check(bytes_.io()->error, "cannot read it");
+    if (status < 0) {
+      if (!bytes_.interrupted()) require_proper_end(status);
+      return nullptr;
+    }
+    if (packet_->stream_index != track_->index) continue;
+    end_ = packet_->pos + packet_->size;
 
-    const int64_t size = bytes_.size().value_or(avio_tell(bytes_.io()));
-    if (is("yuv4mpegpipe") && packets_ > 0 && end_ < size) fail("a frame is not whole");
-    if (is("mpegts") && size % 188 != 0 && size % 192 != 0) fail("a packet is not whole");
-    if (is("mov") && packets_ > 0 && packets_ < avformat_index_get_entries_count(track_))
-      fail("its index lists more frames");
-    return nullptr;
+    // NUT does not mark a short packet, but a whole file has an index after the last.
+    const bool is_short = is("nut") && bytes_.io()->eof_reached != 0 && end_ >= avio_tell(bytes_.io());
+    if (is_short || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
+      if (bytes_.interrupted()) return nullptr;
+      throw_damaged("a frame is not whole");
+    }
+    ++packets_;
+    if (packet_->size > 0) return packet_.get();
   }
-  ++packets_;
-  end_ = packet_->pos + packet_->size;
-  return packet_.get();
 }
 
-void Demuxer::fail(std::string_view reason) const { throw Error("{} ({})", kDamaged, reason); }
+void Demuxer::require_proper_end(int status) {
+  if (const std::string said = complaint_.take(); !said.empty()) throw_damaged(said);
+  if (status != AVERROR_EOF) throw_damaged(error_text(status));
+  check(bytes_.io()->error, "cannot read it");
+
+  const int64_t size = bytes_.size().value_or(avio_tell(bytes_.io()));
+  if (is("yuv4mpegpipe") && packets_ > 0 && end_ < size) throw_damaged("a frame is not whole");
+  if (is("mpegts") && size % 188 != 0 && size % 192 != 0) throw_damaged("a packet is not whole");
+  if (is("mov") && packets_ > 0 && packets_ < avformat_index_get_entries_count(track_))
+    throw_damaged("its index lists more frames");
+}
 
 }  // namespace dwell::cli

@@ -7,7 +7,7 @@
 
 namespace dwell::cli {
 
-inline constexpr std::string_view kDamaged = "the clip is cut short or damaged";
+[[noreturn]] void throw_damaged(std::string_view reason);
 
 // The packets of a clip's video track, in order.
 class Demuxer {
@@ -28,7 +28,7 @@ class Demuxer {
   const AVPacket* next();
 
  private:
-  [[noreturn]] void fail(std::string_view reason) const;
+  void require_proper_end(int status);
 
   std::string_view name_;
   ClipBytes bytes_;

@@ -25,10 +25,7 @@ int codec_threads() {
   return setting != nullptr ? std::clamp(parse_number<int>(setting).value_or(0), 0, kMostThreads) : 0;
 }
 
-Complaint::Complaint() {
-  static std::once_flag installed;
-  std::call_once(installed, av_log_set_callback, on_log);
-}
+const bool Complaint::kListening = (av_log_set_callback(on_log), true);
 
 std::string Complaint::take() {
   const std::scoped_lock lock(mutex_);

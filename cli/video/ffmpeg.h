@@ -58,13 +58,12 @@ int codec_threads();
 // has such a message kept here. Nothing is printed.
 class Complaint {
  public:
-  Complaint();
-
   // The first since the last call, or nothing.
   std::string take();
 
  private:
   static void on_log(void* object, int level, const char* format, va_list arguments);
+  static const bool kListening;  // from when the module is loaded
 
   std::mutex mutex_;
   std::string text_;

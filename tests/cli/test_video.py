@@ -99,7 +99,6 @@ def test_a_job_equals_the_pipe_recipe() -> None:
         ("a.h264", "rgb24"),
         ("a.flv", "rgb24"),
         ("a.wmv", "rgb24"),
-        ("a.ogv", "rgb24"),
         ("-r 25 a.mxf", "rgb24"),
         ("-pix_fmt gray a.y4m", "gray"),
         ("-c:v ffv1 -pix_fmt gray12le a.mkv", "gray12le"),
@@ -204,7 +203,7 @@ def test_the_pixels_shape_and_the_colour_tags_are_kept() -> None:
 def test_codecs_that_lose_detail_keep_the_colours(options: str, codec: str, size: tuple[int, int]) -> None:
     colours = np.array([[255, 0, 0], [0, 0, 0], [255, 255, 255], [30, 200, 90]], "u1")
     frames = np.broadcast_to(colours[:, None, None], (4, *size, 3))
-    dwell(f"run identity {save(frames)} -o {options}")
+    assert dwell(f"run identity {save(frames)} --quiet -o {options}").stderr == ""
     name = options.split()[0]
     assert probe(name)["codec_name"] == codec
     assert np.abs(np.frombuffer(decoded(name), "u1").reshape(frames.shape).astype(int) - frames).max() <= 4
@@ -243,20 +242,29 @@ def packet_starts(name: str) -> list[int]:
 
 @pytest.mark.parametrize(
     "arguments",
-    ["a.mp4", "-movflags faststart a.mp4", "-c:v ffv1 a.mkv", "a.webm", "-c:v mjpeg a.avi", "a.y4m", "a.ts"],
+    [
+        "a.mp4",
+        "-movflags faststart a.mp4",
+        "-c:v ffv1 a.mkv",
+        "a.webm",
+        "-c:v mjpeg a.avi",
+        "-c:v ffv1 a.nut",
+        "a.y4m",
+        "a.ts",
+    ],
 )
 def test_a_cut_clip_fails_by_name(arguments: str) -> None:
     ffmpeg(f"{SCENE} {arguments}")
     name = arguments.split()[-1]
     start = packet_starts(name)[12]
-    # Y4M and TS do not say how long they are. The head of an AVI's chunk has 8 bytes.
-    between = [] if name in ("a.y4m", "a.ts") else [start, start - 8]
+    # NUT, Y4M and TS do not say how long they are. The head of an AVI's chunk has 8 bytes.
+    between = [] if name in ("a.nut", "a.y4m", "a.ts") else [start, start - 8]
     for size in [start + 9, *between, os.path.getsize(name) // 4 | 1, 40]:
         os.truncate(name, min(size, os.path.getsize(name)))
         refused(f"run identity {name} -o out.mkv", 1, f"{name}: ", "cut short" if size > 40 else "")
 
 
-@pytest.mark.parametrize("arguments", ["-c:v ffv1 -level 3 a.mkv", "a.mp4"])
+@pytest.mark.parametrize("arguments", ["-c:v ffv1 -level 3 a.mkv", "a.mp4", "-c:v mpeg4 a.nut", "-c:v png a.mov"])
 def test_damage_is_not_concealed(arguments: str) -> None:
     ffmpeg(f"{SCENE} -s 160x120 -g 1 {arguments}")
     name = arguments.split()[-1]
@@ -264,6 +272,15 @@ def test_damage_is_not_concealed(arguments: str) -> None:
         file.seek(packet_starts(name)[10] + 300)
         file.write(b"\xff" * 200)
     refused(f"run identity {name} -o out.mkv", 1, f"{name}: ", "damaged")
+
+
+def test_the_frames_of_a_file_may_change_size() -> None:
+    parts = [ffmpeg(f"{SCENE} -s {size} -f h264 -") for size in ("64x48", "32x16")]
+    Path("a.h264").write_bytes(b"".join(parts))
+    assert dwell("run identity a.h264 -o -", status=1).stdout == ffmpeg("-i - -f rawvideo -pix_fmt rgb24 -", parts[0])
+    dwell("run identity a.h264 --frames 19:21 -o %d.npy")
+    assert [np.load(f"{n}.npy").shape for n in (19, 20)] == [(48, 64, 3), (16, 32, 3)]
+    assert "change from 64x48x3:u8 to 32x16x3:u8" in dwell("info -", input=b"".join(parts), status=1).stderr
 
 
 def test_sound() -> None:
