@@ -88,8 +88,8 @@ void require_jpeg_fit(const Shape& shape, const WriteOptions& /*options*/) {
         "the result is {}, but JPEG holds only u8: write TIFF, which keeps every value, or add '| normalize(type=u8)'",
         sample_of(shape).name);
   }
-  if (shape.channels % 2 == 0) {
-    throw Error("the result has {} channels, but JPEG holds 1 or 3: write PNG, or drop the last with '| {}'",
+  if (shape.channels != 1 && shape.channels != 3) {
+    throw Error("the result has {} channels, but JPEG holds 1 or 3: write TIFF, or drop the others with '| {}'",
                 shape.channels, shape.channels == 2 ? "reorder(r)" : "reorder(rgb)");
   }
   if (std::max(shape.width, shape.height) > JPEG_MAX_DIMENSION) {

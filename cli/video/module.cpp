@@ -6,6 +6,5 @@ using namespace dwell::cli;
 
 // NOLINTNEXTLINE(readability-identifier-naming): a C name
 extern "C" [[gnu::visibility("default")]] const VideoModule dwell_video_module{
-    read_clip, write_clip, [](const char* muxer, const dwell::Shape& shape, const WriteOptions& options) {
-      choose_encoding(muxer, shape, options);
-    }};
+    read_clip, write_clip,
+    [](const char* muxer, const auto& shape, const WriteOptions& options) { choose_encoding(muxer, shape, options); }};
