@@ -403,7 +403,7 @@ DWELL_API dwell_status dwell_feed_read_array(dwell_feed feed, const char* output
  * take no memory, so the input may be larger than any device. Each @input must be bound or declared. `axis` is "t",
  * "z", "y" or "x". Outs may be null. */
 
-/* Gives an @input a shape, for the next three calls only. It holds until the @input is bound or unbound. */
+/* Gives an @input a shape, for the next four calls only. It holds until the @input is bound or unbound. */
 DWELL_API dwell_status dwell_pipeline_declare_input(dwell_pipeline pipeline, const char* name, int32_t type,
                                                     const char* axes, const int64_t* extents, int32_t rank);
 
@@ -428,6 +428,18 @@ DWELL_API dwell_status dwell_pipeline_plan_reach(dwell_pipeline pipeline, int32_
 DWELL_API dwell_status dwell_pipeline_plan_input(dwell_pipeline pipeline, int32_t type, const char* axes,
                                                  const int64_t* extents, int32_t rank, const char* name,
                                                  const char* axis, int32_t* out_by_pixel, int32_t* out_as_whole);
+
+#define DWELL_COUNTED_X 1
+#define DWELL_COUNTED_Y 2
+#define DWELL_COUNTED_Z 4
+
+/* The width and height of an output's pixel, in pixels of the input: 2 and 2 after bin(2). Both are 0 after a warp.
+ * out_transposed is 1 if the width lies along the input's y. A measurement has those of the image that it measures. If
+ * its values are numbers of pixels, out_counted has a DWELL_COUNTED_ bit for each axis that they were counted along. */
+DWELL_API dwell_status dwell_pipeline_plan_pixel(dwell_pipeline pipeline, int32_t type, const char* axes,
+                                                 const int64_t* extents, int32_t rank, const char* output,
+                                                 double* out_width, double* out_height, int32_t* out_transposed,
+                                                 int32_t* out_counted);
 
 /* ---- Lists of objects -------------------------------------------------------------------------
  * A table of objects is an image with limit= rows. A list has all the objects, however many. */

@@ -1127,6 +1127,14 @@ struct PlannedOutput {
   std::string aligned;  // the axes along which the input's coordinates apply
 };
 
+// A pixel of an output, in pixels of the input. Both sides are 0 after a warp.
+struct PlannedPixel {
+  double width = 0;
+  double height = 0;
+  bool transposed = false;  // the width lies along the input's y
+  std::string counted;      // if the values are numbers of pixels, the axes that they were counted along
+};
+
 // What a part of the outputs needs of the inputs on either side of it, along one axis.
 struct Reach {
   int64_t before = 0;
@@ -1291,6 +1299,19 @@ class Pipeline : public detail::Owner {
     check(
         with_array(dwell_pipeline_plan_input, input, name.c_str(), std::string(1, axis).c_str(), &by_pixel, &as_whole));
     return {by_pixel != 0, as_whole != 0};
+  }
+
+  PlannedPixel plan_pixel(const ArrayShape& input, const std::string& output = "") const {
+    PlannedPixel pixel;
+    int32_t transposed = 0;
+    int32_t bits = 0;
+    check(
+        with_array(dwell_pipeline_plan_pixel, input, output.c_str(), &pixel.width, &pixel.height, &transposed, &bits));
+    pixel.transposed = transposed != 0;
+    if ((bits & DWELL_COUNTED_Z) != 0) pixel.counted += 'z';
+    if ((bits & DWELL_COUNTED_Y) != 0) pixel.counted += 'y';
+    if ((bits & DWELL_COUNTED_X) != 0) pixel.counted += 'x';
+    return pixel;
   }
 
   void run(const Buffer& src, const Buffer& dst) const { check(dwell_run(handle(), src.handle(), dst.handle())); }

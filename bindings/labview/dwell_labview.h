@@ -46,6 +46,9 @@
  *   DWELL_FULL_WAIT = 0
  *   DWELL_FULL_DROP_OLDEST = 1
  *   DWELL_MAX_AXES = 5
+ *   DWELL_COUNTED_X = 1
+ *   DWELL_COUNTED_Y = 2
+ *   DWELL_COUNTED_Z = 4
  *   DWELL_CUDA_FUNCTION = 1
  *   DWELL_CUDA_KERNEL = 2
  *   DWELL_STRIDE_BYTES = 1
@@ -1033,6 +1036,9 @@ int dwell_lv_pipeline_plan_reach(unsigned __int64 pipeline, int type, const char
 int dwell_lv_pipeline_plan_input(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
       int rank, const char* name, const char* axis, int* out_by_pixel, int* out_as_whole, char* message,
       int message_bytes);
+int dwell_lv_pipeline_plan_pixel(unsigned __int64 pipeline, int type, const char* axes, const __int64 extents[],
+      int rank, const char* output, double* out_width, double* out_height, int* out_transposed, int* out_counted,
+      char* message, int message_bytes);
 int dwell_lv_pipeline_list_objects(unsigned __int64 pipeline, const char* output, char* message, int message_bytes);
 int dwell_lv_pipeline_unlist_objects(unsigned __int64 pipeline, const char* output, char* message, int message_bytes);
 int dwell_lv_objects_read_u8(unsigned __int64 pipeline_or_feed, const char* output, unsigned char host[],

@@ -77,3 +77,22 @@ dwell_status dwell_pipeline_plan_input(dwell_pipeline pipeline, int32_t type, co
     if (out_as_whole != nullptr) *out_as_whole = demands.as_whole.contains(image) ? 1 : 0;
   });
 }
+
+dwell_status dwell_pipeline_plan_pixel(dwell_pipeline pipeline, int32_t type, const char* axes, const int64_t* extents,
+                                       int32_t rank, const char* output, double* out_width, double* out_height,
+                                       int32_t* out_transposed, int32_t* out_counted) {
+  return guarded(__func__, [&] {
+    const auto found = find<Pipeline>(pipeline, "pipeline");
+    const size_t index = found->output_index(optional_text(output));
+    const auto outline = found->outline(ArrayArguments{type, axes, extents, nullptr, rank}.shape());
+    const ir::Graph& graph = outline.variant->graph();
+    const plan::Footprint pixel = plan::footprint_of(
+        graph, graph.outputs[index], [&](ir::ImageId image) { return outline.variant->size(image, outline.inputs); });
+    const auto bit = [&](Axis axis, int32_t value) { return pixel.counted.contains(axis) ? value : 0; };
+    if (out_width != nullptr) *out_width = pixel.width;
+    if (out_height != nullptr) *out_height = pixel.height;
+    if (out_transposed != nullptr) *out_transposed = pixel.transposed ? 1 : 0;
+    if (out_counted != nullptr)
+      *out_counted = bit(Axis::kX, DWELL_COUNTED_X) | bit(Axis::kY, DWELL_COUNTED_Y) | bit(Axis::kZ, DWELL_COUNTED_Z);
+  });
+}

@@ -532,6 +532,20 @@ TEST_F(Header, TellsWhatTilesNeed) {
   EXPECT_THAT(measure.plan_reach(volume, 'y').reason, HasSubstr("mean"));
 }
 
+TEST_F(Header, TellsWhatAPixelCovers) {
+  const auto pixel = [&](const std::string& text) {
+    const PlannedPixel one = Pipeline(context_, text).plan_pixel(array_of<uint8_t>("zyx", {3, 24, 12}));
+    return std::tuple(one.width, one.height, one.transposed, one.counted);
+  };
+  EXPECT_EQ(pixel("pad(3) | crop(1, 1, 9, 9) | gaussian(1)"), std::tuple(1, 1, false, ""));
+  EXPECT_EQ(pixel("bin(5, 2) | transpose"), std::tuple(2, 5, true, ""));
+  EXPECT_EQ(pixel("level = bin(2) | mean; resize(24, 6) | map(v - level)"), std::tuple(0.5, 4, false, ""));
+  EXPECT_EQ(pixel("bin(3) | count(axis=zyx)"), std::tuple(3, 3, false, "zyx"));
+  EXPECT_EQ(pixel("count | map(2 * v)"), std::tuple(1, 1, false, ""));
+  EXPECT_EQ(pixel("affine([[2, 0, 0], [0, 2, 0]])"), std::tuple(0, 0, false, ""));
+  EXPECT_EQ(pixel("affine([[mean, 0, 0], [0, 1, 0]])"), std::tuple(0, 0, false, ""));
+}
+
 TEST_F(Header, UndoesBindingsAndLists) {
   const Pipeline pipeline(context_, "map(v + @more, type=i32) | objects(limit=4)");
   const Shape shape = shape_of<int32_t>(2);

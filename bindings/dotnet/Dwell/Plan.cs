@@ -34,6 +34,23 @@ public enum InputUse
     AsWhole = 2,
 }
 
+/// <summary>The axes along which an output has counted pixels.</summary>
+[Flags]
+public enum CountedAxes
+{
+    /// <summary>Its values are no numbers of pixels.</summary>
+    None = 0,
+
+    /// <summary>Along rows.</summary>
+    X = 1,
+
+    /// <summary>Down columns.</summary>
+    Y = 2,
+
+    /// <summary>Through slices.</summary>
+    Z = 4,
+}
+
 /// <summary>What a pipeline would do with an input, for a program that shares the work out in tiles.</summary>
 /// <remarks>
 /// It compiles nothing and takes no memory, so the input may be larger than any device. Each call goes by the pipeline
@@ -81,6 +98,17 @@ public sealed class Plan
             _pipeline.Handle, Input.Type, Input.Axes, Input.NativeExtents, Input.Rank, name, $"{axis}",
             out byPixel, out asWhole));
         return (byPixel == 0 ? InputUse.None : InputUse.ByPixel) | (asWhole == 0 ? InputUse.None : InputUse.AsWhole);
+    }
+
+    /// <summary>The size of an output's pixel, in pixels of the input. It is 0 by 0 after a warp.</summary>
+    /// <remarks>If it is transposed, the width lies along the input's y.</remarks>
+    public (double Width, double Height, bool Transposed, CountedAxes Counted) GetPixel(string? output = null)
+    {
+        (double width, double height, int transposed, int counted) = (0, 0, 0, 0);
+        _pipeline.Check(() => Native.dwell_pipeline_plan_pixel(
+            _pipeline.Handle, Input.Type, Input.Axes, Input.NativeExtents, Input.Rank, output,
+            out width, out height, out transposed, out counted));
+        return (width, height, transposed != 0, (CountedAxes)counted);
     }
 
     private (Shape Shape, int Aligned) GetOutput(string? output)

@@ -13,6 +13,7 @@ internal static class PlanTests
         pipeline.DeclareInput("taps", Shape.Of<float>(1, 3));
         Equal(Shape.Of<float>("yxz", 20000, 30000, 9000), plan.GetOutputShape());
         Equal(("yxz", "z"), (plan.GetAlignedAxes(), plan.GetAlignedAxes("half")));
+        Equal((1.0, 1.0, false, CountedAxes.None), plan.GetPixel());
         Equal((InputUse.ByPixel, InputUse.AsWhole), (plan.GetInputUse("dark", 'z'), plan.GetInputUse("taps", 'y')));
         Equal((0, 0), (context.GetCounter("bytes_in_use"), context.GetCounter("compilations")));
     }

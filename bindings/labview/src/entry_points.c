@@ -2754,6 +2754,13 @@ int32_t dwell_lv_pipeline_plan_input(uint64_t pipeline, int32_t type, const char
       out_as_whole), message, message_bytes);
 }
 
+int32_t dwell_lv_pipeline_plan_pixel(uint64_t pipeline, int32_t type, const char* axes, const int64_t extents[],
+      int32_t rank, const char* output, double* out_width, double* out_height, int32_t* out_transposed,
+      int32_t* out_counted, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_pipeline_plan_pixel(pipeline, type, axes, extents, rank, output, out_width, out_height,
+      out_transposed, out_counted), message, message_bytes);
+}
+
 int32_t dwell_lv_pipeline_list_objects(uint64_t pipeline, const char* output, char* message, int32_t message_bytes) {
   return kit_reply(dwell_pipeline_list_objects(pipeline, output), message, message_bytes);
 }

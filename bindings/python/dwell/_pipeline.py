@@ -94,6 +94,23 @@ class Pipeline(PipelineSettings):
         layout = self._layout_given(described(shape, dtype, axes), output, optional_axes(out_axes))
         return layout.shape, layout.dtype
 
+    def pixel_size(
+        self,
+        shape: int | Sequence[int],
+        dtype: DTypeLike,
+        size: tuple[float, float] = (1, 1),
+        output: str = "",
+        *,
+        axes: str | None = None,
+    ) -> tuple[float, float] | None:
+        """The height and width of a result's pixel, if those of the input are `size`. None after a warp."""
+        with self._lock:
+            width, height, transposed, _ = _abi.pipeline_plan_pixel(
+                self._id, *described(shape, dtype, axes).array, output
+            )
+        down, across = size[::-1] if transposed else size
+        return (height * down, width * across) if width else None
+
     def explain(
         self,
         shape: int | Sequence[int],

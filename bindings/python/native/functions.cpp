@@ -343,6 +343,16 @@ void dwell::python::define_functions(nanobind::module_& module) {  // NOLINT(rea
         &out_by_pixel, &out_as_whole); });
     return nanobind::make_tuple(out_by_pixel, out_as_whole);
   });
+  define(module, "pipeline_plan_pixel", +[](uint64_t pipeline, int32_t type, const char* axes, Numbers extents,
+        const char* output) {
+    double out_width{};
+    double out_height{};
+    int32_t out_transposed{};
+    int32_t out_counted{};
+    call([&] { return dwell_pipeline_plan_pixel(pipeline, type, axes, extents.data(), extents.count(), output,
+        &out_width, &out_height, &out_transposed, &out_counted); });
+    return nanobind::make_tuple(out_width, out_height, out_transposed, out_counted);
+  });
   define(module, "pipeline_list_objects", +[](uint64_t pipeline, const char* output) {
     call([&] { return dwell_pipeline_list_objects(pipeline, output); });
   });

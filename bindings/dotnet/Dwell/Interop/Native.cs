@@ -12,6 +12,12 @@ internal static class Native
 {
     public const int DWELL_MAX_AXES = 5;
 
+    public const int DWELL_COUNTED_X = 1;
+
+    public const int DWELL_COUNTED_Y = 2;
+
+    public const int DWELL_COUNTED_Z = 4;
+
     [DllImport("dwell")]
     public static extern Status dwell_version(
         out int outMajor, out int outMinor, out int outPatch);
@@ -326,6 +332,12 @@ internal static class Native
         ulong pipeline, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, int rank,
         [MarshalAs(LPUTF8Str)] string? name, [MarshalAs(LPUTF8Str)] string? axis, out int outByPixel,
         out int outAsWhole);
+
+    [DllImport("dwell")]
+    public static extern Status dwell_pipeline_plan_pixel(
+        ulong pipeline, SampleType type, [MarshalAs(LPUTF8Str)] string? axes, long[]? extents, int rank,
+        [MarshalAs(LPUTF8Str)] string? output, out double outWidth, out double outHeight, out int outTransposed,
+        out int outCounted);
 
     [DllImport("dwell")]
     public static extern Status dwell_pipeline_list_objects(
