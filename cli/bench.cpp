@@ -6,7 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/errors.h"
-#include "cli/inputs.h"
+#include "cli/job/volumes.h"
 #include "cli/library_errors.h"
 #include "cli/processor.h"
 
@@ -37,8 +37,8 @@ double milliseconds_of(Step step) {
   return Milliseconds(Clock::now() - start).count();
 }
 
-Frame first_frame(const Options& options) {
-  const Input input = find_inputs(options).front();
+Frame first_frame(const Options& options, const Pipeline& pipeline) {
+  const Input input = find_inputs_for(pipeline, options).front();
   try {
     if (!input.problem.empty()) throw Error("{}", input.problem);
     return input.open(options.reading)->read_first();
@@ -67,8 +67,8 @@ class Bench {
   }
 
   void print_steps() const {
-    const Buffer input(context_, frame_.shape());
-    const Buffer result(context_, processor_.output_shapes().front());
+    const Buffer input(context_, frame_.shape().array());
+    const Buffer result(context_, processor_.output_shapes().front().array());
     input.upload(frame_.samples());
     const double compute = time_compute(input, result);
     if (!pipeline_.has_bus()) {
@@ -158,7 +158,7 @@ class Bench {
     const int depth = pipeline_.frame_bytes(frame_.shape()) > kHugeBytes ? 2 : 4;
     const std::vector<std::string> outputs = pipeline_.outputs();
     pipeline_.bind_pictures_for(pipeline_.handle(), frame_.shape());
-    const Feed feed(pipeline_.handle(), frame_.shape(), depth);
+    const Feed feed(pipeline_.handle(), frame_.shape().array(), depth);
     std::set<std::byte*> filled;
     const auto push = [&] {
       Slot<std::byte> slot = feed.acquire_bytes();
@@ -207,7 +207,7 @@ class Bench {
 int bench_command(const Options& options) {
   const Pipeline pipeline(options);
   pipeline.require_values(options);
-  const Frame frame = first_frame(options);
+  const Frame frame = first_frame(options, pipeline);
   Bench bench(pipeline, frame);
   bench.print_frames();
   bench.print_steps();

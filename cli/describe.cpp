@@ -6,7 +6,8 @@
 #include "cli/commands.h"
 #include "cli/errors.h"
 #include "cli/formats/cells.h"
-#include "cli/inputs.h"
+#include "cli/job/volumes.h"
+#include "cli/layout_text.h"
 #include "cli/library_errors.h"
 #include "cli/messages.h"
 #include "cli/pipeline.h"
@@ -24,10 +25,12 @@ int64_t count_frames(const Input& input, const Options& options) {
   return count;
 }
 
-Shape shape_of_input(const Options& options) {
-  const Input input = find_inputs(options).front();
+std::string explain_input(const Pipeline& pipeline, const Options& options) {
+  const Input input = find_inputs_for(pipeline, options).front();
   if (!input.problem.empty()) throw Error("{}: {}", input.name(), input.problem);
-  return input.shape;
+  const std::optional<dwell::Shape> image = input.shape.short_form();
+  return image ? pipeline.handle().explain(*image, options.source)
+               : pipeline.handle().explain(input.shape.array(), options.source);
 }
 
 void print_operator(const OperatorInfo& one, bool with_arguments) {
@@ -62,12 +65,13 @@ int info_command(const Options& options) {
       const Shape& shape = input.shape;
       const Ratio rate = input.metadata.playback.rate;
       if (options.json) {
-        fmt::print(R"({{"file": {}, "frames": {}, "width": {}, "height": {}, "channels": {}, "type": "{}"{}}}{})",
+        fmt::print(R"({{"file": {}, "frames": {}, "width": {}, "height": {}, "channels": {}, "type": "{}"{}{}}}{})",
                    json_string(input.path), frames, shape.width, shape.height, shape.channels, sample_of(shape).name,
-                   rate ? fmt::format(R"(, "fps": {})", rate.value()) : "", '\n');
+                   rate ? fmt::format(R"(, "fps": {})", rate.value()) : "", describe_layout(input.layout, true), '\n');
       } else {
-        fmt::print("{}: {}, {} of {}{}\n", input.name(), input.format->name, counted(frames, "frame"), text_of(shape),
-                   rate ? fmt::format(", {:g} frames per second", rate.value()) : "");
+        fmt::print("{}: {}, {} of {}{}{}\n", input.name(), input.format->name, counted(frames, "frame"), text_of(shape),
+                   rate ? fmt::format(", {:g} frames per second", rate.value()) : "",
+                   describe_layout(input.layout, false));
       }
     } catch (const Error& error) {
       report(input, error.what());
@@ -82,7 +86,7 @@ int explain_command(const Options& options) {
   const Pipeline pipeline(options);
   const std::optional<ArrayInput>& array = options.array;
   const std::string text = array ? pipeline.handle().explain(array->shape, options.source, array->result_axes)
-                                 : pipeline.handle().explain(shape_of_input(options), options.source);
+                                 : explain_input(pipeline, options);
   fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
   return 0;
 }

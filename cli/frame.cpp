@@ -26,6 +26,21 @@ double half_value(uint16_t bits) {
 
 }  // namespace
 
+Shape Shape::of(const ArrayShape& result) {
+  const int64_t slices = result.extent('z');
+  return {result.type, result.extent('x'), result.extent('y'), static_cast<int32_t>(result.extent('c')),
+          slices > 1 ? slices : 0};
+}
+
+ArrayShape Shape::array() const {
+  return depth == 0 ? ArrayShape{type, "yxc", {height, width, channels}}
+                    : ArrayShape{type, "zyxc", {depth, height, width, channels}};
+}
+
+std::optional<dwell::Shape> Shape::short_form() const {
+  return depth == 0 && channels <= 4 ? std::optional(dwell::Shape{type, width, height, channels}) : std::nullopt;
+}
+
 std::optional<Type> find_type(char kind, int bytes) {
   for (const SampleType& type : kSampleTypes) {
     if (type.kind == kind && type.bytes == bytes) return type.code;
@@ -35,7 +50,8 @@ std::optional<Type> find_type(char kind, int bytes) {
 
 Shape checked_shape(Type type, int64_t width, int64_t height, int64_t channels) {
   constexpr int64_t kMaxSide = 2'000'000'000;
-  if (channels < 1 || channels > 4) throw Error("a frame has 1 to 4 channels, not {}", channels);
+  if (channels < 1 || channels > kMostChannels)
+    throw Error("a frame has 1 to {} channels, not {}", kMostChannels, channels);
   if (width < 1 || height < 1 || width > kMaxSide || height > kMaxSide) {
     throw Error("a frame cannot be {}x{}: each side is 1 to {}", width, height, kMaxSide);
   }
@@ -46,9 +62,16 @@ Shape checked_shape(Type type, int64_t width, int64_t height, int64_t channels) 
   return shape;
 }
 
+Shape volume_of(const Shape& slice, int64_t depth) {
+  if (slice.bytes() > std::numeric_limits<int64_t>::max() / depth)
+    throw Error("{} slices of {} are too large", depth, text_of(slice));
+  return {slice.type, slice.width, slice.height, slice.channels, depth};
+}
+
 std::string text_of(const Shape& shape) {
   const std::string channels = shape.channels == 1 ? "" : fmt::format("x{}", shape.channels);
-  return fmt::format("{}x{}{}:{}", shape.width, shape.height, channels, sample_of(shape).name);
+  const std::string slices = shape.depth > 1 ? fmt::format(" in {} slices", shape.depth) : "";
+  return fmt::format("{}x{}{}:{}{}", shape.width, shape.height, channels, sample_of(shape).name, slices);
 }
 
 Frame::Frame(const Shape& shape) : shape_(shape) {
@@ -58,6 +81,13 @@ Frame::Frame(const Shape& shape) : shape_(shape) {
     throw Error("not enough memory for a frame of {} ({} bytes)", text_of(shape), shape.bytes());
   }
   data_ = owned_.get();
+}
+
+Frame Frame::slice(int64_t z) const {
+  Frame one(shape_.slice(), row(z * shape_.height));
+  one.metadata = metadata;
+  if (shape_.depth > 1) one.metadata.at.z = z;
+  return one;
 }
 
 double Frame::sample(int64_t index) const {

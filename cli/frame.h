@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "cli/formats/playback.h"
+#include "cli/formats/scale.h"
 #include "dwell.hpp"
 
 namespace dwell::cli {
@@ -36,6 +38,30 @@ inline constexpr std::array<SampleType, 10> kSampleTypes{{{Type::kU8, "u8", 'u',
                                                           {Type::kF16, "f16", 'f', 2},
                                                           {Type::kI64, "i64", 'i', 8}}};
 
+inline constexpr int kMostChannels = 1024;
+
+// An image, or a volume of them.
+struct Shape {
+  Type type = Type::kU8;
+  int64_t width = 0;
+  int64_t height = 1;
+  int32_t channels = 1;
+  int64_t depth = 0;  // 0 if it has no z axis
+
+  // A result of one slice is an image.
+  static Shape of(const ArrayShape& result);
+
+  ArrayShape array() const;
+  std::optional<dwell::Shape> short_form() const;
+  Shape slice() const { return {type, width, height, channels}; }
+  int64_t slices() const { return std::max<int64_t>(depth, 1); }
+  int64_t pixel_bytes() const { return dwell::Shape{type, 1, 1, channels}.bytes(); }
+  int64_t row_bytes() const { return pixel_bytes() * width; }
+  int64_t bytes() const { return row_bytes() * height * slices(); }
+
+  bool operator==(const Shape&) const = default;
+};
+
 // Nothing if dwell has no such type.
 std::optional<Type> find_type(char kind, int bytes);
 
@@ -45,9 +71,19 @@ inline const SampleType& sample_of(const Shape& shape) {
 
 // For numbers that come from outside: throws unless they make a frame whose size in bytes is representable.
 Shape checked_shape(Type type, int64_t width, int64_t height, int64_t channels);
+Shape volume_of(const Shape& slice, int64_t depth);
 
 // As --raw takes it: 640x480x3:u8.
 std::string text_of(const Shape& shape);
+
+struct Series;
+
+// Where a frame lies along the axes of its file.
+struct Coordinates {
+  int64_t position = 0;
+  int64_t t = 0;
+  std::optional<int64_t> z{};  // if it is one slice of a stack
+};
 
 // What a file says of a frame besides its samples.
 struct Metadata {
@@ -56,10 +92,13 @@ struct Metadata {
   bool premultiplied = false;  // if so, the colours are multiplied by it
   Playback playback{};
 
-  bool operator==(const Metadata&) const = default;
+  std::shared_ptr<const Series> series{};  // that it comes from, if its file has axes
+  Coordinates at{};
+  Scale scale{};
+  bool own_channels = true;  // they are still those that the series names
 };
 
-// One image in host memory: packed rows of interleaved channels.
+// An image or a volume in host memory: packed rows of interleaved channels.
 class Frame {
  public:
   // New memory is left untouched, so a short file that claims a huge image fails before it costs anything.
@@ -76,6 +115,13 @@ class Frame {
   Samples<const uint8_t> samples() const { return {shape_.type, data_, bytes().size()}; }
   uint8_t* row(int64_t y) { return data_ + y * shape_.row_bytes(); }
   const uint8_t* row(int64_t y) const { return data_ + y * shape_.row_bytes(); }
+
+  // The same as the library takes them.
+  HostArray<void> array() { return {samples(), shape_.array()}; }
+  HostArray<const void> array() const { return {samples(), shape_.array()}; }
+
+  // Of a volume, with its place. It lies in this frame's memory.
+  Frame slice(int64_t z) const;
 
   // Counted through the whole frame. Only an i64 may be rounded, and `i64_sample` gives it exactly.
   double sample(int64_t index) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "cli/errors.h"
 #include "cli/formats/foreign.h"
@@ -51,16 +52,14 @@ Input unreadable(const std::string& path, const std::string& problem) {
   return {path, problem, nullptr, {}, 1, {}, {}};
 }
 
+Input input_of(const std::string& path, const Image& image) {
+  const Reader& reader = *image.reader;
+  return {path, "", image.format, reader.shape(), reader.frames(), reader.notes(), reader.metadata(), reader.layout()};
+}
+
 Input describe(const std::string& path, const ReadOptions& options) {
   try {
-    const Image image = open_image(path, options);
-    return {path,
-            "",
-            image.format,
-            image.reader->shape(),
-            image.reader->frames(),
-            image.reader->notes(),
-            image.reader->metadata()};
+    return input_of(path, open_image(path, options));
   } catch (const std::exception& error) {
     std::error_code unknown;
     return unreadable(path, error.what() + (fs::exists(path, unknown) ? "" : typography_advice(path)));
@@ -71,17 +70,18 @@ Input describe(const std::string& path, const ReadOptions& options) {
 Input describe_stream(const std::string& path, const Options& options) {
   Input stream{path, "", &kRaw, options.reading.raw.value_or(RawLayout{}).shape, std::nullopt, {}, {}};
   if (options.inputs.size() > 1) throw UsageError("{} is a stream, so it must be the only input", stream.name());
-  if (options.reading.raw) return stream;
+  if (!options.reading.axes.empty())
+    throw UsageError("--axes is for files: the length of {} is not known", stream.name());
+  if (options.reading.raw) {
+    if (!options.reading.channels.empty())
+      stream.shape.channels = static_cast<int32_t>(options.reading.channels.size());
+    return stream;
+  }
   try {
     Image clip = open_image(path, options.reading);
-    return {path,
-            "",
-            clip.format,
-            clip.reader->shape(),
-            std::nullopt,
-            clip.reader->notes(),
-            clip.reader->metadata(),
-            std::move(clip.reader)};
+    stream = input_of(path, clip);
+    stream.stream = std::move(clip.reader);
+    return stream;
   } catch (const UsageError& error) {
     throw UsageError("{}: {}", stream.name(), error.what());
   } catch (const Error& error) {
@@ -106,19 +106,40 @@ void print_notes(const std::vector<Input>& inputs) {
 
 }  // namespace
 
+std::shared_ptr<Reader> Input::open(ReadOptions options) const {
+  options.volumes = volumes;
+  return stream ? stream : open_image(path, std::move(options)).reader;
+}
+
+void Input::take_volumes() {
+  volumes = true;
+  if (layout.series.front()->has('z')) shape = volume_of(shape, layout.series.front()->count("z"));
+  frames = 0;
+  for (const auto& series : layout.series) *frames += series->positions() * series->frames(true);
+}
+
 std::vector<Input> find_inputs(const Options& options) {
   std::vector<Input> inputs;
+
+  // The files of a set are one input, under the name that comes first.
+  std::set<fs::path> sisters;
+  const auto add = [&](const std::string& path) {
+    std::error_code missing;
+    if (!sisters.empty() && sisters.contains(fs::canonical(path, missing))) return;
+    for (const std::string& sister : inputs.emplace_back(describe(path, options.reading)).layout.sisters)
+      sisters.insert(fs::canonical(sister, missing));
+  };
   for (const std::string& argument : options.inputs) {
     if (is_stream(argument)) {
       inputs.push_back(describe_stream(argument, options));
       break;
     }
     if (std::error_code missing; !fs::is_directory(argument, missing)) {
-      inputs.push_back(describe(argument, options.reading));
+      add(argument);
       continue;
     }
     try {
-      for (const std::string& path : images_in(argument, options)) inputs.push_back(describe(path, options.reading));
+      for (const std::string& path : images_in(argument, options)) add(path);
     } catch (const fs::filesystem_error& error) {
       inputs.push_back(unreadable(argument, error.code().message()));
     } catch (const Error& error) {

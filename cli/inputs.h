@@ -16,12 +16,15 @@ struct Input {
   Shape shape;
   std::optional<int64_t> frames;  // nothing for a stream
   std::vector<std::string> notes;
-  Metadata metadata;                 // of the first frame, as the shape is
+  Metadata metadata;  // of the first frame, as the shape is
+  Layout layout{};
+  bool volumes = false;              // a frame has all its slices
   std::shared_ptr<Reader> stream{};  // a clip in a pipe, which had to be opened to tell its shape
 
-  std::shared_ptr<Reader> open(const ReadOptions& options) const {
-    return stream ? stream : open_image(path, options).reader;
-  }
+  std::shared_ptr<Reader> open(ReadOptions options) const;
+
+  // Makes each frame a volume. The file has a z axis.
+  void take_volumes();
 
   // For messages.
   std::string name() const { return path == "-" ? "standard input" : path; }

@@ -60,6 +60,10 @@ class Command {
          });
     text("--palette", "colors|indices", "What a picture with a palette gives; indices are for labels",
          [&options = options_](const std::string& word) { options.reading.palette_indices = parse_palette(word); });
+    text("--axes", "LETTERS", "The axes of files that do not say, or say wrongly, as in zyx or tzcyx",
+         [&options = options_](const std::string& word) { options.reading.axes = parse_axes("--axes " + word, word); });
+    text("--channel", "N|NAME[,...]", "The channels to take from each file, by name or counted from 0",
+         [&options = options_](const std::string& list) { options.reading.channels = parse_channels(list); });
     return paths;
   }
 
@@ -125,9 +129,9 @@ int parse_and_run(int argc, char** argv) {
                &Options::architectures);
   compile.flag("-q,--quiet", "Print only errors", &Options::quiet);
 
-  Command info(app, "info", "Tell the frames, size and type of files, or what a bundle holds", options);
+  Command info(app, "info", "Tell the frames, type, axes and pixel size of files, or what a bundle holds", options);
   info.inputs("FILE", "Files or folders", -1);
-  info.flag("--json", "One JSON object a line: file, frames, width, height, channels, type", &Options::json);
+  info.flag("--json", "One JSON object a line", &Options::json);
 
   Command explain(app, "explain", "Show the passes that a pipeline runs as, and the bytes they move", options);
   explain.pipeline();

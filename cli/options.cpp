@@ -36,6 +36,27 @@ bool parse_palette(const std::string& text) {
   return text == "indices";
 }
 
+// tifffile's S and Q are taken too.
+std::string parse_axes(const std::string& argument, const std::string& text) {
+  std::string letters = lower_case(text);
+  std::ranges::replace(letters, 's', 'c');
+  std::ranges::replace(letters, 'q', 'i');
+  if (are_axes(letters)) return letters;
+  throw UsageError(
+      "{}: give a letter for each axis, as in zyx or tzcyx: t, z, y, x and c, p for stage positions, and i for any "
+      "other",
+      argument);
+}
+
+std::vector<std::string> parse_channels(const std::string& text) {
+  std::vector<std::string> words;
+  for (const std::string_view word : split(text, ',')) {
+    if (word.empty()) throw UsageError("--channel {}: give numbers from 0 or names, as in 1, DAPI or 2,0", text);
+    words.emplace_back(word);
+  }
+  return words;
+}
+
 FrameRange parse_frames(const std::string& text) {
   const std::vector<std::string_view> parts = split(text, ':');
   const auto part = [&](size_t index, int64_t otherwise) {

@@ -67,6 +67,8 @@ struct Options {
 // Each throws a UsageError that shows the right form.
 ArrayInput parse_array(const std::string& text);
 bool parse_palette(const std::string& text);  // whether it asks for indices
+std::string parse_axes(const std::string& argument, const std::string& text);
+std::vector<std::string> parse_channels(const std::string& text);
 FrameRange parse_frames(const std::string& text);
 const Format* parse_format(const std::string& text);
 int parse_quality(const std::string& text);

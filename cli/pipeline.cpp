@@ -45,7 +45,7 @@ dwell::Pipeline create_pipeline(const Context& context, const std::string& argum
 
 Buffer uploaded(const Context& context, const Frame& frame) {
   return reworded([&] {
-    Buffer buffer(context, frame.shape());
+    Buffer buffer(context, frame.shape().array());
     buffer.upload(frame.samples());
     return buffer;
   });
@@ -68,13 +68,29 @@ bool is_given(const std::string& name, const std::vector<Assignment>& given) {
 
 bool is_pipeline_file(const std::string& argument) { return extension_of(argument) == ".dwell" || is_bundle(argument); }
 
+// Only the long form takes every result. But the short one's errors give a shape as the command does, width first.
+Shape prepare(const dwell::Pipeline& runner, const Shape& input, const std::string& output) {
+  try {
+    return Shape::of(runner.prepare(input.array(), output));
+  } catch (const dwell::Error&) {
+    if (const std::optional<dwell::Shape> image = input.short_form()) runner.prepare(*image, output);
+    throw;
+  }
+}
+
 KernelFile::KernelFile(const Assignment& kernel) : path(path_before_colon(kernel.text)), function(kernel.name) {
   if (path != kernel.text) function = kernel.text.substr(path.size() + 1);
 }
 
 BoundFile::BoundFile(const Assignment& binding) : path(path_before_colon(binding.text)) {
   if (path == binding.text) return;
-  raw = parse_raw_layout(fmt::format("--bind {}={}", binding.name, binding.text), binding.text.substr(path.size() + 1));
+  const std::string argument = fmt::format("--bind {}={}", binding.name, binding.text);
+  const std::string more = binding.text.substr(path.size() + 1);
+  if (more.find_first_of(kDigits) == std::string::npos) {
+    axes = parse_axes(argument, more);
+  } else {
+    raw = parse_raw_layout(argument, more);
+  }
 }
 
 Pipeline::Pipeline(const Options& options)
@@ -141,12 +157,33 @@ std::vector<std::string> Pipeline::columns(const std::string& output) const {
   return {names.begin(), names.end()};
 }
 
+dwell::Pipeline Pipeline::clone_for(const Shape& input) const {
+  dwell::Pipeline clone = pipeline_.clone();
+  bind_pictures_for(clone, input);
+  return clone;
+}
+
 Shape Pipeline::output_shape(const Shape& input, const std::string& output) const {
+  return reworded([&] { return prepare(clone_for(input), input, output); });
+}
+
+bool Pipeline::suits(const Shape& input) const {
+  return !failure_of([&] { clone_for(input).plan_output(input.array()); });
+}
+
+Geometry Pipeline::geometry(const Shape& input, const std::string& output) const {
   return reworded([&] {
-    const dwell::Pipeline clone = pipeline_.clone();
-    bind_pictures_for(clone, input);
-    return clone.prepare(input, output);
+    const dwell::Pipeline clone = clone_for(input);
+    return Geometry{clone.plan_pixel(input.array(), output),
+                    clone.plan_output(input.array(), output).aligned.find('c') != std::string::npos};
   });
+}
+
+Scale Geometry::scale_for(const Scale& input) const {
+  Scale scale = input;
+  scale.x = pixel.width * (pixel.transposed ? input.y : input.x);
+  scale.y = pixel.height * (pixel.transposed ? input.x : input.y);
+  return scale.checked();
 }
 
 int64_t Pipeline::frame_bytes(const Shape& input) const {
@@ -169,13 +206,24 @@ void Pipeline::require_known(const char* kind, std::string_view flag, const std:
 
 void Pipeline::bind_file(const Assignment& binding, const Options& options) {
   const BoundFile file(binding);
-  ReadOptions reading = options.reading;
-  if (file.raw) reading.raw = file.raw;
+  ReadOptions reading{.raw = file.raw ? file.raw : options.reading.raw,
+                      .palette_indices = options.reading.palette_indices,
+                      .axes = file.axes,
+                      .volumes = true};
   try {
     if (is_stream(file.path)) throw Error("a bound image comes from a file, not a pipe");
-    const Image image = open_image(file.path, reading);
-    const int64_t frames = image.reader->frames().value_or(0);
-    if (frames != 1) throw Error("it holds {} frames, but a bound image is one", frames);
+    Image image = open_image(file.path, reading);
+
+    // A dark or a flat has the input's channels. The samples of a table's or a map's pixels are something else.
+    const std::shared_ptr<const Series> series = image.reader->metadata().series;
+    if (!options.reading.channels.empty() && series && series->is_planar() && series->channels() > 1) {
+      reading.channels = options.reading.channels;
+      image = open_image(file.path, reading);
+    }
+    if (const int64_t frames = image.reader->frames().value_or(0); frames != 1) {
+      throw Error("it holds {} frames, but a bound image is one; if they are slices, write {}:zyx", frames, file.path);
+    }
+    binds_volume_ = binds_volume_ || image.reader->shape().depth > 1;
     for (const std::string& note : image.reader->notes()) {
       if (!options.quiet) say("{}: {}", binding.text, note);
     }

@@ -13,6 +13,9 @@ namespace dwell::cli {
 // Whether the PIPELINE argument names a file: text, or a bundle.
 bool is_pipeline_file(const std::string& argument);
 
+// Compiles for this input, and gives the shape of an output.
+Shape prepare(const dwell::Pipeline& runner, const Shape& input, const std::string& output = "");
+
 // What --kernel NAME=FILE[:FUNCTION] names.
 struct KernelFile {
   explicit KernelFile(const Assignment& kernel);
@@ -21,12 +24,21 @@ struct KernelFile {
   std::string function;
 };
 
-// What --bind NAME=FILE[:WxH[xC]:TYPE] names.
+// What --bind NAME=FILE[:WxH[xC]:TYPE] or FILE[:AXES] names.
 struct BoundFile {
   explicit BoundFile(const Assignment& binding);
 
   std::string path;
   std::optional<RawLayout> raw;
+  std::string axes;
+};
+
+// How an output lies on the input.
+struct Geometry {
+  PlannedPixel pixel;
+  bool own_channels = false;  // each comes from the same one of the input
+
+  Scale scale_for(const Scale& input) const;
 };
 
 // The command line's pipeline on its device, with its $values set, its @inputs uploaded and its kernels compiled.
@@ -45,6 +57,9 @@ class Pipeline {
 
   // Whether a frame's results may depend on the frames before it.
   bool remembers() const { return !pipeline_.info("stateful").empty(); }
+
+  // Whether some bound image has several slices.
+  bool binds_volume() const { return binds_volume_; }
 
   // Of the text, the values, the bound images and the kernels, as they were read.
   const Digest& digest() const { return digest_; }
@@ -69,6 +84,10 @@ class Pipeline {
   // Compiles for this input. `output` is "" for the result.
   Shape output_shape(const Shape& input, const std::string& output) const;
 
+  // These two compile nothing.
+  bool suits(const Shape& input) const;
+  Geometry geometry(const Shape& input, const std::string& output) const;
+
   // Of one frame of this shape with all its outputs.
   int64_t frame_bytes(const Shape& input) const;
 
@@ -85,6 +104,7 @@ class Pipeline {
 
   Pipeline(const Options& options, const std::optional<BundleFile>& bundle);
 
+  dwell::Pipeline clone_for(const Shape& input) const;
   std::string about(const char* key, const std::string& output) const;
   void require_known(const char* kind, std::string_view flag, const std::vector<Assignment>& given) const;
   void bind_file(const Assignment& binding, const Options& options);
@@ -94,6 +114,7 @@ class Pipeline {
   Context context_;
   dwell::Pipeline pipeline_;
   std::vector<OpaquePicture> opaque_pictures_;
+  bool binds_volume_ = false;
 };
 
 }  // namespace dwell::cli

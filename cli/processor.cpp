@@ -15,10 +15,11 @@ Processor::Processor(const Pipeline& pipeline, const dwell::Pipeline& runner, co
         result_index_ = i;
         continue;
       }
-      output_shapes_[i] = runner_.prepare(input, outputs[i]);
-      runner_.bind(outputs[i], named_buffers_.emplace_back(i, Buffer(pipeline.context(), output_shapes_[i])).second);
+      output_shapes_[i] = prepare(runner_, input, outputs[i]);
+      runner_.bind(outputs[i],
+                   named_buffers_.emplace_back(i, Buffer(pipeline.context(), output_shapes_[i].array())).second);
     }
-    result_shape_ = runner_.prepare(input);
+    result_shape_ = prepare(runner_, input);
   });
   if (result_index_) output_shapes_[*result_index_] = result_shape_;
 }
@@ -29,7 +30,7 @@ void Processor::process(const Frame& input, std::span<Frame> results) {
 }
 
 void Processor::process_into(const Frame& input, Frame& result) const {
-  reworded([&] { runner_.process(input_, input.samples(), result.samples()); });
+  reworded([&] { runner_.process(input.array(), result.array()); });
 }
 
 // dwell_process would download the result. On the CPU that costs nothing, and saves a copy of the input.
@@ -48,8 +49,8 @@ void Processor::compute_on_host(const Frame& input) {
 void Processor::compute_on_device(const Frame& input) {
   const Context& context = pipeline_.context();
   reworded([&] {
-    if (!input_buffer_) input_buffer_ = Buffer(context, input_);
-    if (!result_buffer_) result_buffer_ = Buffer(context, result_shape_);
+    if (!input_buffer_) input_buffer_ = Buffer(context, input_.array());
+    if (!result_buffer_) result_buffer_ = Buffer(context, result_shape_.array());
     input_buffer_.upload(input.samples());
     runner_.run(input_buffer_, result_buffer_);
   });

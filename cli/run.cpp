@@ -8,6 +8,7 @@
 #include "cli/errors.h"
 #include "cli/job/frame_loop.h"
 #include "cli/job/recording.h"
+#include "cli/job/volumes.h"
 #include "cli/messages.h"
 #include "cli/output/signals.h"
 #include "cli/resume/skip.h"
@@ -15,24 +16,6 @@
 
 namespace dwell::cli {
 namespace {
-
-// An unreadable file takes one frame number, so in a folder of single images the others keep theirs. Since it
-// might have held more, it is reported even if --frames passes over that number.
-std::vector<Task> select_frames(const std::vector<Input>& inputs, const FrameRange& range, bool only_last) {
-  std::vector<Task> tasks;
-  int64_t first = 0;
-  for (const Input& input : inputs) {
-    const int64_t end = input.frames ? first + *input.frames : FrameRange::kNoEnd;
-    const Task task{input, first, range.within(first, end), only_last};
-    if (task.frames.count() > 0 || (!input.problem.empty() && first < range.stop)) tasks.push_back(task);
-    first = end;
-  }
-  if (tasks.empty()) {
-    throw Error("--frames starts at frame {}, but the input has {}, counted from 0", range.start,
-                counted(first, "frame"));
-  }
-  return tasks;
-}
 
 // Nothing if a stream decides.
 std::optional<int64_t> count_frames(const std::vector<Task>& tasks) {
@@ -122,19 +105,31 @@ void resume(const Options& options, const Destinations& destinations, const Reci
       restarts ? ", since each frame needs those before it" : "");
 }
 
-int run_job(const Options& options) {
+}  // namespace
+
+int run_command(const Options& given) {
   // A closed pipe and a limit on file size become failed writes, which are reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   end_at_signals();
 
-  const Pipeline pipeline(options);
-  pipeline.require_values(options);
-  const std::vector<Input> inputs = find_inputs(options);
-  std::vector<Task> tasks = select_frames(inputs, options.frames, options.last);
+  const Pipeline pipeline(given);
+  pipeline.require_values(given);
+  std::vector<Input> inputs = find_inputs_for(pipeline, given);
+  if (pipeline.remembers()) refuse_slices_over_time(inputs);
+  std::vector<Task> tasks = select_frames(inputs, given.frames, given.last);
+
+  // A folder gets the last frame of each input, and nobody wants the inputs before it in that projection. Nor does
+  // anybody want another stage position in it.
+  Options options = given;
+  options.per_file = given.per_file || (given.last && any_output(given, is_folder_output)) ||
+                     std::ranges::any_of(inputs, [](const Input& input) { return input.layout.positions() > 1; });
 
   Claims claims;
-  for (const Input& input : inputs) claims.protect(input.path);
+  for (const Input& input : inputs) {
+    claims.protect(input.path);
+    for (const std::string& sister : input.layout.sisters) claims.protect(sister);
+  }
   for (const std::string& source : sources_of(options)) claims.protect(source);
   const Routes routes = make_routes(options, pipeline, tasks, claims);
   const Recipes recipes(options, pipeline, routes);
@@ -152,15 +147,6 @@ int run_job(const Options& options) {
   }
   raise_held_signal();
   return tally && tally->failures == 0 ? 0 : kExitFailed;
-}
-
-}  // namespace
-
-int run_command(const Options& options) {
-  // A folder gets the last frame of each input, and nobody wants the inputs before it in that projection.
-  Options implied = options;
-  implied.per_file = options.per_file || (options.last && any_output(options, is_folder_output));
-  return run_job(implied);
 }
 
 }  // namespace dwell::cli

@@ -32,6 +32,12 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
   return parts;
 }
 
+inline std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
+  return text;
+}
+
 // The lines that are not empty.
 inline std::vector<std::string> lines(std::string_view text) {
   std::vector<std::string> found;

@@ -8,6 +8,7 @@
 #include "cli/formats/foreign.h"
 #include "cli/formats/orientation.h"
 #include "cli/formats/raw.h"
+#include "cli/formats/stack_reader.h"
 #include "cli/formats/video.h"
 
 namespace dwell::cli {
@@ -45,6 +46,30 @@ Image open_stream_of_frames(File stream, const std::optional<RawLayout>& raw) {
   std::unique_ptr<Reader> clip = isatty(stream.descriptor()) == 0 ? read_video_stream(std::move(stream)) : nullptr;
   if (!clip) throw UsageError("a pipe carries a video, or raw frames: give their shape with --raw WxH[xC]:TYPE");
   return {&kVideo, std::move(clip)};
+}
+
+Image open_pages(const ReadOptions& options) {
+  const std::string& path = options.path;
+  const std::optional<RawLayout>& raw = options.raw;
+  File file = File::open_to_read(path);
+  if (is_stream(path)) return open_stream_of_frames(std::move(file), raw);
+  if (!file.size()) require_not_foreign(path);  // a folder
+  if (file.size() == 0) throw Error("the file is empty");
+
+  // Pixels can begin with any bytes, so with --raw it takes another format's extension to say that a file is not raw.
+  const Format* named = input_format_by_extension(path);
+  if (raw && (named == nullptr || named == &kRaw)) return {&kRaw, read_raw(std::move(file), *raw)};
+
+  const Format* format = format_by_content(file);
+  if (format == nullptr && named != &kRaw) {
+    require_not_foreign(path);
+    if (named == &kMatrix || named == &kVideo) format = named;
+    if (is_video(file)) format = &kVideo;
+  }
+  if (format != nullptr) return {format, format->read(std::move(file), options)};
+  if (named == &kRaw) throw Error("a raw file has no header: give its shape with --raw WxH[xC]:TYPE");
+  throw Error("not a {} file{}", kReadFormats,
+              named == nullptr ? "; if it holds raw frames, give their shape with --raw WxH[xC]:TYPE" : "");
 }
 
 }  // namespace
@@ -110,27 +135,11 @@ bool looks_like_other_input(const std::string& path) {
   return has_video_extension(path) || failure_of([&] { require_not_foreign(path); });
 }
 
-Image open_image(const std::string& path, const ReadOptions& options) {
-  const std::optional<RawLayout>& raw = options.raw;
-  File file = File::open_to_read(path);
-  if (is_stream(path)) return open_stream_of_frames(std::move(file), raw);
-  if (!file.size()) require_not_foreign(path);  // a folder
-  if (file.size() == 0) throw Error("the file is empty");
-
-  // Pixels can begin with any bytes, so with --raw it takes another format's extension to say that a file is not raw.
-  const Format* named = input_format_by_extension(path);
-  if (raw && (named == nullptr || named == &kRaw)) return {&kRaw, read_raw(std::move(file), *raw)};
-
-  const Format* format = format_by_content(file);
-  if (format == nullptr && named != &kRaw) {
-    require_not_foreign(path);
-    if (named == &kMatrix || named == &kVideo) format = named;
-    if (is_video(file)) format = &kVideo;
-  }
-  if (format != nullptr) return {format, format->read(std::move(file), options)};
-  if (named == &kRaw) throw Error("a raw file has no header: give its shape with --raw WxH[xC]:TYPE");
-  throw Error("not a {} file{}", kReadFormats,
-              named == nullptr ? "; if it holds raw frames, give their shape with --raw WxH[xC]:TYPE" : "");
+Image open_image(const std::string& path, ReadOptions options) {
+  options.path = path;
+  Image image = open_pages(options);
+  if (image.format == &kNpy) options.axes.clear();  // they have decided what its pages are
+  return {image.format, read_stack(std::move(image.reader), options)};
 }
 
 }  // namespace dwell::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 
 #include "cli/formats/file.h"
 #include "cli/formats/raw_layout.h"
+#include "cli/formats/series.h"
 #include "cli/frame.h"
 
 namespace dwell::cli {
@@ -19,13 +21,21 @@ struct Place {
   Shape shape;
   int64_t position = 0;  // in the reader's own terms
   Metadata metadata;
-  std::shared_ptr<const void> decoded{};  // of a clip, whose frames can only be decoded in order
+  std::shared_ptr<const void> decoded{};                    // what find() had to prepare, such as a clip's picture
+  int64_t followers = std::numeric_limits<int64_t>::max();  // the further frames of its stage position
 };
 
 // What the user says of the files to be read.
 struct ReadOptions {
   std::optional<RawLayout> raw;
-  bool palette_indices = false;  // a palette picture gives its indices, not its colours
+  bool palette_indices = false;         // a palette picture gives its indices, not its colours
+  std::string axes{};                   // letters in place of the file's own
+  std::vector<std::string> channels{};  // to pick, by number or name
+  bool volumes = false;                 // a frame has all the slices
+  std::string path{};                   // set by open_image(), for a file that names others
+
+  // Whether each page of a TIFF is to be a frame, whatever the file says.
+  bool takes_pages() const { return axes == "iyx" || axes == "iyxc"; }
 };
 
 // What the user says of the files to be written. A format takes what it has a use for.
@@ -34,9 +44,11 @@ struct WriteOptions {
   std::optional<int> quality;  // 1 to 100
   Ratio rate;                  // frames a second, in place of the frames' own times
   int64_t step = 1;            // one in so many of the input's frames is written
+  std::string path{};          // set for each file, whose name may ask for a kind
 };
 
-// Gives a file's frames one by one, so that memory does not grow with the length of a stack.
+// Gives a file's frames one by one, so that memory does not grow with the length of a stack. A format's own reader
+// gives pages, in any order if it has a layout, and open_image() makes frames of those.
 class Reader {
  public:
   virtual ~Reader() = default;
@@ -48,8 +60,10 @@ class Reader {
   // Nothing for a stream.
   virtual std::optional<int64_t> frames() const = 0;
 
-  // What the user would not expect of the frames, such as channels that are read as frames.
+  // What the user would not expect of the frames, such as pages that are left out.
   virtual std::vector<std::string> notes() const;
+
+  virtual Layout layout() const { return {}; }
 
   // Decodes nothing but a clip. For one thread at a time; indices rise from call to call and stay below frames().
   virtual Place find(int64_t index) { return {shape(), index, metadata()}; }
@@ -71,7 +85,7 @@ class Writer {
   // Called before the first frame.
   virtual void set_options(const WriteOptions& /*options*/) {}
 
-  // A format keeps as much of the frame's metadata as it has a place for.
+  // The frame is no volume. A format keeps as much of the frame's metadata as it has a place for.
   virtual void write(const Frame& frame) = 0;
 
   // Called after at least one frame, and again only if it has failed.
@@ -154,6 +168,6 @@ struct Image {
 };
 
 // Goes by content. A stream without `options.raw` is a clip, and this waits for its first frame.
-Image open_image(const std::string& path, const ReadOptions& options);
+Image open_image(const std::string& path, ReadOptions options);
 
 }  // namespace dwell::cli

@@ -1,5 +1,7 @@
 // NumPy's .npy: a signature, a version, the length of a Python dictionary, the dictionary, then the samples.
 
+#include "cli/formats/npy.h"
+
 #include <vector>
 
 #include "cli/errors.h"
@@ -8,11 +10,6 @@
 
 namespace dwell::cli {
 namespace {
-
-constexpr std::string_view kSignature = "\x93NUMPY";
-
-// A 3-D array could be one colour frame or a stack of grey ones. A last axis up to this long is channels.
-constexpr int64_t kMostChannels = 4;
 
 [[noreturn]] void throw_damaged() { throw Error("the NPY header is damaged"); }
 
@@ -34,7 +31,7 @@ std::string_view enclosed(std::string_view text, char open, char close) {
   return text.substr(1, end - 1);
 }
 
-std::vector<int64_t> parse_axes(std::string_view dictionary) {
+std::vector<int64_t> parse_lengths(std::string_view dictionary) {
   std::vector<int64_t> axes;
   for (const std::string_view part : split(enclosed(value_of(dictionary, "shape"), '(', ')'), ',')) {
     std::string_view digits = trimmed(part);
@@ -48,14 +45,64 @@ std::vector<int64_t> parse_axes(std::string_view dictionary) {
   return axes;
 }
 
-// As frames, height, width, channels.
-std::vector<int64_t> four_axes(std::vector<int64_t> axes) {
-  if (axes.size() > 4) throw Error("the array has {} dimensions; dwell reads up to 4", axes.size());
-  if (axes.size() < 3 || (axes.size() == 3 && axes.back() > kMostChannels)) axes.push_back(1);
-  axes.insert(axes.begin(), 4 - axes.size(), 1);
-  return axes;
+// By --axes, or the comment that dwell leaves, or the shape.
+std::string letters_for(std::string_view dictionary, const std::vector<int64_t>& lengths, const std::string& given) {
+  const size_t comment = dictionary.rfind(kNpyAxesComment);
+  std::string letters = given;
+  if (letters.empty() && comment != std::string_view::npos) {
+    const std::string_view rest = dictionary.substr(comment + kNpyAxesComment.size());
+    letters = rest.substr(0, rest.find_first_of(" \n"));
+    if (!are_axes(letters) || letters.size() != lengths.size()) throw_damaged();
+  }
+  if (letters.empty()) letters = guess_npy_axes(lengths);
+  if (letters.size() == std::max<size_t>(lengths.size(), 1)) return letters;
+  if (!given.empty())
+    throw Error("--axes {} does not fit the array of {}; give a letter for each axis", given, npy_shape(lengths));
+  const std::string_view choices =
+      lengths.size() == 3   ? "--axes yxc if the last are channels, or tyx or zyx if the first are frames or slices"
+      : lengths.size() == 4 ? "--axes, such as tzyx, zcyx or tyxc"
+                            : "--axes, such as tzcyx";
+  throw Error("the shape {} does not tell which axis is which; add {}", npy_shape(lengths), choices);
 }
 
+// Its pages are its last two axes, or three if those are an image of whole pixels.
+Series series_of(const std::string& letters, std::vector<int64_t> lengths, Type type, bool fortran) {
+  using Along = Axis::Along;
+  if (lengths.empty()) lengths = {1};
+  if (product_of(lengths) == 0) throw Error("the array of {} is too large", npy_shape(lengths));
+  Series series;
+  for (size_t i = 0; i < letters.size(); ++i) series.axes.push_back({letters[i], lengths[i]});
+  auto axis = series.axes.rbegin();
+  const auto take = [&](Along along) {
+    if (axis == series.axes.rend()) return int64_t{1};
+    axis->along = along;
+    return (axis++)->length;
+  };
+  const int64_t channels = letters.ends_with("xc") ? take(Along::kSamples) : 1;
+  const int64_t width = take(Along::kColumns);
+  series.page = checked_shape(type, width, take(Along::kRows), channels);
+  if (fortran) std::ranges::reverse(series.axes);
+  series.number_pages();
+  if (fortran) std::ranges::reverse(series.axes);
+  return series;
+}
+
+class NpyReader final : public Reader {
+ public:
+  NpyReader(std::unique_ptr<Reader> pages, Series series)
+      : pages_(std::move(pages)), series_(std::make_shared<Series>(std::move(series))) {}
+
+  Shape shape() const override { return pages_->shape(); }
+  std::optional<int64_t> frames() const override { return pages_->frames(); }
+  Layout layout() const override { return {{series_}, {}}; }
+  bool read(const Place& place, Frame& frame) override { return pages_->read(place, frame); }
+
+ private:
+  std::unique_ptr<Reader> pages_;
+  std::shared_ptr<const Series> series_;
+};
+
+// Only its type is set, and how that is stored.
 PackedFrames parse_dictionary(std::string_view dictionary) {
   const std::string_view value = value_of(dictionary, "descr");
   const char quote = value.starts_with('"') ? '"' : '\'';
@@ -66,11 +113,7 @@ PackedFrames parse_dictionary(std::string_view dictionary) {
   if (!type) {
     throw Error("the array's dtype is {}; save it as float64, or as int64 if that holds every value", dtype);
   }
-  const std::vector<int64_t> axes = four_axes(parse_axes(dictionary));
-  return {.shape = checked_shape(*type, axes[2], axes[1], axes[3]),
-          .frames = axes[0],
-          .big_endian = dtype[0] == '>',
-          .boolean = boolean};
+  return {.shape = {*type}, .big_endian = dtype[0] == '>', .boolean = boolean};
 }
 
 // numpy.save appends to an open file, each array with a header of its own. `layout` is that of the first.
@@ -84,7 +127,7 @@ void add_appended_arrays(const File& file, bool fortran, PackedFrames& layout) {
   for (int64_t at = array_bytes; at < size; at += array_bytes) {
     file.seek(at);
     const std::string next = file.read_text(header.size());
-    if (!kSignature.starts_with(next.substr(0, kSignature.size()))) {
+    if (!kNpySignature.starts_with(next.substr(0, kNpySignature.size()))) {
       if (size - at < layout.shape.bytes()) return;
       throw Error("the file is unfinished or damaged: its header promises {}, but {} more bytes follow",
                   counted(layout.frames, "frame"), size - at);
@@ -99,11 +142,11 @@ void add_appended_arrays(const File& file, bool fortran, PackedFrames& layout) {
   }
 }
 
-std::unique_ptr<Reader> read_npy(File file, const ReadOptions& /*options*/) {
+std::unique_ptr<Reader> read_npy(File file, const ReadOptions& options) {
   constexpr uint32_t kLongestDictionary = 1 << 20;
   std::array<uint8_t, 8> start{};
   file.read_exactly(start);
-  const int version = start[kSignature.size()];
+  const int version = start[kNpySignature.size()];
   if (version < 1 || version > 3) throw Error("NPY version {} is not supported", version);
 
   std::array<uint8_t, 4> length_bytes{};
@@ -116,6 +159,11 @@ std::unique_ptr<Reader> read_npy(File file, const ReadOptions& /*options*/) {
   PackedFrames layout = parse_dictionary(dictionary);
   const bool fortran = value_of(dictionary, "fortran_order").starts_with("True");
   if (!fortran && !value_of(dictionary, "fortran_order").starts_with("False")) throw_damaged();
+  const std::vector<int64_t> lengths = parse_lengths(dictionary);
+  Series series = series_of(letters_for(dictionary, lengths, options.axes), lengths, layout.shape.type, fortran);
+  series.boolean = layout.boolean;
+  layout.shape = series.page;
+  layout.frames = series.pages();
   layout.offset = static_cast<int64_t>(start.size() + length_size + length);
   const int64_t held = std::max<int64_t>(file.size().value_or(0) - layout.offset, 0);
   if (held / layout.shape.bytes() < layout.frames) {
@@ -123,58 +171,38 @@ std::unique_ptr<Reader> read_npy(File file, const ReadOptions& /*options*/) {
                 counted(layout.frames, "frame"), layout.shape.bytes(), held);
   }
   add_appended_arrays(file, fortran, layout);
-  return (fortran ? read_fortran : read_packed)(std::move(file), layout);
-}
-
-// The header has a fixed size and is written last, when the count of frames is known.
-class NpyWriter final : public Writer {
- public:
-  explicit NpyWriter(const File& file) : file_(file) { file_.seek(kHeaderBytes); }
-
-  void write(const Frame& frame) override {
-    file_.write(frame.bytes());
-    shape_ = frame.shape();
-    ++frames_;
-  }
-
-  void forget(int64_t count) override { frames_ -= count; }
-
-  void finish() override {
-    constexpr int kDictionaryBytes = kHeaderBytes - 10;
-    const SampleType& type = sample_of(shape_);
-    const std::string dictionary = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
-                                               type.bytes == 1 ? '|' : '<', type.kind, type.bytes, axes());
-    std::string header(kSignature);
-    header += {1, 0, kDictionaryBytes, 0};
-    header += dictionary;
-    header.resize(kHeaderBytes - 1, ' ');
-    header += '\n';
-    file_.seek(0);
-    file_.write({reinterpret_cast<const uint8_t*>(header.data()), header.size()});
-  }
-
- private:
-  static constexpr int kHeaderBytes = 128;
-
-  // The fewest axes that four_axes reads back as the same frames.
-  std::string axes() const {
-    std::string text = fmt::format("{}, {}", shape_.height, shape_.width);
-    if (frames_ > 1) text = fmt::format("{}, {}", frames_, text);
-    if (shape_.channels > 1 || (frames_ > 1 && shape_.width <= kMostChannels)) {
-      text += fmt::format(", {}", shape_.channels);
+  if (const int64_t arrays = layout.frames / layout.group; arrays > 1) {
+    Axis& first = series.axes.front();
+    if (first.along == Axis::Along::kPages && series.time_letters().front() == first.letter) {
+      first.length *= arrays;
+    } else {
+      series.axes.insert(series.axes.begin(), {'i', arrays, Axis::Along::kPages, layout.group});
     }
-    return text;
   }
-
-  const File& file_;
-  Shape shape_;
-  int64_t frames_ = 0;
-};
-
-std::unique_ptr<Writer> write_npy(const File& file) { return std::make_unique<NpyWriter>(file); }
+  return std::make_unique<NpyReader>((fortran ? read_fortran : read_packed)(std::move(file), layout),
+                                     std::move(series));
+}
 
 }  // namespace
 
-const Format kNpy{"NPY", {".npy"}, {kSignature}, Holds::kEqualFrames, false, read_npy, write_npy};
+std::string guess_npy_axes(std::span<const int64_t> lengths) {
+  constexpr int64_t kMostColours = 4;
+  constexpr int64_t kNarrow = 64;
+  if (lengths.size() < 3) return lengths.size() == 2 ? "yx" : "x";
+  if (lengths.size() <= 4 && lengths.back() <= kMostColours) return lengths.size() == 3 ? "yxc" : "iyxc";
+  if (lengths.size() > 3) return "";
+
+  // A short last axis may be channels or slices as well as columns.
+  const bool is_short = lengths[2] <= std::min(lengths[0], lengths[1]) / 2;
+  return is_short && (lengths[2] <= kNarrow || lengths[0] == lengths[1]) ? "" : "iyx";
+}
+
+std::string npy_shape(std::span<const int64_t> lengths) {
+  std::vector<std::string> numbers;
+  for (const int64_t length : lengths) numbers.push_back(std::to_string(length));
+  return fmt::format("({}{})", joined(numbers, ", "), lengths.size() == 1 ? "," : "");
+}
+
+const Format kNpy{"NPY", {".npy"}, {kNpySignature}, Holds::kEqualFrames, false, read_npy, write_npy};
 
 }  // namespace dwell::cli

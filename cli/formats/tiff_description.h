@@ -1,35 +1,42 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace dwell::cli {
 
-// What ImageJ, OME or tifffile says of a stack, in the description of its first page.
+// tifffile's JSON, on the first page of each array.
+struct TifffileArray {
+  // Nothing if the text is something else.
+  static std::optional<TifffileArray> parse(std::string_view text);
+
+  std::vector<int64_t> lengths;
+  std::string axes;  // tifffile's letters; empty if it gives none
+  bool truncated = false;
+  std::string unit;  // these two are not its own, but users add them as for ImageJ
+  double spacing = 0;
+};
+
+// What ImageJ or tifffile promises in the description of a stack's first page.
 struct StackDescription {
   enum class Kind { kNone, kImageJ, kOme, kTifffile };
 
-  // `pixels` and `samples`, for each pixel, are those of that page.
-  StackDescription(std::string_view text, uint64_t pixels, uint64_t samples);
+  // `samples` is the number in that page.
+  StackDescription(std::string_view text, uint64_t samples);
 
   Kind kind = Kind::kNone;
   int64_t images = 0;          // in this file; 0 if it does not say
   bool one_directory = false;  // the images may follow the first with no directories of their own
-  int64_t channels = 0;
-  bool channels_alternate = true;  // from each page to the next
-  int64_t pages_per_channel = 0;   // if the channels may be in files of their own
-  std::vector<int64_t> parts;      // what a file holds if it is one of several that each describe the whole stack
-  std::vector<int64_t> previews;   // the pages that are named as a slide's label, overview or thumbnail
-
- private:
-  void read_imagej(std::string_view text);
-  void read_ome_channels(std::string_view text);
-  void read_ome_pages(std::string_view text, uint64_t samples);
-  void read_tifffile(std::string_view text, std::string_view shape, uint64_t page_samples);
+  std::vector<int64_t> parts;  // what a file holds if it is one of several that each describe the whole stack
 };
 
 // The value of a line `key=value` of ImageJ's description. Empty if there is none.
 std::string_view imagej_value(std::string_view description, std::string_view key);
+
+// The same for a count, which is 1 if there is none.
+int64_t imagej_count(std::string_view description, std::string_view key);
 
 }  // namespace dwell::cli

@@ -66,11 +66,31 @@ std::vector<uint64_t> TiffDirectory::numbers(int tag, uint64_t most) const {
   constexpr std::array kWhole{TIFF_BYTE,  TIFF_SHORT, TIFF_SSHORT, TIFF_LONG,
                               TIFF_SLONG, TIFF_IFD,   TIFF_LONG8,  TIFF_IFD8};
   if (std::ranges::find(kWhole, entry->type) == kWhole.end()) return {};
-  const uint64_t size = value_bytes(entry->type);
-  const std::vector<uint8_t> bytes = bytes_at(entry->start, std::min(entry->count, most), size);
+  return numbers_at(entry->start, std::min(entry->count, most), value_bytes(entry->type));
+}
+
+double TiffDirectory::reciprocal(int tag) const {
+  const Entry* entry = find(tag);
+  if (entry == nullptr || entry->type != TIFF_RATIONAL || entry->count == 0) return 0;
+  const std::vector<uint64_t> parts = numbers_at(entry->start, 2, 4);
+  return parts[0] == 0 ? 0 : static_cast<double>(parts[1]) / static_cast<double>(parts[0]);
+}
+
+uint64_t TiffDirectory::start(int tag) const {
+  const Entry* entry = find(tag);
+  return entry != nullptr ? entry->start : 0;
+}
+
+std::vector<uint64_t> TiffDirectory::numbers_at(uint64_t start, uint64_t count, uint64_t size) const {
+  const std::vector<uint8_t> bytes = bytes_at(start, count, size);
   std::vector<uint64_t> values;
   for (size_t at = 0; at < bytes.size(); at += size) values.push_back(decode(std::span(bytes).subspan(at, size)));
   return values;
+}
+
+std::string TiffDirectory::text_at(uint64_t start, uint64_t most) const {
+  const std::vector<uint8_t> bytes = bytes_at(start, most, 1);
+  return {bytes.begin(), std::ranges::find(bytes, 0)};
 }
 
 uint64_t TiffDirectory::number(int tag) const {
@@ -87,8 +107,7 @@ std::vector<std::string> TiffDirectory::texts(int tag, uint64_t most) const {
   std::vector<std::string> found;
   for (const Entry& entry : entries_) {
     if (entry.tag != tag || value_bytes(entry.type) != 1 || found.size() == 2) continue;
-    const std::vector<uint8_t> bytes = bytes_at(entry.start, std::min(entry.count, most), 1);
-    found.emplace_back(bytes.begin(), std::ranges::find(bytes, 0));
+    found.push_back(text_at(entry.start, std::min(entry.count, most)));
   }
   return found;
 }

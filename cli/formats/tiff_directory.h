@@ -34,6 +34,14 @@ class TiffDirectory {
   uint64_t number(int tag) const;
   std::string text(int tag) const;
 
+  // 1 over a fraction, with a single rounding. 0 if the tag is absent or of another type.
+  double reciprocal(int tag) const;
+
+  // Where a tag's values lie, and what lies anywhere in the file. Numbers are of `size` bytes, in the file's order.
+  uint64_t start(int tag) const;
+  std::vector<uint64_t> numbers_at(uint64_t start, uint64_t count, uint64_t size) const;
+  std::string text_at(uint64_t start, uint64_t most) const;
+
   // Of the first two entries with the tag, since tifffile and Micro-Manager may write two descriptions.
   std::vector<std::string> texts(int tag, uint64_t most = kAll) const;
 

@@ -108,7 +108,7 @@ TiffPage::TiffPage(const TiffCursor& cursor, const TiffMeaning& meaning)
 Metadata TiffPage::metadata(int orientation) const {
   uint16_t count = 0;
   const uint16_t* kinds = nullptr;
-  if (stored_.channels % 2 == 0) TIFFGetField(tiff_, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  if (stored_.channels == 2 || stored_.channels == 4) TIFFGetField(tiff_, TIFFTAG_EXTRASAMPLES, &count, &kinds);
   const int last = count > 0 ? kinds[count - 1] : EXTRASAMPLE_UNSPECIFIED;
   return {orientation, last != EXTRASAMPLE_UNSPECIFIED, last == EXTRASAMPLE_ASSOCALPHA};
 }

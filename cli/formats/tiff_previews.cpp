@@ -17,6 +17,7 @@ std::vector<TiffEntry> with_children(const TiffHead& head, const TiffEntry& pare
   if (!parent.has_children) return family;
   for (const uint64_t offset : head.directory.at(parent.offset).numbers(TIFFTAG_SUBIFD, kMostChildren)) {
     TiffEntry& child = family.emplace_back(head.directory.at(offset));
+    child.link = parent.link;
     if (child.orientation == 1) child.orientation = parent.orientation;
   }
   return family;
@@ -58,13 +59,6 @@ void keep_largest(std::vector<TiffEntry>& entries) {
 bool is_slide(const TiffHead& head) {
   return head.description.starts_with("Aperio ") || head.software.starts_with("PerkinElmer-QPI") ||
          head.software.starts_with("Philips DP") || head.directory.count(kHamamatsuSlideTag) > 0;
-}
-
-// OME's names say nothing of what a page is for, so one of the first page's size may be a segmentation's labels.
-void mark_named_previews(const TiffHead& head, std::vector<TiffEntry>& entries) {
-  for (const int64_t page : head.stack.previews) {
-    if (page < std::ssize(entries) && !entries[page].has_sides_of(entries.front())) entries[page].reduced = true;
-  }
 }
 
 bool is_reduced_copy(const File& file, const TiffMeaning& meaning, const TiffEntry& small, const TiffEntry& large) {
@@ -120,7 +114,6 @@ void drop_previews(const TiffHead& head, std::vector<TiffEntry>& entries) {
   if (head.description.find("</scn>") != std::string::npos) {
     throw Error("a Leica SCN slide mixes overviews with its regions; export the region as OME-TIFF");
   }
-  mark_named_previews(head, entries);
   const bool dng = head.directory.count(TIFFTAG_DNGVERSION) > 0;
   std::vector<TiffEntry> images = dng ? raw_images_of_dng(head, entries) : std::vector<TiffEntry>{};
   if (images.empty()) images = unmarked_images(head, entries);

@@ -14,19 +14,10 @@ namespace {
 
 using Kind = StackDescription::Kind;
 
-// The one that describes a stack, if the directory has two.
-std::string description_of(const TiffDirectory& directory, uint64_t most_bytes) {
-  const std::vector<std::string> texts = directory.texts(TIFFTAG_IMAGEDESCRIPTION, most_bytes);
-  for (const std::string& text : texts) {
-    if (StackDescription(text, 1, 1).kind != Kind::kNone) return text;
-  }
-  return texts.empty() ? "" : texts.front();
-}
-
 StackDescription describe_stack(const TiffDirectory& directory, std::string_view text) {
   const auto length = [&](int tag) { return std::max<uint64_t>(directory.number(tag), 1); };
-  return {text, length(TIFFTAG_IMAGEWIDTH) * length(TIFFTAG_IMAGELENGTH) * length(TIFFTAG_IMAGEDEPTH),
-          length(TIFFTAG_SAMPLESPERPIXEL)};
+  return {text, length(TIFFTAG_IMAGEWIDTH) * length(TIFFTAG_IMAGELENGTH) * length(TIFFTAG_IMAGEDEPTH) *
+                    length(TIFFTAG_SAMPLESPERPIXEL)};
 }
 
 // The bytes of the page, if they are uncompressed and all in a row; else 0.
@@ -112,7 +103,17 @@ TiffHead::TiffHead(const File& file)
     : directory(file),
       description(directory.text(TIFFTAG_IMAGEDESCRIPTION)),
       software(directory.text(TIFFTAG_SOFTWARE)),
-      stack(describe_stack(directory, description_of(directory, UINT64_MAX))) {}
+      stack_text(stack_text_of(directory)),
+      stack(describe_stack(directory, stack_text)) {}
+
+// OME-XML says the most.
+std::string stack_text_of(const TiffDirectory& directory, uint64_t most_bytes) {
+  std::vector<std::string> texts = directory.texts(TIFFTAG_IMAGEDESCRIPTION, most_bytes);
+  if (texts.size() < 2) return texts.empty() ? "" : std::move(texts.front());
+  const bool second =
+      StackDescription(texts[0], 1).kind == Kind::kNone || StackDescription(texts[1], 1).kind == Kind::kOme;
+  return std::move(texts[second ? 1 : 0]);
+}
 
 bool TiffHead::is_from_tifffile() const {
   return stack.kind == Kind::kTifffile || software.starts_with("tifffile") || description.starts_with("ImageJ=1.11a\n");
@@ -145,12 +146,13 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
   for (;; directory = directory.at(directory.next())) {
     if (!seen.insert(directory.offset()).second) throw Error("the TIFF is damaged: its directories form a loop");
     TiffEntry& entry = entries.emplace_back(directory);
+    entry.link = entries.size() - 1;
     end = std::max(end, directory.end());
 
     // tifffile describes each series on its first page. Others describe the file, and may repeat that on every page.
     if (held == 0 || (head.stack.kind == Kind::kTifffile && held >= promised)) {
       const StackDescription stack =
-          held == 0 ? head.stack : describe_stack(directory, description_of(directory, kLongestSeriesDescription));
+          held == 0 ? head.stack : describe_stack(directory, stack_text_of(directory, kLongestSeriesDescription));
       promised = held + std::min(stack.images, INT64_MAX - held);
       if (stack.kind == Kind::kTifffile && stack.one_directory && stack.images > 1) {
         find_images_without_directories(file, directory, stack.images, entry);

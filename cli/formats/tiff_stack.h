@@ -12,6 +12,7 @@ inline constexpr int kMetaMorphTag = 33628;
 inline constexpr int kMetaMorphPlanesTag = 33629;  // a value for each
 inline constexpr int kZeissLsmTag = 34412;
 inline constexpr int kImageJTag = 50838;
+inline constexpr int kImageJValuesTag = 50839;
 inline constexpr int kMicroManagerTag = 51123;
 inline constexpr int kHamamatsuSlideTag = 65420;
 
@@ -24,8 +25,12 @@ struct TiffHead {
   TiffDirectory directory;
   std::string description;  // the first
   std::string software;
+  std::string stack_text;
   StackDescription stack;
 };
+
+// The description that tells of a stack, if the directory has two.
+std::string stack_text_of(const TiffDirectory& directory, uint64_t most_bytes = UINT64_MAX);
 
 // A directory, and the images under it.
 struct TiffEntry {
@@ -41,6 +46,8 @@ struct TiffEntry {
   bool mask;
   bool tiled;
   bool has_children;  // SubIFDs
+  uint32_t file = 0;  // see PageNumber
+  uint32_t link = 0;  // its number in the chain, or its parent's
   int64_t images = 1;
   int64_t image_bytes = 0;  // from each to the next, if there are several
 };

@@ -5,9 +5,14 @@
 // directories and the header last.
 
 #include <algorithm>
+#include <cmath>
+#include <filesystem>
 #include <limits>
 
+#include "cli/formats/imagej.h"
+#include "cli/formats/ome_writer.h"
 #include "cli/formats/tiff.h"
+#include "cli/formats/tiff_stack.h"
 
 namespace dwell::cli {
 namespace {
@@ -17,13 +22,70 @@ void append_little_endian(std::vector<uint8_t>& bytes, int64_t value, size_t siz
 }
 
 struct TiffTag {
+  TiffTag(int tag, TIFFDataType kind, const std::vector<int64_t>& values) : code(tag), type(kind) {
+    for (const int64_t value : values)
+      append_little_endian(bytes, value, kind == TIFF_RATIONAL ? 4 : TIFFDataWidth(kind));
+  }
+
+  TiffTag(int tag, TIFFDataType kind, std::string_view text) : code(tag), type(kind), bytes(text.begin(), text.end()) {
+    if (kind == TIFF_ASCII) bytes.push_back(0);
+  }
+
   int code;
   TIFFDataType type;
-  std::vector<int64_t> values;
+  std::vector<uint8_t> bytes;
 };
 
-// In the order of their codes, for a page whose pixels start at `offset`.
-std::vector<TiffTag> tags_of_page(const Shape& shape, const Metadata& metadata, int64_t offset, bool big) {
+// The nearest fraction to 1 / `size`, by its continued fraction. Some readers take the two numbers as signed.
+std::vector<int64_t> resolution_for(double size) {
+  constexpr double kMost = std::numeric_limits<int32_t>::max();
+  std::array<double, 2> before{1, 0};
+  std::array<double, 2> best{0, 1};
+  for (double rest = size; best[0] == 0 || best[1] / best[0] != size;) {
+    const double whole = std::floor(rest);
+    const std::array next{whole * best[0] + before[0], whole * best[1] + before[1]};
+    if (!(next[0] <= kMost && next[1] <= kMost)) break;
+    before = std::exchange(best, next);
+    rest = 1 / (rest - whole);
+  }
+  return {static_cast<int64_t>(best[0]), static_cast<int64_t>(best[1])};
+}
+
+// What all the pages of a block have. ImageJ's description names the unit; other programs know only the tag's two.
+std::vector<TiffTag> tags_of_block(const Block& block, bool imagej) {
+  const Shape shape = block.plane();
+  const Metadata& metadata = block.metadata;
+  const SampleType& type = sample_of(shape);
+  const int integer_format = type.kind == 'i' ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+  const bool rgb = shape.channels == 3 || shape.channels == 4;
+  std::vector<TiffTag> tags;
+  const auto add = [&](int code, TIFFDataType kind, int64_t value, int count = 1) {
+    if (count > 0) tags.emplace_back(code, kind, std::vector(count, value));
+  };
+  add(TIFFTAG_IMAGEWIDTH, TIFF_LONG, shape.width);
+  add(TIFFTAG_IMAGELENGTH, TIFF_LONG, shape.height);
+  add(TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, 8 * type.bytes, shape.channels);
+  add(TIFFTAG_COMPRESSION, TIFF_SHORT, COMPRESSION_NONE);
+  add(TIFFTAG_PHOTOMETRIC, TIFF_SHORT, rgb ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+  add(TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, shape.channels);
+  add(TIFFTAG_PLANARCONFIG, TIFF_SHORT, PLANARCONFIG_CONTIG);
+  add(TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, type.kind == 'f' ? SAMPLEFORMAT_IEEEFP : integer_format, shape.channels);
+  if (metadata.orientation != 1) add(TIFFTAG_ORIENTATION, TIFF_SHORT, metadata.orientation);
+  const int alpha = metadata.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+  add(TIFFTAG_EXTRASAMPLES, TIFF_SHORT, metadata.alpha ? alpha : EXTRASAMPLE_UNSPECIFIED,
+      shape.channels - (rgb ? 3 : 1));
+
+  const Scale scale = imagej || metadata.scale.unit == "inch" ? metadata.scale : metadata.scale.in("cm");
+  if (scale.x == 0) return tags;
+  tags.emplace_back(TIFFTAG_XRESOLUTION, TIFF_RATIONAL, resolution_for(scale.x));
+  tags.emplace_back(TIFFTAG_YRESOLUTION, TIFF_RATIONAL, resolution_for(scale.y));
+  const int metric = scale.unit == "cm" ? RESUNIT_CENTIMETER : RESUNIT_NONE;
+  add(TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, scale.unit == "inch" ? RESUNIT_INCH : metric);
+  return tags;
+}
+
+// For a page whose pixels start at `offset`.
+void add_strips(std::vector<TiffTag>& tags, const Shape& shape, int64_t offset, bool big) {
   constexpr int64_t kStripBytes = 1 << 20;
   const int64_t strip_rows = std::clamp<int64_t>(kStripBytes / shape.row_bytes(), 1, shape.height);
   std::vector<int64_t> offsets;
@@ -32,35 +94,14 @@ std::vector<TiffTag> tags_of_page(const Shape& shape, const Metadata& metadata, 
     offsets.push_back(offset + top * shape.row_bytes());
     lengths.push_back(std::min(strip_rows, shape.height - top) * shape.row_bytes());
   }
-  const SampleType& type = sample_of(shape);
-  const int integer_format = type.kind == 'i' ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
-  const auto each_channel = [&](int64_t value) { return std::vector<int64_t>(shape.channels, value); };
-  const TIFFDataType word = big ? TIFF_LONG8 : TIFF_LONG;
-
-  std::vector<TiffTag> tags{
-      {TIFFTAG_IMAGEWIDTH, TIFF_LONG, {shape.width}},
-      {TIFFTAG_IMAGELENGTH, TIFF_LONG, {shape.height}},
-      {TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, each_channel(8 * type.bytes)},
-      {TIFFTAG_COMPRESSION, TIFF_SHORT, {COMPRESSION_NONE}},
-      {TIFFTAG_PHOTOMETRIC, TIFF_SHORT, {shape.channels >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK}},
-      {TIFFTAG_STRIPOFFSETS, word, std::move(offsets)},
-      {TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, {shape.channels}},
-      {TIFFTAG_ROWSPERSTRIP, TIFF_LONG, {strip_rows}},
-      {TIFFTAG_STRIPBYTECOUNTS, word, std::move(lengths)},
-      {TIFFTAG_PLANARCONFIG, TIFF_SHORT, {PLANARCONFIG_CONTIG}}};
-  if (metadata.orientation != 1) tags.push_back({TIFFTAG_ORIENTATION, TIFF_SHORT, {metadata.orientation}});
-  if (shape.channels % 2 == 0) {
-    const int alpha = metadata.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
-    tags.push_back({TIFFTAG_EXTRASAMPLES, TIFF_SHORT, {metadata.alpha ? alpha : EXTRASAMPLE_UNSPECIFIED}});
-  }
-  tags.push_back(
-      {TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, each_channel(type.kind == 'f' ? SAMPLEFORMAT_IEEEFP : integer_format)});
-  std::ranges::sort(tags, {}, &TiffTag::code);
-  return tags;
+  tags.emplace_back(TIFFTAG_STRIPOFFSETS, big ? TIFF_LONG8 : TIFF_LONG, offsets);
+  tags.emplace_back(TIFFTAG_STRIPBYTECOUNTS, big ? TIFF_LONG8 : TIFF_LONG, lengths);
+  tags.emplace_back(TIFFTAG_ROWSPERSTRIP, TIFF_LONG, std::vector{strip_rows});
 }
 
 // A directory that will lie at `offset`, then the values that are too long for it. The next one follows directly.
-std::vector<uint8_t> encode_directory(const std::vector<TiffTag>& tags, int64_t offset, bool big, bool last) {
+std::vector<uint8_t> encode_directory(std::vector<TiffTag> tags, int64_t offset, bool big, bool last) {
+  std::ranges::sort(tags, {}, &TiffTag::code);
   const size_t word = big ? 8 : 4;
   std::vector<uint8_t> bytes;
   append_little_endian(bytes, tags.size(), big ? 8 : 2);
@@ -69,83 +110,108 @@ std::vector<uint8_t> encode_directory(const std::vector<TiffTag>& tags, int64_t 
   for (const TiffTag& tag : tags) {
     append_little_endian(bytes, tag.code, 2);
     append_little_endian(bytes, tag.type, 2);
-    append_little_endian(bytes, tag.values.size(), word);
-    const size_t size = TIFFDataWidth(tag.type);
-    const bool fits = tag.values.size() * size <= word;
+    append_little_endian(bytes, tag.bytes.size() / TIFFDataWidth(tag.type), word);
+    const bool fits = tag.bytes.size() <= word;
     if (!fits) append_little_endian(bytes, end + long_values.size(), word);
-    for (const int64_t value : tag.values) append_little_endian(fits ? bytes : long_values, value, size);
-    if (fits) append_little_endian(bytes, 0, word - tag.values.size() * size);
+    std::vector<uint8_t>& values = fits ? bytes : long_values;
+    values.insert(values.end(), tag.bytes.begin(), tag.bytes.end());
+    values.resize(values.size() + (fits ? word - tag.bytes.size() : tag.bytes.size() % 2));  // offsets are even
   }
   append_little_endian(bytes, last ? 0 : end + long_values.size(), word);
   bytes.insert(bytes.end(), long_values.begin(), long_values.end());
   return bytes;
 }
 
+// Channels are pages if they were planes in the input, or if ImageJ would not open them otherwise. But a TIFF's samples
+// stay what they were, and so does alpha, which only a sample can be.
+int samples_per_page(const Frame& frame) {
+  const Shape& shape = frame.shape();
+  const Series* series = frame.metadata.series.get();
+  if (series != nullptr && series->is_planar() && shape.channels <= series->channels())
+    return shape.channels == series->channels() ? static_cast<int>(series->count("s")) : 1;
+  const bool kept = series != nullptr && series->count("s") == shape.channels && series->page.type == shape.type;
+  const bool opens = imagej_opens({shape, frame.metadata, shape.channels});
+  return kept || opens || frame.metadata.alpha || !imagej_has(shape.type) ? shape.channels : 1;
+}
+
 class TiffWriter final : public Writer {
  public:
-  explicit TiffWriter(const File& file) : file_(file) { file_.seek(kTiffPixelsOffset); }
+  explicit TiffWriter(const File& file) : file_(file), writer_(file) { file_.seek(kTiffPixelsOffset); }
 
-  void write(const Frame& frame) override {
-    const Metadata& metadata = frame.metadata;
-    const Shape& shape = frame.shape();
-    file_.write(frame.bytes());
-    if (shape.bytes() % 2 != 0) file_.write(std::array<uint8_t, 1>{});
-    if (runs_.empty() || runs_.back().shape != shape || runs_.back().metadata != metadata) {
-      runs_.push_back(
-          {shape, metadata, 0, encode_directory(tags_of_page(shape, metadata, 0, false), 0, false, true).size()});
-    }
-    ++runs_.back().pages;
-    pixels_end_ += padded_bytes(shape);
+  void set_options(const WriteOptions& options) override {
+    wants_ome_ = extension_of(std::filesystem::path(options.path).stem()) == ".ome";
   }
 
-  void forget(int64_t count) override {
-    runs_.back().pages -= count;
-    pixels_end_ -= count * padded_bytes(runs_.back().shape);
-  }
+  void write(const Frame& frame) override { writer_.write(frame, samples_per_page(frame)); }
+  void forget(int64_t count) override { writer_.forget(count); }
 
   void finish() override {
-    int64_t classic_bytes = pixels_end_;
-    for (const Run& run : runs_) classic_bytes += run.pages * run.classic_directory_bytes;
-    const bool big = classic_bytes > std::numeric_limits<uint32_t>::max();
-    write_directories(big);
+    int64_t start = kTiffPixelsOffset;
+    for (const Block& block : writer_.blocks()) start += block.planes() * block.plane().bytes();
+    if (start % 2 != 0) file_.write(std::array<uint8_t, 1>{});
+    start += start % 2;
+
+    const auto discard = [](const std::vector<uint8_t>& /*directory*/) {};
+    const bool big = make_directories(start, false, discard) > std::numeric_limits<uint32_t>::max();
+    make_directories(start, big, [&](const std::vector<uint8_t>& directory) { file_.write(directory); });
 
     std::vector<uint8_t> header{'I', 'I'};
     append_little_endian(header, big ? TIFF_VERSION_BIG : TIFF_VERSION_CLASSIC, 2);
     if (big) append_little_endian(header, 8, 4);  // the size of an offset
-    append_little_endian(header, pixels_end_, big ? 8 : 4);
+    append_little_endian(header, start, big ? 8 : 4);
     file_.seek(0);
     file_.write(header);
   }
 
  private:
-  // Pages in a row that are alike, so that memory does not grow with a stack's length.
-  struct Run {
-    Shape shape;
-    Metadata metadata;
-    int64_t pages;
-    size_t classic_directory_bytes;
-  };
+  enum class Kind { kImageJ, kOme, kPlain };
 
-  // Offsets are even.
-  static int64_t padded_bytes(const Shape& shape) { return shape.bytes() + shape.bytes() % 2; }
+  // ImageJ has one array, and no BigTIFF. Pictures that differ, and have nothing else to keep, stay one sequence.
+  Kind kind_for(const std::vector<Block>& blocks, bool big) const {
+    if (wants_ome_) return Kind::kOme;
+    if (blocks.size() == 1) return !big && imagej_opens(blocks.front()) ? Kind::kImageJ : Kind::kOme;
+    const auto is_plain = [](const Block& block) {
+      return block.planes() == block.times && block.metadata.scale == Scale{} && block.metadata.at.position == 0;
+    };
+    return std::ranges::all_of(blocks, is_plain) ? Kind::kPlain : Kind::kOme;
+  }
 
-  void write_directories(bool big) const {
-    int64_t pixels = kTiffPixelsOffset;
-    int64_t offset = pixels_end_;
-    for (const Run& run : runs_) {
-      for (int64_t page = 0; page < run.pages; ++page) {
-        const std::vector<TiffTag> tags = tags_of_page(run.shape, run.metadata, pixels, big);
-        pixels += padded_bytes(run.shape);
-        const std::vector<uint8_t> directory = encode_directory(tags, offset, big, pixels == pixels_end_);
-        file_.write(directory);
-        offset += directory.size();
-      }
+  static void describe(std::vector<TiffTag>& tags, const std::vector<Block>& blocks, Kind kind) {
+    if (kind == Kind::kOme) tags.emplace_back(TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, ome_description(blocks));
+    if (kind != Kind::kImageJ) return;
+    tags.emplace_back(TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, imagej_description(blocks.front()));
+    if (const ImageJLabels labels(blocks.front()); !labels.sizes.empty()) {
+      tags.emplace_back(kImageJTag, TIFF_LONG, labels.sizes);
+      tags.emplace_back(kImageJValuesTag, TIFF_BYTE, labels.bytes);
     }
   }
 
+  // Gives `take` each directory, and returns where the last one ends.
+  template <class Take>
+  int64_t make_directories(int64_t offset, bool big, Take take) {
+    const std::vector<Block>& blocks = writer_.blocks();
+    const Kind kind = kind_for(blocks, big);
+    int64_t pixels = kTiffPixelsOffset;
+    for (const Block& block : blocks) {
+      const std::vector<TiffTag> shared = tags_of_block(block, kind == Kind::kImageJ);
+      for (int64_t page = 0; page < block.planes(); ++page) {
+        std::vector<TiffTag> tags = shared;
+        const int64_t plane = kind == Kind::kOme ? ome_plane(block, page) : page;
+        add_strips(tags, block.plane(), pixels + plane * block.plane().bytes(), big);
+        if (page == 0 && &block == &blocks.front()) describe(tags, blocks, kind);
+        const bool last = page + 1 == block.planes() && &block == &blocks.back();
+        const std::vector<uint8_t> directory = encode_directory(std::move(tags), offset, big, last);
+        take(directory);
+        offset += std::ssize(directory);
+      }
+      pixels += block.planes() * block.plane().bytes();
+    }
+    return offset;
+  }
+
   const File& file_;
-  std::vector<Run> runs_;
-  int64_t pixels_end_ = kTiffPixelsOffset;
+  BlockWriter writer_;
+  bool wants_ome_ = false;
 };
 
 }  // namespace

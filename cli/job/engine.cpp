@@ -6,11 +6,11 @@
 namespace dwell::cli {
 
 Engine::Engine(const Pipeline& pipeline, std::vector<std::string> outputs, const Sizing& sizing)
-    : pipeline_(pipeline), outputs_(std::move(outputs)) {
+    : pipeline_(pipeline), outputs_(std::move(outputs)), feed_input_(sizing.feed_shape) {
   if (sizing.feed_depth == 0) return;
   try {
     pipeline.bind_pictures_for(pipeline.handle(), sizing.feed_shape);
-    feed_ = reworded([&] { return Feed(pipeline.handle(), sizing.feed_shape, sizing.feed_depth); });
+    feed_ = reworded([&] { return Feed(pipeline.handle(), feed_input_.array(), sizing.feed_depth); });
   } catch (const FatalError&) {
     throw;
   } catch (const Error&) {
@@ -37,7 +37,7 @@ std::vector<Frame> Engine::borrow() const {
   std::vector<Frame> results;
   try {
     for (const std::string& output : outputs_)
-      results.emplace_back(feed_.output_shape(output), feed_.borrow_bytes(output).data());
+      results.emplace_back(feed_shape(output), feed_.borrow_bytes(output).data());
   } catch (const dwell::Error& error) {
     if (error.status() == DWELL_ERROR_RESULT) throw_reworded(error);
     throw FatalError("{}", message_of(error));
@@ -48,7 +48,7 @@ std::vector<Frame> Engine::borrow() const {
 std::vector<Shape> Engine::feed_shapes() const {
   std::vector<Shape> shapes;
   shapes.reserve(outputs_.size());
-  for (const std::string& output : outputs_) shapes.push_back(feed_.output_shape(output));
+  for (const std::string& output : outputs_) shapes.push_back(feed_shape(output));
   return shapes;
 }
 
@@ -59,7 +59,7 @@ void Engine::submit(Slot<std::byte>& slot, int64_t number) {
       for (const std::string& output : outputs_) {
         if (!output.empty()) pipeline_.handle().unbind(output);
       }
-      pipeline_.bind_pictures_for(pipeline_.handle(), feed_.input_shape());
+      pipeline_.bind_pictures_for(pipeline_.handle(), feed_input_);
     }
     if (slot.submit(number) != Outcome::kOk) throw FatalError("the job has ended");
   });

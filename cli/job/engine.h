@@ -16,8 +16,11 @@ class Engine {
   // `outputs` are those that are wanted, with "" for the result.
   Engine(const Pipeline& pipeline, std::vector<std::string> outputs, const Sizing& sizing);
 
-  // Empty if the job has none. Any thread may use it, and the four calls below. They wait for as long as it takes.
+  // Empty if the job has none. Any thread may use it, and the calls up to submit(). They wait for as long as it takes.
   const Feed& feed() const { return feed_; }
+
+  bool feeds(const Shape& input) const { return feed_ && input == feed_input_; }
+  Shape feed_shape(const std::string& output) const { return Shape::of(feed_.output_array_shape(output)); }
 
   Slot<std::byte> acquire() const;
 
@@ -41,6 +44,7 @@ class Engine {
  private:
   const Pipeline& pipeline_;
   const std::vector<std::string> outputs_;
+  const Shape feed_input_;
   Feed feed_;
   std::shared_ptr<Processor> processor_;
   bool has_bound_ = false;  // the bindings are a processor's

@@ -10,7 +10,7 @@
 namespace dwell::cli {
 namespace {
 
-Shape list_shape(int64_t rows) { return shape_of<double>(sizeof(Object) / sizeof(double), rows); }
+Shape list_shape(int64_t rows) { return {Type::kF64, sizeof(Object) / sizeof(double), rows}; }
 
 Frame as_frame(const std::vector<Object>& list) {
   Frame rows(list_shape(std::ssize(list)));
@@ -130,6 +130,32 @@ std::optional<Shape> Finishing::shown_shape(std::span<const Shape> shapes, const
   return result->is_list ? std::nullopt : std::optional(shapes[result - outputs_.begin()]);
 }
 
+Geometry Finishing::geometry(const Shape& input, size_t output) const {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(planned_, input) != input) geometries_.clear();
+  if (!geometries_.contains(output)) geometries_[output] = pipeline_.geometry(input, outputs_[output].name);
+  return geometries_[output];
+}
+
+// A measurement that is written as an image has no pixel size, but in a table it has that of what was measured.
+Metadata Finishing::metadata(const Original& original, size_t output, const Shape& computed, const Shape& whole) const {
+  const Metadata& had = original.metadata;
+  Metadata now{.playback = had.playback, .series = had.series, .at = had.at};
+  const bool picture = is_picture(original, output, computed);
+  if (had.series && (had.scale != Scale{} || !had.series->channel_names.empty())) {
+    Geometry lie = geometry(original.lacks_alpha.empty() ? original.shape : without_alpha(original.shape), output);
+    if (!picture && !outputs_[output].destination->table()) lie.pixel = {};
+    now.scale = lie.scale_for(had.scale);
+    now.own_channels = lie.own_channels;
+  }
+  if (!picture) return now;
+  if (computed.width * original.shape.height != computed.height * original.shape.width) now.playback.pixel_aspect = {};
+  if ((outputs_[output].orientations >> had.orientation & 1) == 0) now.orientation = had.orientation;
+  now.alpha = had.alpha && whole.channels == original.shape.channels;
+  now.premultiplied = had.premultiplied;
+  return now;
+}
+
 std::vector<Frame> Finishing::frames(const Original& original, std::span<const Frame> computed,
                                      const Feed* feed) const {
   std::vector<Frame> all;
@@ -139,18 +165,10 @@ std::vector<Frame> Finishing::frames(const Original& original, std::span<const F
     if (output.is_list) {
       all.push_back(as_frame(reworded(
           [&] { return feed != nullptr ? feed->objects(output.name) : pipeline_.handle().objects(output.name); })));
-      continue;
+    } else {
+      all.push_back(gains_alpha(original, i, shape) ? add_opaque_alpha(computed[i]) : Frame(shape, computed[i].row(0)));
     }
-    Frame& frame = all.emplace_back(gains_alpha(original, i, shape) ? add_opaque_alpha(computed[i])
-                                                                    : Frame(shape, computed[i].row(0)));
-    const Metadata& had = original.metadata;
-    frame.metadata.playback = had.playback;
-    if (!is_picture(original, i, shape)) continue;
-    frame.metadata = had;
-    if (shape.width * original.shape.height != shape.height * original.shape.width)
-      frame.metadata.playback.pixel_aspect = {};
-    if ((output.orientations >> had.orientation & 1) != 0) frame.metadata.orientation = 1;
-    if (frame.shape().channels != original.shape.channels) frame.metadata.alpha = false;
+    all.back().metadata = metadata(original, i, shape, all.back().shape());
   }
   return all;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -18,8 +19,8 @@ struct Original {
   std::vector<bool> lacks_alpha;  // for each routed output; empty unless the input's opaque alpha was dropped
 };
 
-// Turns what the pipeline computes into what is written. A picture gets its input's orientation and opaque alpha back,
-// and a count of objects becomes their list. Any thread may call it.
+// Turns what the pipeline computes into what is written. A picture gets its input's axes, pixel size, orientation and
+// opaque alpha back, and a count of objects becomes their list. Any thread may call it.
 class Finishing {
  public:
   // It makes lists of the objects that go to tables.
@@ -54,12 +55,16 @@ class Finishing {
   bool only_measures_alpha(const Shape& input) const;
   bool is_picture(const Original& original, size_t output, const Shape& computed) const;
   bool gains_alpha(const Original& original, size_t output, const Shape& computed) const;
+  Geometry geometry(const Shape& input, size_t output) const;
+  Metadata metadata(const Original& original, size_t output, const Shape& computed, const Shape& whole) const;
 
   const Pipeline& pipeline_;
   std::vector<Output> outputs_;
   std::set<const Task*> keeping_alpha_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   Original last_opaque_;
+  mutable Shape planned_;
+  mutable std::map<size_t, Geometry> geometries_;  // of the outputs, for an input of that shape
 };
 
 }  // namespace dwell::cli

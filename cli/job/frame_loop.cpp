@@ -88,7 +88,7 @@ bool FrameLoop::waits_for_end(const InFlight& flight) const {
 }
 
 bool FrameLoop::is_written_now(const InFlight& flight) const {
-  return !flight.item.task->only_last || (flight.item.last && !waits_for_end(flight));
+  return !flight.item.task->only_last || (flight.item.ends_position() && !waits_for_end(flight));
 }
 
 bool FrameLoop::process_one() {
@@ -128,7 +128,8 @@ void FrameLoop::admit(InFlight& flight) {
   if (!flight.sound()) return;
   const Item& item = flight.item;
   flight.original = {item.place.shape, item.place.metadata, {}};
-  if (feed_ && feed_.input_shape() == item.place.shape && !item.place.metadata.alpha) {
+  flight.original.metadata.scale = item.task->scale_of(item.place.metadata);
+  if (engine_.feeds(item.place.shape) && !item.place.metadata.alpha) {
     flight.slot = engine_.acquire();
     flight.in_slot.emplace(item.place.shape, flight.slot.data());
   } else {
@@ -149,13 +150,14 @@ void FrameLoop::decode(InFlight& flight) {
 void FrameLoop::compute(InFlight& flight) {
   const Task* task = flight.item.task;
   if (!flight.sound() || stopped_ || task == broken_task_) return;
-  if (std::exchange(computed_task_, task) != task && per_file_) engine_.forget_frames();
+  const std::pair sequence{task, flight.item.place.metadata.at.position};
+  if (std::exchange(computed_, sequence) != sequence && per_file_) engine_.forget_frames();
   if (flight.slot) {
     engine_.submit(flight.slot, flight.item.number);
     flight.submitted = true;
     holder_.reset();
     flight.output_shapes = engine_.feed_shapes();
-    flight.result_shape = feed_.output_shape();
+    flight.result_shape = engine_.feed_shape("");
     return;
   }
   const std::shared_ptr<Processor>& processor = engine_.processor_for(flight.input().shape());

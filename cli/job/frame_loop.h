@@ -33,7 +33,8 @@ namespace dwell::cli {
 // an input up to the first that cannot be read or computed, even if their results cannot be delivered.
 class FrameLoop {
  public:
-  // `outputs` are those that have a destination, with "" for the result. With `per_file`, each task starts afresh.
+  // `outputs` are those that have a destination, with "" for the result. With `per_file`, each stage position of each
+  // task starts afresh.
   FrameLoop(const Pipeline& pipeline, const std::vector<std::string>& outputs, bool per_file, const Sizing& sizing,
             Source& source, Finishing& finishing, Delivery& delivery, Publisher& publisher);
 
@@ -79,9 +80,9 @@ class FrameLoop {
   int64_t next_ticket_ = 0;
 
   Turnstile computing_;
-  const Task* computed_task_ = nullptr;      // of the frame before
-  const Task* broken_task_ = nullptr;        // a frame of it could not be read or computed
-  std::shared_ptr<const Processor> holder_;  // of the newest results, unless the feed has them
+  std::pair<const Task*, int64_t> computed_;  // the task and the stage position of the frame before
+  const Task* broken_task_ = nullptr;         // a frame of it could not be read or computed
+  std::shared_ptr<const Processor> holder_;   // of the newest results, unless the feed has them
 
   Turnstile delivering_;
   std::optional<Newest> newest_;

@@ -49,7 +49,7 @@ void Source::open(const Task& task) {
   if (!task.input.problem.empty()) throw Error("{}", task.input.problem);
   std::error_code unknown;
   opened_bytes_ = std::filesystem::file_size(task.input.path, unknown);
-  if (task.input.frames) stamp_ = stamp_of(task.input.path);
+  if (task.input.frames) stamp_ = stamp_of(task.input);
   reader_ = task.input.open(reading_);
   if (reader_->frames() != task.input.frames) throw Error("the file has changed since the job began");
 }

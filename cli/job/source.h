@@ -21,6 +21,8 @@ struct Item {
   Place place;
   std::optional<Digest> stamp;  // of its file, from just before that was opened
   std::exception_ptr error;     // what has gone wrong with the frame, here or later
+
+  bool ends_position() const { return last || place.followers < task->frames.step; }
 };
 
 // Goes through the frames of a job's tasks, in order. Every task gives an item, even if only to carry its error.

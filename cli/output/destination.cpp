@@ -29,7 +29,7 @@ const Format& format_for(const std::string& path, const std::string& owner, cons
 }
 
 // `held` has the shapes of what the file already holds, if anything.
-void require_format_fit(const Format& format, const Destination& to, std::span<const Shape> shapes,
+void require_format_fit(const Format& format, const Destination& to, const Task& task, std::span<const Shape> shapes,
                         std::span<const Shape> held = {}) {
   if (to.table()) {
     to.table()->require_fit(shapes, held);
@@ -41,6 +41,16 @@ void require_format_fit(const Format& format, const Destination& to, std::span<c
                 sample_of(shape).name, format.name,
                 sample_of(shape).kind == 'f' ? "For a picture that is only to be looked at, add '| normalize(type=u8)'"
                                              : "Adding '| convert(u16)' keeps them only if all lie from 0 to 65535");
+  }
+  if (format.holds == Holds::kOneFrame && shape.depth > 1) {
+    throw Error("the result is {}, but {} holds one: write TIFF or NPY", text_of(shape), format.name);
+  }
+  const Series* series = task.input.metadata.series.get();
+  const bool would_be_alpha =
+      shape.channels % 2 == 0 && series != nullptr && series->is_planar() && shape.channels <= series->channels();
+  if (&format != &kTiff && &format != &kNpy && &format != &kRaw && (shape.channels > 4 || would_be_alpha)) {
+    throw Error("the result has {} channels, which {} cannot keep apart: write TIFF or NPY, or take one with --channel",
+                shape.channels, format.name);
   }
   if (held.empty() && format.require_fit != nullptr) format.require_fit(shape, to.writing());
   if (!held.empty() && format.holds == Holds::kOneFrame) {
@@ -67,7 +77,9 @@ class Stack {
   Stack(std::string path, const Format& format, const Destination& owner)
       : path_(std::move(path)), format_(format), owner_(owner), table_(owner.table()) {}
 
-  void require_fit(std::span<const Shape> shapes) const { require_format_fit(format_, owner_, shapes, held_); }
+  void require_fit(const Task& task, std::span<const Shape> shapes) const {
+    require_format_fit(format_, owner_, task, shapes, held_);
+  }
 
   void write(const Task& task, int64_t number, std::span<const Frame> results) {
     std::string header;
@@ -105,7 +117,7 @@ class FileDestination final : public Destination {
     preflight.require_writable(stack_.path());
   }
 
-  void require_fit(const Task& /*task*/, std::span<const Shape> shapes) const override { stack_.require_fit(shapes); }
+  void require_fit(const Task& task, std::span<const Shape> shapes) const override { stack_.require_fit(task, shapes); }
 
   std::optional<OwnFile> place(const Task& task, int64_t number, std::span<const Frame> results) override {
     stack_.write(task, number, results);
@@ -150,9 +162,9 @@ class FolderDestination final : public Destination {
     const Format& format = format_of(task.input);
     if (format.holds == Holds::kOneFrame && task.written() != 1) {
       throw Error("{} holds one frame, and there are {}: write a pattern such as frames/%04d{}, or use --format tiff",
-                  format.name, task.frames.count(), format.extensions[0]);
+                  format.name, *task.written(), format.extensions[0]);
     }
-    stack_ ? stack_->require_fit(shapes) : require_format_fit(format, *this, shapes);
+    stack_ ? stack_->require_fit(task, shapes) : require_format_fit(format, *this, task, shapes);
   }
 
   std::optional<OwnFile> place(const Task& task, int64_t number, std::span<const Frame> results) override {
@@ -214,8 +226,8 @@ class PatternDestination final : public Destination {
     }
   }
 
-  void require_fit(const Task& /*task*/, std::span<const Shape> shapes) const override {
-    require_format_fit(format_, *this, shapes);
+  void require_fit(const Task& task, std::span<const Shape> shapes) const override {
+    require_format_fit(format_, *this, task, shapes);
   }
 
   std::optional<OwnFile> place(const Task& task, int64_t number, std::span<const Frame> results) override {

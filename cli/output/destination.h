@@ -4,29 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "cli/inputs.h"
 #include "cli/output/claims.h"
 #include "cli/output/output_file.h"
 #include "cli/output/paths.h"
 #include "cli/output/table.h"
+#include "cli/task.h"
 
 namespace dwell::cli {
-
-// The frames that a job takes from one input, numbered through all the inputs.
-struct Task {
-  Input input;
-  int64_t first = 0;  // the number of the input's frame 0
-  FrameRange frames;
-  bool only_last = false;  // no other frame's results are written
-
-  // At most this many; nothing if a stream decides.
-  std::optional<int64_t> count() const {
-    return frames.stop == FrameRange::kNoEnd ? std::nullopt : std::optional(frames.count());
-  }
-
-  // The same for the frames whose results are written.
-  std::optional<int64_t> written() const { return only_last ? 1 : count(); }
-};
 
 // A file of one frame. Nothing else depends on it, so any thread can write it.
 struct OwnFile {

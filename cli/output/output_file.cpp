@@ -38,7 +38,7 @@ void OutputFile::naming_the_path(Action action) const {
   }
 }
 
-OutputFile::OutputFile(std::string path, const Format& format, const WriteOptions& options) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path, const Format& format, WriteOptions options) : path_(std::move(path)) {
   naming_the_path([&] {
     if (is_stream(path_)) {
       file_.emplace(open_stream(path_));
@@ -47,6 +47,7 @@ OutputFile::OutputFile(std::string path, const Format& format, const WriteOption
     target_ = resolved(path_);
     file_.emplace(open_temporary());
     if (!format.is_table()) writer_ = format.write(*file_);
+    options.path = path_;
     if (writer_) writer_->set_options(options);
     end_ = lseek(file_->descriptor(), 0, SEEK_CUR);
   });
@@ -67,7 +68,10 @@ File OutputFile::open_temporary() {
 }
 
 void OutputFile::write(const Frame& frame) {
-  naming_the_path([&] { writer_ ? writer_->write(frame) : write_stream(*file_, frame.bytes()); });
+  naming_the_path([&] {
+    if (!writer_) return write_stream(*file_, frame.bytes());
+    for (int64_t z = 0; z < frame.shape().slices(); ++z) writer_->write(frame.slice(z));
+  });
   count_frame();
 }
 

@@ -20,7 +20,7 @@ void sync_folders(const Folders& folders);
 // or a device) is written as the frames come. Every failure is a FatalError that names the path.
 class OutputFile {
  public:
-  OutputFile(std::string path, const Format& format, const WriteOptions& options);
+  OutputFile(std::string path, const Format& format, WriteOptions options);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 

@@ -45,12 +45,29 @@ std::vector<std::vector<Request>> group_requests(const Options& options) {
   return groups;
 }
 
+// For the first input that the pipeline suits. The others report why it does not.
+PlannedPixel pixel_of(const Pipeline& pipeline, const std::string& output, const std::vector<Task>& tasks) {
+  PlannedPixel pixel;
+  for (const Task& task : tasks) {
+    if (task.input.problem.empty() && !failure_of([&] { pixel = pipeline.geometry(task.input.shape, output).pixel; }))
+      break;
+  }
+  return pixel;
+}
+
 Table make_table(const Format& format, const std::vector<Request>& group, const Pipeline& pipeline,
                  const std::vector<Task>& tasks) {
+  Survey inputs;
+  for (const Task& task : tasks) inputs.add(task.input);
   std::vector<Measurement> measurements;
   for (const Request& request : group) {
     measurements.push_back({request.name.empty() ? "result" : request.name, pipeline.columns(request.name),
                             pipeline.gives_objects(request.name)});
+    if (!inputs.scale.unit.empty()) {
+      const PlannedPixel pixel = pixel_of(pipeline, request.name, tasks);
+      measurements.back().has_size = pixel.width > 0;
+      measurements.back().counted = pixel.counted;
+    }
 
     // A frame without objects has no record, so whatever shared the records would be lost.
     if (measurements.back().lists_objects && group.size() > 1) {
@@ -58,10 +75,7 @@ Table make_table(const Format& format, const std::vector<Request>& group, const 
                        request.owner);
     }
   }
-  const bool ascii = std::ranges::all_of(tasks, [](const Task& task) {
-    return std::ranges::all_of(task.input.path, [](char c) { return static_cast<uint8_t>(c) < 0x80; });
-  });
-  return {format, std::move(measurements), ascii};
+  return {format, std::move(measurements), std::move(inputs)};
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "cli/resume/recipes.h"
 
+#include "cli/text.h"
+
 namespace dwell::cli {
 
 Recipes::Recipes(const Options& options, const Pipeline& pipeline, const Routes& routes)
@@ -9,6 +11,8 @@ Recipes::Recipes(const Options& options, const Pipeline& pipeline, const Routes&
              .with(to_string(version()))
              .with(options.reading.raw ? text_of(*options.reading.raw) : "")
              .with(options.reading.palette_indices ? 1 : 0)
+             .with(options.reading.axes)
+             .with(joined(options.reading.channels, ","))
              .with(options.writing.codec)
              .with(options.writing.quality.value_or(0))
              .with(options.writing.rate.over)
@@ -22,7 +26,7 @@ Recipes::Recipes(const Options& options, const Pipeline& pipeline, const Routes&
 
   auto output = routes.outputs.begin();
   for (const auto& destination : destinations_) {
-    Digest content = Digest().with(destination->table() ? destination->table()->header({}) : "");
+    Digest content = Digest().with(destination->table() ? destination->table()->form() : "");
     for (size_t i = 0; i < destination->outputs(); ++i) content = content.with(*output++);
     contents_.push_back(content);
   }

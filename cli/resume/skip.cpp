@@ -19,6 +19,7 @@ int64_t finished_frames(const Task& task, const Destinations& destinations, cons
       const std::optional<Digest> recipe = recipes.of(i, task, number);
       return recipe && journal.has(*recipe, destinations[i]->file_of(task, number));
     };
+    if (task.only_last && task.positions > 1 && destinations[i]->numbers_frames()) return 0;
     if (task.only_last || !destinations[i]->numbers_frames()) {
       if (!has(all - 1)) return 0;
       continue;
@@ -37,7 +38,7 @@ int64_t skip_finished(std::vector<Task>& tasks, const Destinations& destinations
   std::vector<Task> left;
   int64_t skipped = 0;
   for (Task task : tasks) {
-    recipes.begin(task, stamp_of(task.input.path));
+    recipes.begin(task, stamp_of(task.input));
     int64_t finished = finished_frames(task, destinations, recipes, journal);
     if (finished < task.frames.count()) {
       if (recipes.sequence() == Sequence::kWholeJob) return 0;

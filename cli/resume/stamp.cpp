@@ -54,4 +54,13 @@ std::optional<Digest> stamp_of(const std::string& path) {
   }
 }
 
+std::optional<Digest> stamp_of(const Input& input) {
+  std::optional<Digest> stamp = stamp_of(input.path);
+  for (const std::string& sister : input.layout.sisters) {
+    const std::optional<Digest> other = stamp_of(sister);
+    stamp = stamp && other ? std::optional(stamp->with(*other)) : std::nullopt;
+  }
+  return stamp;
+}
+
 }  // namespace dwell::cli

@@ -126,8 +126,11 @@ def test_a_fourth_channel_that_is_no_alpha_is_processed():
     np.save("in.npy", opaque(COLOURS))
     dwell("run 'map(255 - v, type=u8)' in.npy -o out.tif")
     with tifffile.TiffFile("out.tif") as tiff:
+        assert tiff.series[0].axes == "CYX"
+        assert_same(np.moveaxis(tiff.asarray(), 0, -1), ~opaque(COLOURS))
+    dwell("run 'map(255 - v, type=u32)' in.npy -o out.tif")
+    with tifffile.TiffFile("out.tif") as tiff:
         assert tiff.pages[0].extrasamples == (tifffile.EXTRASAMPLE.UNSPECIFIED,)
-        assert_same(tiff.asarray(), ~opaque(COLOURS))
 
 
 @pytest.mark.parametrize("name", ["in.png", "in.tif", "in.bmp"])

@@ -103,7 +103,7 @@ def test_devices_says_why_cuda_is_not_usable():
 def test_messages_about_inputs_may_fail_to_be_written():
     Path("in").mkdir()
     for name in ["a.tif", "b.tif"]:
-        tifffile.imwrite(f"in/{name}", noise(2, 5, 6), imagej=True, metadata={"axes": "CYX"})
+        tifffile.imwrite(f"in/{name}", noise(2, 5, 6), extratags=[(274, "H", 1, 6)])
     Path("in/bad.tif").write_text("no image")
     Path("in/notes.txt").write_text("no image")
     with open("/dev/full", "w") as full:

@@ -12,20 +12,17 @@ from pathlib import Path
 
 import pytest
 import tifffile
+from axes import write_imagej
 from command import CAMERA, DWELL, ROOT, dwell, ffmpeg, needs_video, noise
 
-PAGES = ["command", "formats", "other-formats", "raw-and-text", "video"]
+PAGES = ["command", "formats", "other-formats", "raw-and-text", "stacks", "video"]
 MANUAL = "".join((ROOT / f"docs/{page}.md").read_text() for page in PAGES)
 
 
 def blocks(language):
     found = re.findall(rf"^ *```{language}\n(.*?)^ *```", MANUAL, re.MULTILINE | re.DOTALL)
     assert found
-    return [
-        pytest.param(textwrap.dedent(block), marks=[needs_video] if "in.mp4" in block else [])
-        for block in found
-        if "-i in.mkv" not in block
-    ]
+    return [pytest.param(textwrap.dedent(block), marks=[needs_video] if "in.mp4" in block else []) for block in found]
 
 
 def shell(script):
@@ -39,7 +36,8 @@ def the_files_that_the_examples_name(in_empty_folder, block):
     shutil.copy(CAMERA, "camera.dwell")
     noise(3, 480, 640).tofile("clip.raw")
     tifffile.imwrite("stack.tif", noise(25, 120, 160, dtype="u2"))
-    tifffile.imwrite("cells.tif", noise(5, 2, 120, 160, dtype="u2"), imagej=True, metadata={"axes": "TCYX"})
+    cells = noise(5, 6, 2, 120, 160, dtype="u2")
+    write_imagej("cells.tif", cells, "TZCYX", (0.25, 0.25, 2), Labels=["DAPI", "GFP"] * 30, finterval=30)
     tifffile.imwrite("dark.tif", noise(120, 160, dtype="u2"))
     dwell("run identity clip.raw --raw 640x480x3:u8 -o photo.png")
     dwell("run identity stack.tif --frames :3 -o scans/%d.tif")

@@ -17,10 +17,14 @@ def test_a_stack_goes_round_raw_tiff_and_npy(name, channels):
     dwell(f"run identity in.raw --raw 7x5x{channels}:{name} -o a.tif")
     dwell("run identity a.tif -o b.npy")
     dwell("run identity b.npy -o c.raw")
+
+    # ImageJ opens other channels than RGB only as pages.
+    imagej = name in ("u8", "u16", "i16", "f32")
+    stored = np.moveaxis(stack, 3, 1) if imagej and not (channels == 3 and name[0] == "u") else stack
     with tifffile.TiffFile("a.tif") as tiff:
-        assert not tiff.is_bigtiff
-        assert_same(np.stack([page.asarray() for page in tiff.pages]), stack.squeeze())
-    assert_same(np.load("b.npy"), stack.squeeze())
+        assert (tiff.is_bigtiff, tiff.is_imagej, tiff.is_ome) == (False, imagej, not imagej)
+        assert_same(tiff.asarray(), stored.squeeze())
+    assert_same(np.load("b.npy"), stored.squeeze())
     assert Path("c.raw").read_bytes() == stack.tobytes()
 
 
@@ -118,14 +122,14 @@ def test_tiff_pages_may_differ_and_previews_are_left_out():
 @pytest.mark.parametrize(
     ("given", "read", "written"),
     [
-        ((), (1, 1, 1, 1), (1, 1)),
-        ((3,), (1, 1, 3, 1), (1, 3)),
+        ((), (1, 1, 1, 1), (1,)),
+        ((3,), (1, 1, 3, 1), (3,)),
         ((6, 3), (1, 6, 3, 1), (6, 3)),
-        ((6, 7, 1), (1, 6, 7, 1), (6, 7)),
+        ((6, 7, 1), (1, 6, 7, 1), (6, 7, 1)),
         ((6, 7, 4), (1, 6, 7, 4), (6, 7, 4)),
         ((6, 7, 5), (6, 7, 5, 1), (6, 7, 5)),
         ((6, 7, 4, 1), (6, 7, 4, 1), (6, 7, 4, 1)),
-        ((1, 6, 7, 3), (1, 6, 7, 3), (6, 7, 3)),
+        ((1, 6, 7, 3), (1, 6, 7, 3), (1, 6, 7, 3)),
         ((2, 6, 7, 3), (2, 6, 7, 3), (2, 6, 7, 3)),
     ],
     ids=str,
@@ -153,8 +157,6 @@ def test_npy_versions_and_big_endian(version):
         (np.zeros((2, 2), "u8"), "<u8"),
         (np.zeros(2, [("a", "u1")]), "structure"),
         (np.zeros((0, 3), "u1"), "empty"),
-        (np.zeros((2, 2, 2, 5), "u1"), "1 to 4 channels"),
-        (np.zeros((2, 2, 2, 2, 2), "u1"), "5 dimensions"),
     ],
 )
 def test_npy_that_dwell_cannot_hold_is_refused_by_name(array, word):
@@ -167,7 +169,7 @@ def test_npy_that_dwell_cannot_hold_is_refused_by_name(array, word):
     [
         (np.zeros((5, 6), "u8"), {}, "u64"),
         (noise(5, 6, 4), {"photometric": "separated"}, "not grey, RGB or a palette"),
-        (noise(5, 6, 5), {"photometric": "minisblack", "planarconfig": "contig"}, "1 to 4 channels"),
+        (noise(5, 6, 1025), {"photometric": "minisblack", "planarconfig": "contig"}, "1 to 1024 channels"),
     ],
 )
 def test_tiff_that_dwell_cannot_hold_is_refused_by_name(array, options, word):

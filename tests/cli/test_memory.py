@@ -5,7 +5,9 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+import tifffile
 from command import METERED, dwell, noise, threads
 
 RAW = "--raw 512x512:u8"
@@ -13,9 +15,9 @@ FRAME_KILOBYTES = 256
 FEW = 32  # over five times the frames that are under way with two codec threads
 
 
-def peak_kilobytes(line, codecs=2, before="", after=""):
+def peak_kilobytes(line, codecs=2, before="", after="", text="identity"):
     meter = shlex.join(METERED)
-    script = f"{before} {meter} run identity {line} --device cpu --quiet {after}"
+    script = f"{before} {meter} run {text} {line} --device cpu --quiet {after}"
     done = subprocess.run(["bash", "-o", "pipefail", "-c", script], env=threads(codecs), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return int(done.stderr)
@@ -53,13 +55,44 @@ def a_tiff_stack_to_npy(count):
     return peak_kilobytes("in.tif -o out.npy")
 
 
+def hyperstack(count):
+    """Each time has four slices of two channels."""
+    stack = np.zeros((count, 4, 2, 128, 256), "u1")
+    tifffile.imwrite("in.ome.tif", stack, metadata={"axes": "TZCYX", "Channel": {"Name": ["a", "b"]}})
+    return "in.ome.tif"
+
+
+def a_hyperstack_slice_by_slice(count):
+    return peak_kilobytes(f"{hyperstack(count)} -o out.tif")
+
+
+def a_deep_volume_slice_by_slice(count):
+    np.save("in.npy", np.zeros((2, count // 2, 512, 512), "u1"))
+    return peak_kilobytes("in.npy --axes czyx -o out.npy")
+
+
+def a_hyperstack_by_volumes(count):
+    return peak_kilobytes(f"{hyperstack(count)} -o out.tif", text="'maximum(axis=z)'")
+
+
 def rows_to_csv(count):
     zeros(count)
     return peak_kilobytes(f"in.raw --raw 16384x1:u8 --frames :{count} -o out.csv")
 
 
 @pytest.mark.parametrize(
-    "job", [raw_to_raw, pipe_to_pipe, pngs_to_a_folder, raw_to_a_tiff_stack, a_tiff_stack_to_npy, rows_to_csv]
+    "job",
+    [
+        raw_to_raw,
+        pipe_to_pipe,
+        pngs_to_a_folder,
+        raw_to_a_tiff_stack,
+        a_tiff_stack_to_npy,
+        rows_to_csv,
+        a_hyperstack_slice_by_slice,
+        a_deep_volume_slice_by_slice,
+        a_hyperstack_by_volumes,
+    ],
 )
 def test_ten_times_the_frames_take_the_same_memory(job):
     few, many = job(FEW), job(10 * FEW)

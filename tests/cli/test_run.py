@@ -131,7 +131,7 @@ def test_named_pipes_carry_raw_frames():
         ("identity stack.npy -o out.tif --raw 8x5", ["WxH[xC]:TYPE"]),
         ("identity stack.npy -o out.tif --raw 8x5:u12", ["u8, i8, u16"]),
         ("identity stack.npy -o out.tif --raw 0x5:u8", ["0x5"]),
-        ("identity stack.npy -o out.tif --raw 8x5x5:u8", ["1 to 4 channels"]),
+        ("identity stack.npy -o out.tif --raw 8x5x1025:u8", ["1 to 1024 channels"]),
         ("identity stack.npy -o out.tif --raw 2000000000x2000000000x4:f64", ["too large"]),
         ("identity stack.npy -o out.tif --frames 3", ["START:STOP"]),
         ("identity stack.npy -o out.tif --frames=-2:", ["START:STOP"]),

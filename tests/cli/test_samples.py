@@ -19,8 +19,9 @@ def expected_rows():
 @pytest.mark.parametrize("row", [pytest.param(row, id=row["file"]) for row in expected_rows()])
 def test_sample_file_is_read_as_listed_and_written_without_loss(row):
     path = DATA / row["file"]
-    raw = ["--raw", "{width}x{height}:{dtype}".format(**row)] if path.suffix == ".raw" else []
-    stack = load(path, *raw)
+    given = ["--raw", "{width}x{height}:{dtype}".format(**row)] if path.suffix == ".raw" else []
+    given += ["--axes", "iyx"] if path.name.startswith("xyc_") else []  # the table has its channels as frames
+    stack = load(path, *given)
     assert stack.shape == tuple(int(row[axis]) for axis in ["frames", "height", "width", "channels"])
     assert stack.dtype == TYPES[row["dtype"]]
     if row["crc32"] == "-":  # JPEG decoders differ
@@ -30,7 +31,7 @@ def test_sample_file_is_read_as_listed_and_written_without_loss(row):
 
     fits_png = row["dtype"] in ("u8", "u16")
     more = "--output npy=out.npy --output png=" + ("%d.png" if fits_png else "/dev/null")
-    dwell(f"run 'output npy = identity; output png = identity; identity' -o out.tif {more}", path, *raw)
+    dwell(f"run 'output npy = identity; output png = identity; identity' -o out.tif {more}", path, *given)
     with tifffile.TiffFile("out.tif") as tiff:
         assert_same(np.stack([np.atleast_3d(page.asarray()) for page in tiff.pages]), stack)
     assert_same(np.load("out.npy"), stack.squeeze())
@@ -41,10 +42,9 @@ def test_sample_file_is_read_as_listed_and_written_without_loss(row):
 @needs_data
 def test_real_files_get_their_notes():
     notes = dwell("info", DATA / "formats", DATA / "microscopy", DATA / "photos").stderr.splitlines()
-    assert len(notes) == 2
+    assert len(notes) == 1
     assert "_6.jpg and 1 other file: " in notes[0]
     assert "EXIF orientation 6" in notes[0]
-    assert "xyc_16bit__nuclei_tubulin_crop.tif: the pages are 2 channels" in notes[1]
 
 
 @needs_data

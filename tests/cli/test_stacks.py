@@ -74,12 +74,6 @@ def test_an_npy_file_with_more_frames_than_its_header_counts_fails():
     refused("info in.npy", 1, "unfinished", "2 frames", "30 more bytes")
 
 
-@pytest.mark.parametrize("ome", [False, True])
-def test_channels_that_do_not_alternate_get_no_advice(ome):
-    tifffile.imwrite("in.tif", noise(2, 5, 7, 6), ome=ome, metadata={"axes": "CZYX"})
-    assert dwell("info in.tif").stderr.endswith("2 channels, but each is read as a frame\n")
-
-
 def test_imagej_stack_that_is_cut_short_gives_the_counts():
     tifffile.imwrite("in.tif", noise(7, 5, 6), imagej=True, truncate=True)
     cut("in.tif", 40)
@@ -95,7 +89,7 @@ PROMISES = [
     '{"shape": [7, 5, 6]}',
     ome("<TiffData/>"),
     ome('<TiffData IFD="0" PlaneCount="7"/>'),
-    ome("".join(f'<TiffData IFD="{page}"><UUID FileName="in.tif">a</UUID></TiffData>' for page in range(7))),
+    ome("".join(f'<TiffData IFD="{z}" FirstZ="{z}"><UUID FileName="in.tif">a</UUID></TiffData>' for z in range(7))),
 ]
 
 
@@ -138,7 +132,7 @@ def test_a_stack_fails_until_its_writer_closes_it(options, shape):
             tiff.write(part, contiguous=True)
         tiff.filehandle.flush()
         refused("run identity in.tif -o out.npy", 1, "in.tif", "unfinished")
-    assert load("in.tif").tobytes() == stack.tobytes()
+    assert load("in.tif", "--axes", "iyx").tobytes() == stack.tobytes()
 
 
 def test_an_ome_file_of_separate_pages_fails_until_its_writer_closes_it():
@@ -194,13 +188,12 @@ def test_an_empty_file_in_a_folder_is_not_ignored(name):
     refused("info .", 1, name, "empty")
 
 
-@pytest.mark.parametrize("options", [{}, {"imagej": True}, {"imagej": True, "truncate": True}, {"ome": True}], ids=str)
-def test_pages_that_are_channels_are_noted(options):
-    stack = noise(5, 2, 7, 6)
-    tifffile.imwrite("in.tif", stack, metadata={"axes": "TCYX"}, **options)
-    done = dwell("run identity in.tif --frames 0::2 -o -")
-    assert "in.tif: the pages are 2 channels, but each is read as a frame; --frames 0::2 takes" in done.stderr
-    assert done.stdout == stack[:, 0].tobytes()
+def test_a_long_stack_that_is_marked_as_channels_is_noted():
+    tifffile.imwrite("in.tif", noise(20, 7, 6), imagej=True)
+    assert "marked as channels; if they are times or slices, add --axes tyx" in dwell("info in.tif").stderr
+    assert dwell("info in.tif --axes tyx").stderr == ""
+    tifffile.imwrite("in.tif", noise(1025, 7, 6), imagej=True)
+    refused("info in.tif", 1, "cyx 1025x7x6", "--axes")
 
 
 @pytest.mark.parametrize("options", [{}, {"imagej": True}, {"ome": True}], ids=str)
@@ -267,7 +260,7 @@ def test_a_tiff_that_is_cut_anywhere_fails_or_is_whole(options):
 
 def test_only_a_stack_under_one_directory_may_pass_4_gb_without_being_bigtiff():
     stack = noise(7, 5, 6)
-    tifffile.imwrite("sole.tif", stack, imagej=True, truncate=True)
+    tifffile.imwrite("sole.tif", stack, imagej=True, truncate=True, metadata={"axes": "TYX"})
     tifffile.imwrite("wrapped.tif", stack)
     try:
         for name in os.listdir():
@@ -277,10 +270,3 @@ def test_only_a_stack_under_one_directory_may_pass_4_gb_without_being_bigtiff():
     finally:
         for name in os.listdir():
             os.remove(name)
-
-
-def test_a_file_that_holds_one_channel_of_an_ome_set_gets_no_note():
-    parts = "".join(f'<TiffData FirstC="{c}"><UUID FileName="c{c}.tif"/></TiffData>' for c in range(2))
-    xml = f'<OME><Image><Pixels DimensionOrder="XYCZT" SizeC="2" SizeZ="1" SizeT="6">{parts}</Pixels></Image></OME>'
-    tifffile.imwrite("c0.tif", noise(6, 5, 7), description=xml, metadata=None)
-    assert dwell("info c0.tif").stderr == ""

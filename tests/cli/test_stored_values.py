@@ -40,12 +40,16 @@ def test_no_page_has_its_display_applied(program, dtype, display):
 def test_tifffiles_imagej_stacks(dtype, truncate):
     stack = noise(5, 7, 6, dtype=dtype)
     table = np.tile(TABLE, 256) if dtype == "u2" else TABLE
-    tifffile.imwrite("in.tif", stack, imagej=True, truncate=truncate, colormap=table)
+    tifffile.imwrite("in.tif", stack, imagej=True, truncate=truncate, colormap=table, metadata={"axes": "TYX"})
     assert_same(load("in.tif").squeeze(), stack)
 
 
 def save_calibrated(stack, function, *coefficients, truncate=False, **more):
-    values = {"cf": function, **{f"c{power}": value for power, value in enumerate(coefficients)}}
+    values = {
+        "axes": "TYX"[-stack.ndim :],
+        "cf": function,
+        **{f"c{power}": value for power, value in enumerate(coefficients)},
+    }
     tifffile.imwrite("in.tif", stack, imagej=True, byteorder=">", truncate=truncate, metadata={**values, **more})
 
 
@@ -99,7 +103,7 @@ def test_bool_in_npy_is_0_and_1(order):
 @pytest.mark.parametrize("options", [{}, {"metadata": None}, {"ome": True}, {"photometric": "minisblack"}], ids=str)
 def test_bool_from_tifffile_is_0_and_1(options):
     mask = noise(5, 7, 11) > 200
-    tifffile.imwrite("in.tif", mask, **options)
+    tifffile.imwrite("in.tif", mask, **{"metadata": {"axes": "TYX"}, **options})
     assert_same(load("in.tif").squeeze(), mask.astype("u1"))
 
 
@@ -107,4 +111,4 @@ def test_bool_from_tifffile_is_0_and_1(options):
 @pytest.mark.parametrize("name", ["xy_8bit_glialcells", "xy_8bit_labels__five_objects", "xyc_8bit__cyto_nuclei"])
 def test_real_files_with_a_display_table(name):
     path = DATA / f"stacks/{name}.tif"
-    assert_same(load(path).squeeze(), tifffile.imread(path))
+    assert_same(np.moveaxis(load(path), 3, 1).squeeze(), tifffile.imread(path))

@@ -8,7 +8,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 if(NOT DWELL_FUZZ)
   # So that the static checks know how to compile them.
-  add_library(dwell_fuzzers OBJECT EXCLUDE_FROM_ALL clips.cpp formats.cpp language.cpp text.cpp)
+  add_library(dwell_fuzzers OBJECT EXCLUDE_FROM_ALL clips.cpp formats.cpp language.cpp stacks.cpp text.cpp)
   target_link_libraries(dwell_fuzzers PRIVATE dwell_test_support)
   return()
 endif()
@@ -28,7 +28,7 @@ target_link_options(dwell_fuzz_language PRIVATE -fsanitize=fuzzer)
 target_link_libraries(dwell_fuzz_language PRIVATE dwell_test_support)
 
 target_compile_options(dwell_formats PUBLIC ${instrumented} -fsanitize=fuzzer-no-link -Wno-shadow)
-foreach(name clips formats text)
+foreach(name clips formats stacks text)
   add_executable(dwell_fuzz_${name} ${name}.cpp)
   target_link_options(dwell_fuzz_${name} PRIVATE ${sanitizers} -fsanitize=fuzzer)
   target_link_libraries(dwell_fuzz_${name} PRIVATE dwell_formats)

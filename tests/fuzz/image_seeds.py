@@ -56,8 +56,8 @@ def tiffs() -> Iterator[bytes]:
     yield saved(tifffile.imwrite, STACK.reshape(2, 2, 3, 5), imagej=True, metadata={"axes": "TCYX"})
     yield saved(tifffile.imwrite, STACK, imagej=True, truncate=True)
     yield saved(tifffile.imwrite, STACK, photometric="minisblack", truncate=True)
-    ome = '<OME DimensionOrder="XYZCT" SizeC="2" SizeZ="2">'
-    yield saved(tifffile.imwrite, STACK, photometric="minisblack", description=ome, metadata=None)
+    yield saved(tifffile.imwrite, STACK.reshape(2, 2, 3, 5), ome=True, metadata={"axes": "CZYX"})
+    yield saved(tifffile.imwrite, STACK[:2], imagej=True, resolution=(3, 2), metadata={"Labels": "ab", "unit": "nm"})
     yield saved(tifffile.imwrite, RGB.transpose(2, 0, 1), photometric="rgb", planarconfig="separate", rowsperstrip=2)
     yield saved(tifffile.imwrite, GREY, tile=(16, 16), photometric="miniswhite")
     yield saved(tifffile.imwrite, RGB.astype(np.int16), photometric="rgb", tile=(16, 16), compression="zlib")
@@ -95,6 +95,7 @@ def images() -> Iterator[bytes]:
     yield from tiffs()
     yield from instruments()
     yield saved(np.save, GREY > 99) * 2
+    yield saved(np.save, STACK).replace(b"}" + b" " * 12, b"} # axes: xcy")
     yield saved(png.Writer(5, 3, greyscale=True, bitdepth=16, interlace=True).write, STACK[0].tolist())
     yield saved(png.Writer(5, 3, greyscale=True, bitdepth=2).write, (GREY % 4).tolist())
     for array in [GREY, RGB.astype(">f4"), STACK, np.asfortranarray(STACK), np.asfortranarray(RGB.astype(">f8"))]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import clip_seeds
 import image_seeds
+import stack_seeds
 
 ROOT = Path(__file__).resolve().parents[2]
 TYPES = ["u8", "u16", "i16", "i32", "u32", "f32", "f64", "i8", "f16", "i64"]
@@ -95,5 +96,6 @@ def write(folder: Path, inputs: Iterable[bytes], dictionary: Iterable[bytes]) ->
 if __name__ == "__main__":
     write(Path(sys.argv[1]) / "language", texts(), words())
     write(Path(sys.argv[1]) / "formats", image_seeds.images(), image_seeds.WORDS)
+    write(Path(sys.argv[1]) / "stacks", stack_seeds.stacks(), stack_seeds.WORDS)
     write(Path(sys.argv[1]) / "text", MATRICES, MATRIX_WORDS)
     write(Path(sys.argv[1]) / "clips", clip_seeds.clips(), clip_seeds.WORDS)

@@ -55,6 +55,11 @@ def test_the_axes_of_a_result(axes, shape, text, out_axes, result, result_shape)
     same(pipeline(text)(noise(*shape), axes=axes, out_axes=out_axes), buffer.download())
 
 
+def test_the_size_of_a_results_pixel():
+    assert pipeline("bin(2, 1) | transpose").pixel_size((8, 8), "u1", (0.5, 3)) == (6, 0.5)
+    assert pipeline("affine([[2, 0, 0], [0, 2, 0]])").pixel_size((8, 8), "u1") is None
+
+
 def test_a_signal_is_no_image_of_one_row():
     ones, total = np.ones(6, "u1"), pipeline("box_sum(3)")
     assert (total(ones).tolist(), total(ones, axes="x").tolist()) == ([9] * 6, [3] * 6)

@@ -1,0 +1,98 @@
+// How a file's pages make arrays with axes.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/frame.h"
+
+namespace dwell::cli {
+
+struct Axis {
+  enum class Along { kPages, kRows, kColumns, kSamples };
+
+  // t, z, y, x or c; s for the samples of a picture's pixel, p for stage positions, and i for what the file does not
+  // name. The last two may be repeated.
+  char letter;
+  int64_t length = 1;
+  Along along = Along::kPages;
+  int64_t step = 0;  // in pages
+};
+
+// A place in a series.
+struct Spot {
+  int64_t page = 0;
+  int64_t sample = 0;  // within that page
+
+  Spot operator+(const Spot& other) const { return {page + other.page, sample + other.sample}; }
+};
+
+// One array of a file. Its frames go through the slices, then the times, then the positions.
+struct Series {
+  Series() = default;
+
+  // With a page for each place along these axes, the last being the fastest. Those of length 1 are left out.
+  Series(std::string_view letters, const std::vector<int64_t>& lengths);
+
+  // Sets the steps for that order of pages.
+  void number_pages();
+
+  // Gives the axes within a page its lengths, and adds those that are lacking.
+  void set_page(const Shape& shape);
+
+  std::string letters() const;
+  bool has(char letter) const { return std::ranges::count(axes, letter, &Axis::letter) > 0; }
+
+  // The product of the lengths of all the axes that have one of these letters.
+  int64_t count(std::string_view wanted) const;
+
+  // Place `index` of that many.
+  Spot spot(std::string_view wanted, int64_t index) const;
+
+  // Unnamed axes are a sequence, as time is. Beside a time, each place along them is a sequence of its own.
+  std::string_view time_letters() const { return has('t') ? "t" : "i"; }
+  std::string_view position_letters() const { return has('t') ? "pi" : "p"; }
+
+  int64_t pages() const;
+  int64_t positions() const { return count(position_letters()); }
+  int64_t channels() const { return count("cs"); }
+
+  // Of each position. A frame is a slice, or with `volumes` all of them.
+  int64_t frames(bool volumes) const { return count(time_letters()) * (volumes ? 1 : count("z")); }
+
+  // Whether each channel is a plane, and not a sample of every pixel.
+  bool is_planar() const { return letters().find('c') < letters().find('x'); }
+
+  std::vector<Axis> axes;  // in the file's order
+  int64_t first_page = 0;
+  Shape page;
+  Scale scale;
+  std::vector<std::string> channel_names;  // one for each, or none
+  std::string name;
+  bool boolean = false;  // it is read as u8
+};
+
+// What a file says of its pages. It has no series if that is nothing.
+struct Layout {
+  std::vector<std::shared_ptr<const Series>> series;
+  std::vector<std::string> sisters;  // the other files that it is read from
+
+  bool has(char letter) const {
+    return std::ranges::any_of(series, [&](const auto& one) { return one->has(letter); });
+  }
+  int64_t positions() const;
+};
+
+// Whether these are letters for an array's axes: x is among them, and only i and p are repeated.
+bool are_axes(std::string_view letters);
+
+// As in "zcyx 17x2x88x89".
+std::string text_of(const Series& series);
+
+// The product, or 0 if a factor is not positive or it is too large.
+int64_t product_of(std::span<const int64_t> factors);
+
+}  // namespace dwell::cli
