@@ -46,7 +46,7 @@ Size tile_size(const TilePlan& tiles, const Room& room, Size image, const Rect& 
   };
   const Phase& widest = tiles.phases.front();
   const auto side = [](int64_t wanted, int64_t halo, int64_t whole) {
-    return std::min({std::max(wanted, 4 * halo), whole, kLongestTile});
+    return std::min({std::max(wanted, 3 * halo), whole, kLongestTile});
   };
   Size tile;
   tile.height = side(pixels / std::min(part.width(), width), widest.halo_y, part.height());
@@ -94,7 +94,9 @@ int64_t place_strips(const StripPlan& strips, const Rect& inner, int64_t slices,
   layout.y1 = static_cast<int>(inner.y1);
   layout.strips = device::Divider::by(static_cast<unsigned>(across));
   layout.band_rows = static_cast<int>(rows);
-  return divide_up<int64_t>(across * divide_up(inner.height(), rows), kBlockWarps);
+  const int64_t bands = divide_up(inner.height(), rows);
+  return divide_up<int64_t>(across * (strips.stacked_bands ? round_up<int64_t>(bands, kBlockWarps) : bands),
+                            kBlockWarps);
 }
 
 device::TileGrid grid_of(const Rect& part, Size tile, int64_t first_block) {
@@ -189,7 +191,7 @@ Geometry share_out(const Schedule& schedule, const backend::Launch& launch, int6
   // A few pixels a thread share the cost of a tile, unless that would leave the device short of blocks.
   const int64_t tile_pixels =
       kBlockThreads *
-      std::clamp<int64_t>(region.width() * region.height() * slices / (int64_t{resident_blocks} * kBlockThreads), 1, 4);
+      std::clamp<int64_t>(region.width() * region.height() * slices / (int64_t{resident_blocks} * kBlockThreads), 1, 3);
 
   // Across the bus, strips and the narrow tiles beside them would each fetch the other's columns, in small requests.
   const bool by_rows = launch.reads_host && schedule.tiles.halo_x > 0;

@@ -71,10 +71,10 @@ Range min_range(const Range& a, const Range& b) {
   double high = std::min(a.high, b.high);
   if (a.nan) high = std::max(high, b.high);
   if (b.nan) high = std::max(high, a.high);
-  return {std::min(a.low, b.low), high, std::min(a.step, b.step), a.nan && b.nan};
+  return {std::min(a.low, b.low), high, std::min(a.step, b.step), a.nan && b.nan, hull(a, b).ends_only};
 }
 
-Range negated(const Range& a) { return {-a.high, -a.low, a.step, a.nan}; }
+Range negated(const Range& a) { return {-a.high, -a.low, a.step, a.nan, a.ends_only}; }
 
 Range store_range(const Range& a, SampleType type) {
   const Range result{stored(type, a.low), stored(type, a.high), 1, false};
@@ -160,7 +160,7 @@ Range infer_range(const Nodes& nodes, const Operation& operation) {
     case Op::kLess:
     case Op::kLessEqual:
     case Op::kEqual:
-    case Op::kNotEqual: return {0, 1, 1, false};
+    case Op::kNotEqual: return {0, 1, 1, false, true};
     case Op::kMod: return mod_range(a, b);
     case Op::kAnd:
     case Op::kOr:

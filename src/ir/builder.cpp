@@ -15,6 +15,14 @@ bool is_power_of_two(const Node& node) {
          node.range.step <= 0x1p100;
 }
 
+// The greatest f32 whose rounded root is at most `limit`, which is not negative.
+float last_with_root_within(float limit) {
+  float square = limit * limit;
+  while (std::sqrt(square) > limit) square = std::nextafter(square, 0.0F);
+  while (std::sqrt(std::nextafter(square, INFINITY)) <= limit) square = std::nextafter(square, INFINITY);
+  return square;
+}
+
 }  // namespace
 
 NodeId Builder::add(Operation operation, const Range& known) {
@@ -97,6 +105,11 @@ NodeId Builder::simplify_arithmetic(const Operation& operation) {
     return apply(Op::kMultiply, operation.precision, {first, constant(std::exp2(b.constant()))});
   if (op == Op::kMin && (first == last || below(a, b) || below(b, a))) return below(b, a) ? last : first;
   if (op == Op::kMax && (first == last || below(a, b) || below(b, a))) return below(a, b) ? last : first;
+  if (op == Op::kLess && a.op == Op::kConstant && a.range.low >= 0 && a.range.finite() && b.op == Op::kSqrt &&
+      std::max(a.precision, b.precision) == Precision::kF32) {
+    const NodeId square = b.operands[0];
+    return apply(op, operation.precision, {constant(last_with_root_within(static_cast<float>(a.constant()))), square});
+  }
   if (op == Op::kSelect && a.op == Op::kConstant) return operation.operands[a.is_constant(0) ? 2 : 1];
   const bool idle = (op == Op::kStore && a.range.fits(operation.type)) ||
                     (op == Op::kNarrow && (a.precision == Precision::kF32 || a.range.fits(kSingle))) ||

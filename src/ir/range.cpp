@@ -31,7 +31,13 @@ bool Range::fits(const NumberFormat& format) const {
 }
 
 Range hull(const Range& a, const Range& b) {
-  return {std::min(a.low, b.low), std::max(a.high, b.high), std::min(a.step, b.step), a.nan || b.nan};
+  Range both{std::min(a.low, b.low), std::max(a.high, b.high), std::min(a.step, b.step), a.nan || b.nan};
+  const auto is_end = [&](double value) { return value == both.low || value == both.high; };
+  const auto has_ends_only = [&](const Range& part) {
+    return (part.ends_only || part.low == part.high) && is_end(part.low) && is_end(part.high);
+  };
+  both.ends_only = has_ends_only(a) && has_ends_only(b);
+  return both;
 }
 
 }  // namespace dwell::ir

@@ -24,6 +24,7 @@ struct Range {
   double high = kInfinity;
   double step = 0;  // every value is a multiple of this power of two; 0 when none is known
   bool nan = true;
+  bool ends_only = false;  // no value lies between low and high, as in a mask
 
   static Range of(SampleType type);
   static Range exactly(double value);

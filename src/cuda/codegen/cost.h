@@ -13,6 +13,7 @@ struct Options {
   bool halves = true;   // the GPU does binary16 at full rate
   bool doubles = true;  // and f64 at half rate; most do it at 1/32 or 1/64
   bool shorts = true;   // it picks among pairs of u16 in one instruction
+  bool masks = true;    // a lane has the pixels to fill a register with bytes
   bool bytes = true;    // and in one it rounds, saturates and packs two floats as u8
 
   auto operator<=>(const Options&) const = default;

@@ -15,7 +15,7 @@ using ir::Node;
 using ir::NodeId;
 using ir::Op;
 
-// Whether halves.cuh can compute the node, and gives the same value.
+// Whether PackedHalves can compute the node, and gives the same value.
 bool can_be_half(const plan::Pass& pass, NodeId id) {
   const ir::Nodes& nodes = pass.nodes;
   const Node& node = nodes[id];
@@ -32,7 +32,7 @@ bool can_be_half(const plan::Pass& pass, NodeId id) {
   return node.traits().has(ir::OpTraits::kInHalves);
 }
 
-// Whether a node is a product that shorts.cuh can round, and nothing reads but a kStore.
+// Whether a node is a product that PackedShorts can round, and nothing reads but a kStore.
 bool is_stored_fraction(const plan::Pass& pass, NodeId id) {
   const ir::Nodes& nodes = pass.nodes;
   const Node& node = nodes[id];
@@ -47,7 +47,7 @@ bool is_stored_fraction(const plan::Pass& pass, NodeId id) {
          std::ranges::count(pass.roots(), id) == 0;
 }
 
-// The same for shorts.cuh.
+// The same for PackedShorts.
 bool can_be_short(const plan::Pass& pass, NodeId id) {
   const ir::Nodes& nodes = pass.nodes;
   const Node& node = nodes[id];
@@ -62,6 +62,23 @@ bool can_be_short(const plan::Pass& pass, NodeId id) {
   constexpr std::array kAlways{Op::kMin, Op::kMax,  Op::kWindowMin, Op::kWindowMax, Op::kStore,
                                Op::kAdd, Op::kTaps, Op::kWindowSum, Op::kParity};
   return std::ranges::count(kAlways, node.op) > 0;
+}
+
+// The same for PackedMasks.
+bool can_be_mask(const plan::Pass& pass, NodeId id) {
+  const ir::Nodes& nodes = pass.nodes;
+  const Node& node = nodes[id];
+  if (!node.varying || node.integer) return false;
+  ir::Range values = node.range;
+  for (const NodeId operand : std::span(node.operands).subspan(node.op == Op::kSelect ? 1 : 0))
+    values = hull(values, nodes[operand].range);
+  if (!values.ends_only || values.low != 0 || !values.fits(SampleType::kU8)) return false;
+  if (node.op == Op::kLoad) return pass.inputs[node.index].type == SampleType::kU8;
+  if (node.op == Op::kSelect) {
+    return nodes[node.operands[0]].traits().has(ir::OpTraits::kCompares) && !nodes[node.operands[1]].varying &&
+           !nodes[node.operands[2]].varying;
+  }
+  return std::ranges::count(std::array{Op::kMin, Op::kMax, Op::kWindowMin, Op::kWindowMax}, node.op) > 0;
 }
 
 // Nodes that feed each other are packed together, or not at all.
@@ -91,6 +108,7 @@ struct Packing {
 
 constexpr Packing kHalves{SampleType::kF16, can_be_half, 0.5, 1, 0};
 constexpr Packing kShorts{SampleType::kU16, can_be_short, 1.5, 2, 0.5};
+constexpr Packing kMasks{SampleType::kU8, can_be_mask, 1, 2, 0.5};
 
 // Packs the groups that gain by it, and gives their gain.
 double pack(const plan::Pass& pass, const Packing& packing, std::vector<SampleType>& forms) {
@@ -122,8 +140,8 @@ double pack(const plan::Pass& pass, const Packing& packing, std::vector<SampleTy
   for (NodeId id = 0; id < count; ++id) {
     if (!able[id]) continue;
     const bool biases = nodes[id].op == Op::kLoad || nodes[id].op == Op::kStore;
-    saving[groups.of(id)] += plan::work_of(nodes, nodes[id]) / 2 + (biases ? packing.unbiased : 0) -
-                             (unpacked.contains(id) ? packing.to_floats : 0);
+    saving[groups.of(id)] += plan::work_of(nodes, nodes[id]) * (1 - words_of(packing.form)) +
+                             (biases ? packing.unbiased : 0) - (unpacked.contains(id) ? packing.to_floats : 0);
   }
   std::set<std::pair<NodeId, NodeId>> packed_once;
   for (const auto& [source, reader] : packed) {
@@ -156,6 +174,7 @@ std::vector<SampleType> choose_forms(const plan::Pass& pass, const Options& opti
   std::vector<SampleType> forms;
   forms.reserve(pass.nodes.size());
   for (const Node& node : pass.nodes) forms.push_back(node.held_as());
+  if (options.masks) pack(pass, kMasks, forms);
   const auto in_order = [&](const Packing& first, const Packing& second) {
     std::vector<SampleType> packed = forms;
     double gain = 0;

@@ -21,13 +21,13 @@ Offset see_through(const ir::Nodes& nodes, ir::NodeId id);
 
 inline bool is_alias(const ir::Node& node) { return node.op == ir::Op::kExtend || node.op == ir::Op::kShift; }
 
-// Two pixels share a register.
-inline bool is_packed(SampleType form) { return info(form).bytes == 2; }
+// Pixels share a register. u8 stands for masks.
+inline bool is_packed(SampleType form) { return info(form).bytes < 4; }
 
 // Whether an output of `type` is made from a packed form's own words.
 bool stores_packed(const plan::Pass& pass, SampleType form, SampleType type);
 
-// Each node's own type, or else f16 or u16 where that is exact and saves more than converting costs.
+// Each node's own type, or else f16, u16 or u8 where that is exact and saves more than converting costs.
 std::vector<SampleType> choose_forms(const plan::Pass& pass, const Options& options);
 
 }  // namespace dwell::cuda

@@ -114,7 +114,7 @@ std::string describe(const Schedule& schedule) {
   const StripPlan& strips = *schedule.strips();
   return fmt::format("register strips of {} pixel{} a lane, {} rows at a time, about {} registers{}; {}", strips.pixels,
                      strips.pixels == 1 ? "" : "s", strips.batch_rows, strips.registers,
-                     std::ranges::any_of(strips.forms, is_packed) ? ", two to a register where exact" : "",
+                     std::ranges::any_of(strips.forms, is_packed) ? ", several to a register where exact" : "",
                      strips.borders ? "slices side by side, with their borders" : "the edges as " + tiles);
 }
 

@@ -49,7 +49,7 @@ class StripWriter : StripValues {
       if (!pass_.outputs[slot].measure)
         out.line("{} out{}[{}];", output_type(slot), slot, plan_.batch_rows / pass_.step.height);
     }
-    tallies_.write_batch_start(out, plan_.batch_rows);
+    tallies_.write_batch_start(out, plan_.pixels, plan_.batch_rows);
     out.line("#pragma unroll");
     out.open("for (int row = 0; row < {}; ++row)", plan_.batch_rows);
     out.append(step_.text());
@@ -84,10 +84,12 @@ class StripWriter : StripValues {
   void write_preamble(Writer& out) const {
     std::set forms(plan_.forms.begin(), plan_.forms.end());
     forms.insert(converted_to_.begin(), converted_to_.end());
-    if (forms.erase(SampleType::kF16) > 0) out.line("using Halves = PackedHalves<{}>;", plan_.pixels);
-    if (forms.erase(SampleType::kU16) > 0) out.line("using Shorts = PackedShorts<{}>;", plan_.pixels);
-    for (const SampleType form : forms)
-      out.line("using {} = Lanes<{}, {}>;", type_name(form), scalar_type(form), plan_.pixels);
+    for (const SampleType form : forms) {
+      out.line(
+          "using {} = {}{}>;", type_name(form),
+          is_packed(form) ? fmt::format("Packed{}<", type_name(form)) : fmt::format("Lanes<{}, ", scalar_type(form)),
+          plan_.pixels);
+    }
     for (size_t slot = 0; slot < plan_.shared_tables.size(); ++slot) {
       const Node& table = nodes_[plan_.shared_tables[slot]];
       out.line("const SharedTable table{}_{}({}, {});", table.index, table.channel,
@@ -95,10 +97,10 @@ class StripWriter : StripValues {
     }
     if (!plan_.shared_tables.empty()) out.line("__syncthreads();");
     if (!plan_.borders) {
-      out.line("const Strip<{}, {}, {}, {}> strip(a.layout);", plan_.pixels, plan_.left_lanes, plan_.right_lanes,
-               plan_.streams);
+      out.line("const Strip<{}, {}, {}, {}{}> strip(a.layout);", plan_.pixels, plan_.left_lanes, plan_.right_lanes,
+               plan_.streams, plan_.stacked_bands ? ", true" : "");
     }
-    out.line("if (strip.idle()) return;");
+    if (!plan_.stacked_bands) out.line("if (strip.idle()) return;");
     write_uniforms(out, pass_);
   }
 
@@ -136,16 +138,19 @@ class StripWriter : StripValues {
     }
   }
 
+  // That gains only where it also does the rounding.
   [[nodiscard]] bool converts_to_bytes(const plan::Output& output) const {
-    return plan_.converts_to_bytes && output.format.type == SampleType::kU8 &&
-           std::ranges::all_of(output.channels, [&](NodeId id) { return form_of(id) == SampleType::kF32; });
+    const auto is_float = [&](NodeId id) { return form_of(id) == SampleType::kF32; };
+    const auto is_rounded = [&](NodeId id) { return step_of_store(id, output_lag(), "unrounded").has_value(); };
+    return output.format.type == SampleType::kU8 && std::ranges::all_of(output.channels, is_float) &&
+           std::ranges::any_of(output.channels, is_rounded);
   }
 
   std::string for_output(NodeId channel, SampleType type) {
     const SampleType own = form_of(channel);
     if (type == SampleType::kF16) return as_lanes(channel, output_lag(), SampleType::kF32);
     if (stores_packed(pass_, own, type))
-      return own == SampleType::kU16 ? as_lanes(channel, output_lag(), own) : biased_value(channel, output_lag(), own);
+      return info(own).integer ? as_lanes(channel, output_lag(), own) : biased_value(channel, output_lag(), own);
     if (info(type).bytes > 2 || info(unpacked(own)).integer) return as_lanes(channel, output_lag(), unpacked(own));
     return biased_value(channel, output_lag(), SampleType::kF32);
   }
@@ -181,6 +186,16 @@ class StripWriter : StripValues {
       case ir::OpKind::kArithmetic:
         if (form == SampleType::kU16 && node.op == Op::kMultiply && nodes_[node.operands[1]].range.step < 1)
           return fmt::format("rounded_product({})", join(values(node, lag, form), ", "));
+        if (const auto lesser = plan_.minima.find(id); lesser != plan_.minima.end())
+          return fmt::format("other_of({}, {})", join(values(node, lag, form), ", "), name(lesser->second, lag));
+        if (form == SampleType::kU8 && node.op == Op::kSelect) {
+          return fmt::format("Masks::where({}, {}, {})", as_lanes(node.operands[0], lag, SampleType::kF32),
+                             value(node.operands[1], lag, form), value(node.operands[2], lag, form));
+        }
+        if (node.op == Op::kLess && form == SampleType::kF32 && !nodes_[node.operands[0]].varying) {
+          if (const std::optional<std::string> unrounded = step_of_store(node.operands[1], lag, "clamped"))
+            return fmt::format("less(before_rounding({}), {})", value(node.operands[0], lag, form), *unrounded);
+        }
         return node.op == Op::kStore ? store(id, lag) : arithmetic(nodes_, node, values(node, lag, form));
       case ir::OpKind::kUniform:
       case ir::OpKind::kBorder:
@@ -248,6 +263,8 @@ class StripWriter : StripValues {
     if (within == given && is_exact_scaling(operand, lag, form)) {
       const Node& product = nodes_[operand];
       within = value(product.operands[0], lag, form) + ", " + value(product.operands[1], lag, form);
+    } else if (form == SampleType::kF32) {
+      within = define(name(id, lag) + "_clamped", within);
     }
     return "unbiased(" + define(name(id, lag) + "_biased", "biased(" + within + ")") + ")";
   }

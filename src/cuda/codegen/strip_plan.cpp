@@ -37,6 +37,7 @@ struct Demand {
   double shuffles = 0;     // for each row
   double row_work = 0;     // for each row: merging tallies
   double row_words = 0;    // for each row of a batch
+  int batch_words = 0;     // for each pixel of a batch
   bool tallies_columns = false;
   int widest_halo = 0;
   int longest_history = 0;
@@ -95,7 +96,9 @@ Demand measure(const plan::Pass& pass, const Lags& lags, const std::vector<Sampl
     }
   }
   for (const auto& [source, sides] : widened) {
-    const int halo = (sides.first + sides.second) * divide_up(info(forms[source.first]).bytes, 4);
+    const int bytes = info(forms[source.first]).bytes;
+    const int halo = bytes == 1 ? divide_up(sides.first, 4) + divide_up(sides.second, 4)
+                                : (sides.first + sides.second) * divide_up(bytes, 4);
     demand.shuffles += halo;
     demand.widest_halo = std::max(demand.widest_halo, halo);
   }
@@ -110,6 +113,7 @@ Demand measure(const plan::Pass& pass, const Lags& lags, const std::vector<Sampl
     demand.row_work += 2 * form.merging;
     demand.row_words += form.words;
   }
+  demand.batch_words = static_cast<int>(TallyWriter(pass).batched().size());
   demand.live_words = peak_live_words(pass, forms);
   return demand;
 }
@@ -140,10 +144,12 @@ struct Traffic {
 // Enough rows to keep memory busy. A history turns without moves when its length plus one divides them.
 int choose_batch_rows(const Demand& demand, const StripPlan& plan, int row_bytes) {
   constexpr int kMostGathers = 96;  // in a batch
+  constexpr int kMostBatchWords = 64;
   const int bytes_in_flight = plan.streams ? 32 : 96;
   int rows = std::clamp(2 * bytes_in_flight / std::max(row_bytes, 1), plan.streams ? 1 : 2, 8);
   if (demand.tallies_columns || demand.row_work > 0) rows = std::clamp(256 / std::max(row_bytes, 1), rows, 8);
   rows = std::min(rows, static_cast<int>(kMostLoopWork / (demand.work * plan.pixels)));
+  if (demand.batch_words > 0) rows = std::min(std::max(rows, 4), kMostBatchWords / (demand.batch_words * plan.pixels));
   if (!demand.gathers.empty())
     rows = std::min(rows, kMostGathers / (static_cast<int>(demand.gathers.size()) * plan.pixels));
   if (demand.longest_history == 2 && rows >= 3) rows = rows >= 6 ? 6 : 3;
@@ -174,6 +180,12 @@ void favour_memory(const plan::Pass& pass, StripPlan& plan) {
   if (rows <= kTallestShortBand) plan.short_band = std::max(static_cast<int>(rows), 1);
 }
 
+// Windows leave room for few warps, which could not hide the wait for a batch unless they have much arithmetic.
+bool gains_by_prefetching(const plan::Pass& pass, const StripPlan& plan) {
+  const bool busy = plan.work > 1.2 * kPerByte * (pass.bytes_read() + pass.bytes_written());
+  return plan.lags.reach.rows() > 0 && !plan.short_band && !(busy && plan.registers <= kRegisterBudget);
+}
+
 // Fills in the rest of `plan` for its number of pixels. False if that does not fit.
 bool size_strip(const plan::Pass& pass, const Options& options, const Demand& demand, StripPlan& plan) {
   constexpr int kBaseRegisters = 16;
@@ -198,7 +210,7 @@ bool size_strip(const plan::Pass& pass, const Options& options, const Demand& de
   plan.registers = kBaseRegisters + demand.widest_halo + plan.batch_rows * traffic.bytes / 7 +
                    static_cast<int>((demand.state_words + std::min(demand.live_words, kMostLiveWords)) * pixels);
   plan.registers += static_cast<int>(demand.gathers.size()) * pixels;  // a row of them is in flight
-  plan.registers += static_cast<int>(demand.row_words) * plan.batch_rows;
+  plan.registers += (static_cast<int>(demand.row_words) + demand.batch_words * pixels / 2) * plan.batch_rows;
   if (plan.registers > kMostRegisters) return false;
   plan.work = demand.work + (2 * demand.shuffles + demand.row_work + traffic.work) / pixels;
   const double redundancy = static_cast<double>(device::kWarp) / writing_lanes *
@@ -208,6 +220,33 @@ bool size_strip(const plan::Pass& pass, const Options& options, const Demand& de
                          traffic.slow_bytes / std::max(traffic.bytes, 1)) *
               crowding;
   return true;
+}
+
+// Minima and maxima issue at half rate, and leave the units that multiply idle. Where they would set the pace, two sums
+// take the place of some maxima.
+std::map<NodeId, NodeId> spare_maxima(const plan::Pass& pass, const StripPlan& plan) {
+  const ir::Nodes& nodes = pass.nodes;
+  std::map<std::vector<NodeId>, NodeId> minima;
+  std::vector<std::pair<NodeId, NodeId>> pairs;
+  double picks = 0;
+  for (NodeId id = 0; std::cmp_less(id, nodes.size()); ++id) {
+    const Node& node = nodes[id];
+    if ((node.op != Op::kMin && node.op != Op::kMax) || plan.forms[id] != SampleType::kU16) continue;
+    picks += 0.5;
+    if (plan.lags.instances[id].size() != 1) continue;
+    if (node.op == Op::kMin) minima[node.operands] = id;
+    const auto twin = minima.find(node.operands);
+    if (node.op == Op::kMax && twin != minima.end() &&
+        plan.lags.instances[twin->second].front().lag == plan.lags.instances[id].front().lag)
+      pairs.emplace_back(id, twin->second);
+  }
+  const double wanted = 2 * picks - plan.work;  // spread evenly. This many were measured to do best.
+  std::map<NodeId, NodeId> chosen;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    if (static_cast<double>(chosen.size() * pairs.size()) < wanted * static_cast<double>(i + 1))
+      chosen.insert(pairs[i]);
+  }
+  return chosen;
 }
 
 std::vector<NodeId> find_shared_tables(const plan::Pass& pass) {
@@ -242,13 +281,16 @@ std::vector<StripPlan> plan_strips(const plan::Pass& pass, const Options& option
   plan.streams = plan.shared_tables.empty() && !has([](const Node& node) { return node.reads_window(); });
   plan.forms = choose_forms(pass, options);
   Demand demand = measure(pass, plan.lags, plan.forms);
+  plan.stacked_bands = demand.tallies_columns;
   // Each warp ends in atomics, for columns one a pixel. So there are only as many of either as keep memory busy.
   if (plan.measures) plan.most_blocks = demand.tallies_columns && plan.lags.reach.rows() == 0 ? 4 : 8;
   const int most_pixels = device::kMostLanePixels / (demand.tallies_columns ? 2 : 1);
   std::vector<StripPlan> all;
   for (plan.pixels = most_pixels; plan.pixels >= std::max<int64_t>(parity, pass.step.width); plan.pixels /= 2) {
-    if (plan.pixels == 1) {
-      plan.forms = choose_forms(pass, {.halves = false, .shorts = false});
+    if (plan.pixels < 4) {
+      const bool pairs = plan.pixels == 2;
+      plan.forms =
+          choose_forms(pass, {.halves = pairs && options.halves, .shorts = pairs && options.shorts, .masks = false});
       demand = measure(pass, plan.lags, plan.forms);
     }
     if (plan.borders && *width % plan.pixels != 0) continue;
@@ -257,9 +299,11 @@ std::vector<StripPlan> plan_strips(const plan::Pass& pass, const Options& option
       const int64_t warp_columns = int64_t{device::kWarp - plan.left_lanes - plan.right_lanes} * plan.pixels;
       plan.cost *= static_cast<double>(round_up(*width, warp_columns)) / static_cast<double>(*width);
     }
+    plan.minima = spare_maxima(pass, plan);
     all.push_back(plan);
     // With tables, each short band's block would fill them again.
     if (plan.shared_tables.empty() && !plan.measures) favour_memory(pass, all.back());
+    all.back().prefetches = gains_by_prefetching(pass, all.back());
   }
   return all;
 }

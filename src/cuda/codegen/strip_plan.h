@@ -1,6 +1,7 @@
 // How the strip body computes a pass: how many pixels a lane has, how many rows a batch, and what that costs.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -20,19 +21,19 @@ struct StripPlan {
   int granule = 1;                        // strips start at multiples of this many lanes
   std::optional<int> short_band;          // rows, for a pass that memory limits
   bool streams = false;                   // each sample is touched once, so the caches need not keep it
+  bool prefetches = false;                // the next batch
   int period = 1;                         // batches start at multiples of this many rows
   bool measures = false;                  // so bands are tall, as each ends in atomics
+  bool stacked_bands = false;             // a block's warps have the same columns, so that they can merge their tallies
   std::vector<ir::NodeId> shared_tables;  // the first kTable node of each table's channel in shared memory
-  bool converts_to_bytes = false;         // see Options::bytes
-  std::optional<BorderPlan> borders;      // if strips do the edges too, and there are no tiles
-  int registers = 0;                      // estimated
-  double work = 0;                        // instructions for one pixel that a lane computes
+  std::map<ir::NodeId, ir::NodeId> minima;  // of the same operands, for each maximum that is found from one by sums
+  bool converts_to_bytes = false;           // see Options::bytes
+  std::optional<BorderPlan> borders;        // if strips do the edges too, and there are no tiles
+  int registers = 0;                        // estimated
+  double work = 0;                          // instructions for one pixel that a lane computes
   double cost = 0;
 
   int most_blocks = 32;  // that a multiprocessor is given at once
-
-  // Windows leave room for few warps, which could not hide the wait for a batch.
-  [[nodiscard]] bool prefetches() const { return lags.reach.rows() > 0 && !short_band; }
 };
 
 // One for each number of pixels that fits. With a `width` they are for slices that wide, and do the borders too,

@@ -15,6 +15,7 @@ using ir::Op;
 }  // namespace
 
 std::string_view type_name(SampleType form) {
+  if (form == SampleType::kU8) return "Masks";
   if (form == SampleType::kU16) return "Shorts";
   if (info(form).integer) return form == SampleType::kI32 ? "Ints" : (form == SampleType::kU32 ? "Words" : "Longs");
   return form == SampleType::kF16 ? "Halves" : (form == SampleType::kF32 ? "Floats" : "Doubles");
@@ -122,7 +123,7 @@ std::string StripValues::read(int input, int lag) {
     reads_.line("{} {}[{}];", pixels_type(pass_.inputs[input], plan_.pixels, pass_.place_of(input).map.x.mirrored),
                 rows, plan_.batch_rows);
     reads_.line("strip.read({}, source{}, {});", rows, input, plus("t", -lag));
-    if (plan_.prefetches()) {
+    if (plan_.prefetches) {
       reads_.line("strip.expect({}, source{}, {}, {});", rows, input, plus("t", plan_.batch_rows - lag),
                   plus("strip.y1", output_lag() - lag));
     }

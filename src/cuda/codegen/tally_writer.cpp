@@ -59,13 +59,18 @@ TallyForm form_of(const ir::Nodes& nodes, const plan::Tally& tally) {
     return {fmt::format("Picking<measure::Extreme<{}, {}>>", least, scalar_type(real)), real, words, 1.0 * words,
             4.0 * words};
   }
+  if (kind != MeasureKind::kSum && tally.measure.x != tally.measure.y && value.range.whole() &&
+      value.range.magnitude() < 0x1p20)
+    return {fmt::format("WholeFirstExtreme<{}>", kind == MeasureKind::kFirstLeast), SampleType::kI32, 2, 1.5, 12};
   if (kind != MeasureKind::kSum)
     return {fmt::format("FirstExtreme<{}, {}>", kind == MeasureKind::kFirstLeast, value.range.nan), real, 2, 3, 12};
   if (std::optional<TallyForm> whole = whole_sum(nodes, tally)) return *whole;
   if (const SampleType takes = integer_of(nodes, tally); tally.factor && words == 2 && takes != SampleType::kI64)
     return {takes == SampleType::kI32 ? "WideSum<Long>" : "WideSum<measure::Unsigned>", takes, 4, 8, 16};
   if (tally.factor && words == 2) return {"ProductSum", real, 8, 45, 120};
-  if (words == 1 && tally.measure.x && tally.measure.y) return {"SingleSum", real, 4, tally.factor ? 12.0 : 6.0, 60};
+  if (words == 1 && tally.measure.y)
+    return {"SingleSum", real, tally.factor ? 12 : 8, tally.factor ? 12.0 : 6.0, 60, true};
+  if (words == 1 && !tally.factor) return {"FloatSum", real, 2, 6, 30, true};
   return {"FloatSum", real, 4, tally.factor || words == 2 ? 20.0 : 10.0, 60};
 }
 
@@ -76,15 +81,28 @@ void TallyWriter::for_each(Span span, const std::function<void(size_t)>& functio
   }
 }
 
+std::set<ir::NodeId> TallyWriter::batched() const {
+  std::set<ir::NodeId> ids;
+  for (size_t i = 0; i < tallies_.all.size(); ++i) {
+    const plan::Tally& tally = tallies_.all[i];
+    if (form(i).by_batches) ids.insert({tally.value, tally.factor.value_or(tally.value)});
+  }
+  return ids;
+}
+
 int TallyWriter::merged_bytes() const {
+  constexpr int kFloatSumWords = 4;
   int words = 2;
-  for_each(Span::kSlice, [&](size_t i) { words = std::max(words, form_of(pass_.nodes, tallies_.all[i]).words); });
+  for (const Span span : {Span::kSlice, Span::kColumn}) {
+    for_each(span, [&](size_t i) { words = std::max(words, form(i).by_batches ? kFloatSumWords : form(i).words); });
+  }
   return 4 * words;
 }
 
 int TallyWriter::shared_bytes() const {
   int slots = 0;
   for_each(Span::kSlice, [&](size_t i) { slots += tallies_.all[i].measure.is_alarm() ? 0 : 1; });
+  for_each(Span::kColumn, [&](size_t /*i*/) { slots += device::kBlockWarps; });
   return std::min(slots, device::kBlockWarps) * device::kBlockThreads * merged_bytes();
 }
 
@@ -96,8 +114,7 @@ void TallyWriter::write_arguments(Writer& out) const {
 void TallyWriter::write_types(Writer& out) const {
   if (tallies_.all.empty()) return;
   out.append("\n");
-  for (size_t i = 0; i < tallies_.all.size(); ++i)
-    out.line("using Tally{} = {};", i, form_of(pass_.nodes, tallies_.all[i]).type);
+  for (size_t i = 0; i < tallies_.all.size(); ++i) out.line("using Tally{} = {};", i, form(i).type);
   out.append("\n");
   out.open("struct Tallies");
   std::vector<std::string> starts;
@@ -165,7 +182,7 @@ void TallyWriter::write_finish(Writer& out) const {
 
 std::string TallyWriter::operands(size_t index, int pixels, std::string_view position, const Values& values) const {
   const plan::Tally& tally = tallies_.all[index];
-  const SampleType type = form_of(pass_.nodes, tally).takes;
+  const SampleType type = form(index).takes;
   std::string text = values(tally.value, type);
   if (tally.factor) text += ", " + values(*tally.factor, type);
   if (tally.measure.kind == MeasureKind::kFirstLeast || tally.measure.kind == MeasureKind::kFirstGreatest)
@@ -189,30 +206,60 @@ void TallyWriter::write_strip_start(Writer& out, int pixels) const {
   for_each(Span::kColumn, [&](size_t i) { out.line("Tally{0} columns{0}[{1}];", i, pixels); });
 }
 
-void TallyWriter::write_batch_start(Writer& out, int rows) const {
-  for_each(Span::kRow, [&](size_t i) { out.line("Tally{0} rows{0}[{1}];", i, rows); });
+void TallyWriter::write_batch_start(Writer& out, int pixels, int rows) const {
+  for (const ir::NodeId id : batched()) out.line("Batch<{}, {}> batch{};", pixels, rows, id);
+  for_each(Span::kRow, [&](size_t i) {
+    if (!form(i).by_batches) out.line("Tally{0} rows{0}[{1}];", i, rows);
+  });
 }
 
 void TallyWriter::write_row(Writer& out, int pixels, const std::string& y, const Values& values) const {
-  if (tallies_.all.empty()) return;
-  std::vector<std::string> all;  // first, as they may need shuffles, which all lanes must do
-  for (size_t i = 0; i < tallies_.all.size(); ++i) all.push_back(operands(i, pixels, "strip.x, " + y, values));
+  for (const ir::NodeId id : batched()) {
+    const bool is_position = std::ranges::any_of(tallies_.all, [&](const plan::Tally& tally) {
+      return tally.factor == id && tally.position(pass_.nodes) &&
+             std::ranges::count(tallies_.all, id, &plan::Tally::value) == 0;
+    });
+    const std::string own = values(id, SampleType::kF32);
+    out.line("batch{}.rows[row] = {};", id, is_position ? own : fmt::format("select(strip.owns({}), {}, 0)", y, own));
+  }
+  std::vector<std::string> takes;  // first, as their operands may need shuffles, which all lanes must do
+  const auto take = [&](Span span, std::string_view call) {
+    for_each(span, [&](size_t i) {
+      if (!form(i).by_batches)
+        takes.push_back(fmt::format(fmt::runtime(call), i, operands(i, pixels, "strip.x, " + y, values), y));
+    });
+  };
+  take(Span::kSlice, "tallies.tally{0}.take(tallies.totals{0}.at(0, 0), {1});");
+  take(Span::kColumn, "take_columns(columns{0}, tallies.totals{0}, strip.x, {1});");
+  take(Span::kRow, "rows{0}[row].take(tallies.totals{0}.at(0, {2}), {1});");
+  if (takes.empty()) return;
   out.open("if (strip.owns({}))", y);
-  for_each(Span::kSlice,
-           [&](size_t i) { out.line("tallies.tally{0}.take(tallies.totals{0}.at(0, 0), {1});", i, all[i]); });
-  for_each(Span::kColumn,
-           [&](size_t i) { out.line("take_columns(columns{0}, tallies.totals{0}, strip.x, {1});", i, all[i]); });
-  for_each(Span::kRow,
-           [&](size_t i) { out.line("rows{0}[row].take(tallies.totals{0}.at(0, {1}), {2});", i, y, all[i]); });
+  for (const std::string& line : takes) out.line("{}", line);
   out.close();
 }
 
 void TallyWriter::write_batch_end(Writer& out, const std::string& y) const {
-  for_each(Span::kRow, [&](size_t i) { out.line("commit_rows(rows{0}, tallies.totals{0}, {1});", i, y); });
+  const auto batches = [&](size_t i, std::string_view part) {
+    return operands(i, 0, "", [&](ir::NodeId id, SampleType /*type*/) { return fmt::format("batch{}{}", id, part); });
+  };
+  for_each(Span::kSlice, [&](size_t i) {
+    if (form(i).by_batches)
+      out.line("tallies.tally{0}.take(tallies.totals{0}.at(0, 0), {1});", i, batches(i, ".all()"));
+  });
+  for_each(Span::kColumn, [&](size_t i) {
+    if (form(i).by_batches) out.line("add_columns(columns{0}, tallies.totals{0}, strip.x, {1});", i, batches(i, ""));
+  });
+  for_each(Span::kRow, [&](size_t i) {
+    if (form(i).by_batches) return out.line("add_rows(tallies.totals{}, {}, {});", i, y, batches(i, ""));
+    out.line("commit_rows(rows{0}, tallies.totals{0}, {1});", i, y);
+  });
+  if (!batched().empty()) out.line("__syncwarp();");  // or the compiler would write each later shuffle twice
 }
 
 void TallyWriter::write_strip_end(Writer& out) const {
-  for_each(Span::kColumn, [&](size_t i) { out.line("commit_columns(columns{0}, tallies.totals{0}, strip.x);", i); });
+  for_each(Span::kColumn, [&](size_t i) {
+    out.line("commit_columns<{1}>(columns{0}, tallies.totals{0}, strip.x);", i, merged_bytes());
+  });
 }
 
 }  // namespace dwell::cuda

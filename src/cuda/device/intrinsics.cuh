@@ -130,6 +130,12 @@ DWELL_INLINE unsigned half2_max(unsigned a, unsigned b) {
 DWELL_INLINE unsigned short2_min(unsigned a, unsigned b) { return __vminu2(a, b); }
 DWELL_INLINE unsigned short2_max(unsigned a, unsigned b) { return __vmaxu2(a, b); }
 
+// a + b - c, by the units that multiply. Those that pick take sums too, and the compiler would leave this one to them
+// if it could tell that the factor is 1.
+DWELL_INLINE unsigned short2_rest(unsigned a, unsigned b, unsigned c) {
+  return c * (0 - blockDim.z) + (a * blockDim.z + b);
+}
+
 // A float rounded and saturated to u8, with 0 for NaN. From compute capability 8.6 each of these is one instruction.
 DWELL_INLINE unsigned to_byte(float a) {
   unsigned r;

@@ -143,6 +143,25 @@ DWELL_INLINE Lanes<int, N> small_integer(const Lanes<T, N>& wholes) {
   return r;
 }
 
+// Moves the rest up. A loop that is not written out would otherwise index its registers, and so put them in memory.
+template <class T, int N>
+DWELL_INLINE T pop_first(Lanes<T, N>& lanes) {
+  const T first = lanes.v[0];
+#pragma unroll
+  for (int i = 1; i < N; ++i) lanes.v[i - 1] = lanes.v[i];
+  return first;
+}
+
+// In any order.
+template <class T, int N>
+DWELL_INLINE T sum_of(const Lanes<T, N>& terms) {
+  constexpr int kChains = N < 8 ? 1 : 2;
+  T sums[kChains];
+#pragma unroll
+  for (int i = 0; i < N; ++i) sums[i % kChains] = i < kChains ? terms.v[i] : sums[i % kChains] + terms.v[i];
+  return kChains == 1 ? sums[0] : sums[0] + sums[kChains - 1];
+}
+
 // Every kStep-th pixel, from the first. With a negative step they then come in reverse.
 template <int kStep, class T, int N, int kCount = N / (kStep < 0 ? -kStep : kStep)>
 DWELL_INLINE Lanes<T, kCount> every(const Lanes<T, N>& all) {

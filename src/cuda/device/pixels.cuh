@@ -1,7 +1,7 @@
 // A lane's N pixels of one row as they lie in memory, and the ways to and from its values.
 #pragma once
 
-#include "cuda/device/shorts.cuh"
+#include "cuda/device/packed.cuh"
 
 namespace dwell::device {
 
@@ -29,12 +29,21 @@ struct Integers {
   }
 
   // Only the low byte of a biased half is the integer's.
-  template <template <int> class Packed, int M>
-  DWELL_INLINE Integers(const Packed<M>& biased_values) {
+  template <class Row>
+  DWELL_INLINE Integers(const Pairs<Row, N>& biased_values) {
 #pragma unroll
     for (int i = 0; i < N; ++i) {
       word[i] = biased_values.v[i % (N / 2)];
       byte[i] = i < N / 2 ? 0 : 2;
+    }
+  }
+
+  template <int M>
+  DWELL_INLINE Integers(const PackedMasks<M>& masks) {
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      word[i] = masks.v[i / 4];
+      byte[i] = i % 4;
     }
   }
 };
@@ -97,6 +106,27 @@ struct Pixels {
               : (__byte_perm(words[low / 4], words[high / 4], low % 4 | (4 + high % 4) << 8) & 0x00FF00FF) | rounder;
     }
     return unbiased(r);
+  }
+
+  // Of u8.
+  DWELL_INLINE auto channel_masks(int c) const {
+    if constexpr (kPixelStep == 1) {
+      PackedMasks<N> r;
+#pragma unroll
+      for (int w = 0; w < kWords; ++w) r.v[w] = words[w];
+      return r;
+    } else {
+      return PackedMasks<N>(channel<u32>(c));
+    }
+  }
+
+  // A lone mask is in order already.
+  template <int M>
+  DWELL_INLINE static Pixels of(const PackedMasks<M>& masks) {
+    Pixels r;
+#pragma unroll
+    for (int w = 0; w < kWords; ++w) r.words[w] = masks.v[w];
+    return r;
   }
 
   // Each channel's values: as they are, but floats are biased for the 8- and 16-bit integers.

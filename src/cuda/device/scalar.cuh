@@ -111,6 +111,14 @@ DWELL_INLINE T unbiased(T a) {
   return a - math::kRounder<T>;
 }
 
+// A value exceeds this just where its rounding exceeds `limit`. It must be below 2^22 in magnitude.
+DWELL_INLINE float before_rounding(float limit) {
+  const float whole = floor(min(max(limit, -0x1p22F), 0x1p22F));
+  const float tie = whole + 0.5F;
+  if (limit != limit) return limit;
+  return round(tie) == whole ? tie : __uint_as_float(__float_as_uint(tie) + (tie > 0 ? -1 : 1));
+}
+
 constexpr unsigned kRounderBits = 0x4B400000;  // of math::kRounder<float>
 constexpr unsigned long long kWideRounderBits = 0x4338ULL << 48;
 

@@ -88,15 +88,16 @@ DWELL_INLINE void write_aligned(const Row& row, unsigned char* address) {
   }
 }
 
-// Reads the aligned words that hold the pixels, and no others.
+// Reads the aligned words that hold the pixels, or only their first `bytes`, and no others.
 template <class Row>
-DWELL_INLINE void read_unaligned(Row& row, const unsigned char* address) {
+DWELL_INLINE void read_unaligned(Row& row, const unsigned char* address, unsigned bytes = Row::kBytes) {
   const unsigned skipped = Row::kSize >= 4 ? 0 : reinterpret_cast<unsigned long long>(address) % 4;
   const auto* words = reinterpret_cast<const unsigned*>(address - skipped);
   unsigned low = words[0];
 #pragma unroll
   for (int w = 0; w < Row::kWords; ++w) {
-    const unsigned high = w + 1 < Row::kWords || skipped + Row::kBytes > 4 * Row::kWords ? words[w + 1] : 0;
+    const unsigned wanted = bytes < Row::kBytes ? bytes : Row::kBytes;
+    const unsigned high = wanted > 4U * (w + 1) || skipped + wanted > 4U * (w + 1) ? words[w + 1] : 0;
     row.words[w] = __funnelshift_r(low, high, 8 * skipped);
     low = high;
   }
@@ -215,16 +216,18 @@ DWELL_INLINE unsigned warp_in_grid() {
   return blockIdx.x * kBlockWarps + __shfl_sync(kAllLanes, threadIdx.x / kWarp, 0);
 }
 
-// kLeft and kRight lanes are halo.
-template <int N, int kLeft, int kRight, bool kStreams>
+// kLeft and kRight lanes are halo. A block's warps lie side by side, or with kStacked below each other.
+template <int N, int kLeft, int kRight, bool kStreams, bool kStacked = false>
 class Strip : public StripRows<N, kStreams, false> {
  public:
   DWELL_INLINE explicit Strip(const Layout& layout) {
-    const Division warp(warp_in_grid(), layout.strips);
+    const Division warp(kStacked ? blockIdx.x : warp_in_grid(), layout.strips);
+    const unsigned band = kStacked ? warp.quotient * kBlockWarps + warp_in_grid() % kBlockWarps : warp.quotient;
     const int lane = static_cast<int>(threadIdx.x % kWarp);
     const int group = layout.first_group + static_cast<int>(warp.rest) * (kWarp - kLeft - kRight) + lane - kLeft;
     this->last_row_ = layout.height - 1;
-    this->y0 = layout.y0 + static_cast<int>(warp.quotient) * layout.band_rows;
+    this->y0 = layout.y0 + static_cast<int>(band) * layout.band_rows;
+    if constexpr (kStacked) this->y0 = min(this->y0, layout.y1);
     this->y1 = min(this->y0 + layout.band_rows, layout.y1);
     this->x = min(group, layout.end_group + kRight - 1) * N;
     this->rows_written_ = lane >= kLeft && lane < kWarp - kRight && group < layout.end_group ? this->y1 - this->y0 : 0;

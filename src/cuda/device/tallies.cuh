@@ -1,5 +1,6 @@
 // Measuring at the end of a pass. A thread keeps a tally of its samples, its warp or block merges those, and the sum
-// goes to the total by atomics. A second launch turns totals into results, and clears them for the next run.
+// goes to the total by atomics. A second launch turns totals into results, and clears them for the next run. To have
+// the last block do that was measured to take 1 to 3 microseconds longer.
 #pragma once
 
 #include "base/portable/totals.h"
@@ -79,19 +80,13 @@ template <class Tally, class... Values>
 DWELL_INLINE void commit_one(const FixedPoint& total, const Values&... values) {
   Tally tally;
   tally.take(total, values...);
-  commit(tally, total);
+  commit(tally.merged(total), total);
 }
 
 template <class Tally, int N, class Total, class... Values>
 DWELL_INLINE void take_columns(Tally (&columns)[N], const Total& totals, int x, const Lanes<Values, N>&... values) {
 #pragma unroll
   for (int i = 0; i < N; ++i) columns[i].take(totals.at(x + i, 0), Lanes<Values, 1>(values.v[i])...);
-}
-
-template <class Tally, int N, class Total>
-DWELL_INLINE void commit_columns(const Tally (&columns)[N], const Total& totals, int x) {
-#pragma unroll
-  for (int i = 0; i < N; ++i) commit(columns[i], totals.at(x + i, 0));
 }
 
 // Of two lanes that differ in `bit`, the lower merges both their `low`, and the upper both their `high`.
@@ -121,8 +116,56 @@ DWELL_INLINE void commit_rows(const Tally (&rows)[kRows], const Total& totals, i
   }
 }
 
-// These two merge a block's tallies through shared memory, with a barrier before each. A warp takes one `slot`, which
-// has kBytes for each thread.
+// The samples of a batch of rows, for sums that check them all at once. Those of other lanes and bands are 0.
+template <int N, int kRows>
+struct Batch {
+  Lanes<float, N> rows[kRows];
+
+  DWELL_INLINE Lanes<float, N * kRows> all() const {
+    Lanes<float, N * kRows> r;
+#pragma unroll
+    for (int i = 0; i < N * kRows; ++i) r.v[i] = rows[i / N].v[i % N];
+    return r;
+  }
+
+  DWELL_INLINE Lanes<float, kRows> column(int i) const {
+    Lanes<float, kRows> r;
+#pragma unroll
+    for (int row = 0; row < kRows; ++row) r.v[row] = rows[row].v[i];
+    return r;
+  }
+};
+
+template <int N, class Total, class... Batches>
+DWELL_INLINE void add_columns(SingleSum (&columns)[N], const Total& totals, int x, const Batches&... batches) {
+#pragma unroll
+  for (int i = 0; i < N; ++i) columns[i].take(totals.at(x + i, 0), batches.column(i)...);
+}
+
+// A warp's rows y, y + 1, ...
+template <int N, int kRows, class Total>
+DWELL_INLINE void add_rows(const Total& totals, int y, const Batch<N, kRows>& batch) {
+  const float least = __uint_as_float(lesser(least_rank(batch.all()), nonzero_rank(0x1p90F)) / 2);
+  float span = least * (kExactSpan / kWarp);
+#pragma unroll
+  for (int bit = 1; bit < kWarp; bit *= 2) span = min(span, __shfl_xor_sync(kAllLanes, span, bit));
+  bool fits = true;
+#pragma unroll
+  for (const Lanes<float, N>& row : batch.rows) fits &= sum_of(abs(row)) < span;
+  if (__all_sync(kAllLanes, fits)) {
+    UncheckedSum sums[kRows];
+#pragma unroll
+    for (int row = 0; row < kRows; ++row) sums[row].sum = sum_of(Lanes<double, N>(batch.rows[row]));
+    return commit_rows(sums, totals, y);
+  }
+  FloatSum sums[kRows];
+#pragma unroll
+  for (int row = 0; row < kRows; ++row) sums[row].take(totals.at(0, y + row), batch.rows[row]);
+  commit_rows(sums, totals, y);
+}
+
+// A block merges its tallies through shared memory, with a barrier before each of these two. A warp takes one `slot`,
+// which has kBytes for each thread.
 template <int kBytes, class Tally>
 DWELL_INLINE void share(const Tally& own, const FixedPoint& total, int slot) {
   static_assert(sizeof(typename Tally::Merged) <= kBytes);
@@ -130,18 +173,40 @@ DWELL_INLINE void share(const Tally& own, const FixedPoint& total, int slot) {
       own.merged(total);
 }
 
-template <int kBytes, class Tally>
-DWELL_INLINE void commit_shared(const FixedPoint& total, int slot) {
-  using Merged = typename Tally::Merged;
-  if (warp_in_grid() % kBlockWarps != slot) return;
+// The tallies that this lane has in each warp.
+template <int kBytes, class Merged>
+DWELL_INLINE Merged merged_warps(const FixedPoint& total, int slot) {
   const Merged* threads =
       reinterpret_cast<Merged*>(shared_memory() + slot * kBlockThreads * kBytes) + threadIdx.x % kWarp;
   Merged all = threads[0];
 #pragma unroll(sizeof(Merged) > 8 ? 1 : 3)
   for (int warp = 1; warp < kBlockWarps; ++warp) all.template merge<Atomics>(threads[warp * kWarp], total);
+  return all;
+}
+
+template <int kBytes, class Tally>
+DWELL_INLINE void commit_shared(const FixedPoint& total, int slot) {
+  using Merged = typename Tally::Merged;
+  if (warp_in_grid() % kBlockWarps != slot) return;
+  Merged all = merged_warps<kBytes, Merged>(total, slot);
 #pragma unroll(sizeof(Merged) > 8 ? 1 : 5)
   for (int bit = 1; bit < kWarp; bit *= 2) all = traded(all, Merged{}, bit, total);
   commit(all, total);
+}
+
+// For a block whose warps have the same columns. In each round a warp takes one of a lane's.
+template <int kBytes, class Tally, int N, class Total>
+DWELL_INLINE void commit_columns(const Tally (&columns)[N], const Total& totals, int x) {
+  const int warp = static_cast<int>(threadIdx.x / kWarp);
+#pragma unroll
+  for (int first = 0; first < N; first += kBlockWarps) {
+    __syncthreads();
+#pragma unroll
+    for (int i = first; i < min(first + kBlockWarps, N); ++i) share<kBytes>(columns[i], totals.at(x + i, 0), i - first);
+    __syncthreads();
+    const FixedPoint total = totals.at(x + first + warp, 0);
+    if (first + warp < N) commit(merged_warps<kBytes, typename Tally::Merged>(total, warp), total);
+  }
 }
 
 // As measure::result_of. A second launch waits for one thread's arithmetic, so whole numbers, which two doubles nearly

@@ -100,27 +100,17 @@ struct Mergeable : Tally {
 };
 
 struct FloatSum : Mergeable<measure::FloatSum> {
-  template <class V, int N>
-  DWELL_INLINE void take(const FixedPoint& total, const Lanes<V, N>& values) {
-    add_all<kSame<V, double>>(total, Lanes<double, N>(values));
-  }
-
-  // f64 holds their products.
-  template <int N>
-  DWELL_INLINE void take(const FixedPoint& total, const Lanes<float, N>& values, const Lanes<float, N>& factors) {
-    add_all<true>(total, Lanes<double, N>(values) * Lanes<double, N>(factors));
-  }
-
- private:
-  // As try_add, but it compares bits: comparing two doubles takes as long as four additions.
-  template <bool kBoth, int N>
-  DWELL_INLINE void add_all(const FixedPoint& total, const Lanes<double, N>& terms) {
+  // Of values, or the products of two f32, which f64 holds. As try_add, but it compares bits: comparing two doubles
+  // takes as long as four additions.
+  template <int N, class... V>
+  DWELL_INLINE void take(const FixedPoint& total, Lanes<V, N>... factors) {
+    constexpr bool kBoth = (sizeof(V) + ...) == sizeof(double);
     Merged& sum = *this;
     Merged next = sum;
     measure::Unsigned lost = 0;
 #pragma unroll
     for (int i = 0; i < N; ++i) {
-      double term = terms.v[i];
+      double term = (static_cast<double>(factors.v[i]) * ...);
       if constexpr (kBoth) {
         const double before = next.high;
         const double taken = (next.high += term) - before;
@@ -134,10 +124,21 @@ struct FloatSum : Mergeable<measure::FloatSum> {
     }
     if (lost << 1 != 0) {  // a zero may have either sign
       next = sum;
-#pragma unroll
-      for (int i = 0; i < N; ++i) next = added<Atomics>(next, terms.v[i], total);
+#pragma unroll 1
+      for (int i = 0; i < N; ++i) next = added<Atomics>(next, (static_cast<double>(pop_first(factors)) * ...), total);
     }
     sum = next;
+  }
+};
+
+// f64 adds f32 exactly while their magnitudes come to less than this many times the least that is not 0.
+constexpr float kExactSpan = 0x1p28F;
+
+// Of such terms.
+struct UncheckedSum : measure::WholeSum<double> {
+  template <class Shared>
+  DWELL_INLINE void commit(const FixedPoint& total) const {
+    measure::FloatSum{sum}.commit<Shared>(total);
   }
 };
 
@@ -149,18 +150,14 @@ class SingleSum {
 
   template <int N>
   DWELL_INLINE void take(const FixedPoint& total, const Lanes<float, N>& values) {
-    float size = 0;
-#pragma unroll
-    for (int i = 0; i < N; ++i) size += abs(values.v[i]);
-    const Lanes<double, N> terms(values);  // before any branch, so that tallies share the conversion
+    const float size = sum_of(abs(values));
     const unsigned least = least_rank(values);
-    const auto fits = [&] { return (bound_ += size) < lowered(least_, least) * 0x1p28F; };
+    const auto fits = [&] { return (bound_ += size) < lowered(least_, least) * kExactSpan; };
     if (!fits()) {
       restart(total, 0);
-      if (!fits()) return add_each(total, terms);
+      if (!fits()) return add_checked(total, values);
     }
-#pragma unroll
-    for (int i = 0; i < N; ++i) open_.high += terms.v[i];
+    open_.high += sum_of(Lanes<double, N>(values));
   }
 
   template <int N>
@@ -170,17 +167,17 @@ class SingleSum {
 #pragma unroll
     for (int i = 0; i < N; ++i) size = fma(abs(values.v[i]), abs(factors.v[i]), size);
     const unsigned least = least_rank(values);
-    const Lanes<double, N> a(values);
-    const Lanes<double, N> b(factors);
     const unsigned least_factor = least_rank(factors);
     const auto fits = [&] {
       const float smallest = lowered(least_, least) * lowered(least_factor_, least_factor);
       return ((bound_ += size) * 4 <= offset_) & (offset_ + 0x1p-60F < smallest * 0x1p44F);
     };
     if (!fits()) {
-      restart(total, size * 0x1p11F);
-      if (!fits()) return add_each(total, a * b);
+      restart(total, size * (0x1p12F / N));
+      if (!fits()) return add_checked(total, values, factors);
     }
+    const Lanes<double, N> a(values);
+    const Lanes<double, N> b(factors);
 #pragma unroll
     for (int i = 0; i < N; ++i) {
       const double before = open_.high;
@@ -203,22 +200,21 @@ class SingleSum {
   }
 
   DWELL_INLINE void restart(const FixedPoint& total, float offset) {
-    closed_ = merged(total);
+    static_cast<Merged&>(closed_) = merged(total);
     open_ = {offset, 0};
     offset_ = offset;
     bound_ = 0;
     least_ = least_factor_ = kNone;
   }
 
-  template <int N>
-  DWELL_INLINE void add_each(const FixedPoint& total, const Lanes<double, N>& terms) {
+  template <class... Factors>
+  DWELL_INLINE void add_checked(const FixedPoint& total, const Factors&... factors) {
     open_ = {};
     offset_ = 0;
-#pragma unroll
-    for (int i = 0; i < N; ++i) closed_ = Merged::added<Atomics>(closed_, terms.v[i], total);
+    closed_.take(total, factors...);
   }
 
-  Merged closed_;
+  FloatSum closed_;
   Merged open_;
   float offset_ = 0;
   float bound_ = 0;  // the sum of the magnitudes in open_
@@ -320,6 +316,48 @@ struct FirstExtreme : Mergeable<measure::FirstExtreme<kLeast>> {
 #pragma unroll
     for (int i = 0; i < N; ++i) this->template add<kMayBeNan>(values.v[i], places.v[i]);
   }
+};
+
+// The same for a thread whose places follow each other, and whole numbers below 2^20. The best sample's age stands in
+// the bits below its rank, so one maximum keeps both.
+template <bool kLeast>
+struct WholeFirstExtreme {
+  using Merged = WholeFirstExtreme;
+  static constexpr int kAges = 2 * kMostTalliedRows;
+  static constexpr int kNone = -(1 << 20) * kAges;
+
+  int key = kNone;
+  unsigned latest = 0;  // place
+
+  template <int N>
+  DWELL_INLINE void take(const FixedPoint& /*total*/, const Lanes<int, N>& values, const Lanes<unsigned, N>& places) {
+#pragma unroll
+    for (int i = 0; i < N; ++i) key = max(key + 1, values.v[i] * (kLeast ? -kAges : kAges));
+    latest = places.v[N - 1];
+  }
+
+  DWELL_INLINE Merged merged(const FixedPoint& /*total*/) const { return *this; }
+
+  template <class Shared>
+  DWELL_INLINE void merge(const WholeFirstExtreme& other, const FixedPoint& /*total*/) {
+    if (other.rank() > rank() || (other.rank() == rank() && other.place() < place())) *this = other;
+  }
+
+  template <class Shared>
+  DWELL_INLINE void commit(const FixedPoint& total) const {
+    const auto best = static_cast<float>(kLeast ? -rank() : rank());
+    if (key != kNone) measure::FirstExtreme<kLeast>{best, place()}.template commit<Shared>(total);
+  }
+
+  template <class Function>
+  DWELL_INLINE void for_each_field(const Function& function) {
+    function(key);
+    function(latest);
+  }
+
+ private:
+  DWELL_INLINE int rank() const { return (key & -kAges) / kAges; }
+  DWELL_INLINE unsigned place() const { return latest - (key & (kAges - 1)); }
 };
 
 }  // namespace dwell::device

@@ -28,6 +28,7 @@ inline unsigned short2_min(unsigned a, unsigned b) {
   return ((a < b ? a : b) & 0xFFFF0000) | ((a << 16 < b << 16 ? a : b) & 0xFFFF);
 }
 inline unsigned short2_max(unsigned a, unsigned b) { return ~short2_min(~a, ~b); }
+inline unsigned short2_rest(unsigned a, unsigned b, unsigned c) { return a + b - c; }
 
 inline unsigned to_byte(float a) { return a > 0 ? static_cast<unsigned>(__builtin_rintf(a < 255 ? a : 255)) : 0; }
 inline unsigned to_bytes(float low, float high, unsigned above) {
