@@ -110,7 +110,7 @@ INSTANTIATE_TEST_SUITE_P(Each, BatchedPrimitives,
                              {"objects", "threshold(150) | label | objects(input, limit=99)", {kU8, 37, 9, 1}},
                              {"bilateral", "bilateral(1, 90, radius=1)", {kU8, 37, 5, 1}},
                              {"nl_means", "nl_means(60, patch=3, search=3)", {kU8, 37, 5, 1}},
-                             {"chords", "erode(13, 3, shape=disc)", {kU8, 37, 5, 2}},
+                             {"chords", "erode(67, 3, shape=disc)", {kU8, 37, 5, 2}},
                              {"alarm", "map(v * 3, type=i64)", {kI64, 37, 5, 1}}}),
                          kByName);
 

@@ -5,8 +5,9 @@
 namespace dwell::ops {
 namespace {
 
-// A disc that reaches further takes too many rectangles for one pass.
-constexpr int kMaxFusedRadius = 5;
+// Rectangles are several times quicker than chords, but take a stage each, and a kernel for every ten or so.
+constexpr int kMaxFusedRadius = 32;
+constexpr int kMostFusedRadii = 1024;  // of all a ball's slices
 
 struct Footprint {
   Rectangle rectangle;
@@ -106,23 +107,25 @@ struct Picker {
     return lowering.format(image).type == result ? image : copy_stage(lowering, image, result);
   }
 
-  [[nodiscard]] ImageId disc(ImageId image, const std::vector<int>& half_widths, SampleType result) const {
+  [[nodiscard]] ImageId disc(ImageId image, const Cuboid& window, int dz, SampleType result) const {
+    const std::vector<int> half_widths = ellipse(window, dz);
     const int radius = std::max(half_widths.front(), static_cast<int>(half_widths.size()) - 1);
     // With a wrapped border, each window would start a pass.
-    const bool fuses = radius <= kMaxFusedRadius && rule.border != Border::kWrap;
+    const bool fuses =
+        radius <= kMaxFusedRadius && radius * window.depth <= kMostFusedRadii && rule.border != Border::kWrap;
     return fuses ? rectangles(image, half_widths, result) : chords(image, half_widths, result);
   }
 
   // The slices before and behind have the same disc, so they are taken together.
   [[nodiscard]] ImageId ball(ImageId image, const Cuboid& window, SampleType result) const {
     const auto type_at = [&](int dz) { return dz == window.last_z() ? result : own_type; };
-    ImageId gathered = disc(image, ellipse(window, 0), type_at(0));
+    ImageId gathered = disc(image, window, 0, type_at(0));
     for (int dz = 1; dz <= window.last_z(); ++dz) {
       StageBuilder stage(lowering, image, precision);
       const ImageId pair = stage.finish_each(own_type, [&](int channel) {
         return stage.apply(pairwise(), {stage.slice(channel, -dz, rule), stage.slice(channel, dz, rule)});
       });
-      gathered = line(disc(pair, ellipse(window, dz), own_type), {}, type_at(dz), gathered);
+      gathered = line(disc(pair, window, dz, own_type), {}, type_at(dz), gathered);
     }
     return gathered;
   }
