@@ -9,6 +9,7 @@
 #include "plan/entries.h"
 #include "plan/fuser.h"
 #include "plan/split.h"
+#include "plan/tables.h"
 
 namespace dwell::plan {
 namespace {
@@ -228,6 +229,7 @@ class Hoister {
 }  // namespace
 
 ir::Graph hoist(ir::Graph graph, const CostModel& cost) {
+  narrow_tables(graph);
   Hoister(graph, cost).hoist_all();
   return graph;
 }

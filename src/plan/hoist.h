@@ -1,5 +1,5 @@
-// Moves invariant work to where it is done least often: out of a loop if it is the same in each round, and to the head
-// of the graph if it is the same in each frame. See ir::Graph::invariant_entries.
+// Moves invariant work to where it is done least often: out of a loop if it is the same in each round, to the head
+// of the graph if it is the same in each frame (see ir::Graph::invariant_entries), and into a table if it can be there.
 #pragma once
 
 #include "ir/graph.h"
