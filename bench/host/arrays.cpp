@@ -1,5 +1,6 @@
-// Batches and volumes, beside the same pixels as one large image or as single frames.
+// Batches, volumes and measurements along axes, beside the same pixels as one image, as single frames or as a copy.
 #include <array>
+#include <cstdio>
 #include <string_view>
 
 #include "host/frames.h"
@@ -173,6 +174,39 @@ void bench_volumes() {
       {"`identity` on 2048x2048x5 u16, `yxc` to `cyx`",
        checked_microseconds(device, "identity", Input(DWELL_U16, "yxc", {2048, 2048, 5}), "cyx")},
       {"`cyx` to `cyx`", checked_microseconds(device, "identity", Input(DWELL_U16, "cyx", {5, 2048, 2048}))});
+}
+
+void bench_axes() {
+  const Device device = open_device();
+  const Device cpu("cpu");
+  print_heading("Along axes", device,
+                "The device's time in us for 4096x4096, or along z for 16 slices of 1024x1024. The share is of the "
+                "bandwidth of a copy of that input, and counts one read of the input and one write of the result.");
+  std::vector<std::string> texts{"identity"};
+  for (const char* measure : {"sum", "maximum", "argmax"}) {
+    for (const char* axis : {"x", "y", "z"}) texts.push_back(std::string(measure) + "(axis=" + axis + ")");
+  }
+  for (const char* size :
+       {"1, 1", "4, 300", "1, 4096", "4096, 1", "100, 100", "1001, 1001", "2560, 2560", "6000, 6000"})
+    texts.push_back(std::string("resize(") + size + ", method=area)");
+  std::vector<std::string> cells(texts.size());
+  for (const int32_t type : {DWELL_U8, DWELL_U16, DWELL_F32}) {
+    const Input image(type, "yx", {kLargeSide, kLargeSide});
+    const Input volume(type, "zyx", {16, kLargeSide / 4, kLargeSide / 4});
+    double copy_rate = 0;
+    for (size_t row = 0; row < texts.size(); ++row) {
+      const Input& input = texts[row].ends_with("z)") ? volume : image;
+      const Bytes expected = ArrayJob(cpu, texts[row], input).process();
+      const double microseconds = ArrayJob(device, texts[row], input).microseconds(expected);
+      const double rate = static_cast<double>(input.bytes.size() + expected.size()) / microseconds;
+      if (row == 0) copy_rate = rate;
+      std::array<char, 64> cell{};
+      std::snprintf(cell.data(), cell.size(), " %.1f / %.0f%% |", microseconds, 100 * rate / copy_rate);
+      cells[row] += cell.data();
+    }
+  }
+  std::puts("| Pipeline | u8 | u16 | f32 |\n|---|--:|--:|--:|");
+  for (size_t row = 0; row < texts.size(); ++row) std::printf("| `%s` |%s\n", texts[row].c_str(), cells[row].c_str());
 }
 
 }  // namespace dwell::bench

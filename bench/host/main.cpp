@@ -25,15 +25,16 @@ struct Part {
   void (*run)();
 };
 
-constexpr std::array<Part, 9> kParts{{{"feed", bench_feed},
-                                      {"process", bench_process_ordinary},
-                                      {"process", bench_process_pinned},
-                                      {"process", bench_idle},
-                                      {"roundtrip", bench_roundtrip},
-                                      {"overhead", bench_overhead},
-                                      {"latency", bench_latency},
-                                      {"arrays", bench_batches},
-                                      {"arrays", bench_volumes}}};
+constexpr std::array<Part, 10> kParts{{{"feed", bench_feed},
+                                       {"process", bench_process_ordinary},
+                                       {"process", bench_process_pinned},
+                                       {"process", bench_idle},
+                                       {"roundtrip", bench_roundtrip},
+                                       {"overhead", bench_overhead},
+                                       {"latency", bench_latency},
+                                       {"arrays", bench_batches},
+                                       {"arrays", bench_volumes},
+                                       {"axes", bench_axes}}};
 
 constexpr unsigned kSecondsUntilHung = 40;
 
@@ -89,7 +90,7 @@ int main(int argc, char** argv) {
   const std::vector<std::string_view> sections(argv + 1, argv + argc);
   for (const std::string_view section : sections) {
     if (std::ranges::count(kParts, section, &Part::section) == 0) {
-      std::fputs("usage: dwell_bench_host [feed] [process] [roundtrip] [overhead] [latency] [arrays]\n", stderr);
+      std::fputs("usage: dwell_bench_host [feed] [process] [roundtrip] [overhead] [latency] [arrays] [axes]\n", stderr);
       return 2;
     }
   }

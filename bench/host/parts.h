@@ -12,5 +12,6 @@ void bench_overhead();
 void bench_latency();
 void bench_batches();
 void bench_volumes();
+void bench_axes();
 
 }  // namespace dwell::bench
