@@ -66,6 +66,9 @@ class Procedure : public Polymorphic {
     return round_up<int64_t>(workspace_bytes(input, result), 64);
   }
 
+  // Of one slice's totals, which are zero before a call and after it. Only an operator that sees its size has any.
+  [[nodiscard]] virtual int64_t totals_bytes(Size /*input*/, Size /*result*/) const { return 0; }
+
   // What a call adds to the counter of that name.
   [[nodiscard]] virtual int launches(Size /*input*/, Size /*result*/) const { return 1; }
 

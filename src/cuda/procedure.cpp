@@ -72,8 +72,12 @@ Procedure::Launcher::Launcher(const Procedure& procedure, Queue& queue, const ba
     follow(device::kLastInput, launch.steps[launch.inputs.size() - 1]);
   }
   follow(device::kResult, launch.steps.back());
-  const int64_t each = procedure.workspace_step(launch.inputs.front().shape.size, launch.size);
-  follow(device::kWorkspace, {each * stack.planes * stack.depth, each * stack.planes, each});
+  const auto one_each = [&](int64_t bytes) {
+    return backend::Slice{bytes * stack.planes * stack.depth, bytes * stack.planes, bytes};
+  };
+  const Size input = launch.inputs.front().shape.size;
+  follow(device::kWorkspace, one_each(procedure.workspace_step(input, launch.size)));
+  follow(device::kTotals, one_each(procedure.totals_bytes(input, launch.size)));
 }
 
 void Procedure::Launcher::clear_workspace() const {

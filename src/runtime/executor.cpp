@@ -238,6 +238,7 @@ void Executor::execute(const plan::PrimitiveStep& step) {
   std::ranges::for_each(step.inputs, add);
   add(step.result);
   backend::Launch launch = launch_for(1, step.stack, step.uniforms, step.reach.value_or(ir::Reach{}), step.label);
+  launch.totals = totals_;
   if (workspace_) launch.workspace = workspace_->address();
   if (step.check) launch.report = checks_[*step.check]->address();
   const Trace trace(step.label.c_str());

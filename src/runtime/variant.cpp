@@ -33,8 +33,11 @@ Variant::Variant(const ops::Program& program, std::span<const Shape> inputs, con
   const bool fuse = bundled != nullptr || context.fuses();
   if (fuse) graph_ = plan::hoist(std::move(graph_), cost);
   plan_ = plan::make_plan(graph_, cost, fuse);
-  plan::for_each_step<plan::PrimitiveStep>(
-      plan_.steps, [&](const plan::PrimitiveStep& step) { procedures_.push_back(generator_.choose(step)); });
+  plan::for_each_step<plan::PrimitiveStep>(plan_.steps, [&](const plan::PrimitiveStep& step) {
+    procedures_.push_back(generator_.choose(step));
+    const int64_t each = procedures_.back()->totals_bytes(size(step.inputs.front(), inputs), size(step.result, inputs));
+    totals_bytes_ = std::max(totals_bytes_, each * step.stack.count());
+  });
   plan::for_each_step<plan::PassStep>(plan_.steps, [&](const plan::PassStep& step) {
     const Size own = size(step.sized_like, inputs);
     totals_bytes_ =

@@ -1,6 +1,7 @@
 // Parts, gathers and other sizes among the rest of the language, and what the geometry operators refuse.
 #include <cmath>
 
+#include "suite/array_trial.h"
 #include "suite/feed_fixture.h"
 #include "suite/kernel_fixture.h"
 #include "suite/trial.h"
@@ -240,6 +241,33 @@ TEST_F(Geometry, AveragesTallAndWideRectangles) {
       EXPECT_TRUE(trial.on_views(shared_context(), 1));
     }
     if (is_sample() && shape.type == kF32) break;
+  }
+}
+
+// A GPU cuts sums of integers into strips and bands, and several blocks may add to one result.
+TEST_F(Geometry, AveragesIntegersAtRandomSizes) {
+  Random random(7);
+  const auto side = [&](int64_t from) {
+    const int whole = static_cast<int>(from);
+    return random.pick(
+        {1, random.between(1, 9), random.between(1, whole), random.between(whole, 2 * whole), whole / 2 + 1});
+  };
+  for (int round = 0; round < (is_sample() ? 3 : 90); ++round) {
+    Shape shape{random.pick({kU8, kU16, kI16}), random.pick({512, 1024, random.between(1, 1400)}),
+                random.between(1, 40), random.pick({1, 1, 2, 3, 4})};
+    if (random.one_in(3)) std::swap(shape.width, shape.height);
+    const std::string text = "resize(" + std::to_string(side(shape.width)) + ", " + std::to_string(side(shape.height)) +
+                             random.pick({", method=area)", ", method=area)", ", method=area, type=f32)"});
+    const Trial trial(text, harsh(shape, round));
+    EXPECT_TRUE(random.one_in(3) ? trial.on_views(shared_context(), 1) : trial.packed(shared_context()));
+  }
+}
+
+TEST_F(Geometry, AveragesLargeRectanglesAgainAndInStacks) {
+  for (const char* text : {"resize(2, 1, method=area)", "bin(600, 130, method=sum)"}) {
+    const ArrayTrial trial(text, {"tzyx", {kU8, 1201, 131, 1}, 2, 3});
+    EXPECT_TRUE(trial.in_batches(shared_context(), {1, 2}));
+    if (is_sample()) break;
   }
 }
 

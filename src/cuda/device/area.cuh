@@ -1,4 +1,4 @@
-// Kernels that add up weighted rectangles of samples of type T: a warp at a time, or small ones a thread.
+// Kernels that add up weighted rectangles of samples of type T in f64: a warp at a time, or small ones a thread.
 #pragma once
 
 #include "cuda/device/samples.cuh"
@@ -16,6 +16,20 @@ DWELL_INLINE auto sample_in(const Pixels<T, 1, N>& run, int i) {
   }
 }
 
+// N samples from `first` on, in each of some rows. Those past the row's end are anything.
+template <class T, int N, int kRows, class Row>
+DWELL_INLINE void read_runs(Pixels<T, 1, N> (&runs)[kRows], const sampling::Raster& image, int first, int row_samples,
+                            const Row& row) {
+  const auto start = [&](int k) { return reinterpret_cast<const unsigned char*>(image.row<T>(row(k)) + first); };
+  if (first + N <= row_samples && Chunk<N * sizeof(T)>::suits({image.data, image.stride, 0, 0})) {
+#pragma unroll
+    for (int k = 0; k < kRows; ++k) read_aligned<false>(runs[k], start(k));
+  } else {
+#pragma unroll
+    for (int k = 0; k < kRows; ++k) read_unaligned(runs[k], start(k), (row_samples - first) * sizeof(T));
+  }
+}
+
 // The sample that a rectangle's weighted sum comes to.
 template <class T, class Out, int kChannels, bool kMean, bool kInRange = false>
 DWELL_INLINE Out finished(const sampling::AreaJob& job, double total, int x, int y, int channel) {
@@ -26,74 +40,28 @@ DWELL_INLINE Out finished(const sampling::AreaJob& job, double total, int x, int
 }
 
 // Adds the weighted rows from `y` on to the sums of N columns, with kBatch loads in flight for as long as can be.
-template <class T, bool kAligned, int kBatch, class Sum, int N>
-DWELL_INLINE void add_down(const sampling::AreaJob& job, const sampling::Span& rows, int y, int first, Sum (&sums)[N]) {
+template <class T, int kBatch, int N>
+DWELL_INLINE void add_down(const sampling::AreaJob& job, const sampling::Span& rows, int y, int first, int row_samples,
+                           double (&sums)[N]) {
 #pragma unroll 1
   for (; y + kBatch - 1 <= rows.last; y += kBatch) {
     Pixels<T, 1, N> batch[kBatch];
+    read_runs<T>(batch, job.source, first, row_samples, [&](int k) { return y + k; });
 #pragma unroll
     for (int k = 0; k < kBatch; ++k) {
-      const auto* from = reinterpret_cast<const unsigned char*>(job.source.row<T>(y + k) + first);
-      kAligned ? read_aligned<false>(batch[k], from) : read_unaligned(batch[k], from);
-    }
-#pragma unroll
-    for (int k = 0; k < kBatch; ++k) {
-      const Sum weight = rows.weight(y + k, job.row_weight);
+      const double weight = rows.weight(y + k, job.row_weight);
 #pragma unroll
       for (int i = 0; i < N; ++i) sums[i] += weight * sample_in(batch[k], i);
     }
   }
-  if constexpr (kBatch > 1) add_down<T, kAligned, kBatch / 2>(job, rows, y, first, sums);
-}
-
-// Puts the sums of a warp's columns from `first` on into its line. Those from `end` on are not needed.
-template <class T, class Sum>
-DWELL_INLINE void sum_columns(const sampling::AreaJob& job, const sampling::Span& rows, int first, int end,
-                              int row_samples, Sum* line) {
-  constexpr int N = area_run(sizeof(Sum));
-  const int place = static_cast<int>(threadIdx.x % kWarp) * N;
-  const int own = first + place;
-  if (own >= end) return;
-  line += place + place / kWarp;
-  if (own + N > row_samples) {
-#pragma unroll 1
-    for (int i = 0; i < end - own; ++i) {
-      Sum sum = 0;
-      for (int y = rows.first; y <= rows.last; ++y)
-        sum += static_cast<Sum>(rows.weight(y, job.row_weight)) * job.source.row<T>(y)[own + i];
-      line[i] = sum;
-    }
-    return;
-  }
-  Sum sums[N] = {};
-  if (Chunk<N * sizeof(T)>::suits({job.source.data, job.source.stride, 0, 0})) {
-    add_down<T, true, N * sizeof(T) <= 32 ? 4 : 2>(job, rows, rows.first, own, sums);
-  } else {
-    add_down<T, false, 2>(job, rows, rows.first, own, sums);
-  }
-#pragma unroll
-  for (int i = 0; i < N; ++i) line[i] = sums[i];
-}
-
-// For a job with a shift. The first result's columns start at `first` in the line.
-template <int kChannels, class Out>
-DWELL_INLINE void shift_across(const sampling::AreaJob& job, const int* line, unsigned first, unsigned results,
-                               Out* out) {
-#pragma unroll 1
-  for (unsigned i = threadIdx.x % kWarp; i < results * kChannels; i += kWarp) {
-    unsigned place = first + i / kChannels * job.across * kChannels + i % kChannels;
-    int sum = 0;
-#pragma unroll 1
-    for (int left = job.across; left > 0; --left, place += kChannels) sum += line[place + place / kWarp];
-    out[i] = static_cast<Out>(job.shifted(sum));
-  }
+  if constexpr (kBatch > 1) add_down<T, kBatch / 2>(job, rows, y, first, row_samples, sums);
 }
 
 // A warp takes `detail` results of one row. Its lanes add up the columns under them with wide loads, and then each adds
 // a result's columns.
-template <class T, class Out, int kChannels, class Sum, class Total, bool kMean>
+template <class T, class Out, int kChannels, bool kMean>
 DWELL_INLINE void area(const Tiled<sampling::AreaJob>& job) {
-  constexpr int N = area_run(sizeof(Sum));
+  constexpr int N = kAreaRun;
   const int warp = static_cast<int>(threadIdx.x / kWarp);
   const int y = static_cast<int>(blockIdx.x / job.tiles_across) * kBlockWarps + warp;
   if (y >= job.result.height) return;
@@ -102,42 +70,35 @@ DWELL_INLINE void area(const Tiled<sampling::AreaJob>& job) {
   const sampling::Span rows = job.spans[job.result.width + y];
   const int start = job.spans[x0].first * kChannels / N * N;
   const int end = (job.spans[x0 + results - 1].last + 1) * kChannels;
-  Sum* line = reinterpret_cast<Sum*>(shared_memory()) + warp * area_line(sizeof(Sum));
-  sum_columns<T>(job, rows, start, end, job.source.width * kChannels, line);
+  double* line = reinterpret_cast<double*>(shared_memory()) + warp * kAreaLine;
+  if (const int place = static_cast<int>(threadIdx.x % kWarp) * N; start + place < end) {
+    double sums[N] = {};
+    add_down<T, sizeof(T) <= 4 ? 4 : 2>(job, rows, rows.first, start + place, job.source.width * kChannels, sums);
+#pragma unroll
+    for (int i = 0; i < N; ++i) line[place + place / kWarp + i] = sums[i];
+  }
   __syncwarp();
   Out* out = job.result.row<Out>(y) + x0 * kChannels;
-  const int count = results * kChannels;
-  int sharing = 0;  // 2 to this many lanes add one result
-  if constexpr (sampling::kWhole<Sum>) {
-    if (job.shift != 0 && count >= kWarp / 2)
-      return shift_across<kChannels>(job, line, x0 * job.across * kChannels - start, results, out);
-    while (count << sharing <= kWarp / 2) ++sharing;
-  }
-  const int lane = static_cast<int>(threadIdx.x % kWarp);
-  const int own = lane % (1 << sharing);
 #pragma unroll 1
-  for (int i = lane >> sharing; i < max(count, kWarp >> sharing); i += kWarp) {
-    const sampling::Span columns = job.spans[x0 + min(i, count - 1) / kChannels];
-    Total total = 0;
+  for (int i = static_cast<int>(threadIdx.x % kWarp); i < results * kChannels; i += kWarp) {
+    const sampling::Span columns = job.spans[x0 + i / kChannels];
+    double total = 0;
 #pragma unroll 4
-    for (int x = columns.first + own; i < count && x <= columns.last; x += 1 << sharing) {
+    for (int x = columns.first; x <= columns.last; ++x) {
       const unsigned place = x * kChannels + i % kChannels - start;
-      total += static_cast<Total>(columns.weight(x, job.column_weight)) * line[place + place / kWarp];
+      total += static_cast<double>(columns.weight(x, job.column_weight)) * line[place + place / kWarp];
     }
-    for (int other = 1; other < 1 << sharing; other *= 2) total += __shfl_xor_sync(kAllLanes, total, other);
-    if (i < count && own == 0)
-      out[i] =
-          finished<T, Out, kChannels, kMean>(job, static_cast<double>(total), x0 + i / kChannels, y, i % kChannels);
+    out[i] = finished<T, Out, kChannels, kMean>(job, total, x0 + i / kChannels, y, i % kChannels);
   }
 }
 
 // The products of one row of a rectangle, added to the sums of its columns.
-template <class T, class Sum, int N, int kSide>
-DWELL_INLINE void add_row(const T (&samples)[N][kSide], Sum weight, bool first, Sum (&sums)[N][kSide]) {
+template <class T, int N, int kSide>
+DWELL_INLINE void add_row(const T (&samples)[N][kSide], double weight, bool first, double (&sums)[N][kSide]) {
 #pragma unroll
   for (int i = 0; i < N * kSide; ++i) {
-    const Sum sample = samples[i / kSide][i % kSide];
-    Sum& sum = sums[i / kSide][i % kSide];
+    const double sample = samples[i / kSide][i % kSide];
+    double& sum = sums[i / kSide][i % kSide];
     if constexpr (kSame<T, float>) {
       sum = first ? weight * sample : fma(weight, sample, sum);  // the product is exact
     } else {
@@ -147,7 +108,7 @@ DWELL_INLINE void add_row(const T (&samples)[N][kSide], Sum weight, bool first, 
 }
 
 // A thread reads a square of kSide for each of its samples. What lies outside the rectangle counts as 0.
-template <class T, class Out, int kChannels, class Sum, class Total, bool kMean, int kSide>
+template <class T, class Out, int kChannels, bool kMean, int kSide>
 DWELL_INLINE void add_squares(const Tiled<sampling::AreaJob>& job) {
   using Own = Samples<Out, kChannels, square_words(sizeof(Out), kSide)>;
   constexpr int N = Own::kCount;
@@ -182,21 +143,20 @@ DWELL_INLINE void add_squares(const Tiled<sampling::AreaJob>& job) {
           samples[k][i][x] = inside && (x == 0 || across[i][x] != 0) ? (line + places[i])[x * kChannels] : T{};
       }
     }
-    Sum sums[N][kSide];
+    double sums[N][kSide];
 #pragma unroll
     for (int k = 0; k < kSide; ++k) {
       if (k > 1 && rows.first + k > rows.last) break;
-      add_row(samples[k], static_cast<Sum>(rows.weight(rows.first + k, job.row_weight)), k == 0, sums);
+      add_row(samples[k], static_cast<double>(rows.weight(rows.first + k, job.row_weight)), k == 0, sums);
     }
     Out results[N];
 #pragma unroll
     for (int i = 0; i < N; ++i) {
-      Total total = 0;
+      double total = 0;
 #pragma unroll
-      for (int x = 0; x < kSide; ++x) total += static_cast<Total>(across[i][x]) * sums[i][x];
+      for (int x = 0; x < kSide; ++x) total += static_cast<double>(across[i][x]) * sums[i][x];
       constexpr bool kInRange = kMean && kSame<T, Out>;
-      results[i] = finished<T, Out, kChannels, kMean, kInRange>(job, static_cast<double>(total), own.column(i), y,
-                                                                own.channel(i));
+      results[i] = finished<T, Out, kChannels, kMean, kInRange>(job, total, own.column(i), y, own.channel(i));
     }
     own.write(y, results);
   }

@@ -1,33 +1,10 @@
 // Kernels for rectangles that are too tall or too wide for one warp. Many threads load, and hand their terms over in
-// shared memory. A sum in f64 has its order, so one thread adds all its terms. Integers are added up as they come.
+// shared memory. A sum in f64 has its order, so one thread adds all its terms.
 #pragma once
 
 #include "cuda/device/area.cuh"
 
 namespace dwell::device {
-
-// N samples from `first` on, in each of some rows. The row's last sample stands in for those past it.
-template <class T, int N, int kRows, class Row>
-DWELL_INLINE void read_runs(Pixels<T, 1, N> (&runs)[kRows], const sampling::Raster& image, int first, int row_samples,
-                            const Row& row) {
-  const auto each = [&](const auto& read) {
-#pragma unroll
-    for (int k = 0; k < kRows; ++k) read(runs[k], image.row<T>(row(k)));
-  };
-  const auto start = [&](const T* from) { return reinterpret_cast<const unsigned char*>(from + first); };
-  if (first + N > row_samples) {
-    each([&](auto& run, const T* from) {
-      T samples[N];
-#pragma unroll
-      for (int i = 0; i < N; ++i) samples[i] = from[min(first + i, row_samples - 1)];
-      run = Pixels<T, 1, N>::of_samples(samples);
-    });
-  } else if (Chunk<N * sizeof(T)>::suits({image.data, image.stride, 0, 0})) {
-    each([&](auto& run, const T* from) { read_aligned<false>(run, start(from)); });
-  } else {
-    each([&](auto& run, const T* from) { read_unaligned(run, start(from)); });
-  }
-}
 
 // A place among the block's threads, of which the first few add. Those of all the blocks on a multiprocessor would
 // otherwise share one of its four schedulers.
@@ -37,26 +14,25 @@ DWELL_INLINE int adding_rank(int threads) {
 
 // Leaves the sums of the columns under each row of the result in `job.sums`. A block takes a strip of them, which is
 // 2^detail threads wide, and its threads have the rows in turn.
-template <class T, int kChannels, class Sum>
+template <class T, int kChannels>
 DWELL_INLINE void sum_down(const Tiled<LargeAreaJob>& job) {
-  constexpr bool kOrdered = !sampling::kWhole<Sum>;
-  constexpr int N = tall_run(sizeof(T), kOrdered);
+  constexpr int N = kTallRun;
   const int y = static_cast<int>(blockIdx.x / job.tiles_across);
   const sampling::Span rows = job.spans[job.result.width + y];
   const int thread = static_cast<int>(threadIdx.x);
   const int rank = adding_rank(kTallThreads);
   const int lanes = 1 << job.detail;
   const int columns = N * lanes;
-  const int plane = tall_plane(kOrdered, lanes);
+  const int plane = tall_plane(lanes);
   const int step = kTallThreads >> job.detail;
   const int row_samples = job.source.width * kChannels;
   const int left = static_cast<int>(blockIdx.x % job.tiles_across) * columns;
-  Sum* terms = reinterpret_cast<Sum*>(shared_memory());
-  Sum total = 0;
+  double* terms = reinterpret_cast<double*>(shared_memory());
+  double total = 0;
   const auto add_rows = [&](int count) {
     __syncthreads();
     if (rank >= columns) return;
-    const Sum* column = terms + (rank >> job.detail) * plane + rank % lanes;
+    const double* column = terms + (rank >> job.detail) * plane + rank % lanes;
 #pragma unroll 32
     for (int row = 0; row < count; ++row) total += column[row * lanes];
   };
@@ -68,40 +44,28 @@ DWELL_INLINE void sum_down(const Tiled<LargeAreaJob>& job) {
     read_runs<T>(runs, job.source, first < row_samples ? first : 0, row_samples,
                  [&](int k) { return min(row_of(top, k), rows.last); });
   };
-  Sum sums[N] = {};
   read(rows.first);
 #pragma unroll 1
   for (int top = rows.first; top <= rows.last; top += kTallRows * step) {
 #pragma unroll
     for (int k = 0; k < kTallRows; ++k) {
       if (row_of(top, k) > rows.last) break;
-      const Sum weight = rows.weight(row_of(top, k), job.row_weight);
+      const double weight = rows.weight(row_of(top, k), job.row_weight);
 #pragma unroll
-      for (int i = 0; i < N; ++i) {
-        const Sum term = weight * sample_in(runs[k], i);
-        kOrdered ? terms[i * plane + k * kTallThreads + thread] = term : sums[i] += term;
-      }
+      for (int i = 0; i < N; ++i) terms[i * plane + k * kTallThreads + thread] = weight * sample_in(runs[k], i);
     }
     if (top + kTallRows * step <= rows.last) read(top + kTallRows * step);
-    if constexpr (kOrdered) {
-      add_rows(min(kTallRows * step, rows.last + 1 - top));
-      __syncthreads();
-    }
-  }
-  if constexpr (!kOrdered) {
-#pragma unroll
-    for (int i = 0; i < N; ++i) terms[i * plane + thread] = sums[i];
-    add_rows(step);
+    add_rows(min(kTallRows * step, rows.last + 1 - top));
+    __syncthreads();
   }
   if (const int x = left + rank % lanes * N + (rank >> job.detail); rank < columns && x < row_samples)
-    static_cast<Sum*>(job.sums)[static_cast<long long>(y) * row_samples + x] = total;
+    job.sums[static_cast<long long>(y) * row_samples + x] = total;
 }
 
 // 2^detail threads have the columns of one sample of the result in turn. They take a tall column's sum from `job.sums`,
 // and add up a short one themselves. Then one thread totals each sample.
-template <class T, class Out, int kChannels, class Sum, class Total, bool kMean>
+template <class T, class Out, int kChannels, bool kMean>
 DWELL_INLINE void sum_across(const Tiled<LargeAreaJob>& job) {
-  constexpr bool kOrdered = !sampling::kWhole<Sum>;
   struct Place {
     int x, y, channel;
   };
@@ -115,10 +79,10 @@ DWELL_INLINE void sum_across(const Tiled<LargeAreaJob>& job) {
     return Place{static_cast<int>(sample / kChannels - y * job.result.width), static_cast<int>(y),
                  static_cast<int>(sample % kChannels)};
   };
-  Total* terms = reinterpret_cast<Total*>(shared_memory());
-  const int line = (kOrdered ? kWideColumns * lanes : lanes) + 1;  // odd, against bank conflicts
-  Total* own_terms = terms + (thread >> job.detail) * line + thread % lanes;
-  Total total = 0;
+  double* terms = reinterpret_cast<double*>(shared_memory());
+  const int line = kWideColumns * lanes + 1;  // odd, against bank conflicts
+  double* own_terms = terms + (thread >> job.detail) * line + thread % lanes;
+  double total = 0;
   const auto add_line = [&] {
     __syncthreads();
     if (rank >= groups) return;
@@ -130,45 +94,38 @@ DWELL_INLINE void sum_across(const Tiled<LargeAreaJob>& job) {
   const int y = min(own.y, job.result.height - 1);
   const sampling::Span columns = job.spans[own.x];
   const sampling::Span rows = job.spans[job.result.width + y];
-  Total part = 0;
 #pragma unroll 1
   for (int done = 0; done < job.longest; done += kWideColumns * lanes) {
     const auto column = [&](int k) { return columns.first + done + k * lanes + thread % lanes; };
-    Sum sums[kWideColumns] = {};
-    const auto add = [&](const auto* samples, Sum weight) {
+    double sums[kWideColumns] = {};
+    const auto add = [&](const auto* samples, double weight) {
 #pragma unroll
       for (int k = 0; k < kWideColumns; ++k)
         sums[k] += weight * samples[min(column(k), columns.last) * kChannels + own.channel];
     };
-    if (job.tall) add(static_cast<const Sum*>(job.sums) + static_cast<long long>(y) * job.source.width * kChannels, 1);
+    if (job.tall) add(job.sums + static_cast<long long>(y) * job.source.width * kChannels, 1);
 #pragma unroll 2
     for (int row = rows.first; !job.tall && row <= rows.last; ++row)
       add(job.source.row<T>(row), rows.weight(row, job.row_weight));
     const auto hand_over = [&](const auto& term) {
 #pragma unroll
-      for (int k = 0; k < kWideColumns; ++k) kOrdered ? own_terms[k * lanes] = term(k) : part += term(k);
+      for (int k = 0; k < kWideColumns; ++k) own_terms[k * lanes] = term(k);
     };
     if (done > 0 && column(kWideColumns - 1) < columns.last) {
-      hand_over([&, whole = static_cast<Total>(job.column_weight)](int k) { return whole * sums[k]; });
+      hand_over([&, whole = static_cast<double>(job.column_weight)](int k) { return whole * sums[k]; });
     } else {
       hand_over([&](int k) {
         return column(k) > columns.last ? 0
-                                        : static_cast<Total>(columns.weight(column(k), job.column_weight)) * sums[k];
+                                        : static_cast<double>(columns.weight(column(k), job.column_weight)) * sums[k];
       });
     }
-    if constexpr (kOrdered) {
-      add_line();
-      __syncthreads();
-    }
-  }
-  if constexpr (!kOrdered) {
-    *own_terms = part;
     add_line();
+    __syncthreads();
   }
   if (rank >= groups) return;
   if (const Place at = place_of(rank); at.y < job.result.height) {
     job.result.row<Out>(at.y)[at.x * kChannels + at.channel] =
-        finished<T, Out, kChannels, kMean>(job, static_cast<double>(total), at.x, at.y, at.channel);
+        finished<T, Out, kChannels, kMean>(job, total, at.x, at.y, at.channel);
   }
 }
 

@@ -61,7 +61,7 @@ struct StackLayout {
 };
 
 // What the pointers of a procedure's kernel lead to. There are at most three inputs.
-enum Operand { kFirstInput, kSecondInput, kLastInput, kResult, kWorkspace, kOperands };
+enum Operand { kFirstInput, kSecondInput, kLastInput, kResult, kWorkspace, kTotals, kOperands };
 
 struct SliceSteps {
   StackLayout stack;

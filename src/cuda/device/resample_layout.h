@@ -19,6 +19,7 @@ constexpr void for_each_pointer(Tiled<Job>& job, const Visit& visit) {
   visit(job.source.data, kFirstInput);
   visit(job.result.data, kResult);
   if constexpr (requires { job.sums; }) visit(job.sums, kWorkspace);
+  if constexpr (requires { job.totals; }) visit(job.totals, kTotals);
   if constexpr (requires { job.xs; }) {
     visit(job.xs.data, kSecondInput);
     visit(job.ys.data, kLastInput);
@@ -52,15 +53,15 @@ constexpr int square_words(int sample_bytes, int side) {
   return sample_bytes == 1 ? 1 : (sample_bytes == 2 ? (side < 4 ? 2 : 1) : (side < 4 ? 3 : 2));
 }
 
-// A lane adds up 64 bytes' worth of columns. A warp's line of them has a gap after every 32, against bank conflicts.
-constexpr int area_run(int sum_bytes) { return 64 / sum_bytes; }
-constexpr int area_line(int sum_bytes) { return (kWarp + 1) * area_run(sum_bytes); }
+// A lane adds up some columns. A warp's line of them has a gap after every 32, against bank conflicts.
+constexpr int kAreaRun = 8;
+constexpr int kAreaLine = (kWarp + 1) * kAreaRun;
 
-// Rectangles this tall, and sums in f64 that are this wide, are shared among the threads of a block.
+// Rectangles this tall or wide are shared among the threads of a block.
 constexpr int kLongSide = 48;
 
 struct LargeAreaJob : sampling::AreaJob {
-  void* sums;  // of the source's columns, for each row of the result
+  double* sums;  // of the source's columns, for each row of the result
   bool tall;
   int longest;  // columns under one result
 };
@@ -69,10 +70,34 @@ struct LargeAreaJob : sampling::AreaJob {
 constexpr int kTallThreads = 256;
 constexpr int kTallRows = 4;
 constexpr int kWideColumns = 8;
-constexpr int tall_run(int sample_bytes, bool ordered) { return ordered ? 4 : 16 / sample_bytes; }
+constexpr int kTallRun = 4;
 
 // Shared memory has a plane for each sample of a run, with a gap against bank conflicts.
-constexpr int tall_plane(bool ordered, int lanes) { return (ordered ? kTallRows : 1) * kTallThreads + lanes; }
+constexpr int tall_plane(int lanes) { return kTallRows * kTallThreads + lanes; }
+
+// How one axis of sums in integers is shared out. Lengths are in units, of which a pixel of the source has `unit`, and
+// a result `step`. A piece is some whole results, or a part of one.
+struct AreaAxis {
+  Divider unit;
+  Divider pieces;  // of a result
+  int step;
+  int piece_pixels;  // at most
+  int results;       // of a piece
+};
+
+struct WholeAreaJob : sampling::AreaJob {
+  AreaAxis x{}, y{};
+  Divider strips{};
+  long long area = 0;  // in units
+  float inverse_area = 0;
+  unsigned blocks = 0;  // that add to each result
+  int total_bits = 0;
+  unsigned long long* totals = nullptr;  // of each sample, if several blocks do
+};
+
+// A lane's pixels, and the sums that a warp keeps of one channel.
+constexpr int whole_area_pixels(int sample_bytes, int channels) { return (channels == 1 ? 16 : 8) / sample_bytes; }
+constexpr int whole_area_plane(int pixels) { return kWarp * (pixels + 1); }
 
 // The pixels of one column that a thread warps.
 constexpr int warp_turns(int channels, int sample_bytes) { return channels == 1 && sample_bytes <= 4 ? 8 : 4; }

@@ -1,12 +1,8 @@
-// Each kind is one launch, with a block for each tile of the result.
-#include <fmt/core.h>
-
+// Transposing, scaling and warping. Each is one launch.
 #include <bit>
 #include <cmath>
 
-#include "backend/raster.h"
-#include "cuda/device/resample_layout.h"
-#include "cuda/procedure.h"
+#include "cuda/primitives/resampling.h"
 
 namespace dwell::cuda {
 namespace {
@@ -14,53 +10,6 @@ namespace {
 using device::kBlockThreads;
 using device::kBlockWarps;
 using device::kWarp;
-
-class Resampling : public Procedure {
- public:
-  explicit Resampling(const plan::PrimitiveStep& step) : inputs_(step.input_formats), result_(step.result_format) {}
-
- protected:
-  [[nodiscard]] const std::vector<PixelFormat>& inputs() const { return inputs_; }
-  [[nodiscard]] PixelFormat result() const { return result_; }
-
-  // `function` of `header`, with the template arguments that all but Orient's begin with, and then `more`.
-  [[nodiscard]] std::string source(std::string_view header, std::string_view job, std::string_view function,
-                                   std::string_view more = "") const {
-    return kernel_source(header, fmt::format("Tiled<dwell::sampling::{}>", job),
-                         fmt::format("{}<{}, {}, {}{}{}>", function, info(inputs_.front().type).name,
-                                     info(result_.type).name, result_.channels, more.empty() ? "" : ", ", more));
-  }
-
-  [[nodiscard]] int sample_bytes() const { return info(result_.type).bytes; }
-
-  struct Tiling {
-    Size whole;
-    Size tile;
-    int detail = 0;
-    int shared_bytes = 0;
-    int threads = kBlockThreads;
-    size_t kernel = 0;
-  };
-
-  // For a kernel whose threads each have `words` of samples in each of `rows`, which is also its detail.
-  [[nodiscard]] Tiling by_samples(Size size, int words, int64_t rows) const {
-    return {{size.width * result_.channels, size.height},
-            {int64_t{kBlockThreads} * words * device::samples_in_word(sample_bytes()), rows},
-            static_cast<int>(rows)};
-  }
-
-  template <class Job>
-  static void launch_tiles(const Launcher& launcher, const Job& job, const Tiling& tiling) {
-    const int64_t across = divide_up(tiling.whole.width, tiling.tile.width);
-    launcher.launch(tiling.kernel, across * divide_up(tiling.whole.height, tiling.tile.height),
-                    device::Tiled<Job>{job, static_cast<unsigned>(across), tiling.detail}, tiling.shared_bytes,
-                    tiling.threads);
-  }
-
- private:
-  std::vector<PixelFormat> inputs_;
-  PixelFormat result_;
-};
 
 class Orienting final : public Resampling {
  public:
@@ -129,107 +78,6 @@ class Scaling final : public Resampling {
   ir::Scale kind_;
 };
 
-class Averaging final : public Resampling {
- public:
-  Averaging(const ir::Area& kind, const plan::PrimitiveStep& step) : Resampling(step), kind_(kind) {}
-
-  [[nodiscard]] std::string strategy() const override {
-    return fmt::format("a warp sums down its columns, then across them in shared memory; long rectangles take blocks{}",
-                       kind_.bins ? "" : ", and small ones a thread each");
-  }
-
-  [[nodiscard]] std::vector<std::string> sources() const override {
-    const std::string sums = fmt::format("{}, {}", kind_.narrow ? "int, long long" : "double, double", kind_.mean);
-    const auto large = [&](const std::string& function, int threads) {
-      return kernel_source("large_area.cuh", "Tiled<dwell::device::LargeAreaJob>", function, threads);
-    };
-    const std::string_view from = info(inputs().front().type).name;
-    const int channels = result().channels;
-    std::vector<std::string> all{
-        source("area.cuh", "AreaJob", "area", sums),
-        large(fmt::format("sum_down<{}, {}, {}>", from, channels, kind_.narrow ? "int" : "double"),
-              device::kTallThreads),
-        large(fmt::format("sum_across<{}, {}, {}, {}>", from, info(result().type).name, channels, sums),
-              kBlockThreads)};
-    for (int side = 2; !kind_.bins && side <= device::kLargestSquare; ++side)
-      all.push_back(source("area.cuh", "AreaJob", "add_squares", fmt::format("{}, {}", sums, side)));
-    return all;
-  }
-
-  [[nodiscard]] int64_t workspace_bytes(Size input, Size result) const override {
-    return is_tall(input, result) ? result.height * input.width * inputs().front().channels * sum_bytes() : 0;
-  }
-
-  void run(const Launcher& launcher, const backend::Launch& launch) const override {
-    const sampling::AreaJob job = backend::job_of(kind_, launch);
-    const device::LargeAreaJob large{job, reinterpret_cast<void*>(launch.workspace),
-                                     is_tall(launch.inputs[0].shape.size, launch.size),
-                                     longest_span(job.across, job.column_weight)};
-    const int run = device::area_run(sum_bytes());
-    const int channels = result().channels;
-    // A line starts at a multiple of a lane's run, which wastes some of it unless the results fill it exactly.
-    const bool fills = job.column_weight == 1 && kWarp * run % (job.across * channels) == 0;
-    const int columns = (kWarp * run - (fills ? 0 : run - 1)) / channels;
-    const int64_t results = std::min<int64_t>(job.results_within(columns), columns);
-    if (large.tall) sum_down(launcher, large);
-    if (large.tall || results == 0 || (!kind_.narrow && large.longest >= device::kLongSide))
-      return sum_across(launcher, large);
-    const int side =
-        std::max({2, large.longest, longest_span(static_cast<int>(launch.uniforms[ir::Area::kDown]), job.row_weight)});
-    if (!kind_.bins && side <= device::kLargestSquare) {
-      Tiling tiling = by_samples(launch.size, device::square_words(sample_bytes(), side), device::kSquareRows);
-      tiling.kernel = kFirstSquares + side - 2;
-      return launch_tiles(launcher, job, tiling);
-    }
-    launch_tiles(launcher, job,
-                 {.whole = launch.size,
-                  .tile = {results, kBlockWarps},
-                  .detail = static_cast<int>(results),
-                  .shared_bytes = kBlockWarps * device::area_line(sum_bytes()) * sum_bytes()});
-  }
-
- private:
-  enum Kernel { kByWarps, kDown, kAcross, kFirstSquares };
-
-  [[nodiscard]] int sum_bytes() const { return kind_.narrow ? 4 : 8; }
-
-  static bool is_tall(Size input, Size result) { return input.height / result.height >= device::kLongSide; }
-
-  // Strips are as wide as leaves a block for each multiprocessor, or nearly.
-  void sum_down(const Launcher& launcher, const device::LargeAreaJob& job) const {
-    const int run = device::tall_run(info(inputs().front().type).bytes, !kind_.narrow);
-    const Size whole{int64_t{job.source.width} * result().channels, job.result.height};
-    unsigned lanes = std::min(kWarp, device::kTallThreads / run);
-    const auto is_wasteful = [&](int64_t columns) {
-      return columns / 2 >= whole.width ||
-             8 * divide_up(whole.width, columns) * whole.height < 7 * launcher.share_of(1);
-    };
-    while (lanes > 2 && is_wasteful(int64_t{lanes} * run)) lanes /= 2;
-    launch_tiles(launcher, job,
-                 {.whole = whole,
-                  .tile = {int64_t{lanes} * run, 1},
-                  .detail = std::countr_zero(lanes),
-                  .shared_bytes = run * device::tall_plane(!kind_.narrow, static_cast<int>(lanes)) * sum_bytes(),
-                  .threads = device::kTallThreads,
-                  .kernel = kDown});
-  }
-
-  void sum_across(const Launcher& launcher, const device::LargeAreaJob& job) const {
-    const unsigned lanes = std::min<unsigned>(std::bit_ceil<unsigned>(divide_up(job.longest, device::kWideColumns)),
-                                              kind_.narrow && job.tall ? kBlockThreads : kWarp);
-    launch_tiles(launcher, job,
-                 {.whole = {int64_t{job.result.width} * job.result.height * result().channels, 1},
-                  .tile = {kBlockThreads / lanes, 1},
-                  .detail = std::countr_zero(lanes),
-                  .shared_bytes = 8 * kBlockThreads * (kind_.narrow ? 2 : device::kWideColumns + 1),
-                  .kernel = kAcross});
-  }
-
-  static int longest_span(int weights, int whole) { return (weights + whole - 2) / whole + 1; }
-
-  ir::Area kind_;
-};
-
 class Warping final : public Resampling {
  public:
   Warping(const ir::Warp& kind, const plan::PrimitiveStep& step) : Resampling(step), kind_(kind) {}
@@ -277,7 +125,7 @@ class Warping final : public Resampling {
 std::unique_ptr<Procedure> make_procedure(const ir::Resample& method, const plan::PrimitiveStep& step) {
   if (const auto* kind = std::get_if<ir::Orient>(&method.kind)) return std::make_unique<Orienting>(*kind, step);
   if (const auto* kind = std::get_if<ir::Scale>(&method.kind)) return std::make_unique<Scaling>(*kind, step);
-  if (const auto* kind = std::get_if<ir::Area>(&method.kind)) return std::make_unique<Averaging>(*kind, step);
+  if (const auto* kind = std::get_if<ir::Area>(&method.kind)) return make_averaging(*kind, step);
   return std::make_unique<Warping>(std::get<ir::Warp>(method.kind), step);
 }
 

@@ -39,8 +39,11 @@ struct Area {
   enum Uniform { kColumnWeight, kRowWeight, kAcross, kDown, kUniforms };
 
   bool mean = false;
-  bool narrow = false;  // i32 holds the sum of a rectangle's column, and f64 that of all of it
-  bool bins = false;    // the text sets the rectangles' size, so none is small
+  bool bins = false;  // the text sets the rectangles' size, so none is small
+
+  // i32 holds the sum of a rectangle's column, and the width of 512 columns in weights. f64 holds the sum of all of it,
+  // and 64 bits hold that beside a count of its strips.
+  bool narrow = false;
 };
 
 // Reads at computed positions. With no further input the uniforms hold a matrix. Otherwise x is the first channel of

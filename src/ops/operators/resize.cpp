@@ -101,9 +101,10 @@ class Grid {
     for (const int64_t number : {across.unit, down.unit, across.step, down.step})
       uniforms.push_back(lowering_.add_uniform(Number(static_cast<double>(number))));
     const TypeInfo& from = info(lowering_.format(input).type);
-    const bool narrow =
-        from.integer && from.bytes <= 2 && down.step <= 1 << 15 && across.step * down.step <= int64_t{1} << 36;
-    return add_resample(lowering_, {ir::Area{mean, narrow, bins}}, {input, spans}, std::move(uniforms), like_, type);
+    const int64_t area = across.step * down.step;
+    const bool narrow = from.integer && from.bytes <= 2 && down.step <= 1 << 15 && across.unit <= 1 << 20 &&
+                        area <= int64_t{1} << 36 && area * across.step <= int64_t{1} << 52;
+    return add_resample(lowering_, {ir::Area{mean, bins, narrow}}, {input, spans}, std::move(uniforms), like_, type);
   }
 
  private:
