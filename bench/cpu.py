@@ -3,15 +3,10 @@
 import argparse
 import json
 import os
-import platform
-import re
-import statistics
 import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -20,58 +15,21 @@ import numpy as np  # type: ignore[import-not-found, unused-ignore]
 import opencv_stages
 import report
 from abi import Dwell, Image
+from common import PAST_THE_CACHE, WORKLOADS, processor_name, race
 from cpu_jobs import JOBS, Job
 from cpu_operators import OPERATORS
 from opencv_stages import Stage
-
-PAST_THE_CACHE = 256 << 20  # bytes
 
 # The two round differently, so their results only have to follow each other.
 # The test suite is what checks dwell's exact bytes.
 LEAST_CORRELATION = 0.95
 
-
-@dataclass
-class Workload:
-    shape: tuple[int, ...]
-    type: str
-    pipeline: str
-    stages: Callable[[Image], list[Stage]]
-
-    def random_pixels(self) -> Image:
-        random = np.random.default_rng(0)
-        if self.type == "f32":
-            return random.random(self.shape, np.float32)
-        return random.integers(0, 1 << 16, self.shape, np.uint16).astype(np.uint8 if self.type == "u8" else np.uint16)
-
-
-# cases.cpp has them too.
-WORKLOADS = {
-    "camera": Workload(
-        (3072, 4096),
-        "u8",
-        "demosaic(rggb) | color_matrix([[1.6,-0.4,-0.2],[-0.3,1.5,-0.2],[-0.1,-0.5,1.6]]) | gamma(2.2) | "
-        "gaussian(1, radius=2)",
-        opencv_stages.camera,
-    ),
-    "iterate": Workload((2160, 3840, 4), "u8", "repeat(100) { correlate([[1],[2],[1]] / 4) }", opencv_stages.iterate),
-    "diffuse": Workload(
-        (4096, 4096), "f32", "repeat(64) { map((v(0,-1) + v(-1,0) + v(1,0) + v(0,1)) * 0.25) }", opencv_stages.diffuse
-    ),
-    "cells": Workload((4096, 4096), "u16", "median(3) | gaussian(2) | threshold(32768) | open(3)", opencv_stages.cells),
+STAGES = {
+    "camera": opencv_stages.camera,
+    "iterate": opencv_stages.iterate,
+    "diffuse": opencv_stages.diffuse,
+    "cells": opencv_stages.cells,
 }
-
-
-def race(works: list[Callable[[int], object]], seconds: float) -> list[float]:
-    """Each work's median microseconds. They take turns, so that a busy machine slows all alike, and get the round."""
-    times: list[list[float]] = [[] for _ in works]
-    end = time.perf_counter() + seconds
-    while len(times[0]) < 4 or time.perf_counter() < end:
-        for work, own in zip(works, times, strict=True):
-            start = time.perf_counter()
-            work(len(own))
-            own.append(1e6 * (time.perf_counter() - start))
-    return [statistics.median(own[1:]) for own in times]  # the first round warms up
 
 
 def measure_copy(threads: int) -> report.Row:
@@ -101,7 +59,7 @@ def fastest_ways(stages: list[Stage], source: Image) -> tuple[list[str], str]:
 def measure(name: str, dwell: Dwell, seconds: float) -> report.Row:
     workload = WORKLOADS[name]
     pixels = workload.random_pixels()
-    stages = workload.stages(pixels)
+    stages = STAGES[name](pixels)
     ways, notes = fastest_ways(stages, pixels)
     rotation = max(2, PAST_THE_CACHE // pixels.nbytes)
     arrays = [(pixels.copy(), np.ones_like(stages[-1].result)) for _ in range(rotation)]
@@ -171,12 +129,6 @@ def measurements(seconds: float) -> dict[str, Callable[[Dwell], report.Row]]:
             key = f"{section}/{name}"
             each[key] = partial(measure_job, key, job, seconds=share * seconds)
     return each
-
-
-def processor_name() -> str:
-    info = Path("/proc/cpuinfo")
-    model = re.search(r"^model name\s*: (.*)", info.read_text(), re.MULTILINE) if info.exists() else None
-    return model[1] if model else platform.machine()
 
 
 def main() -> int:
