@@ -36,10 +36,9 @@ bool parse_palette(const std::string& text) {
   return text == "indices";
 }
 
-// tifffile's S and Q are taken too.
+// tifffile's Q is taken too.
 std::string parse_axes(const std::string& argument, const std::string& text) {
   std::string letters = lower_case(text);
-  std::ranges::replace(letters, 's', 'c');
   std::ranges::replace(letters, 'q', 'i');
   if (are_axes(letters)) return letters;
   throw UsageError(

@@ -126,7 +126,7 @@ bool imagej_has(Type type) {
 
 bool imagej_opens(const Block& block) {
   if (block.samples == 1) return imagej_has(block.shape.type);
-  if (block.shape.type == Type::kU16) return block.shape.channels == 3;
+  if (block.shape.type == Type::kU16) return block.samples == 3 && block.planes() == 1;
   return block.shape.type == Type::kU8 && (block.samples == 3 || (block.samples == 4 && block.metadata.alpha));
 }
 

@@ -18,14 +18,14 @@ constexpr std::string_view kIndexName = "NDTiff.index";
 struct Plane {
   int64_t position;
   std::array<int64_t, 3> tzc;
-  PageNumber page;
+  PageRun page;
 };
 
 // Sorts pages by their coordinates. A name counts by when it was first seen.
 class Acquisition {
  public:
   // Any axis but time, z and channel tells positions apart.
-  void add(const Json& axes, const PageNumber& page, const std::string& channel_name = "") {
+  void add(const Json& axes, const PageRun& page, const std::string& channel_name = "") {
     std::string position;
     for (const auto& [key, value] : axes.items()) {
       if (value.is_primitive() && key != "time" && key != "z" && key != "channel") position += key + value.dump();
@@ -36,7 +36,7 @@ class Acquisition {
   }
 
   // `order` gets the pages.
-  std::vector<Series> series(const Scale& scale, std::vector<PageNumber>& order) {
+  std::vector<Series> series(const Scale& scale, std::vector<PageRun>& order) {
     std::ranges::sort(planes_, {}, [](const Plane& one) { return std::tie(one.position, one.tzc); });
     std::vector<Series> all;
     for (auto start = planes_.begin(); start != planes_.end();) {
@@ -102,10 +102,10 @@ bool add_indexed_pages(TiffPages& pages, Acquisition& acquisition) {
   }
   if (!is_listed) return false;
 
-  std::map<std::string, PageNumber> next{{own, {}}};
+  std::map<std::string, PageRun> next{{own, {}}};
   each_entry([&](const std::string& axes, const std::string& name) {
     if (!next.contains(name)) next[name].file = pages.add_sister(name);
-    PageNumber& page = next[name];
+    PageRun& page = next[name];
     if (page.page == pages.chain_length(page.file)) throw Error("{} has fewer pages than {} lists", name, kIndexName);
     acquisition.add(parse_json(axes), page);
     ++page.page;
@@ -162,7 +162,7 @@ std::vector<Series> micro_manager_series(TiffPages& pages) {
   if (pages.head().directory.count(kMicroManagerTag) == 0) return {};
   Acquisition acquisition;
   if (!add_indexed_pages(pages, acquisition) && !add_tagged_pages(pages, acquisition)) return {};
-  std::vector<PageNumber> order;
+  std::vector<PageRun> order;
   std::vector<Series> all = acquisition.series(scale_of(pages), order);
   pages.select(order);
   return all;

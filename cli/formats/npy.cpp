@@ -78,7 +78,7 @@ Series series_of(const std::string& letters, std::vector<int64_t> lengths, Type 
     axis->along = along;
     return (axis++)->length;
   };
-  const int64_t channels = letters.ends_with("xc") ? take(Along::kSamples) : 1;
+  const int64_t channels = letters.ends_with("xc") || letters.ends_with("xs") ? take(Along::kSamples) : 1;
   const int64_t width = take(Along::kColumns);
   series.page = checked_shape(type, width, take(Along::kRows), channels);
   if (fortran) std::ranges::reverse(series.axes);

@@ -31,9 +31,10 @@ std::vector<Dimension> written_axes(const std::vector<Block>& blocks) {
   std::vector<Dimension> axes{{'p', positions ? std::ssize(blocks) : 1, 0},
                               {'t', positions ? first.times : frames / slices, 0},
                               {'z', slices, 0},
+                              {'c', first.planes_per_frame(), 0},
                               {'y', first.shape.height, 0},
-                              {'x', first.shape.width, 0}};
-  axes.insert(first.samples < first.shape.channels ? axes.end() - 2 : axes.end(), {'c', first.shape.channels, 0});
+                              {'x', first.shape.width, 0},
+                              {'s', first.samples, 0}};
   int64_t step = 1;
   for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) axis->step = std::exchange(step, step * axis->length);
   return axes;
@@ -41,30 +42,34 @@ std::vector<Dimension> written_axes(const std::vector<Block>& blocks) {
 
 // The input's axes in its order, without those that have shrunk to 1, and with any more that are needed.
 std::vector<Dimension> axes_like(const Series& input, const std::vector<Dimension>& written) {
-  const auto letters_for = [&](char letter) -> std::string_view {
-    if (letter == 'p') return input.position_letters();
-    if (letter == 't') return input.time_letters();
-    return letter == 'c' ? (input.has('s') ? "" : "c") : (letter == 'z' ? "z" : (letter == 'y' ? "y" : "x"));
+  const auto letters_for = [&](char letter) {
+    if (letter == 'p' || letter == 't')
+      return std::string(letter == 'p' ? input.position_letters() : input.time_letters());
+    if (input.is_planar() || (letter != 'c' && letter != 's')) return std::string{letter};
+    return std::string(letter == 's' && !input.has('s') ? "c" : "");
   };
   std::vector<std::optional<Dimension>> kept(input.axes.size());
   std::vector<Dimension> before;
   std::vector<Dimension> after;
   for (const Dimension& whole : written) {
-    const std::string_view letters = letters_for(whole.letter);
+    const std::string letters = letters_for(whole.letter);
     const bool same = input.count(letters) == whole.length;
     const bool needed = whole.length > 1 || whole.letter == 'y' || whole.letter == 'x';
     bool placed = false;
     int64_t step = whole.step;
     for (size_t i = kept.size(); i-- > 0;) {
       const Axis& axis = input.axes[i];
-      if (letters.find(axis.letter) == std::string_view::npos || (!same && (placed || !needed))) continue;
+      if (letters.find(axis.letter) == std::string::npos || (!same && (placed || !needed))) continue;
       const int64_t length = same ? axis.length : whole.length;
       kept[i] = {axis.letter, length, std::exchange(step, step * length)};
       placed = true;
     }
     if (placed || whole.length == 1) continue;
-    (whole.letter == 'c' ? after : before)
-        .push_back({whole.letter == 't' ? 'i' : whole.letter, whole.length, whole.step});
+    if (whole.letter == 's') {
+      after.push_back({'c', whole.length, whole.step});
+    } else {
+      before.push_back({whole.letter == 't' ? 'i' : whole.letter, whole.length, whole.step});
+    }
   }
   for (const std::optional<Dimension>& axis : kept) {
     if (axis) before.push_back(*axis);
@@ -87,10 +92,11 @@ class NpyWriter final : public Writer {
 
   void write(const Frame& frame) override {
     const Series* series = frame.metadata.series.get();
-    if (!planar_) planar_ = series != nullptr && series->is_planar() && !series->has('s');
+    const int channels = frame.shape().channels;
+    if (samples_ == 0) samples_ = series != nullptr && series->is_planar() ? series->samples_among(channels) : channels;
     boolean_ = boolean_ && series != nullptr && series->boolean && frame.shape().type == Type::kU8 &&
                std::ranges::max(frame.bytes()) <= 1;
-    writer_.write(frame, *planar_ ? 1 : frame.shape().channels);
+    writer_.write(frame, samples_);
   }
 
   void forget(int64_t count) override { writer_.forget(count); }
@@ -174,8 +180,8 @@ class NpyWriter final : public Writer {
 
   const File& file_;
   BlockWriter writer_;
-  std::optional<bool> planar_;  // as the first frame's input is
-  bool boolean_ = true;         // so were the inputs, and the results are still 0 and 1
+  int samples_ = 0;      // of a plane's pixel, as in the first frame's input
+  bool boolean_ = true;  // so were the inputs, and the results are still 0 and 1
 };
 
 }  // namespace

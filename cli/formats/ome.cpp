@@ -64,7 +64,7 @@ class OmeSet {
             files_, [&](const auto& one) { return !one.second && !is_own(one.first) && one.first.name.empty(); }))
       return unfit();
     std::vector<Series> all;
-    std::vector<PageNumber> order;
+    std::vector<PageRun> order;
     std::vector<bool> used(pages_.chain_length(0));
     std::pair<int64_t, int64_t> first_size;
     for (const pugi::xml_node& image : children_called(root(), "Image")) {
@@ -72,8 +72,8 @@ class OmeSet {
       if (!child_called(pixels, "TiffData")) continue;
       const size_t first = order.size();
       Series series = series_of(pixels, order);
-      for (const PageNumber& one : std::span(order).subspan(first)) {
-        if (one.file == 0) used[one.page] = true;
+      for (const PageRun& one : std::span(order).subspan(first)) {
+        if (one.file == 0) std::fill_n(used.begin() + one.page, one.count, true);
       }
 
       // Names say nothing of what an image is for, so one of the first's size may be a segmentation's labels.
@@ -102,8 +102,7 @@ class OmeSet {
   // Planes in a row that are pages in a row.
   struct Run {
     int64_t plane;
-    int64_t count;
-    PageNumber first;
+    PageRun pages;
   };
 
   pugi::xml_node root() const { return child_called(document_, "OME"); }
@@ -129,7 +128,7 @@ class OmeSet {
   }
 
   // Adds its pages to `order`.
-  Series series_of(const pugi::xml_node& pixels, std::vector<PageNumber>& order) {
+  Series series_of(const pugi::xml_node& pixels, std::vector<PageRun>& order) {
     const std::vector<pugi::xml_node> channels = children_called(pixels, "Channel");
     const int64_t samples = std::max<int64_t>(
         count_in(child_called(pixels, "Channel"), "SamplesPerPixel").value_or(pages_.shape().channels), 1);
@@ -165,24 +164,24 @@ class OmeSet {
       const std::optional<int64_t> page = count_in(data, "IFD");
       const int64_t count =
           count_in(data, "PlaneCount").value_or(count_in(data, "NumPlanes").value_or(page ? 1 : INT64_MAX));
-      if (inside && count > 0) runs.push_back({plane, count, {file_of(key_of(data)), page.value_or(0)}});
+      if (inside && count > 0) runs.push_back({plane, {file_of(key_of(data)), page.value_or(0), count}});
     }
     std::ranges::stable_sort(runs, {}, &Run::plane);
     return runs;
   }
 
   // A run ends where the next one starts, at the latest.
-  void add_pages(const std::vector<Run>& runs, int64_t planes, std::vector<PageNumber>& order) const {
+  void add_pages(const std::vector<Run>& runs, int64_t planes, std::vector<PageRun>& order) const {
     int64_t found = 0;
     for (size_t i = 0; i < runs.size() && runs[i].plane == found; ++i) {
-      const auto& [file, page] = runs[i].first;
-      const int64_t count = std::min(runs[i].count, (i + 1 < runs.size() ? runs[i + 1].plane : planes) - found);
+      const auto& [file, page, most] = runs[i].pages;
+      const int64_t count = std::min(most, (i + 1 < runs.size() ? runs[i + 1].plane : planes) - found);
       if (count > pages_.chain_length(file) - page) {
         throw Error("{} is unfinished or cut short: its description promises {} images, but {} holds {}",
                     file == 0 ? "the file" : "the set", planes, file == 0 ? "it" : pages_.path_of(file),
                     pages_.chain_length(file));
       }
-      for (int64_t next = 0; next < count; ++next) order.push_back({file, page + next});
+      if (count > 0) order.push_back({file, page, count});
       found += count;
     }
     if (found < planes) {

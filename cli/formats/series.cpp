@@ -76,8 +76,8 @@ int64_t Layout::positions() const {
 
 bool are_axes(std::string_view letters) {
   const auto repeats = [&](char letter) { return std::ranges::count(letters, letter) > 1; };
-  return letters.find_first_not_of("ptzyxci") == std::string_view::npos &&
-         letters.find('x') != std::string_view::npos && std::ranges::none_of(std::string_view("tzyxc"), repeats);
+  return letters.find_first_not_of("ptzyxcsi") == std::string_view::npos &&
+         letters.find('x') != std::string_view::npos && std::ranges::none_of(std::string_view("tzyxcs"), repeats);
 }
 
 std::string text_of(const Series& series) {

@@ -66,6 +66,11 @@ struct Series {
   // Whether each channel is a plane, and not a sample of every pixel.
   bool is_planar() const { return letters().find('c') < letters().find('x'); }
 
+  // Of each plane's pixel, in a result with so many channels. Planes may be RGB, but are no longer if some are taken.
+  int samples_among(int count_of_channels) const {
+    return count_of_channels == channels() ? static_cast<int>(count("s")) : 1;
+  }
+
   std::vector<Axis> axes;  // in the file's order
   int64_t first_page = 0;
   Shape page;

@@ -13,7 +13,10 @@ namespace {
 void rename_axes(Series& series, const ReadOptions& options) {
   std::string letters = options.axes;
   const std::string own = series.letters();
-  if (own.ends_with('s')) letters = letters.substr(0, letters.size() - (letters.ends_with('c') ? 1 : 0)) + 's';
+
+  // A picture's samples need no letter, and can only be channels.
+  if (own.ends_with('s') && !letters.ends_with('s'))
+    letters = letters.substr(0, letters.size() - (letters.ends_with('c') ? 1 : 0)) + 's';
   if (letters.size() != own.size()) {
     if (options.takes_pages()) return;
     throw Error("--axes {} does not fit the file, whose axes are {}; give a letter for each", options.axes,

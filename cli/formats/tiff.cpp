@@ -11,10 +11,11 @@ namespace {
 using namespace std::string_view_literals;
 
 bool is_text(const std::string& name) {
-  return !failure_of([&] { std::filesystem::path(name).u16string(); });
+  const auto is_control = [](uint8_t byte) { return byte < ' '; };
+  return std::ranges::none_of(name, is_control) && !failure_of([&] { std::filesystem::path(name).u16string(); });
 }
 
-// Names go into XML and UTF-16, so they must be UTF-8.
+// Names go into XML and UTF-16, so they must be printable UTF-8.
 void check_names(Series& series) {
   std::vector<std::string>& names = series.channel_names;
   if (std::ssize(names) != series.channels() || !std::ranges::all_of(names, is_text) ||

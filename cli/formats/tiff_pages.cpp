@@ -42,14 +42,31 @@ TiffPages::TiffPages(File file, const ReadOptions& options)
       head_(file_),
       meaning_(meaning_of(head_, options)),
       chains_{list_directories(file_, head_)},
-      paths_{options.path},
-      entries_(chains_.front()) {
+      paths_{options.path} {
+  if (head_.description.find("</scn>") != std::string::npos) {
+    throw Error("a Leica SCN slide mixes overviews with its regions; export the region as OME-TIFF");
+  }
+  entries_ = chains_.front();
+  if (may_have_previews(head_, entries_)) leave_out_previews();
+  number_entries();
+}
+
+void TiffPages::leave_out_previews() {
+  entries_.clear();
+  for (const TiffEntry& entry : chains_.front()) {
+    const int64_t directories = entry.image_bytes > 0 ? 1 : entry.images;
+    for (int64_t i = 0; i < directories; ++i) entries_.push_back(entry.part(i, entry.images / directories));
+  }
   drop_previews(head_, entries_);
   if (const int64_t copies = drop_reduced_copies(file_, head_, meaning_, entries_); copies > 0) {
     notes_.push_back(fmt::format("ignoring {} that only repeat{} another at a smaller size", counted(copies, "page"),
                                  copies == 1 ? "s" : ""));
   }
-  number_entries();
+}
+
+TiffEntry TiffPages::entry_of(int64_t index) const {
+  const size_t at = std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
+  return entries_[at].part(index - starts_[at], 1);
 }
 
 void TiffPages::number_entries() {
@@ -80,7 +97,7 @@ auto TiffPages::with_cursor(const TiffEntry& entry, Use use) const {
 }
 
 Place TiffPages::find(int64_t index) {
-  const TiffEntry& entry = entries_[entry_of(index)];
+  const TiffEntry entry = entry_of(index);
   return with_cursor(entry, [&](const TiffCursor& cursor) {
     const TiffPage page(cursor, meaning_);
     return Place{page.shape(), index, page.metadata(entry.orientation)};
@@ -88,10 +105,10 @@ Place TiffPages::find(int64_t index) {
 }
 
 bool TiffPages::read(const Place& place, Frame& frame) {
-  const size_t at = entry_of(place.position);
-  return with_cursor(entries_[at], [&](TiffCursor& cursor) {
+  const TiffEntry entry = entry_of(place.position);
+  return with_cursor(entry, [&](TiffCursor& cursor) {
     const TiffPage page(cursor, meaning_);
-    cursor.shift((place.position - starts_[at]) * entries_[at].image_bytes);
+    cursor.shift(entry.shift);
     if (page.shape() != frame.shape()) throw Error("the file has changed since the job began");
     page.read(frame);
     return true;
@@ -99,7 +116,8 @@ bool TiffPages::read(const Place& place, Frame& frame) {
 }
 
 bool TiffPages::is_preview(int64_t page) const {
-  return std::ssize(entries_) < chain_length(0) && !std::ranges::binary_search(entries_, page, {}, &TiffEntry::link);
+  const auto after = std::ranges::upper_bound(entries_, page, {}, &TiffEntry::page);
+  return after == entries_.begin() || page >= std::prev(after)->page + std::prev(after)->images;
 }
 
 File TiffPages::open_sister(const std::string& name) {
@@ -123,12 +141,14 @@ size_t TiffPages::add_sister(const std::string& name, std::string_view uuid) {
   return chains_.size() - 1;
 }
 
-void TiffPages::select(const std::vector<PageNumber>& pages) {
+void TiffPages::select(const std::vector<PageRun>& runs) {
   entries_.clear();
-  for (const PageNumber& one : pages) {
-    TiffEntry& entry = entries_.emplace_back(chains_[one.file][one.page]);
-    entry.file = one.file;
-    entry.images = 1;
+  for (const PageRun& run : runs) {
+    auto entry = std::prev(std::ranges::upper_bound(chains_[run.file], run.page, {}, &TiffEntry::page));
+    for (int64_t page = run.page; page < run.page + run.count; page += entries_.back().images, ++entry) {
+      const int64_t end = std::min(run.page + run.count, entry->page + entry->images);
+      entries_.emplace_back(entry->part(page - entry->page, end - page)).file = run.file;
+    }
   }
   chains_.clear();
   number_entries();

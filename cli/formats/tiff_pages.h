@@ -7,10 +7,11 @@
 
 namespace dwell::cli {
 
-// A directory of a file's chain. File 0 is the one that was opened, and its sisters follow.
-struct PageNumber {
+// Pages in a row, previews counted. File 0 is the one that was opened, and its sisters follow.
+struct PageRun {
   size_t file = 0;
   int64_t page = 0;
+  int64_t count = 1;
 };
 
 // The pages of a TIFF file that are no previews, or those of it and its sisters that have been selected.
@@ -32,9 +33,9 @@ class TiffPages : public Reader {
   void note_unfit();
 
   // These three are for before select().
-  TiffDirectory directory(int64_t index) const { return head_.directory.at(entries_[entry_of(index)].offset); }
+  TiffDirectory directory(int64_t index) const { return head_.directory.at(entry_of(index).offset); }
   bool is_preview(int64_t page) const;
-  int64_t chain_length(size_t file) const { return std::ssize(chains_[file]); }
+  int64_t chain_length(size_t file) const { return chains_[file].back().page + chains_[file].back().images; }
 
   // Opens a file that is named from this one's folder, and notes that the pages depend on it.
   File open_sister(const std::string& name);
@@ -44,10 +45,11 @@ class TiffPages : public Reader {
   size_t add_sister(const std::string& name, std::string_view uuid = "");
 
   // Each must be in its file.
-  void select(const std::vector<PageNumber>& pages);
+  void select(const std::vector<PageRun>& runs);
 
  private:
-  size_t entry_of(int64_t index) const { return std::ranges::upper_bound(starts_, index) - starts_.begin() - 1; }
+  TiffEntry entry_of(int64_t index) const;
+  void leave_out_previews();
   void number_entries();
 
   // Calls `use` with the cursor of a page.

@@ -17,7 +17,7 @@ std::vector<TiffEntry> with_children(const TiffHead& head, const TiffEntry& pare
   if (!parent.has_children) return family;
   for (const uint64_t offset : head.directory.at(parent.offset).numbers(TIFFTAG_SUBIFD, kMostChildren)) {
     TiffEntry& child = family.emplace_back(head.directory.at(offset));
-    child.link = parent.link;
+    child.page = parent.page;
     if (child.orientation == 1) child.orientation = parent.orientation;
   }
   return family;
@@ -110,10 +110,14 @@ std::vector<const TiffEntry*> find_originals(const File& file, const TiffMeaning
 
 }  // namespace
 
+bool may_have_previews(const TiffHead& head, const std::vector<TiffEntry>& entries) {
+  const auto stands_out = [&](const TiffEntry& one) {
+    return one.reduced || one.mask || !one.has_sides_of(entries.front());
+  };
+  return std::ranges::any_of(entries, stands_out) || head.directory.count(TIFFTAG_DNGVERSION) > 0;
+}
+
 void drop_previews(const TiffHead& head, std::vector<TiffEntry>& entries) {
-  if (head.description.find("</scn>") != std::string::npos) {
-    throw Error("a Leica SCN slide mixes overviews with its regions; export the region as OME-TIFF");
-  }
   const bool dng = head.directory.count(TIFFTAG_DNGVERSION) > 0;
   std::vector<TiffEntry> images = dng ? raw_images_of_dng(head, entries) : std::vector<TiffEntry>{};
   if (images.empty()) images = unmarked_images(head, entries);

@@ -5,6 +5,9 @@
 
 namespace dwell::cli {
 
+// If so, the two below need an entry for each directory.
+bool may_have_previews(const TiffHead& head, const std::vector<TiffEntry>& entries);
+
 // Takes out the masks, thumbnails, labels and pyramid levels that the file names as such, and puts a full image that
 // lies under its preview, as a DNG's does, in that one's place. At least one entry is left.
 void drop_previews(const TiffHead& head, std::vector<TiffEntry>& entries);

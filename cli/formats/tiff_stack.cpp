@@ -1,7 +1,8 @@
 #include "cli/formats/tiff_stack.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <bit>
+#include <tuple>
 
 #include "cli/errors.h"
 #include "cli/formats/format.h"
@@ -92,7 +93,7 @@ void require_nothing_after(const File& file, const TiffHead& head, const TiffDir
   std::vector<uint8_t> tail(std::min(size - end, kSampled));
   file.read_exactly_at(static_cast<int64_t>(end), tail);
   const bool zeros = std::ranges::all_of(tail, [](uint8_t byte) { return byte == 0; });
-  if (zeros && (size - end < page_bytes || entry.images > 1)) return;  // padding
+  if (zeros && (size - end < page_bytes || entry.image_bytes > 0)) return;  // padding
   throw Error("the file is unfinished: {} follow its last page, so its writer is still at work or did not close it",
               counted(static_cast<int64_t>(size - end), "byte"));
 }
@@ -130,6 +131,27 @@ TiffEntry::TiffEntry(const TiffDirectory& directory)
       tiled(directory.count(TIFFTAG_TILEWIDTH) > 0),
       has_children(directory.number(TIFFTAG_SUBIFD) != 0) {}
 
+TiffEntry TiffEntry::part(int64_t first, int64_t count) const {
+  TiffEntry some = *this;
+  some.offset += first * directory_bytes;
+  some.shift += first * image_bytes;
+  some.page += first;
+  some.images = count;
+  return some;
+}
+
+bool TiffEntry::absorb(const TiffEntry& next) {
+  const auto kind = [](const TiffEntry& one) {
+    return std::tuple(one.width, one.height, one.orientation, one.reduced, one.mask, one.tiled, one.has_children,
+                      one.image_bytes > 0);
+  };
+  const auto step = static_cast<int64_t>(next.offset - part(images - 1, 1).offset);
+  if (kind(*this) != kind(next) || image_bytes > 0 || (images > 1 && step != directory_bytes)) return false;
+  directory_bytes = step;
+  ++images;
+  return true;
+}
+
 std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) {
   constexpr uint64_t kLongestSeriesDescription = 1 << 16;
 
@@ -138,15 +160,16 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
     throw Error("the file is unfinished: its description is empty, as tifffile leaves an OME-TIFF until it closes it");
   }
   std::vector<TiffEntry> entries;
-  std::unordered_set<uint64_t> seen;
+  uint64_t landmark = 0;  // it moves on at each power of two, so a loop comes back to it
   int64_t held = 0;
   int64_t promised = 0;
   uint64_t end = 0;
   TiffDirectory directory = head.directory;
-  for (;; directory = directory.at(directory.next())) {
-    if (!seen.insert(directory.offset()).second) throw Error("the TIFF is damaged: its directories form a loop");
-    TiffEntry& entry = entries.emplace_back(directory);
-    entry.link = entries.size() - 1;
+  for (uint64_t number = 1;; ++number, directory = directory.at(directory.next())) {
+    if (directory.offset() == landmark) throw Error("the TIFF is damaged: its directories form a loop");
+    if (std::has_single_bit(number)) landmark = directory.offset();
+    TiffEntry entry(directory);
+    entry.page = held;
     end = std::max(end, directory.end());
 
     // tifffile describes each series on its first page. Others describe the file, and may repeat that on every page.
@@ -159,6 +182,7 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
       }
     }
     held += entry.images;
+    if (entries.empty() || !entries.back().absorb(entry)) entries.push_back(entry);
     if (directory.next() == 0) break;
   }
 
@@ -166,6 +190,7 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
   if (planes > 1) promised = planes;
   if (held < promised && std::ranges::find(head.stack.parts, held) == head.stack.parts.end()) {
     const bool alone =
+        entries.front().directory_bytes == 0 &&
         std::all_of(entries.begin() + 1, entries.end(), [](const TiffEntry& one) { return one.reduced; });
     if (!alone || (planes <= 1 && head.stack.kind != Kind::kImageJ)) {
       throw Error("the file is unfinished or cut short: its description promises {} images, but it holds {}", promised,
@@ -173,7 +198,7 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
     }
     find_images_without_directories(file, head.directory, promised, entries.front());
   }
-  if (entries.size() > 1 || entries.front().images == 1) require_offsets_reach_end(file, directory);
+  if (entries.size() > 1 || entries.front().image_bytes == 0) require_offsets_reach_end(file, directory);
   require_nothing_after(file, head, directory, entries.back(), end);
   return entries;
 }

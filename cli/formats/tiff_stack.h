@@ -32,11 +32,18 @@ struct TiffHead {
 // The description that tells of a stack, if the directory has two.
 std::string stack_text_of(const TiffDirectory& directory, uint64_t most_bytes = UINT64_MAX);
 
-// A directory, and the images under it.
+// A directory and the images under it, or directories that are alike and evenly spaced. So the list of a regular stack
+// does not grow with its length.
 struct TiffEntry {
   explicit TiffEntry(const TiffDirectory& directory);
 
   bool has_sides_of(const TiffEntry& other) const { return width == other.width && height == other.height; }
+
+  // Some of its images.
+  TiffEntry part(int64_t first, int64_t count) const;
+
+  // Takes in the next directory, if that goes on in the same way.
+  bool absorb(const TiffEntry& next);
 
   uint64_t offset;
   uint32_t width;
@@ -46,10 +53,12 @@ struct TiffEntry {
   bool mask;
   bool tiled;
   bool has_children;  // SubIFDs
-  uint32_t file = 0;  // see PageNumber
-  uint32_t link = 0;  // its number in the chain, or its parent's
+  size_t file = 0;    // see PageRun
+  int64_t page = 0;   // the images before it in the chain, or before its parent
   int64_t images = 1;
-  int64_t image_bytes = 0;  // from each to the next, if there are several
+  int64_t directory_bytes = 0;  // from each image's to the next,
+  int64_t image_bytes = 0;      // or from each image to the next, under one directory
+  int64_t shift = 0;            // of the first image from where its directory says
 };
 
 // The file's chain of directories. Throws if the stack is unfinished or cut short.

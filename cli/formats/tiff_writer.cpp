@@ -128,10 +128,10 @@ int samples_per_page(const Frame& frame) {
   const Shape& shape = frame.shape();
   const Series* series = frame.metadata.series.get();
   if (series != nullptr && series->is_planar() && shape.channels <= series->channels())
-    return shape.channels == series->channels() ? static_cast<int>(series->count("s")) : 1;
+    return series->samples_among(shape.channels);
   const bool kept = series != nullptr && series->count("s") == shape.channels && series->page.type == shape.type;
   const bool opens = imagej_opens({shape, frame.metadata, shape.channels});
-  return kept || opens || frame.metadata.alpha || !imagej_has(shape.type) ? shape.channels : 1;
+  return kept || opens || frame.metadata.alpha || (!imagej_has(shape.type) && shape.channels <= 4) ? shape.channels : 1;
 }
 
 class TiffWriter final : public Writer {

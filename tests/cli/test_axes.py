@@ -60,9 +60,8 @@ def test_imagej_ome_and_tifffile_in_any_order(order):
     for name in ["imagej.tif", "ome.tif", "shaped.tif"]:
         assert_same(read(name, axes), array)
         assert_frames(name, array, axes)
-        dwell(
-            f"run 'output a = identity; output b = identity; identity' {name} -o o.tif --output a=o.npy --output b=o.ome.tif"
-        )
+        for output in ["o.tif", "o.npy", "o.ome.tif"]:
+            dwell(f"run identity {name} -o {output}")
         assert_same(np.load("o.npy"), array)
         assert (kind_and_axes("o.tif"), kind_and_axes("o.ome.tif")) == (("imagej", "TZCYX"), ("ome", axes))
         assert_same(read("o.tif", axes), array)
@@ -93,9 +92,9 @@ def test_other_ways_to_store_them(axes, lengths, options):
     assert_frames("in.tif", array, axes)
     dwell("run identity in.tif -o out.tif")
     assert_frames("out.tif", array, axes)
-    if "S" not in axes:
-        dwell("run identity in.tif -o out.npy")
-        assert_same(np.load("out.npy"), array)
+    dwell("run identity in.tif -o out.npy")
+    assert_same(np.load("out.npy"), np.moveaxis(array, 1, 3) if axes == "ZSYX" else array)
+    assert_frames("out.npy", array, axes)
 
 
 @pytest.mark.parametrize("dtype", ["i1", "f2", "i8", "u2"])

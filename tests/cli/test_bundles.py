@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from axes import pixel_size, write_imagej
 from command import DWELL, PATIENCE, ROOT, assert_same, cut, dwell, launcher, noise, refused, traced
 
 # The first release with bundles wrote it. It is never made again: every later release must open it.
@@ -46,6 +47,9 @@ def test_a_bundle_takes_the_gpu_without_nvrtc_and_names_an_input_that_it_lacks(i
     assert_same(np.load("out.npy").reshape(image.shape), image[::-1])
     done = with_gpu("bench flip.bundle in.npy", NO_NVRTC)
     assert (done.returncode, "cuda:0" in done.stdout) == (0, True), done.stderr
+    write_imagej("in.tif", np.stack([image] * 2), "ZYX", (1, 2, 3))
+    assert with_gpu("run flip.bundle in.tif -o out.tif", NO_NVRTC).returncode == 0
+    assert pixel_size("out.tif") == ([1, 2, 3], "um")
     np.save("wide.npy", image.astype("u2"))
     done = with_gpu("run flip.bundle wide.npy -o no.npy", NO_NVRTC)
     assert done.returncode == 1

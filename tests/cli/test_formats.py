@@ -19,8 +19,8 @@ def test_a_stack_goes_round_raw_tiff_and_npy(name, channels):
     dwell("run identity b.npy -o c.raw")
 
     # ImageJ opens other channels than RGB only as pages.
-    imagej = name in ("u8", "u16", "i16", "f32")
-    stored = np.moveaxis(stack, 3, 1) if imagej and not (channels == 3 and name[0] == "u") else stack
+    imagej = name in ("u8", "u16", "i16", "f32") and (name, channels) != ("u16", 3)
+    stored = np.moveaxis(stack, 3, 1) if imagej and (name, channels) != ("u8", 3) else stack
     with tifffile.TiffFile("a.tif") as tiff:
         assert (tiff.is_bigtiff, tiff.is_imagej, tiff.is_ome) == (False, imagej, not imagej)
         assert_same(tiff.asarray(), stored.squeeze())

@@ -172,6 +172,7 @@ def test_a_profile_goes_to_csv(axis, summed):
 def test_imagej_opens_what_dwell_writes():
     write_png("rgb.png", noise(7, 9, 3))
     np.save("two.npy", noise(5, 7, 9, 2, dtype="u2"))
+    np.save("deep.npy", noise(5, 7, 9, 3, dtype="u2"))
     np.save("odd.npy", noise(5, 7, 9))
     jobs = {  # channels, slices and frames; then the pixel's sides, its unit and the time step
         "identity in.tif": "2 6 5 0.25 0.5 2.0 µm 3.0 β-tub",
@@ -182,6 +183,7 @@ def test_imagej_opens_what_dwell_writes():
         "identity rgb.png": "1 1 1 1.0 1.0 1.0 pixel 0.0 -",
         "'convert(f32)' rgb.png": "3 1 1 1.0 1.0 1.0 pixel 0.0 -",
         "identity two.npy": "2 1 5 1.0 1.0 1.0 pixel 0.0 -",
+        "identity deep.npy": "1 15 1 1.0 1.0 1.0 pixel 0.0 -",  # it has no stacks of 16-bit RGB
         "identity odd.npy": "1 5 1 1.0 1.0 1.0 pixel 0.0 -",
     }
     names = [f"{number}.tif" for number in range(len(jobs))]

@@ -102,6 +102,15 @@ def test_ten_times_the_frames_take_the_same_memory(job):
     assert many <= few + 12 * FRAME_KILOBYTES
 
 
+@pytest.mark.parametrize("kind", ["imagej", "ome"])
+def test_the_list_of_a_regular_stacks_pages_takes_no_memory(kind):
+    peaks = []
+    for times in 500, 5000:
+        tifffile.imwrite("in.tif", np.zeros((times, 4, 2, 8, 8), "u1"), metadata={"axes": "TZCYX"}, **{kind: True})
+        peaks.append(peak_kilobytes("in.tif --frames :8 -o out.tif"))
+    assert peaks[1] <= peaks[0] + 1000  # under 30 bytes for each further page
+
+
 def test_huge_frames_are_done_one_at_a_time():
     frame = 24_000 * 24_000 // 1024  # two are over the bound of 1 GiB
     peak = peak_kilobytes("/dev/zero --raw 24000x24000:u8 --frames :3 -o /dev/null", codecs=8)
