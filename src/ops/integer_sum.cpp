@@ -38,11 +38,33 @@ ImageId checked_i32(Lowering& lowering, ImageId sums) {
   return copy_stage(lowering, sums, SampleType::kI32);
 }
 
+namespace {
+
+// An estimate in f32 is the rounded quotient or one less, and the remainder tells which.
+NodeId corrected_quotient(StageBuilder& stage, NodeId sum, int64_t area) {
+  const auto single = [&](Op op, std::vector<NodeId> operands) {
+    return stage.apply_in(ir::Precision::kF32, op, std::move(operands));
+  };
+  const NodeId inverse = stage.constant(1 / static_cast<float>(area));
+  const NodeId near = single(Op::kMultiply, {stage.store(sum, SampleType::kF32), inverse});
+  const NodeId low = single(Op::kFloor, {near});
+  const NodeId rest =
+      stage.apply(Op::kSubtract, {sum, stage.apply(Op::kMultiply, {low, stage.constant(static_cast<double>(area))})});
+  const NodeId odd = area % 2 == 0 ? stage.apply(Op::kAnd, {low, stage.constant(1)}) : stage.constant(0);
+  const NodeId up =
+      stage.apply(Op::kLess, {stage.constant(static_cast<double>(area / 2)), stage.apply(Op::kAdd, {rest, odd})});
+  return single(Op::kAdd, {low, up});
+}
+
+}  // namespace
+
 // It lies on a tie or at least 1 / (2 * area) from one, so a small sum allows cheaper arithmetic than f64 division.
 NodeId mean_of_integers(StageBuilder& stage, NodeId sum, int64_t area, SampleType type) {
   const auto divisor = static_cast<double>(area);
-  if (!info(type).integer || stage.range(sum).magnitude() >= 0x1p22)
+  const double largest = stage.range(sum).magnitude();
+  if (!info(type).integer || largest >= 0x1p30 || largest / divisor >= 0x1p20)
     return stage.apply(Op::kDivide, {sum, stage.constant(divisor)});
+  if (largest >= 0x1p22) return corrected_quotient(stage, sum, area);
   if (area % 2 == 0) return stage.apply_in(ir::Precision::kF32, Op::kDivide, {sum, stage.constant(divisor)});
   return stage.apply_in(ir::Precision::kF32, Op::kMultiply, {sum, stage.constant(static_cast<float>(1 / divisor))});
 }

@@ -49,6 +49,8 @@ INSTANTIATE_TEST_SUITE_P(
         {"a = gamma(2.2, white=4095, type=f32); a | map(v / 3 - 99, type=i8) | map(v + a(1, 0))", {kU16}},
         {"map([v, 65535 - v], type=u16) | gamma(0.7, white=65535) | map([v[1] / 300, v[0] / 300], type=u8)", {kU16}},
         {"lut([5, 300, 70000, -4], type=i32) | map(v % 7 > 2 ? v : 9, type=i16)", {kI16, kF32}},
+        {"box_mean(12, 10)", {kU16, kI16}},
+        {"map(v > 0 ? v | 0x7FFC : v, type=u16) | box_mean(64, 2) | box_mean(9, 9, type=i32)", {kU16}},
         {"map((x <= v) + (77 - x) % 9, type=u8)", {kI32}},
         {"map(v & 0x7FF, type=f16)", {kU32, kU16}},
         {"map(v - minimum + maximum(axis=x) - minimum(axis=y), type=i64)", {kI32, kU32}},
