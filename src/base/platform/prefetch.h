@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #if !defined(__GNUC__) && defined(_M_X64)
 #include <xmmintrin.h>
 #endif
@@ -13,6 +15,11 @@ namespace dwell::platform {
 #elif defined(_M_X64)
   _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T1);
 #endif
+}
+
+// The line need not exist.
+[[gnu::always_inline]] inline void prefetch_ahead(const void* address, int64_t bytes) {
+  prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + bytes));
 }
 
 }  // namespace dwell::platform

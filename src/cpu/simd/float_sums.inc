@@ -103,6 +103,11 @@ HWY_INLINE Exponents exponents_of(const float* samples, int length) {
 
 // A block's length is a multiple of the step, and a lane of doubles takes at most 2^kBlockBits of its terms.
 constexpr int kLongestBlock = 1024;
+
+// The next block is fetched while this one is added, or memory would stand idle meanwhile.
+constexpr int kBlockBytesAhead = 2 * kLongestBlock * sizeof(float);
+constexpr int kLineFloats = 16;
+
 constexpr int kBlockStep = 4 * kLanes<double>;
 constexpr int kBlockBits = std::countr_zero(unsigned{kLongestBlock} / kLanes<double>);
 
@@ -123,6 +128,7 @@ HWY_INLINE bool add_block(const FloatSums& sums, const float* values, const floa
   const Tag<double> tag;
   const auto for_each_term = [&](const auto& take) HWY_ATTR {
     for (int i = 0; i < length; i += kBlockStep) {
+      for (int k = 0; k < kBlockStep; k += kLineFloats) platform::prefetch_ahead(values + i + k, kBlockBytesAhead);
       for (int k = 0; k < kCount; ++k) {
         const Vector<double> value = load_doubles(values + i + k * kLanes<double>, kBlockStep);
         take(k, kProducts ? hn::Mul(value, load_doubles(factors + i + k * kLanes<double>, kBlockStep)) : value);

@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/platform/prefetch.h"
 #include "base/portable/tallies.h"
 #include "base/portable_math.h"
 #include "cpu/atomics.h"

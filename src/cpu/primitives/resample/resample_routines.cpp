@@ -7,8 +7,8 @@
 
 #include "cpu/primitives/resample/kinds.h"
 
-// Fetching samples takes most of the time, so vectors wider than AVX2's gain little.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_BASELINE_TARGETS | HWY_EMU128 | HWY_SCALAR))
+// As in routines.cpp, and SSE4 too, which gains little.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_BASELINE_TARGETS | HWY_EMU128 | HWY_SCALAR))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/primitives/resample/resample_routines.cpp"
 #include <hwy/foreach_target.h>
@@ -76,26 +76,22 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace dwell::cpu {
-namespace {
 
-template <class Find>
-Find best_for(const InstructionSet& set, Find baseline, std::type_identity_t<Find> avx2) {
-  return avx2 != nullptr && set.name.starts_with("avx") ? avx2 : baseline;
-}
-
-}  // namespace
+#define DWELL_BEST_FOR(set, find)               \
+  ((set).name == "avx3" ? HWY_CHOOSE_AVX3(find) \
+                        : ((set).name == "avx2" ? HWY_CHOOSE_AVX2(find) : HWY_STATIC_DISPATCH(find)))
 
 Resampler<ir::Orient> find_resampler(const InstructionSet& set, const ir::Orient& /*kind*/, PixelFormat format) {
-  return best_for(set, HWY_STATIC_DISPATCH(find_orient), HWY_CHOOSE_AVX2(find_orient))(format);
+  return DWELL_BEST_FOR(set, find_orient)(format);
 }
 
 Resampler<ir::Scale> find_resampler(const InstructionSet& set, const ir::Scale& kind, PixelFormat format) {
-  if (kind.linear) return best_for(set, HWY_STATIC_DISPATCH(find_linear), HWY_CHOOSE_AVX2(find_linear))(format);
-  return best_for(set, HWY_STATIC_DISPATCH(find_nearest), HWY_CHOOSE_AVX2(find_nearest))(format);
+  if (kind.linear) return DWELL_BEST_FOR(set, find_linear)(format);
+  return DWELL_BEST_FOR(set, find_nearest)(format);
 }
 
 Resampler<ir::Warp> find_resampler(const InstructionSet& set, const ir::Warp& /*kind*/, PixelFormat format) {
-  return best_for(set, HWY_STATIC_DISPATCH(find_warp), HWY_CHOOSE_AVX2(find_warp))(format);
+  return DWELL_BEST_FOR(set, find_warp)(format);
 }
 
 }  // namespace dwell::cpu

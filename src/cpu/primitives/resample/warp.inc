@@ -63,6 +63,29 @@ HWY_INLINE void collect_at_edge(const WarpJob& job, Border border, int x, int y,
   }
 }
 
+// The places are clamped in vectors, and the loop that fetches has no branch.
+template <class T, int kChannels>
+HWY_INLINE void collect_clamped(Raster source, const int* __restrict xs, const int* __restrict ys, int count,
+                                Corners<T, kChannels>& corners) {
+  std::array<std::array<int, kWarpTile.width>, 2> columns;
+  std::array<std::array<int, kWarpTile.width>, 2> rows;
+  for (const int next : {0, 1}) {
+    for (int i = 0; i < count; ++i) {
+      columns[next][i] = std::min(std::max(xs[i] + next, 0), source.width - 1);
+      rows[next][i] = std::min(std::max(ys[i] + next, 0), source.height - 1);
+    }
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    const auto copy = [&](int below, int right, T& to) {
+      std::memcpy(&to, source.row<T>(rows[below][i]) + int64_t{columns[right][i]} * kChannels, sizeof(T) * kChannels);
+    };
+    copy(0, 0, corners.upper.left(i * kChannels));
+    copy(0, 1, corners.upper.right(i * kChannels));
+    copy(1, 0, corners.lower.left(i * kChannels));
+    copy(1, 1, corners.lower.right(i * kChannels));
+  }
+}
+
 template <class T, int kChannels>
 void sample_row(const WarpJob& job, const Places<Real<T>>& xs, const Places<Real<T>>& ys, int count,
                 Real<T>* __restrict out) {
@@ -79,10 +102,8 @@ void sample_row(const WarpJob& job, const Places<Real<T>>& xs, const Places<Real
   if (inside == count) {
 #pragma GCC unroll 4
     for (int i = 0; i < count; ++i) collect_inside(i);
-  } else if (job.border == Border::kClamp && inside == 0) {
-    const WarpJob own = job;  // the stores cannot change a copy
-    for (int i = 0; i < count; ++i)
-      collect_at_edge(own, Border::kClamp, xs.indices[i], ys.indices[i], i * kChannels, corners);
+  } else if (job.border == Border::kClamp) {
+    collect_clamped(job.source, xs.indices.data(), ys.indices.data(), count, corners);
   } else {
     for (int i = 0; i < count; ++i) {
       if (inner.holds(xs.indices[i], ys.indices[i], 1)) {
