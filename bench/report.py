@@ -92,6 +92,11 @@ def geometric_mean(rows: list[Row]) -> str:
     return figure(statistics.geometric_mean(ratios)) + (f" (of {len(ratios)})" if len(ratios) < len(rows) else "")
 
 
+def worst(rows: list[Row]) -> str:
+    """Unknown if any row lacks a ratio."""
+    return figure(min(speedup(row) or 0 for row in rows) or None)
+
+
 def table(headings: list[str], lines: list[list[str]]) -> str:
     rule = "|---|" + "--:|" * (len(headings) - 1)
     head, *body = (f"| {' | '.join(line)} |" for line in [headings, *lines])
@@ -180,6 +185,26 @@ def cpu_operators(machine: Machine) -> str:
     return table(["Operator", *types], [*lines, ["geometric mean", *means]])
 
 
+def halide_gpu(machine: Machine) -> str:
+    rows = machine.section("halide_gpu")
+    lines = [[name, *compared(row)] for name, row in rows.items()]
+    mean = ["geometric mean", "", "", geometric_mean(list(rows.values()))]
+    return table(["Workload", "dwell, µs", "Halide, µs", "Halide / dwell"], [*lines, mean])
+
+
+def halide_cpu(machine: Machine) -> str:
+    rows = {tuple(key.split("/")): row for key, row in machine.section("halide_cpu").items()}
+    counts = sorted({threads for _, threads in rows}, key=int)
+    lines = [
+        [name, *(" / ".join(compared(rows.get((name, each), {}), 1000)) for each in counts)]
+        for name in dict.fromkeys(name for name, _ in rows)
+    ]
+    columns = [[row for (_, threads), row in rows.items() if threads == each] for each in counts]
+    lines += [["geometric mean", *map(geometric_mean, columns)], ["worst", *map(worst, columns)]]
+    headings = [f"{each} thread{'s' * (each != '1')}: dwell, ms / Halide, ms / ratio" for each in counts]
+    return table(["Workload", *headings], lines)
+
+
 # Each is named after the section that it shows.
 TABLES: list[Callable[[Machine], str]] = [
     workloads,
@@ -191,6 +216,8 @@ TABLES: list[Callable[[Machine], str]] = [
     cpu,
     cpu_jobs,
     cpu_operators,
+    halide_gpu,
+    halide_cpu,
 ]
 
 
@@ -234,7 +261,7 @@ def update(page_path: Path, runs: list[Run]) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path, help="JSON from dwell_bench_npp or cpu.py, the newest last")
+    parser.add_argument("files", nargs="+", type=Path, help="the benchmarks' JSON, the newest last")
     parser.add_argument("--page", type=Path, default=Path(__file__).resolve().parent.parent / "docs/performance.md")
     options = parser.parse_args()
     try:

@@ -71,6 +71,25 @@ class ReportTest(unittest.TestCase):
         self.assertIn("| laser | 1.00 | 2.00 | 2.00 |", page)
         self.assertIn("| sum | 0.50 / 4.00 |  |\n| erode(3) |  | 8.00 / 0.25 |\n| geometric mean | 4.00 | 0.25 |", page)
 
+    def test_shows_halide_on_the_gpu(self) -> None:
+        rows: list[report.Row] = [
+            {"id": "halide_gpu/camera", "us": 40, "peer_us": 60},
+            {"id": "halide_gpu/cells", "failed": True},
+        ]
+        page = self.update(run("Card", *rows))
+        self.assertIn("| camera | 40.0 | 60.0 | 1.50 |\n| cells | - | - | - |", page)
+        self.assertIn("| geometric mean |  |  | 1.50 (of 1) |", page)
+
+    def test_gives_halide_a_column_for_each_number_of_threads(self) -> None:
+        def timed(key: str, microseconds: float, right: bool = True) -> report.Row:
+            return {"id": f"halide_cpu/{key}", "us": microseconds, "peer_us": 2000, "right": right}
+
+        many = run("Chip", timed("camera/16", 500), timed("cells/16", 500, right=False))
+        page = self.update(many, run("Chip", timed("camera/2", 250), timed("cells/2", 4000)))
+        self.assertRegex(page, r"\| 2 threads: .* \| 16 threads: ")
+        self.assertIn("| camera | 0.25 / 2.00 / 8.00 | 0.50 / 2.00 / 4.00 |", page)
+        self.assertIn("| geometric mean | 2.00 | 4.00 (of 1) |\n| worst | 0.50 | - |", page)
+
     def test_leaves_prose_and_other_tables_alone(self) -> None:
         page = self.update(CPU)
         self.assertEqual(re.sub(r"(?s)\n\| Workload.*GB/s\.\n\n", "old cpu\n", page), PAGE)
