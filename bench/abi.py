@@ -1,6 +1,7 @@
-"""As much of dwell's C ABI as the CPU benchmark needs."""
+"""As much of dwell's C ABI as the benchmarks in Python need."""
 
 import ctypes
+from collections.abc import Callable
 from ctypes import byref, c_double, c_int32, c_int64, c_uint64, c_void_p
 from typing import Any
 
@@ -24,11 +25,11 @@ def host_arguments(image: Image) -> tuple[object, ...]:
 
 
 class Dwell:
-    """A context on the CPU. Its handles last until `close`."""
+    """A context. Its handles last until `close`."""
 
-    def __init__(self, library: str) -> None:
+    def __init__(self, library: str, device: str = "cpu") -> None:
         self._library = ctypes.CDLL(library)
-        self._context = self._create("open", b"cpu")
+        self._context = self._create("open", device.encode())
 
     def close(self) -> None:
         self._call("release", self._context)
@@ -54,6 +55,12 @@ class Dwell:
         dtype = next(name for name, own in TYPE_CODES.items() if own == code.value)
         return np.zeros((height.value, width.value, channels.value), dtype)
 
+    def address(self, buffer: c_uint64) -> tuple[int, int]:
+        """Of the first sample on a GPU, with the bytes from row to row."""
+        address, stride = c_uint64(), c_int64()
+        self._call("buffer_address", buffer, byref(address), byref(stride))
+        return address.value, stride.value
+
     def upload(self, image: Image) -> c_uint64:
         buffer = self._create("buffer_create", self._context, *shape_arguments(image))
         self._call("upload", buffer, *host_arguments(image))
@@ -67,13 +74,21 @@ class Dwell:
         self._call("run", pipeline, source, result)
         self._call("sync", self._context)
 
+    def run_in(self, loop: Callable[[object], int]) -> None:
+        """Gives `dwell_run` to a loop in C, which returns a status, and waits for the results."""
+        self._check(loop(self._library.dwell_run))
+        self._call("sync", self._context)
+
     def _create(self, function: str, *arguments: object) -> c_uint64:
         handle = c_uint64()
         self._call(function, *arguments, byref(handle))
         return handle
 
     def _call(self, function: str, *arguments: object) -> None:
-        if self._library["dwell_" + function](*arguments) != 0:
+        self._check(self._library["dwell_" + function](*arguments))
+
+    def _check(self, status: int) -> None:
+        if status != 0:
             message = ctypes.create_string_buffer(4096)
             self._library.dwell_last_error(message, c_int64(len(message)))
             raise RuntimeError(message.value.decode())
