@@ -5,7 +5,7 @@
 // Each returns the exit status, or throws.
 namespace dwell::cli {
 
-int run_command(const Options& options);
+int run_command(const Options& given);
 int compile_command(const Options& options);
 int info_command(const Options& options);
 int explain_command(const Options& options);

@@ -32,10 +32,10 @@ std::vector<std::string> images_in(const std::string& folder, const Options& opt
     }
   }
   if (images.empty()) {
-    const auto rest = std::ranges::partition(
-        others, [&](const std::string& name) { return !looks_like_other_input(fs::path(folder) / name); });
-    images.assign(rest.begin(), rest.end());
-    others.erase(rest.begin(), rest.end());
+    const auto is_no_input = [&](const std::string& name) { return !looks_like_other_input(fs::path(folder) / name); };
+    const auto rest = std::partition(others.begin(), others.end(), is_no_input);
+    images.assign(rest, others.end());
+    others.erase(rest, others.end());
   }
   if (images.empty()) throw Error("the folder holds no {} file, and none that ends in .raw", kReadFormats);
   if (!others.empty() && !options.quiet) {

@@ -28,7 +28,7 @@ struct Item {
 // Goes through the frames of a job's tasks, in order. Every task gives an item, even if only to carry its error.
 class Source {
  public:
-  Source(const std::vector<Task>& tasks, const ReadOptions& reading) : tasks_(tasks), reading_(reading) {}
+  Source(const std::vector<Task>& tasks, ReadOptions reading) : tasks_(tasks), reading_(std::move(reading)) {}
 
   // Waits until the job's one stream has a sender. Returns a function that ends the stream, for any thread.
   std::function<void()> open_stream();
