@@ -180,10 +180,12 @@ void favour_memory(const plan::Pass& pass, StripPlan& plan) {
   if (rows <= kTallestShortBand) plan.short_band = std::max(static_cast<int>(rows), 1);
 }
 
-// Windows leave room for few warps, which could not hide the wait for a batch unless they have much arithmetic.
+// Windows leave room for few warps, which could not hide the wait for a batch unless they have much arithmetic. Even
+// then, windows of a few rows were measured to gain.
 bool gains_by_prefetching(const plan::Pass& pass, const StripPlan& plan) {
+  const int64_t rows = plan.lags.reach.rows();
   const bool busy = plan.work > 1.2 * kPerByte * (pass.bytes_read() + pass.bytes_written());
-  return plan.lags.reach.rows() > 0 && !plan.short_band && !(busy && plan.registers <= kRegisterBudget);
+  return rows > 0 && !plan.short_band && !(busy && rows > 4 && plan.registers <= kRegisterBudget);
 }
 
 // Fills in the rest of `plan` for its number of pixels. False if that does not fit.
