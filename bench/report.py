@@ -1,4 +1,4 @@
-"""Puts the benchmarks' figures into the tables of docs/performance.md, and draws docs/speed.svg beside it.
+"""Puts the benchmarks' figures into the tables of docs/benchmarks.md, and draws docs/speed.svg beside it.
 
 A table stands between the comments <!-- bench:NAME --> and <!-- /bench -->. One without new figures is left alone.
 """
@@ -262,7 +262,7 @@ def update(page_path: Path, runs: list[Run]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, help="the benchmarks' JSON, the newest last")
-    parser.add_argument("--page", type=Path, default=Path(__file__).resolve().parent.parent / "docs/performance.md")
+    parser.add_argument("--page", type=Path, default=Path(__file__).resolve().parent.parent / "docs/benchmarks.md")
     options = parser.parse_args()
     try:
         written = update(options.page, [json.loads(file.read_text(encoding="utf-8")) for file in options.files])

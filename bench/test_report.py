@@ -131,7 +131,7 @@ class ReportTest(unittest.TestCase):
         self.assertEqual(self.page.read_text(), broken)
 
     def test_the_manual_has_every_marker(self) -> None:
-        manual = (Path(__file__).parent.parent / "docs/performance.md").read_text(encoding="utf-8")
+        manual = (Path(__file__).parent.parent / "docs/benchmarks.md").read_text(encoding="utf-8")
         for name in NAMES:
             self.assertIn("made up", report.fill(manual, name, "made up"))
 
