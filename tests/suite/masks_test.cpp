@@ -21,6 +21,8 @@ TEST_P(Masks, FollowTheReference) {
   EXPECT_TRUE(Trial(GetParam(), noise({kU8, is_sample() ? 150 : 1100, 47, 1}, 1), 1).packed(shared_context()));
   if (is_sample()) return;
   EXPECT_TRUE(Trial(GetParam(), harsh({kF32, 301, 40, 3}, 1), 1).on_views(shared_context(), 1));
+  for (const Type type : {kI32, kF64})
+    EXPECT_TRUE(Trial(GetParam(), harsh({type, 301, 40, 1}, 1), 1).packed(shared_context()));
   for (const int64_t width : {16, 272})
     EXPECT_TRUE(ArrayTrial(GetParam(), {"tyxc", {kU8, width, 21, 1}, 1, 5}).on_device(shared_context()));
 }

@@ -183,25 +183,30 @@ class StripWriter : StripValues {
         return by_parity(values(node, lag, form), lag, type);
       case ir::OpKind::kLoad: return loaded(node, lag, form);
       case ir::OpKind::kLookUp: return node.op == Op::kTable ? look_up(node, lag, form) : gather(node, lag, type);
-      case ir::OpKind::kArithmetic:
-        if (form == SampleType::kU16 && node.op == Op::kMultiply && nodes_[node.operands[1]].range.step < 1)
-          return fmt::format("rounded_product({})", join(values(node, lag, form), ", "));
-        if (const auto lesser = plan_.minima.find(id); lesser != plan_.minima.end())
-          return fmt::format("other_of({}, {})", join(values(node, lag, form), ", "), name(lesser->second, lag));
-        if (form == SampleType::kU8 && node.op == Op::kSelect) {
-          return fmt::format("Masks::where({}, {}, {})", as_lanes(node.operands[0], lag, SampleType::kF32),
-                             value(node.operands[1], lag, form), value(node.operands[2], lag, form));
-        }
-        if (node.op == Op::kLess && form == SampleType::kF32 && !nodes_[node.operands[0]].varying) {
-          if (const std::optional<std::string> unrounded = step_of_store(node.operands[1], lag, "clamped"))
-            return fmt::format("less(before_rounding({}), {})", value(node.operands[0], lag, form), *unrounded);
-        }
-        return node.op == Op::kStore ? store(id, lag) : arithmetic(nodes_, node, values(node, lag, form));
+      case ir::OpKind::kArithmetic: return calculation(id, lag);
       case ir::OpKind::kUniform:
       case ir::OpKind::kBorder:
       case ir::OpKind::kWindow: break;
     }
     bug("this node is no line of a strip");
+  }
+
+  std::string calculation(NodeId id, int lag) {
+    const Node& node = nodes_[id];
+    const SampleType form = plan_.forms[id];
+    if (form == SampleType::kU16 && node.op == Op::kMultiply && nodes_[node.operands[1]].range.step < 1)
+      return fmt::format("rounded_product({})", join(values(node, lag, form), ", "));
+    if (const auto lesser = plan_.minima.find(id); lesser != plan_.minima.end())
+      return fmt::format("other_of({}, {})", join(values(node, lag, form), ", "), name(lesser->second, lag));
+    if (form == SampleType::kU8 && node.op == Op::kSelect) {
+      return fmt::format("Masks::where({}, {}, {})", as_lanes(node.operands[0], lag, SampleType::kF32),
+                         value(node.operands[1], lag, form), value(node.operands[2], lag, form));
+    }
+    if (node.op == Op::kLess && form == SampleType::kF32 && !nodes_[node.operands[0]].varying) {
+      if (const std::optional<std::string> unrounded = step_of_store(node.operands[1], lag, "clamped"))
+        return fmt::format("less(before_rounding({}), {})", value(node.operands[0], lag, form), *unrounded);
+    }
+    return node.op == Op::kStore ? store(id, lag) : arithmetic(nodes_, node, values(node, lag, form));
   }
 
   std::vector<std::string> values(const Node& node, int lag, SampleType form) {
