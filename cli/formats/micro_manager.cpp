@@ -2,6 +2,7 @@
 // its coordinates as JSON: in NDTiff.index, which also names the sister files, or else in a tag of its own.
 
 #include <cmath>
+#include <deque>
 #include <map>
 #include <set>
 
@@ -40,12 +41,12 @@ class Acquisition {
     std::ranges::sort(planes_, {}, [](const Plane& one) { return std::tie(one.position, one.tzc); });
     std::vector<Series> all;
     for (auto start = planes_.begin(); start != planes_.end();) {
-      const std::span own(start, std::ranges::upper_bound(planes_, start->position, {}, &Plane::position));
+      const std::ranges::subrange own(start, std::ranges::upper_bound(planes_, start->position, {}, &Plane::position));
       start += std::ssize(own);
       std::array<std::set<int64_t>, 3> places;
       for (const Plane& plane : own) {
         for (size_t axis = 0; axis < places.size(); ++axis) places.at(axis).insert(plane.tzc.at(axis));
-        order.push_back(plane.page);
+        append_run(order, plane.page);
       }
       const std::vector<int64_t> lengths{std::ssize(places[0]), std::ssize(places[1]), std::ssize(places[2])};
       if (product_of(lengths) != std::ssize(own) || std::ranges::adjacent_find(own, {}, &Plane::tzc) != own.end()) {
@@ -69,7 +70,7 @@ class Acquisition {
     return value.is_number_integer() ? value.get<int64_t>() : rank(axis, text_member(axes, axis));
   }
 
-  std::vector<Plane> planes_;
+  std::deque<Plane> planes_;
   std::map<std::string, std::map<std::string, int64_t>> ranks_;
   std::map<int64_t, std::string> names_;  // of the channels
 };

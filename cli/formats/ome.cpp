@@ -70,9 +70,9 @@ class OmeSet {
     for (const pugi::xml_node& image : children_called(root(), "Image")) {
       const pugi::xml_node pixels = child_called(image, "Pixels");
       if (!child_called(pixels, "TiffData")) continue;
-      const size_t first = order.size();
-      Series series = series_of(pixels, order);
-      for (const PageRun& one : std::span(order).subspan(first)) {
+      std::vector<PageRun> own;
+      Series series = series_of(pixels, own);
+      for (const PageRun& one : own) {
         if (one.file == 0) std::fill_n(used.begin() + one.page, one.count, true);
       }
 
@@ -80,9 +80,10 @@ class OmeSet {
       const std::pair size{count_in(pixels, "SizeX").value_or(0), count_in(pixels, "SizeY").value_or(0)};
       if (all.empty()) first_size = size;
       series.name = image.attribute("Name").value();
-      const bool preview = (names_preview(series.name) && size != first_size) ||
-                           (order[first].file == 0 && pages_.is_preview(order[first].page));
-      preview ? order.resize(first) : all.push_back(std::move(series));
+      if (names_preview(series.name) && size != first_size) continue;
+      if (own.front().file == 0 && pages_.is_preview(own.front().page)) continue;
+      all.push_back(std::move(series));
+      order.insert(order.end(), own.begin(), own.end());
     }
     for (int64_t page = 0; page < std::ssize(used); ++page) {
       if (!used[page] && !pages_.is_preview(page)) return unfit();
@@ -181,7 +182,7 @@ class OmeSet {
                     file == 0 ? "the file" : "the set", planes, file == 0 ? "it" : pages_.path_of(file),
                     pages_.chain_length(file));
       }
-      if (count > 0) order.push_back({file, page, count});
+      if (count > 0) append_run(order, {file, page, count});
       found += count;
     }
     if (found < planes) {

@@ -36,6 +36,14 @@ auto naming_sister(const std::string& path, Step step) {
 
 }  // namespace
 
+void append_run(std::vector<PageRun>& runs, const PageRun& run) {
+  if (runs.empty() || runs.back().file != run.file || runs.back().page + runs.back().count != run.page) {
+    runs.push_back(run);
+  } else {
+    runs.back().count += run.count;
+  }
+}
+
 TiffPages::TiffPages(File file, const ReadOptions& options)
     : file_(std::move(file)),
       path_(options.path),

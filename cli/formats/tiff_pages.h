@@ -14,6 +14,9 @@ struct PageRun {
   int64_t count = 1;
 };
 
+// Lengthens the last of the runs if this one goes on from it, and else adds it.
+void append_run(std::vector<PageRun>& runs, const PageRun& run);
+
 // The pages of a TIFF file that are no previews, or those of it and its sisters that have been selected.
 class TiffPages : public Reader {
  public:

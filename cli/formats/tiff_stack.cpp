@@ -133,7 +133,7 @@ TiffEntry::TiffEntry(const TiffDirectory& directory)
 
 TiffEntry TiffEntry::part(int64_t first, int64_t count) const {
   TiffEntry some = *this;
-  some.offset += first * directory_bytes;
+  some.offset = offsets ? (*offsets)[page + first - listed_from] : offset + first * directory_bytes;
   some.shift += first * image_bytes;
   some.page += first;
   some.images = count;
@@ -146,8 +146,14 @@ bool TiffEntry::absorb(const TiffEntry& next) {
                       one.image_bytes > 0);
   };
   const auto step = static_cast<int64_t>(next.offset - part(images - 1, 1).offset);
-  if (kind(*this) != kind(next) || image_bytes > 0 || (images > 1 && step != directory_bytes)) return false;
-  directory_bytes = step;
+  if (kind(*this) != kind(next) || image_bytes > 0) return false;
+  if (images == 1) directory_bytes = step;
+  if (!offsets && step != directory_bytes) {
+    offsets = std::make_shared<std::deque<uint64_t>>();
+    listed_from = page;
+    for (int64_t i = 0; i < images; ++i) offsets->push_back(offset + i * directory_bytes);
+  }
+  if (offsets) offsets->push_back(next.offset);
   ++images;
   return true;
 }

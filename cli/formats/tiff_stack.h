@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+#include <memory>
 #include <vector>
 
 #include "cli/formats/tiff_description.h"
@@ -32,8 +34,8 @@ struct TiffHead {
 // The description that tells of a stack, if the directory has two.
 std::string stack_text_of(const TiffDirectory& directory, uint64_t most_bytes = UINT64_MAX);
 
-// A directory and the images under it, or directories that are alike and evenly spaced. So the list of a regular stack
-// does not grow with its length.
+// A directory and the images under it, or directories in a row that are alike. So the list of a stack grows only by
+// the offsets of directories that are unevenly spaced.
 struct TiffEntry {
   explicit TiffEntry(const TiffDirectory& directory);
 
@@ -59,6 +61,10 @@ struct TiffEntry {
   int64_t directory_bytes = 0;  // from each image's to the next,
   int64_t image_bytes = 0;      // or from each image to the next, under one directory
   int64_t shift = 0;            // of the first image from where its directory says
+
+  // Of the directories from page `listed_from` on, in place of directory_bytes if that varies. Parts share them.
+  std::shared_ptr<std::deque<uint64_t>> offsets;
+  int64_t listed_from = 0;
 };
 
 // The file's chain of directories. Throws if the stack is unfinished or cut short.

@@ -111,6 +111,16 @@ def test_the_list_of_a_regular_stacks_pages_takes_no_memory(kind):
     assert peaks[1] <= peaks[0] + 1000  # under 30 bytes for each further page
 
 
+def test_the_list_of_a_compressed_stacks_pages_takes_a_few_bytes_for_each():
+    peaks = []
+    for times in 500, 5000:
+        stack = noise(times, 4, 2, 8, 8) // 100
+        tifffile.imwrite("in.tif", stack, imagej=True, metadata={"axes": "TZCYX"}, compression="zlib")
+        peaks.append(peak_kilobytes("in.tif --frames 1990:2000 -o out.tif"))
+        np.testing.assert_array_equal(tifffile.imread("out.tif", key=-1), stack[499, 3, 1])
+    assert peaks[1] <= peaks[0] + 1000
+
+
 def test_huge_frames_are_done_one_at_a_time():
     frame = 24_000 * 24_000 // 1024  # two are over the bound of 1 GiB
     peak = peak_kilobytes("/dev/zero --raw 24000x24000:u8 --frames :3 -o /dev/null", codecs=8)
