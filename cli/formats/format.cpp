@@ -66,7 +66,12 @@ Image open_pages(const ReadOptions& options) {
     if (named == &kMatrix || named == &kVideo) format = named;
     if (is_video(file)) format = &kVideo;
   }
-  if (format != nullptr) return {format, format->read(std::move(file), options)};
+  try {
+    if (format != nullptr) return {format, format->read(std::move(file), options)};
+  } catch (const Error&) {
+    require_not_foreign(path);  // a DICOM file may start as a TIFF does
+    throw;
+  }
   if (named == &kRaw) throw Error("a raw file has no header: give its shape with --raw WxH[xC]:TYPE");
   throw Error("not a {} file{}", kReadFormats,
               named == nullptr ? "; if it holds raw frames, give their shape with --raw WxH[xC]:TYPE" : "");

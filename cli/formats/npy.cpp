@@ -45,8 +45,35 @@ std::vector<int64_t> parse_lengths(std::string_view dictionary) {
   return axes;
 }
 
-// By --axes, or the comment that dwell leaves, or the shape.
-std::string letters_for(std::string_view dictionary, const std::vector<int64_t>& lengths, const std::string& given) {
+// Release 0.1.0 left no comment on a sequence of the tables that `objects` gives. A row of one starts with its label,
+// from 1, and ends with the highest label. A table without objects is all 0.
+bool are_object_tables(const File& file, const PackedFrames& layout, const std::vector<int64_t>& lengths) {
+  using Row = std::array<double, 10>;
+  const int64_t rows = (file.size().value_or(0) - layout.offset) / int64_t{sizeof(Row)};
+  if (layout.shape.type != Type::kF64 || lengths.size() != 3 || lengths[2] != std::ssize(Row()) ||
+      lengths[0] > rows / lengths[1]) {
+    return false;
+  }
+  const auto row = [&](int64_t table, int64_t label) {
+    std::array<uint8_t, sizeof(Row)> bytes{};
+    file.read_exactly_at(layout.offset + (table * lengths[1] + label - 1) * std::ssize(bytes), bytes);
+    return std::bit_cast<Row>(bytes);
+  };
+  for (int64_t table = 0; table < lengths[0]; ++table) {
+    const Row first = row(table, 1);
+    if (first == Row()) continue;
+    if (first.front() != 1 || !(first.back() >= 1)) return false;
+    const double label = std::min(first.back(), static_cast<double>(lengths[1]));
+    const Row last = row(table, static_cast<int64_t>(label));
+    if (last.front() != label || last.back() != first.back()) return false;
+    return label > 1 || row(table, lengths[1]) == Row();
+  }
+  return false;
+}
+
+// By --axes, or the comment that dwell leaves, or the shape, or the content.
+std::string letters_for(const File& file, const PackedFrames& layout, std::string_view dictionary,
+                        const std::vector<int64_t>& lengths, const std::string& given) {
   const size_t comment = dictionary.rfind(kNpyAxesComment);
   std::string letters = given;
   if (letters.empty() && comment != std::string_view::npos) {
@@ -55,6 +82,7 @@ std::string letters_for(std::string_view dictionary, const std::vector<int64_t>&
     if (!are_axes(letters) || letters.size() != lengths.size()) throw_damaged();
   }
   if (letters.empty()) letters = guess_npy_axes(lengths);
+  if (letters.empty() && are_object_tables(file, layout, lengths)) letters = "iyx";
   if (letters.size() == std::max<size_t>(lengths.size(), 1)) return letters;
   if (!given.empty())
     throw Error("--axes {} does not fit the array of {}; give a letter for each axis", given, npy_shape(lengths));
@@ -160,11 +188,12 @@ std::unique_ptr<Reader> read_npy(File file, const ReadOptions& options) {
   const bool fortran = value_of(dictionary, "fortran_order").starts_with("True");
   if (!fortran && !value_of(dictionary, "fortran_order").starts_with("False")) throw_damaged();
   const std::vector<int64_t> lengths = parse_lengths(dictionary);
-  Series series = series_of(letters_for(dictionary, lengths, options.axes), lengths, layout.shape.type, fortran);
+  layout.offset = static_cast<int64_t>(start.size() + length_size + length);
+  const std::string letters = letters_for(file, layout, dictionary, lengths, options.axes);
+  Series series = series_of(letters, lengths, layout.shape.type, fortran);
   series.boolean = layout.boolean;
   layout.shape = series.page;
   layout.frames = series.pages();
-  layout.offset = static_cast<int64_t>(start.size() + length_size + length);
   const int64_t held = std::max<int64_t>(file.size().value_or(0) - layout.offset, 0);
   if (held / layout.shape.bytes() < layout.frames) {
     throw Error("the file is cut short: its header promises {} of {} bytes, but {} bytes follow",

@@ -164,8 +164,7 @@ class NpyWriter final : public Writer {
         fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': {}, }}", type.bytes == 1 ? '|' : '<',
                     boolean_ ? 'b' : type.kind, type.bytes, npy_shape(lengths));
     std::string unnamed = letters;
-    std::ranges::replace_if(
-        unnamed, [](char letter) { return letter == 't' || letter == 'z'; }, 'i');
+    std::ranges::replace(unnamed, 't', 'i');
     if (unnamed != guess_npy_axes(lengths)) dictionary.append(kNpyAxesComment).append(letters);
     if (dictionary.size() >= kDictionaryBytes) throw Error("the array has too many axes: {}", npy_shape(lengths));
 

@@ -84,8 +84,13 @@ class StackReader final : public Reader {
     // tifffile takes the first axis of any array for channels, unless it is told otherwise.
     constexpr int kUsualChannels = 8;
     const Series& first = *parts_.front().series;
-    doubts_channels_ = options.axes.empty() && first.letters() == "cyx" && first.channel_names.empty() &&
-                       shape_.channels > kUsualChannels;
+    if (!options.axes.empty()) return;
+    if (first.letters() == "cyx" && first.channel_names.empty() && shape_.channels > kUsualChannels)
+      doubt_ = "all its pages are marked as channels; if they are times or slices, add --axes tyx or zyx";
+    if (!first.has('t') && std::ranges::count(first.letters(), 'i') > 1) {
+      doubt_ = fmt::format("its axes are {}, and those without a name are taken as one sequence; name them with --axes",
+                           text_of(first));
+    }
   }
 
   Shape shape() const override { return shape_; }
@@ -96,8 +101,7 @@ class StackReader final : public Reader {
 
   std::vector<std::string> notes() const override {
     std::vector<std::string> notes = pages_->notes();
-    if (doubts_channels_)
-      notes.emplace_back("all its pages are marked as channels; if they are times or slices, add --axes tyx or zyx");
+    if (!doubt_.empty()) notes.push_back(doubt_);
     return notes;
   }
 
@@ -237,7 +241,7 @@ class StackReader final : public Reader {
   std::vector<Part> parts_;
   int64_t frames_ = 0;
   Shape shape_;
-  bool doubts_channels_ = false;
+  std::string doubt_;  // about the axes
 };
 
 }  // namespace

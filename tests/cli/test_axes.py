@@ -334,6 +334,28 @@ def test_an_npy_in_doubt_asks_for_its_axes(shape):
     refused("run identity in.npy -o out.npy", 1, "in.npy", str(shape), "--axes")
 
 
+@pytest.mark.parametrize("objects", [1, 3, 50])
+def test_tables_of_objects_without_a_comment_are_frames(objects):
+    """Release 0.1.0 wrote them as NumPy does. The first table is empty, and the last of 50 objects have no row."""
+    tables = np.zeros((34, 40, 10))
+    rows = min(objects, 40)
+    tables[1:, :rows] = [[label, 1, 0, 0, 1, 1, 0, 0, np.nan, objects] for label in range(1, rows + 1)]
+    np.save("in.npy", tables)
+    assert_same(load("in.npy")[..., 0], tables)
+
+
+@pytest.mark.parametrize("value", [0, 1, 2])
+def test_a_flat_image_of_ten_channels_is_no_table_of_objects(value):
+    np.save("in.npy", np.full((34, 40, 10), float(value)))
+    refused("info in.npy", 1, "--axes")
+
+
+def test_several_unnamed_axes_get_a_note():
+    tifffile.imwrite("in.tif", sample("TZYX"))
+    assert "iiyx 5x6x7x9, and those without a name are taken as one sequence" in dwell("info in.tif").stderr
+    assert dwell("info in.tif --axes tzyx").stderr == ""
+
+
 @pytest.mark.parametrize("axes", ["YXC", "CYX", "XYZ", "YZX", "TZCYX", "CTZYX", "ZYXTC", "PZYXC", "TX", "X"])
 @pytest.mark.parametrize("order", "CF")
 def test_an_npy_keeps_its_axes(axes, order):

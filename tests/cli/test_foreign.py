@@ -14,6 +14,7 @@ from command import DATA, refused
         ("a.czi", b"ZISRAWFILE", ["Zeiss CZI", "pip install bioio bioio-czi"]),
         ("a.SPE", b"", ["Princeton SPE", "imageio"]),
         ("IM0001", bytes(128) + b"DICM", ["DICOM", "pydicom"]),
+        ("a.dcm", b"II*\0\0\0\1\0".ljust(128, b"\0") + b"DICM", ["DICOM", "pydicom"]),
         ("a.heic", b"\0\0\0\x18ftypheic", ["HEIF"]),
     ],
 )
