@@ -118,6 +118,28 @@ void Input::take_volumes() {
   for (const auto& series : layout.series) *frames += series->positions() * series->frames(true);
 }
 
+void warn_of_moved_channels(const std::vector<Input>& inputs) {
+  struct Seen {
+    size_t number;
+    const Input* input;
+  };
+  std::map<std::string, Seen> seen;
+  for (const Input& input : inputs) {
+    for (const auto& series : input.layout.series) {
+      const std::vector<std::string>& names = series->channel_names;
+      for (size_t number = 0; number < names.size(); ++number) {
+        const std::string& name = names[number];
+        if (name.empty() || std::ranges::count(names, name) > 1) continue;
+        const Seen& first = seen.try_emplace(name, Seen{number, &input}).first->second;
+        if (first.number == number) continue;
+        say("warning: {} is channel {} of {}, but {} of {}; channels go by number, unless --channel names them", name,
+            first.number, first.input->path, number, input.path);
+        return;
+      }
+    }
+  }
+}
+
 std::vector<Input> find_inputs(const Options& options) {
   std::vector<Input> inputs;
 

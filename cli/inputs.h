@@ -36,4 +36,7 @@ std::vector<Input> find_inputs(const Options& options);
 // Prints a line on standard error.
 void report(const Input& input, std::string_view problem);
 
+// If a channel has one number in one input, and another in another.
+void warn_of_moved_channels(const std::vector<Input>& inputs);
+
 }  // namespace dwell::cli

@@ -174,8 +174,9 @@ bool Pipeline::suits(const Shape& input) const {
 Geometry Pipeline::geometry(const Shape& input, const std::string& output) const {
   return reworded([&] {
     const dwell::Pipeline clone = clone_for(input);
-    return Geometry{clone.plan_pixel(input.array(), output),
-                    clone.plan_output(input.array(), output).aligned.find('c') != std::string::npos};
+    const PlannedOutput planned = clone.plan_output(input.array(), output);
+    return Geometry{clone.plan_pixel(input.array(), output), planned.aligned.find('c') != std::string::npos,
+                    planned.shape.extent('z') > 1};
   });
 }
 

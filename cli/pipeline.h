@@ -37,6 +37,7 @@ struct BoundFile {
 struct Geometry {
   PlannedPixel pixel;
   bool own_channels = false;  // each comes from the same one of the input
+  bool has_slices = false;    // several
 
   Scale scale_for(const Scale& input) const;
 };

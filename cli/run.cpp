@@ -51,7 +51,7 @@ std::optional<Tally> run_tasks(const Options& options, const Pipeline& pipeline,
   const bool prints_records =
       isatty(STDOUT_FILENO) != 0 && any_output(options, [](const std::string& output) { return output == "-"; });
   Progress progress(options.quiet || prints_records, count_frames(tasks));
-  Finishing finishing(pipeline, routes);
+  Finishing finishing(pipeline, routes, tasks);
   const Sizing sizing = size_job(pipeline, tasks, routes.destinations);
   finishing.keep_alpha_beside_transparency(tasks, options, sizing);
   Source source(tasks, options.reading);
@@ -124,6 +124,8 @@ int run_command(const Options& given) {
   Options options = given;
   options.per_file = given.per_file || (given.last && any_output(given, is_folder_output)) ||
                      std::ranges::any_of(inputs, [](const Input& input) { return input.layout.positions() > 1; });
+
+  warn_of_moved_channels(inputs);
 
   Claims claims;
   for (const Input& input : inputs) {

@@ -18,15 +18,24 @@ Frame as_frame(const std::vector<Object>& list) {
   return rows;
 }
 
+// The library lists the objects of one slice only. Those of several come from their tables.
+bool gives_slices(const Pipeline& pipeline, const std::vector<Task>& tasks, const std::string& output) {
+  return std::ranges::any_of(tasks, [&](const Task& task) {
+    const Shape& shape = task.input.shape;
+    return shape.depth > 1 && pipeline.suits(shape) && pipeline.geometry(shape, output).has_slices;
+  });
+}
+
 }  // namespace
 
-Finishing::Finishing(const Pipeline& pipeline, const Routes& routes) : pipeline_(pipeline) {
+Finishing::Finishing(const Pipeline& pipeline, const Routes& routes, const std::vector<Task>& tasks)
+    : pipeline_(pipeline) {
   for (const auto& destination : routes.destinations) {
     for (size_t i = 0; i < destination->outputs(); ++i) {
       const std::string& name = routes.outputs[outputs_.size()];
       const bool in_table = destination->table().has_value();
       const bool has_objects = pipeline.gives_objects(name);
-      const bool listed = in_table && has_objects;
+      const bool listed = in_table && has_objects && !gives_slices(pipeline, tasks, name);
       if (listed) pipeline.handle().list_objects(name);
       outputs_.push_back({name, destination.get(), in_table || has_objects, listed, pipeline.orientations(name)});
     }
@@ -137,14 +146,16 @@ Geometry Finishing::geometry(const Shape& input, size_t output) const {
   return geometries_[output];
 }
 
-// A measurement that is written as an image has no pixel size, but in a table it has that of what was measured.
+// A measurement that is written as an image has no pixel size, unless it is a projection. In a table it has that of
+// what was measured.
 Metadata Finishing::metadata(const Original& original, size_t output, const Shape& computed, const Shape& whole) const {
   const Metadata& had = original.metadata;
   Metadata now{.playback = had.playback, .series = had.series, .at = had.at};
   const bool picture = is_picture(original, output, computed);
   if (had.series && (had.scale != Scale{} || !had.series->channel_names.empty())) {
     Geometry lie = geometry(original.lacks_alpha.empty() ? original.shape : without_alpha(original.shape), output);
-    if (!picture && !outputs_[output].destination->table()) lie.pixel = {};
+    const bool projects = computed.height == 1 && computed.width == original.shape.width;
+    if (!picture && !projects && !outputs_[output].destination->table()) lie.pixel = {};
     now.scale = lie.scale_for(had.scale);
     now.own_channels = lie.own_channels;
   }

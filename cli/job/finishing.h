@@ -24,7 +24,7 @@ struct Original {
 class Finishing {
  public:
   // It makes lists of the objects that go to tables.
-  Finishing(const Pipeline& pipeline, const Routes& routes);
+  Finishing(const Pipeline& pipeline, const Routes& routes, const std::vector<Task>& tasks);
 
   // Frames that are remembered together, or measured into one file, must have the same channels. So where one of them
   // is not opaque, all keep their alpha. For before the first frame; `tasks` must outlive this.

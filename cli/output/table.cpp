@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <cstddef>
 
 #include "cli/errors.h"
 #include "cli/formats/cells.h"
@@ -28,6 +29,11 @@ int64_t most_slices(std::span<const Shape> shapes) {
   int64_t most = 1;
   for (const Shape& shape : shapes) most = std::max(most, shape.slices());
   return most;
+}
+
+// Whether the object in that row of a table has any.
+bool has_pixels(const Frame& objects, int64_t row) {
+  return objects.sample(row * objects.shape().width + int64_t{offsetof(Object, area) / sizeof(double)}) > 0;
 }
 
 // The axes along which an operator's column is a number of pixels.
@@ -116,6 +122,7 @@ std::string Table::records(const Input& input, int64_t number, int64_t number_in
       place += is_csv() ? fmt::format(",{}", value) : fmt::format(R"(, "{}": {})", name, value);
     }
     for (int64_t row = 0; row < as_records(shapes.front(), measurements_.front()).height; ++row) {
+      if (measurements_.front().lists_objects && !has_pixels(slices.front(), row)) continue;
       text += start + place;
       for (const Field& field : all) append(text, field, slices[field.measurement], row);
       text += is_csv() ? "\r\n" : "}\n";

@@ -161,6 +161,46 @@ def test_tables_have_sizes_in_the_files_unit():
     assert sizes == {"result_um3": 12, "area_um2": 3, "at_x_um": 1.625, "at_y_um": 1.75, "at_z_um": 1}
 
 
+def test_objects_after_a_stage_along_z_are_those_of_each_slice():
+    dwell("run 'median(1, z=3)' in.tif --channel 0 -o clean.tif")
+    find = "threshold(45000) | label(4) | objects"
+    dwell(f"run '{find}' clean.tif -o slices.csv")
+    dwell(f"run 'median(1, z=3) | {find}' in.tif --channel 0 -o volumes.csv")
+    slices, volumes = (
+        [list(record.items())[3:] for record in read_csv(name)] for name in ("slices.csv", "volumes.csv")
+    )
+    assert volumes == slices
+    areas = np.zeros((5, 6))
+    for record in read_csv("volumes.csv"):
+        areas[int(record["t"]), int(record["z"])] += float(record["area_um2"])
+    assert_same(areas, (read("clean.tif", "TZYX") > 45000).sum(axis=(2, 3)) / 8)
+
+
+@pytest.mark.parametrize("axis", "xy")
+def test_a_side_view_keeps_the_pixel_size(axis):
+    dwell(f"run 'maximum(axis={axis})' in.tif -o out.tif")
+    assert pixel_size("out.tif") == (list(SIZE), "um")
+
+
+@pytest.mark.parametrize("text", ["histogram(bins=16)", "centroid", "mean", "label | objects"])
+def test_other_measurements_have_no_pixel_width(text):
+    dwell(f"run '{text}' in.tif --channel 0 -o out.tif")
+    assert "x=" not in dwell("info out.tif").stdout.decode()
+
+
+def test_an_npy_of_slices_is_still_a_volume():
+    dwell("run identity in.tif --channel 0 --frames :6 -o volume.npy")
+    dwell("run 'maximum(axis=z)' volume.npy -o top.npy")
+    assert_same(np.load("top.npy"), STACK[0, :, 0].max(axis=0))
+
+
+def test_a_channel_that_moves_between_inputs_is_warned_of():
+    write_imagej("other.tif", STACK, "TZCYX", SIZE, Labels=["β-tub", "DAPI"] * 30)
+    line = "run mean in.tif other.tif -o out.csv --quiet"
+    assert "warning: β-tub is channel 1 of in.tif, but 0 of other.tif" in dwell(line).stderr
+    assert dwell(f"{line} --channel DAPI,β-tub").stderr == ""
+
+
 @pytest.mark.parametrize(("axis", "summed"), [("x", 1), ("y", 0)])
 def test_a_profile_goes_to_csv(axis, summed):
     dwell(f"run 'sum(axis={axis})' in.tif --channel 0 --frames 7:8 -o out.csv")
