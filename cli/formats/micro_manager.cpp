@@ -2,7 +2,6 @@
 // its coordinates as JSON: in NDTiff.index, which also names the sister files, or else in a tag of its own.
 
 #include <cmath>
-#include <deque>
 #include <map>
 #include <set>
 
@@ -41,7 +40,7 @@ class Acquisition {
     std::ranges::sort(planes_, {}, [](const Plane& one) { return std::tie(one.position, one.tzc); });
     std::vector<Series> all;
     for (auto start = planes_.begin(); start != planes_.end();) {
-      const std::ranges::subrange own(start, std::ranges::upper_bound(planes_, start->position, {}, &Plane::position));
+      const std::span own(start, std::ranges::upper_bound(planes_, start->position, {}, &Plane::position));
       start += std::ssize(own);
       std::array<std::set<int64_t>, 3> places;
       for (const Plane& plane : own) {
@@ -70,7 +69,7 @@ class Acquisition {
     return value.is_number_integer() ? value.get<int64_t>() : rank(axis, text_member(axes, axis));
   }
 
-  std::deque<Plane> planes_;
+  std::vector<Plane> planes_;
   std::map<std::string, std::map<std::string, int64_t>> ranks_;
   std::map<int64_t, std::string> names_;  // of the channels
 };
