@@ -61,12 +61,12 @@ bool are_object_tables(const File& file, const PackedFrames& layout, const std::
   };
   for (int64_t table = 0; table < lengths[0]; ++table) {
     const Row first = row(table, 1);
-    if (first == Row()) continue;
+    if (first.front() == 0 && first.back() == 0) continue;
     if (first.front() != 1 || !(first.back() >= 1)) return false;
     const double label = std::min(first.back(), static_cast<double>(lengths[1]));
     const Row last = row(table, static_cast<int64_t>(label));
     if (last.front() != label || last.back() != first.back()) return false;
-    return label > 1 || row(table, lengths[1]) == Row();
+    return label > 1 || row(table, lengths[1]).back() == 0;
   }
   return false;
 }
