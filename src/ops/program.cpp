@@ -366,6 +366,7 @@ ir::Graph Program::lower(std::span<const Shape> inputs, const std::set<size_t>& 
   for (const size_t output : listed) outputs[output] = add_list(lowering, outputs[output]);
   lowering.enter("identity", {text(), 0});
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    if (listed.contains(output - outputs.begin())) continue;  // the runtime finds a list by its count, so no copy
     *output = with_all_slices(lowering, *output);
     const size_t place = inputs.size() + (output - outputs.begin());
     const int channels = lowering.image(*output).channels();

@@ -237,3 +237,9 @@ def test_imagej_opens_what_dwell_writes():
         frames = load(name)
         assert (int(height), int(width), " ".join(about)) == (*frames.shape[1:3], expected)
         assert float(mean) == pytest.approx(frames.mean(dtype="f8"), abs=0.5 if name == "5.tif" else 1e-6)
+
+
+def test_objects_are_listed_after_a_projection():
+    dwell("run 'maximum(axis=z) | threshold(60000) | label | objects(limit=1)' in.tif --channel 0 -o out.csv")
+    areas = [sum(int(one["area"]) for one in read_csv("out.csv") if one["t"] == str(t)) for t in range(5)]
+    assert areas == (STACK[:, :, 0].max(axis=1) > 60000).sum(axis=(1, 2)).tolist()
