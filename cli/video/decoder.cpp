@@ -17,8 +17,8 @@ bool has_packet_for_each_frame(const Demuxer& demuxer) {
   const AVCodecDescriptor* kind = avcodec_descriptor_get(codec.codec_id);
   if (kind != nullptr && (kind->props & AV_CODEC_PROP_INTRA_ONLY) != 0) return true;
   if (codec.codec_id == AV_CODEC_ID_FFV1 || codec.codec_id == AV_CODEC_ID_PNG) return true;
-  constexpr std::array kCodecs{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_VP9, AV_CODEC_ID_AV1};
-  return std::ranges::count(kCodecs, codec.codec_id) > 0 && (demuxer.is("mov") || demuxer.is("matroska")) &&
+  constexpr std::array kWithWholeFrames{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_VP9, AV_CODEC_ID_AV1};
+  return std::ranges::count(kWithWholeFrames, codec.codec_id) > 0 && (demuxer.is("mov") || demuxer.is("matroska")) &&
          codec.field_order <= AV_FIELD_PROGRESSIVE;
 }
 
