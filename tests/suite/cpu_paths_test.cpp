@@ -100,6 +100,8 @@ std::vector<Case> cases() {
       // Transposes with whole squares and without, and samples fetched inside the image and at its edge.
       {"squares_of_bytes", "rotate90 | erode(2, BORDER)", {kU8, 150, 147, 1}},
       {"squares_of_u16", "rotate90(3) | erode(2, BORDER)", {kU16, 150, 37, 1}},
+      {"squares_that_overlap", "rotate90(3) | erode(2, BORDER)", {kU8, 131, 230, 1}},
+      {"squares_of_f32", "transpose | erode(2, BORDER)", {kF32, 37, 149, 1}},
       {"squares_of_words", "transpose | erode(2, BORDER)", {kU8, 70, 67, 4}},
       {"squares_of_f64", "rotate90 | erode(2, BORDER)", {kF64, 67, 71, 1}},
       {"warp", "affine([[0.8, -0.1, 9.3], [0.1, 0.8, -4.6]], BORDER)", {kU8, 300, 70, 1}},

@@ -41,19 +41,23 @@ struct Tile {
   int x0, y0, x1, y1;
 };
 
-// Calls `function` with each Tile of the result.
+// Calls `function` with each Tile of the result. A thread takes several in a row, so one can prefetch for the next.
 template <class Function>
 void for_each_tile(const Team& team, const backend::Launch& launch, Size tile, const Function& function) {
   const Size size = launch.size;
   const int64_t across = divide_up(size.width, tile.width);
-  const auto task = [&](int64_t index, int /*worker*/) {
-    const int64_t x = index % across * tile.width;
-    const int64_t y = index / across * tile.height;
-    function(Tile{static_cast<int>(x), static_cast<int>(y), static_cast<int>(std::min(x + tile.width, size.width)),
-                  static_cast<int>(std::min(y + tile.height, size.height))});
+  const int64_t count = across * divide_up(size.height, tile.height);
+  const int64_t each = std::clamp<int64_t>(count / (int64_t{16} * team.threads), 1, 8);
+  const auto task = [&](int64_t number, int /*worker*/) {
+    for (int64_t index = number * each; index < std::min((number + 1) * each, count); ++index) {
+      const int64_t x = index % across * tile.width;
+      const int64_t y = index / across * tile.height;
+      function(Tile{static_cast<int>(x), static_cast<int>(y), static_cast<int>(std::min(x + tile.width, size.width)),
+                    static_cast<int>(std::min(y + tile.height, size.height))});
+    }
   };
   const auto work = static_cast<double>(launch.inputs[0].shape.bytes() + launch.outputs[0].shape.bytes());
-  team.run(across * divide_up(size.height, tile.height), work, std::cref(task));
+  team.run(divide_up(count, each), work, std::cref(task));
 }
 
 template <class Kind>

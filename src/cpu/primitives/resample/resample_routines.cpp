@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/platform/prefetch.h"
 #include "cpu/primitives/resample/kinds.h"
 
 // As in routines.cpp, and SSE4 too, which gains little.
@@ -24,6 +25,16 @@ using sampling::Raster;
 using sampling::Real;
 using sampling::ScaleJob;
 using sampling::WarpJob;
+
+constexpr int64_t kCacheLine = 64;
+
+// Asks for `bytes` bytes from byte `first` of a row, if the image has that row.
+HWY_INLINE void prefetch_row(const Raster& image, int y, int64_t first, int64_t bytes) {
+  if (y >= image.height) return;
+  const std::byte* start = image.row<std::byte>(y) + first;
+  const auto skipped = static_cast<int64_t>(reinterpret_cast<uintptr_t>(start) % kCacheLine);
+  for (int64_t i = -skipped; i < bytes; i += kCacheLine) platform::prefetch_ahead(start, i);
+}
 
 // Pixels from all over an image, and the ones to their right, lined up so that a loop can blend them in vectors.
 template <class T, int kChannels, int kSamples>

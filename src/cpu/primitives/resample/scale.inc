@@ -53,9 +53,13 @@ void linear(const ir::Scale& kind, const Team& team, const backend::Launch& laun
   const auto along = with_channels(format, [](auto channels) { return blend_along<T, channels.value>; });
   const StoreSamples<Real<T>> store = storing<Real<T>>(format.type);
   const auto* weights = static_cast<const Real<T>*>(job.weights);
+  const int64_t pixel = launch.inputs[0].shape.format.bytes();
   const bool keeps_type = format == launch.inputs[0].shape.format;
   for_each_tile(team, launch, {kTile.width / format.channels, kTile.height}, [&](const Tile& tile) {
     const int count = (tile.x1 - tile.x0) * format.channels;
+    const int64_t first_byte = job.places[tile.x0] * pixel;
+    const int64_t bytes = job.places[tile.x1 - 1] * pixel - first_byte;
+    const bool dense = bytes <= (tile.x1 - tile.x0) * kCacheLine;  // each of those cache lines is read
     Line across;
     for (int i = 0; i < count; ++i) across[i] = weights[tile.x0 + i / format.channels];
     std::array<Line, 2> lines;
@@ -68,6 +72,12 @@ void linear(const ir::Scale& kind, const Team& team, const backend::Launch& laun
     for (int y = tile.y0; y < tile.y1; ++y) {
       const int row = job.places[job.result.width + y];
       const Real<T> weight = weights[job.result.width + y];
+      if (y + 1 < tile.y1) {
+        prefetch_row(job.result, y + 1, int64_t{tile.x0} * format.bytes(), (tile.x1 - tile.x0) * format.bytes());
+        const int next = job.places[job.result.width + y + 1];
+        for (int ahead = std::max(row + 2, next); dense && ahead < next + 2; ++ahead)
+          prefetch_row(job.source, ahead, first_byte, bytes);
+      }
       const Real<T>* upper = line(row);
       const Real<T>* lower = weight == 0 ? upper : line(row + 1);
       void* out = job.result.row<std::byte>(y) + int64_t{tile.x0} * format.bytes();

@@ -6,7 +6,7 @@ constexpr Size kWarpTile{128, 64};
 
 // The places of a tile's row along one axis.
 template <class Weight>
-struct Places {
+struct alignas(64) Places {
   std::array<int, kWarpTile.width> indices;
   std::array<Weight, kWarpTile.width> weights;
 };
@@ -133,6 +133,23 @@ void store_blends(const Real<T>* __restrict values, int count, void* samples) {
   for (int i = 0; i < count; ++i) out[i] = sampling::stored<T, true>(values[i]);
 }
 
+// The rectangle round what the tile to the right reads of an affine warp's source. It is empty if that is sparse.
+Tile source_of_next(const WarpJob& job, const Tile& tile) {
+  constexpr double kLargest = 4 * kWarpTile.width * kWarpTile.height;
+  const auto span = [&](int axis, int side) {
+    const auto at = [&](int64_t across, int y) {
+      const double position = job.matrix.apply(axis, static_cast<double>(tile.x1 + across), y);
+      return static_cast<int>(std::clamp(sampling::confined(position), 0.0, side - 1.0));
+    };
+    const auto [low, high] =
+        std::minmax({at(0, tile.y0), at(0, tile.y1), at(kWarpTile.width, tile.y0), at(kWarpTile.width, tile.y1)});
+    return std::pair{low, high + 1};
+  };
+  const auto [x0, x1] = span(0, job.source.width);
+  const auto [y0, y1] = span(1, job.source.height);
+  return static_cast<double>(x1 - x0) * (y1 - y0) <= kLargest ? Tile{x0, y0, x1, y1} : Tile{};
+}
+
 template <class T>
 void warp(const ir::Warp& kind, const Team& team, const backend::Launch& launch) {
   const WarpJob job = backend::job_of(kind, launch);
@@ -140,11 +157,18 @@ void warp(const ir::Warp& kind, const Team& team, const backend::Launch& launch)
   const auto sample = with_channels(format, [](auto channels) { return sample_row<T, channels.value>; });
   const StoreSamples<Real<T>> store =
       format == launch.inputs[0].shape.format ? store_blends<T> : storing<Real<T>>(format.type);
+  constexpr int kRowsAhead = 4;  // of the result, whose stores would hold up all later ones
+  const int64_t pixel = launch.inputs[0].shape.format.bytes();
   for_each_tile(team, launch, kWarpTile, [&](const Tile& tile) {
     std::array<Places<Real<T>>, 2> places;
     std::array<Real<T>, kWarpTile.width * kMaxChannels> values;
     const int count = tile.x1 - tile.x0;
+    Tile ahead = launch.inputs.size() == 1 ? source_of_next(job, tile) : Tile{};
+    const int each = divide_up(ahead.y1 - ahead.y0, tile.y1 - tile.y0);
     for (int y = tile.y0; y < tile.y1; ++y) {
+      prefetch_row(job.result, y + kRowsAhead, int64_t{tile.x0} * format.bytes(), count * format.bytes());
+      for (int i = 0; i < each && ahead.y0 < ahead.y1; ++i)
+        prefetch_row(job.source, ahead.y0++, ahead.x0 * pixel, (ahead.x1 - ahead.x0) * pixel);
       for (const int axis : {0, 1}) find_places<Real<T>>(job, launch, tile, y, axis, places[axis]);
       sample(job, places[0], places[1], count, values.data());
       store(values.data(), count * format.channels, job.result.row<std::byte>(y) + int64_t{tile.x0} * format.bytes());
