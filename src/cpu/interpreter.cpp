@@ -34,6 +34,13 @@ int64_t operations_of(const Call& call) {
   return family == Family::kMedian ? 8 * count * call.line.window : count + 1;
 }
 
+// Of its routine's Fetcher, if it has one.
+unsigned images_fetched(const RoutineKey& key) {
+  if (key.family == Family::kSort || key.family == Family::kMiddle) return key.channels == 3 ? 2 : 0;
+  const bool sums_along = key.family == Family::kTally && key.measure == ir::Measure::Kind::kSum && key.along_x;
+  return sums_along && key.other != SampleType::kF64 && key.lane != SampleType::kF64 ? 1 : 0;
+}
+
 }  // namespace
 
 void Workspace::reserve(const Program& program, const Binding& binding) {
@@ -81,7 +88,7 @@ void Interpreter::run() {
       const int y = first + static_cast<int>(turn) + running.lead;
       if (y >= running.first_row && y < running.end_row) {
         if (row_work >= interrupt::kQuantum && interrupt::requested()) return;
-        if (running.prefetches) prefetcher.fetch_share();
+        if (running.prefetches) prefetcher.fetch_share({running.line.upcoming.data(), running.deferred});
         run_row(calls[i], running, y);
       }
       ++i;
@@ -111,6 +118,7 @@ inline void Interpreter::run_row(const Call& call, Workspace::Running& running, 
 // Gives the work of one step.
 int64_t Interpreter::start_calls() {
   constexpr int kMostShares = 16;
+  constexpr int kMostDeferring = 6;
   const std::vector<Call>& calls = binding_.calls;
   Prefetcher& prefetcher = workspace_.prefetcher_;
   prefetcher.reset();
@@ -126,10 +134,17 @@ int64_t Interpreter::start_calls() {
     busy += running.prefetches ? 1 : 0;
     work += operations_of(calls[i]) * running.line.length;
   }
-  // A lone call along whole rows has no other work to wait behind, and the processor follows it well if it goes
+  // Among many calls a share is so small that it may as well be asked for at once.
+  bool defers = false;
+  for (size_t i = 0; busy <= kMostDeferring && i < calls.size(); ++i) {
+    Workspace::Running& running = workspace_.calls_[i];
+    if (running.prefetches) running.deferred = images_fetched(calls[i].instruction->key);
+    defers = defers || running.deferred > 0;
+  }
+  // Any other lone call along whole rows has no work to wait behind, and the processor follows it well if it goes
   // forwards.
   const bool forwards = std::ranges::none_of(program_.instructions, &Instruction::mirrored);
-  if (busy == 1 && x1_ - x0_ == width_ && forwards) prefetcher.reset();
+  if (busy == 1 && !defers && x1_ - x0_ == width_ && forwards) prefetcher.reset();
   const int every = divide_up(std::max(busy, 1), kMostShares);
   int turn = 0;
   for (Workspace::Running& running : workspace_.calls_) running.prefetches = running.prefetches && turn++ % every == 0;
@@ -208,6 +223,8 @@ Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
   const bool skips_taps = call.operands.size() < instruction.operands.size();
   if (instruction.tally != kAbsent) {
     running.line.tally.columns = memory_ + program_.planes[instruction.scratch].offset;
+    if (instruction.plain_sum != kAbsent)
+      running.line.tally.plain_sum = memory_ + program_.planes[instruction.plain_sum].offset;
     running.line.tally.end_y = running.end_row;
   } else if (instruction.scratch != kAbsent && !skips_taps) {
     running.line.ahead = sample(instruction.scratch, running.line.x, 0);

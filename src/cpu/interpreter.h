@@ -37,6 +37,7 @@ class Workspace {
     unsigned end_pointer = 0;
     Routine routine = nullptr;  // if a steady row takes no more than calling this
     bool prefetches = false;
+    unsigned deferred = 0;  // how many of the line's `upcoming` its routine prefetches
     bool ends_group = false;
     int spread = 0;        // samples that take the value of the first
     bool pads = false;     // a result, at the image's edge

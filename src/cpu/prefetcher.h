@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "backend/view.h"
 #include "base/platform/prefetch.h"
+#include "cpu/routines.h"
 
 namespace dwell::cpu {
 
@@ -39,12 +41,19 @@ class Prefetcher {
     }
   }
 
-  void fetch_share() {
+  // The first few images' shares are left in `deferred`, for a routine to ask for.
+  void fetch_share(std::span<Upcoming> deferred) {
+    std::ranges::fill(deferred, Upcoming{});
+    auto next = deferred.begin();
     for (Stream& stream : streams_) {
       if (stream.y >= stream.end_y) continue;
       const std::byte* row = stream.image->row(stream.y) + stream.start;
       const int64_t end = std::min(stream.done + stream.share, stream.bytes);
-      for (int64_t i = stream.done; i < end; i += kCacheLine) platform::prefetch(row + i);
+      if (next != deferred.end()) {
+        *next++ = {row + stream.done, static_cast<int>(end - stream.done)};
+      } else {
+        for (int64_t i = stream.done; i < end; i += kCacheLine) platform::prefetch(row + i);
+      }
       stream.done = end < stream.bytes ? end : 0;
       stream.y += end < stream.bytes ? 0 : 1;
     }

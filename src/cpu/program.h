@@ -92,10 +92,11 @@ struct Instruction {
   RoutineKey key;
   std::vector<PlaneId> results{};
   std::vector<Operand> operands{};
-  PlaneId scratch = kAbsent;  // lines of its own
-  int image = kAbsent;        // an input for kSplit, a table, or a sum whose weights it holds; kMerge's output
-  int tally = kAbsent;        // among the pass's
-  Size step{1, 1};            // of the index map of kSplit or kMerge
+  PlaneId scratch = kAbsent;    // lines of its own
+  int image = kAbsent;          // an input for kSplit, a table, or a sum whose weights it holds; kMerge's output
+  int tally = kAbsent;          // among the pass's
+  PlaneId plain_sum = kAbsent;  // the scratch of an earlier tally that adds the same f32 along x, with no factor
+  Size step{1, 1};              // of the index map of kSplit or kMerge
   bool mirrored = false;
   int channel = 0;
   Displacement from{};

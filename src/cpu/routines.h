@@ -1,9 +1,12 @@
 // The interpreter's instruction set: SIMD routines that each compute one line of samples.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <string>
 
 #include "backend/view.h"
+#include "base/platform/prefetch.h"
 #include "ir/measure.h"
 #include "ir/node.h"
 
@@ -41,8 +44,9 @@ struct TallyTarget {
   ir::Measure measure{};
   measure::FixedPoint totals{};  // of the slice's first result
   void* columns = nullptr;
-  unsigned first_place = 0;  // of the slice's first pixel, in the reading order of the measured axes
-  unsigned row_places = 0;   // from one row to the next
+  const void* plain_sum = nullptr;  // the `columns` of Instruction::plain_sum
+  unsigned first_place = 0;         // of the slice's first pixel, in the reading order of the measured axes
+  unsigned row_places = 0;          // from one row to the next
   int end_y = 0;
 };
 
@@ -51,6 +55,12 @@ struct Interval {
   uint32_t first = 0;
   uint32_t span = 0;
   uint32_t mask = UINT32_MAX;
+};
+
+// Bytes of an image that a later call reads or writes.
+struct Upcoming {
+  const std::byte* first = nullptr;
+  int bytes = 0;
 };
 
 // The arguments of one call.
@@ -76,6 +86,7 @@ struct Line {
   int step = 1;          // their lines have this many samples, or their pixels this many parts, for each of the other
   bool mirrored = false;
   TallyTarget tally{};
+  std::array<Upcoming, 2> upcoming{};  // for a routine that has a Fetcher
 };
 
 using Routine = void (*)(const Line&);

@@ -1,6 +1,7 @@
 // Where the CPU reads and writes an image's own rows, and where it sums floats without checks.
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "suite/device.h"
 #include "suite/trial.h"
@@ -50,6 +51,45 @@ TEST_F(CpuRows, SumTheLargestSquaresOfBytes) {
   input.at(77, 1, 0) = 3;
   const Trial trial("std(type=f64)", input);
   for (const char* name : kTargets) EXPECT_TRUE(trial.packed(target(name))) << name;
+}
+
+// The products of 16-bit samples come nearest to what their lanes hold at the ends of the type's range.
+TEST_F(CpuRows, SumTheLargestSquaresOfWords) {
+  for (const auto& [type, value] :
+       {std::pair{kU16, 65535}, {kU16, 255}, {kI16, -32768}, {kI16, -32513}, {kI16, 32767}}) {
+    Image input({type, 8300, 2, 1}, value);
+    input.at(77, 1, 0) = 3;
+    for (const std::string text : {"std(type=f64)", "sum(axis=x)", "centroid(type=f64)"}) {
+      const Trial trial(text, input);
+      for (const char* name : kTargets)
+        EXPECT_TRUE(trial.packed(target(name))) << text << ", " << value << ", " << name;
+    }
+  }
+}
+
+TEST_F(CpuRows, MeasureLinesOfAnyLength) {
+  for (const std::string text : {"centroid(type=f64)", "centroid(axis=x)", "centroid(axis=y)", "std"}) {
+    for (const Shape& shape :
+         {Shape{kF32, 5, 9, 1}, Shape{kF32, 4300, 5, 1}, Shape{kU16, 97, 9, 1}, Shape{kU8, 200, 3, 1}}) {
+      const Trial trial(text, harsh(shape, 1), 1);
+      for (const char* name : kTargets) EXPECT_TRUE(trial.on_views(target(name), 3)) << text << " with " << name;
+    }
+  }
+}
+
+// Where a window reads the samples too, the plain sum runs some rows ahead of the sums of products.
+TEST_F(CpuRows, ShareTheExponentsOfFloatsBetweenSums) {
+  Image input({kF32, 4300, 11, 1}, 0);
+  for (int y = 0; y < 11; ++y) {
+    for (int x = 0; x < 4300; ++x)
+      input.at(x, y, 0) = static_cast<float>(std::ldexp(1 + x % 97 / 97.0, y * 5 % 13 + x / 1024));
+  }
+  for (const std::string text :
+       {"centroid(type=f64)", "output a = sum(axis=x); output b = centroid(type=f64); std(type=f64)",
+        "output a = centroid(type=f64); output b = std(type=f64); erode(3)"}) {
+    const Trial trial(text, input);
+    for (const char* name : kTargets) EXPECT_TRUE(trial.packed(target(name))) << text << " with " << name;
+  }
 }
 
 // Nearly all samples are as large as their exponent allows, and each row has one that sets the lowest bit. The next

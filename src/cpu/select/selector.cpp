@@ -69,17 +69,25 @@ void Selector::tally(int index) {
   const SampleType held = held_as(ids.front()).value_or(SampleType::kF32);
   const bool in_words = held == SampleType::kI32 || held == SampleType::kU32;
   if (!lane && in_words && sums && (own.measure.x || !own.factor)) lane = held;
-  if (const std::optional<Op> position = own.position(nodes_); lane && position) {
+  const ir::Range terms = own.terms(nodes_);
+  const bool in_singles =
+      key.lane == SampleType::kF32 && !terms.whole() && own.factor && nodes_[*own.factor].range.fits(ir::kSingle);
+  if (const std::optional<Op> position = own.position(nodes_); position && (lane || in_singles)) {
     key.op = *position;
   } else if (own.factor) {
     ids.push_back(*own.factor);
   }
   if (ids.front() == ids.back()) key.lane = lane.value_or(key.lane);
-  const ir::Range terms = own.terms(nodes_);
   const double largest = terms.whole() ? terms.magnitude() * kMostTallied : kInfinity;
   if (!is_float(key.lane)) key.other = largest <= INT32_MAX ? SampleType::kI32 : SampleType::kI64;
   if (is_float(key.lane) && largest < ir::kDouble.units) key.other = SampleType::kF64;
   Instruction instruction{.key = key, .operands = operands(ids, key.lane), .tally = index};
+  for (const Instruction& other : program_.instructions) {
+    if (other.tally != kAbsent && sums && other.key.op == Op::kAdd && other.key.lane == SampleType::kF32 &&
+        other.key.other == SampleType::kF32 && other.operands.front() == instruction.operands.front() &&
+        program_.tallies.all[other.tally].measure == own.measure)
+      instruction.plain_sum = other.scratch;
+  }
   instruction.scratch = add_plane({.lane = SampleType::kF64, .depth = kTallyBytes / sizeof(double)});
   program_.instructions.push_back(std::move(instruction));
 }

@@ -77,6 +77,8 @@ HWY_NOINLINE void take_extreme_products(const Columns& columns, int first, doubl
   }
 }
 
+constexpr int kBlockStep = 4 * kLanes<double>;
+
 // Samples are below 2^above in magnitude, and multiples of 2^unit.
 struct Exponents {
   int above = 0;
@@ -84,17 +86,19 @@ struct Exponents {
   bool finite = true;
 };
 
-HWY_INLINE Exponents exponents_of(const float* samples, int length) {
+HWY_INLINE Exponents exponents_of(const float* samples, int length, Fetcher<1>& fetcher) {
   constexpr int kFraction = math::Format<float>::kFraction;
   constexpr int kBias = math::Format<float>::kBias;
   const Tag<uint32_t> tag;
   Vector<uint32_t> largest = hn::Zero(tag);
   Vector<uint32_t> least = hn::Set(tag, UINT32_MAX);
-#pragma GCC unroll 2
-  for (int i = 0; i < length; i += kLanes<float>) {
-    const Vector<uint32_t> bits = hn::BitCast(tag, hn::Abs(load(samples + i)));
-    largest = hn::Max(largest, bits);
-    least = hn::Min(least, hn::Sub(bits, hn::Set(tag, 1)));  // so that 0 wraps round, and does not count
+  for (int i = 0; i < length; i += kBlockStep) {
+    fetcher.step();
+    for (int k = 0; k < kBlockStep; k += kLanes<float>) {
+      const Vector<uint32_t> bits = hn::BitCast(tag, hn::Abs(load(samples + i + k)));
+      largest = hn::Max(largest, bits);
+      least = hn::Min(least, hn::Sub(bits, hn::Set(tag, 1)));  // so that 0 wraps round, and does not count
+    }
   }
   const auto top = static_cast<int>(hn::GetLane(hn::MaxOfLanes(tag, largest)) >> kFraction);
   const auto bottom = static_cast<int>(hn::GetLane(hn::MinOfLanes(tag, least)) >> kFraction);
@@ -103,23 +107,50 @@ HWY_INLINE Exponents exponents_of(const float* samples, int length) {
 
 // A block's length is a multiple of the step, and a lane of doubles takes at most 2^kBlockBits of its terms.
 constexpr int kLongestBlock = 1024;
-
-// The next block is fetched while this one is added, or memory would stand idle meanwhile.
-constexpr int kBlockBytesAhead = 2 * kLongestBlock * sizeof(float);
-constexpr int kLineFloats = 16;
-
-constexpr int kBlockStep = 4 * kLanes<double>;
 constexpr int kBlockBits = std::countr_zero(unsigned{kLongestBlock} / kLanes<double>);
+
+// What a plain sum finds out about a block, and keeps after its columns for the sums of products that follow it.
+struct Note {
+  int y;
+  Exponents exponents;
+  std::array<double, kLanes<double>> sums;  // if one double holds each
+};
+
+HWY_INLINE Note* own_note(const Columns& columns, int first) { return columns.field<Note>(2) + first / kLongestBlock; }
+
+// Null if there is no plain sum, or it is some rows ahead.
+HWY_INLINE const Note* earlier_note(const Columns& columns, int first) {
+  const TallyTarget& target = columns.line.tally;
+  if (target.plain_sum == nullptr) return nullptr;
+  const auto offset = reinterpret_cast<std::byte*>(own_note(columns, first)) - static_cast<std::byte*>(target.columns);
+  const auto* note = reinterpret_cast<const Note*>(static_cast<const std::byte*>(target.plain_sum) + offset);
+  return note->y == columns.line.y ? note : nullptr;
+}
+
+// What the samples from `first` on are multiplied by: see Family::kTally.
+template <Op kTerm, class T>
+HWY_INLINE Vector<double> factors_at(const Line& line, const T* factors, int first, int count) {
+  const Tag<double> tag;
+  if constexpr (kTerm == Op::kX) return hn::Add(hn::Iota(tag, 0), hn::Set(tag, line.x + first));
+  if constexpr (kTerm == Op::kMultiply) return load_doubles(factors + first, count);
+  return hn::Set(tag, kTerm == Op::kY ? line.y : 1);
+}
 
 // Adds a block of f32, or of their products, in registers and with no check on the way. That is exact if their
 // exponents lie close enough together; otherwise it does nothing, and gives false.
-template <bool kProducts>
-HWY_INLINE bool add_block(const FloatSums& sums, const float* values, const float* factors, int length) {
+template <Op kTerm, bool kSquares>
+HWY_INLINE bool add_block(const Line& line, const FloatSums& sums, int first, int length, Fetcher<1>& fetcher) {
   constexpr int kDigits = std::numeric_limits<double>::digits;
   constexpr int kCount = kBlockStep / kLanes<double>;
-  Exponents terms = exponents_of(values, length);
-  if constexpr (kProducts) {
-    const Exponents other = factors == values ? terms : exponents_of(factors, length);
+  const float* values = operand<float>(line, 0) + first;
+  const float* factors = operand<float>(line, line.count - 1) + first;
+  const Note* note = earlier_note(sums.columns, first);
+  Exponents terms = note != nullptr ? note->exponents : exponents_of(values, length, fetcher);
+  if constexpr (kTerm == Op::kAdd) *own_note(sums.columns, first) = {line.y, terms, {}};
+  if constexpr (kTerm == Op::kX || kTerm == Op::kY)
+    terms.above += std::bit_width(static_cast<unsigned>(kTerm == Op::kX ? line.x + first + length : line.y));
+  if constexpr (kTerm == Op::kMultiply) {
+    const Exponents other = kSquares ? terms : exponents_of(factors, length, fetcher);
     terms = {terms.above + other.above, terms.unit + other.unit, terms.finite && other.finite};
   }
   const int digits = terms.above - terms.unit + kBlockBits;
@@ -127,40 +158,53 @@ HWY_INLINE bool add_block(const FloatSums& sums, const float* values, const floa
 
   const Tag<double> tag;
   const auto for_each_term = [&](const auto& take) HWY_ATTR {
+    Vector<double> factor = factors_at<kTerm>(line, operand<float>(line, line.count - 1), first, kBlockStep);
     for (int i = 0; i < length; i += kBlockStep) {
-      for (int k = 0; k < kBlockStep; k += kLineFloats) platform::prefetch_ahead(values + i + k, kBlockBytesAhead);
+      fetcher.step();
       for (int k = 0; k < kCount; ++k) {
         const Vector<double> value = load_doubles(values + i + k * kLanes<double>, kBlockStep);
-        take(k, kProducts ? hn::Mul(value, load_doubles(factors + i + k * kLanes<double>, kBlockStep)) : value);
+        if constexpr (kTerm == Op::kMultiply)
+          factor = kSquares ? value : load_doubles(factors + i + k * kLanes<double>, kBlockStep);
+        take(k, value, factor);
+        if constexpr (kTerm == Op::kX) factor = hn::Add(factor, hn::Set(tag, kLanes<double>));
       }
     }
   };
+  // The product is exact, so it does not matter whether the processor fuses this.
+  const auto add = [](Vector<double> value, Vector<double> factor, Vector<double> to)
+                       HWY_ATTR { return kTerm == Op::kAdd ? hn::Add(value, to) : hn::MulAdd(value, factor, to); };
   const auto total = [](const Vector<double>* all)
                          HWY_ATTR { return hn::Add(hn::Add(all[0], all[1]), hn::Add(all[2], all[3])); };
   Vector<double> low[kCount];
   for (Vector<double>& v : low) v = hn::Zero(tag);
-  if (digits <= kDigits) {
-    for_each_term([&](int k, Vector<double> term) HWY_ATTR { low[k] = hn::Add(low[k], term); });
+  if (kTerm == Op::kY && note != nullptr && digits <= kDigits) {
+    low[0] = hn::Mul(load(note->sums.data()), hn::Set(tag, line.y));
+    for (int i = 0; i < length; i += kBlockStep) fetcher.step();
+  } else if (digits <= kDigits) {
+    for_each_term([&](int k, Vector<double> value, Vector<double> factor)
+                      HWY_ATTR { low[k] = add(value, factor, low[k]); });
   } else {
     // A sum that starts this far from 0 keeps its exponent, so it takes the same upper digits of every term.
     const Vector<double> start = hn::Set(tag, std::ldexp(6.0, terms.above + kBlockBits));
     Vector<double> high[kCount];
     for (Vector<double>& v : high) v = start;
-    for_each_term([&](int k, Vector<double> term) HWY_ATTR {
-      const Vector<double> next = hn::Add(high[k], term);
-      low[k] = hn::Add(low[k], hn::Sub(term, hn::Sub(next, high[k])));
+    for_each_term([&](int k, Vector<double> value, Vector<double> factor) HWY_ATTR {
+      const Vector<double> next = add(value, factor, high[k]);
+      low[k] = hn::Add(low[k], add(value, factor, hn::Sub(high[k], next)));
       high[k] = next;
     });
     for (Vector<double>& v : high) v = hn::Sub(v, start);
     sums.add<true>(0, total(high));
   }
+  if constexpr (kTerm == Op::kAdd) store(total(low), own_note(sums.columns, first)->sums.data());
   sums.add<true>(0, total(low));
   return true;
 }
 
 // f64 holds a product of two f32. A product of two f64 is its rounded value, and what that leaves.
-template <bool kProducts, class T>
+template <Op kTerm, class T>
 void float_sums(const Line& line) {
+  constexpr bool kProducts = kTerm != Op::kAdd;
   constexpr bool kDouble = std::is_same_v<T, double>;
   const Tag<double> tag;
   const Columns columns(line, kFieldStep);
@@ -171,7 +215,7 @@ void float_sums(const Line& line) {
   const auto add_checked = [&](int first, int length) HWY_ATTR {
     for (int i = 0; i < length; i += kLanes<double>) {
       Vector<double> a = load_doubles(values + first + i, length - i);
-      const Vector<double> b = load_doubles(factors + first + i, length - i);
+      const Vector<double> b = factors_at<kTerm>(line, factors, first + i, length - i);
       if constexpr (kProducts && kDouble) {
         // A quick test, which errs on the safe side of leaves_range.
         const Vector<double> size = hn::Abs(hn::Mul(a, b));
@@ -191,10 +235,13 @@ void float_sums(const Line& line) {
   };
   int done = 0;
   if constexpr (!kDouble) {
+    Fetcher<1> fetcher(line, (line.tally.plain_sum != nullptr ? 1 : 2) * (line.length / kBlockStep));
     while (columns.measure.x && line.length - done >= kBlockStep) {
       const int length = std::min(kLongestBlock, (line.length - done) / kBlockStep * kBlockStep);
-      if (!add_block<kProducts>(sums, values + done, factors + done, length))
-        columns.for_each_piece(add_checked, done, done + length);
+      const bool added = kTerm == Op::kMultiply && factors == values
+                             ? add_block<kTerm, true>(line, sums, done, length, fetcher)
+                             : add_block<kTerm, false>(line, sums, done, length, fetcher);
+      if (!added) columns.for_each_piece(add_checked, done, done + length);
       done += length;
     }
   }

@@ -112,6 +112,10 @@ HWY_INLINE std::array<V, size_t{kLists} * kLength> sorted(V* v) {
   return sorted<kNetwork<kFirst, kLists, kLength>>(v, std::make_integer_sequence<int, kLists * kLength>{});
 }
 
+// A larger network has no registers to spare, and takes longer than memory does.
+template <int kSide>
+constexpr int kFetched = kSide == 3 ? 2 : 0;
+
 template <class T, int kSide>
 void sort_lines(const Line& line) {
   std::array<const T*, kSide> in;
@@ -120,7 +124,9 @@ void sort_lines(const Line& line) {
     in[k] = operand<T>(line, k);
     out[k] = static_cast<T*>(line.out[k]);
   }
+  Fetcher<kFetched<kSide>> fetcher(line, divide_up(line.length, kLanes<T>));
   for (int64_t i = 0, length = line.length; i < length; i += kLanes<T>) {
+    fetcher.step();
     Vector<T> v[kSide];
     for (int k = 0; k < kSide; ++k) {
       v[k] = load(in[k] + i);
@@ -160,7 +166,9 @@ void median_of_sorted(const Line& line) {
   std::array<const T*, kSide> ranks;
   for (int k = 0; k < kSide; ++k) ranks[k] = operand<T>(line, k);
   T* out = static_cast<T*>(line.out[0]);
+  Fetcher<kFetched<kSide>> fetcher(line, divide_up(line.length, kLanes<T>));
   for (int64_t i = 0, length = line.length, step = line.step; i < length; i += kLanes<T>) {
+    fetcher.step();
     Vector<T> v[kSide * kSide];
 #pragma GCC unroll 64
     for (int k = 0; k < kSide * kSide; ++k) v[k] = load(ranks[k % kSide] + i + k / kSide * step);

@@ -10,7 +10,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "base/platform/prefetch.h"
 #include "base/portable/tallies.h"
 #include "base/portable_math.h"
 #include "cpu/atomics.h"
@@ -194,12 +193,16 @@ struct WideSum {
 };
 
 template <Op kTerm, class Part, class T>
-HWY_INLINE Long piece_sum(const T* HWY_RESTRICT values, const T* HWY_RESTRICT factors, int length) {
+HWY_INLINE Long piece_sum(const T* HWY_RESTRICT values, const T* HWY_RESTRICT factors, int length,
+                          Fetcher<1>& fetcher) {
   Long sum = 0;
   int i = 0;
   if constexpr (kTerm == Op::kAdd && sizeof(T) == 1 && kLanes<T> >= 8) {
     auto sums = hn::Zero(Tag<uint64_t>{});
-    for (; i + kLanes<T> <= length; i += kLanes<T>) sums = hn::Add(sums, hn::SumsOf8(load(values + i)));
+    for (; i + kLanes<T> <= length; i += kLanes<T>) {
+      fetcher.step();
+      sums = hn::Add(sums, hn::SumsOf8(load(values + i)));
+    }
     sum = static_cast<Long>(hn::GetLane(hn::SumOfLanes(Tag<uint64_t>{}, sums)));
   }
 #if HWY_TARGET != HWY_SCALAR
@@ -213,15 +216,52 @@ HWY_INLINE Long piece_sum(const T* HWY_RESTRICT values, const T* HWY_RESTRICT fa
     Vector<int32_t> sums = hn::Zero(Tag<int32_t>{});
     Vector<int32_t> more = sums;
     for (; i + kLanes<T> <= length; i += kLanes<T>) {
+      fetcher.step();
       sums = hn::ReorderWidenMulAccumulate(Tag<int32_t>{}, even(values + i), even(factors + i), sums, more);
       sums = hn::ReorderWidenMulAccumulate(Tag<int32_t>{}, odd(values + i), odd(factors + i), sums, more);
     }
     sum = hn::GetLane(hn::SumOfLanes(Tag<int32_t>{}, hn::Add(sums, more)));
   }
+  if constexpr (kTerm != Op::kNotEqual && sizeof(T) == 2) {
+    // The processor multiplies and adds pairs of i16. A u16 is such a number and kBias; a factor is two bytes.
+    constexpr Long kBias = std::is_signed_v<T> ? 0 : 0x8000;
+    const Tag<int16_t> pairs;
+    const Tag<int32_t> tag;
+    const auto add_products = [&](Vector<int32_t>& sums, Vector<int16_t> a, Vector<int16_t> b) HWY_ATTR {
+      Vector<int32_t> more = hn::Zero(tag);
+      const Vector<int32_t> some = hn::ReorderWidenMulAccumulate(tag, a, b, hn::Zero(tag), more);
+      sums = hn::Add(sums, hn::Add(some, more));
+    };
+    const auto total = [&](Vector<int32_t> sums) HWY_ATTR {
+      const Long high = hn::GetLane(hn::SumOfLanes(tag, hn::ShiftRight<16>(sums)));
+      return high * 0x10000 + hn::GetLane(hn::SumOfLanes(tag, hn::And(sums, hn::Set(tag, 0xFFFF))));
+    };
+    constexpr int kMostSteps = 128;  // whose products an i32 holds
+    while (i + kLanes<T> <= length) {
+      const int count = std::min((length - i) / kLanes<T>, kMostSteps) * kLanes<T>;
+      Vector<int32_t> plain = hn::Zero(tag);
+      Vector<int32_t> by_low = plain;
+      Vector<int32_t> by_high = plain;
+      for (const int end = i + count; i < end; i += kLanes<T>) {
+        fetcher.step();
+        const Vector<T> own = load(values + i);
+        const Vector<int16_t> v = hn::BitCast(pairs, hn::Xor(own, hn::Set(Tag<T>{}, kBias)));
+        add_products(plain, v, hn::Set(pairs, 1));
+        if constexpr (kTerm == Op::kMultiply) {
+          add_products(by_low, v, hn::And(hn::BitCast(pairs, own), hn::Set(pairs, 0xFF)));
+          add_products(by_high, v, hn::BitCast(pairs, hn::ShiftRight<8>(own)));
+        }
+      }
+      const Long samples = hn::GetLane(hn::SumOfLanes(tag, plain)) + kBias * count;
+      sum += kTerm == Op::kAdd ? samples : total(by_high) * 0x100 + total(by_low) + kBias * samples;
+    }
+  }
 #endif
   if constexpr (kTerm == Op::kNotEqual) {
-    for (; i + kLanes<T> <= length; i += kLanes<T>)
+    for (; i + kLanes<T> <= length; i += kLanes<T>) {
+      fetcher.step();
       sum += kLanes<T> - static_cast<Long>(hn::CountTrue(Tag<T>{}, hn::Eq(load(values + i), hn::Zero(Tag<T>{}))));
+    }
   }
   Part part = 0;
   for (; i < length; ++i) part += whole_term<kTerm, Part>(values, factors, i, 0);
@@ -236,6 +276,7 @@ void line_sum(const Line& line) {
   const int row = line.tally.measure.y ? (line.y - line.first_y) % kMostTallied : 0;
   WideSum& sum = *static_cast<WideSum*>(line.tally.columns);
   if (row == 0) sum = {};
+  Fetcher<1> fetcher(line, sizeof(T) <= 2 || kTerm == Op::kNotEqual ? line.length / kLanes<T> : 0);
   for (int first = 0; first < line.length; first += kPiece) {
     const T* HWY_RESTRICT values = operand<T>(line, 0) + first;
     const T* HWY_RESTRICT factors = operand<T>(line, line.count - 1) + first;
@@ -244,7 +285,7 @@ void line_sum(const Line& line) {
       Part moment = 0;
       for (int i = 0; i < length; ++i) moment += static_cast<Part>(values[i]) * i;
       sum.add(moment);
-      sum.add(piece_sum<Op::kAdd, Part>(values, factors, length), line.x + first);
+      sum.add(piece_sum<Op::kAdd, Part>(values, factors, length, fetcher), line.x + first);
     } else if constexpr (kTerm == Op::kMultiply && sizeof(T) == 4) {
       using Product = std::conditional_t<std::is_signed_v<T>, Long, measure::Unsigned>;
       WideSum own = sum;
@@ -255,7 +296,7 @@ void line_sum(const Line& line) {
       }
       sum = own;
     } else {
-      sum.add(piece_sum < kTerm == Op::kY ? Op::kAdd : kTerm, Part > (values, factors, length),
+      sum.add(piece_sum < kTerm == Op::kY ? Op::kAdd : kTerm, Part > (values, factors, length, fetcher),
               kTerm == Op::kY ? line.y : 1);
     }
   }
@@ -294,7 +335,7 @@ Routine find_tally(const RoutineKey& key) {
     if (key.measure == kFirstGreatest) return first_extreme<false, T>;
   }
   if (key.op == Op::kNotEqual) return find_whole_sum<Op::kNotEqual, T>(key);
-  const bool products = key.op == Op::kMultiply;
+  const bool products = key.op != Op::kAdd;
   if constexpr (std::is_integral_v<T>) {
     if (key.op == Op::kX) return find_whole_sum<Op::kX, T>(key);
     if (key.op == Op::kY) return find_whole_sum<Op::kY, T>(key);
@@ -302,7 +343,11 @@ Routine find_tally(const RoutineKey& key) {
   } else if (key.other == SampleType::kF64) {
     return products ? whole_sums<Op::kMultiply, double, T> : whole_sums<Op::kAdd, double, T>;
   } else {
-    return products ? float_sums<true, T> : float_sums<false, T>;
+    if constexpr (std::is_same_v<T, float>) {
+      if (key.op == Op::kX) return float_sums<Op::kX, T>;
+      if (key.op == Op::kY) return float_sums<Op::kY, T>;
+    }
+    return products ? float_sums<Op::kMultiply, T> : float_sums<Op::kAdd, T>;
   }
 }
 

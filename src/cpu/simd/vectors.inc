@@ -32,6 +32,32 @@ HWY_INLINE const T* operand(const Line& line, int index) {
   return static_cast<const T*>(line.in[index]);
 }
 
+// Spreads the requests for a line's upcoming bytes over the `steps` of a loop. Memory then works while the loop does.
+template <int kImages>
+class Fetcher {
+ public:
+  HWY_INLINE Fetcher(const Line& line, int steps) {
+    constexpr int kCacheLine = 64;
+    for (int i = 0; i < kImages; ++i) {
+      const auto [first, bytes] = line.upcoming[i];
+      const int early = std::max(bytes - steps * kCacheLine, 0);
+      for (int done = 0; done < early; done += kCacheLine) platform::prefetch(first + done);
+      starts_[i] = bytes > 0 ? first + early : line.in[0];  // an idle request is cheaper than a branch
+      strides_[i] = bytes > early ? divide_up(bytes - early, steps) : 0;
+    }
+  }
+
+  HWY_INLINE void step() {
+    for (int i = 0; i < kImages; ++i) platform::prefetch_ahead(starts_[i], strides_[i] * steps_);
+    ++steps_;
+  }
+
+ private:
+  std::array<const void*, kImages> starts_{};
+  std::array<int64_t, kImages> strides_{};
+  int64_t steps_ = 0;
+};
+
 // Those of a sum. A `kCount` above 0 is their count, and knowing it keeps their lines and weights in registers.
 template <class T, int kCount>
 class Terms {
