@@ -51,8 +51,9 @@ NodeId corrected_quotient(StageBuilder& stage, NodeId sum, int64_t area) {
   const NodeId rest =
       stage.apply(Op::kSubtract, {sum, stage.apply(Op::kMultiply, {low, stage.constant(static_cast<double>(area))})});
   const NodeId odd = area % 2 == 0 ? stage.apply(Op::kAnd, {low, stage.constant(1)}) : stage.constant(0);
+  const int64_t half = area / 2;
   const NodeId up =
-      stage.apply(Op::kLess, {stage.constant(static_cast<double>(area / 2)), stage.apply(Op::kAdd, {rest, odd})});
+      stage.apply(Op::kLess, {stage.constant(static_cast<double>(half)), stage.apply(Op::kAdd, {rest, odd})});
   return single(Op::kAdd, {low, up});
 }
 

@@ -63,26 +63,33 @@ HWY_INLINE void collect_at_edge(const WarpJob& job, Border border, int x, int y,
   }
 }
 
-// The places are clamped in vectors, and the loop that fetches has no branch.
-template <class T, int kChannels>
-HWY_INLINE void collect_clamped(Raster source, const int* __restrict xs, const int* __restrict ys, int count,
-                                Corners<T, kChannels>& corners) {
-  std::array<std::array<int, kWarpTile.width>, 2> columns;
-  std::array<std::array<int, kWarpTile.width>, 2> rows;
-  for (const int next : {0, 1}) {
+// Each index, and the one after it, within a side.
+struct Clamped {
+  HWY_INLINE Clamped(const int* __restrict indices, int count, int side) {
     for (int i = 0; i < count; ++i) {
-      columns[next][i] = std::min(std::max(xs[i] + next, 0), source.width - 1);
-      rows[next][i] = std::min(std::max(ys[i] + next, 0), source.height - 1);
+      first[i] = std::min(std::max(indices[i], 0), side - 1);
+      second[i] = std::min(std::max(indices[i] + 1, 0), side - 1);
     }
   }
+
+  std::array<int, kWarpTile.width> first;
+  std::array<int, kWarpTile.width> second;
+};
+
+// The places are clamped in vectors, and the loop that fetches has no branch.
+template <class T, int kChannels>
+HWY_INLINE void collect_clamped(Raster source, const int* xs, const int* ys, int count,
+                                Corners<T, kChannels>& corners) {
+  const Clamped columns(xs, count, source.width);
+  const Clamped rows(ys, count, source.height);
+  const auto copy = [&](int x, int y, T& to) {
+    std::memcpy(&to, source.row<T>(y) + int64_t{x} * kChannels, sizeof(T) * kChannels);
+  };
   for (int64_t i = 0; i < count; ++i) {
-    const auto copy = [&](int below, int right, T& to) {
-      std::memcpy(&to, source.row<T>(rows[below][i]) + int64_t{columns[right][i]} * kChannels, sizeof(T) * kChannels);
-    };
-    copy(0, 0, corners.upper.left(i * kChannels));
-    copy(0, 1, corners.upper.right(i * kChannels));
-    copy(1, 0, corners.lower.left(i * kChannels));
-    copy(1, 1, corners.lower.right(i * kChannels));
+    copy(columns.first[i], rows.first[i], corners.upper.left(i * kChannels));
+    copy(columns.second[i], rows.first[i], corners.upper.right(i * kChannels));
+    copy(columns.first[i], rows.second[i], corners.lower.left(i * kChannels));
+    copy(columns.second[i], rows.second[i], corners.lower.right(i * kChannels));
   }
 }
 
