@@ -26,18 +26,22 @@ std::optional<Pool::Block> Executor::take_alarms(Pool& pool, const Variant& vari
   return pool.take(std::ssize(variant.graph().checks) * int64_t{sizeof(uint32_t)});
 }
 
-Executor::Executor(Context& context, const Variant& variant, std::span<const View> inputs,
-                   std::span<const std::optional<View>> outputs,
+Executor::Executor(Context& context, const Variant& variant, RunLists& lists,
                    std::span<const std::shared_ptr<const KernelCode>> kernels, History& history, const View* state)
     : context_(context),
       variant_(variant),
       history_(history),
       kernels_(kernels),
+      shapes_(lists.shapes),
       alarms_(take_alarms(context.pool(), variant)),
-      views_(variant.graph().images.size()) {
-  shapes_.reserve(inputs.size());
-  for (const View& input : inputs) shapes_.push_back(input.shape);
-  std::copy(inputs.begin(), inputs.end(), views_.begin());
+      views_(lists.images),
+      operands_(lists.operands),
+      launch_uniforms_(lists.launch_uniforms) {
+  const std::span<const std::optional<View>> outputs = lists.outputs;
+  shapes_.clear();
+  for (const View& input : lists.inputs) shapes_.push_back(input.shape);
+  views_ = lists.inputs;
+  views_.resize(variant.graph().images.size());
   for (const ir::ImageId like : variant.plan().temporaries) scratch(variant.shape(like, shapes_));
   for (const auto& [image, temporary] : variant.plan().temporary_of) views_[image] = scratch_[temporary].view;
   if (const int64_t bytes = variant.workspace_bytes(shapes_); bytes > 0) workspace_.emplace(context.pool().take(bytes));
@@ -213,7 +217,7 @@ backend::Launch Executor::launch_for(size_t outputs, const Stack& stack, std::sp
 }
 
 void Executor::execute(const plan::PassStep& step) {
-  operands_.restart(step.inputs.size() + step.outputs.size(), variant_.size(step.sized_like, shapes_));
+  operands_.restart(variant_.size(step.sized_like, shapes_));
   for (const auto* list : {&step.inputs, &step.outputs}) {
     for (const plan::Operand& operand : *list) operands_.add(view_of(operand.image), operand.place);
   }
@@ -234,7 +238,7 @@ void Executor::execute(const plan::PrimitiveStep& step) {
   const auto add = [&](ir::ImageId image) {
     reorders ? operands_.add_whole(view_of(image)) : operands_.add(view_of(image));
   };
-  operands_.restart(step.inputs.size() + 1, variant_.size(step.result, shapes_));
+  operands_.restart(variant_.size(step.result, shapes_));
   std::ranges::for_each(step.inputs, add);
   add(step.result);
   backend::Launch launch = launch_for(1, step.stack, step.uniforms, step.reach.value_or(ir::Reach{}), step.label);

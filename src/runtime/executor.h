@@ -11,9 +11,9 @@
 #include "runtime/history.h"
 #include "runtime/host_numbers.h"
 #include "runtime/kept_images.h"
-#include "runtime/launch_operands.h"
 #include "runtime/object_list.h"
 #include "runtime/pacing.h"
+#include "runtime/run_lists.h"
 #include "runtime/user/code.h"
 #include "runtime/variant.h"
 
@@ -27,10 +27,9 @@ class Executor {
     bool source_on_host = false;
   };
 
-  // Takes all the memory that the run needs, and adds no work. An output that is missing is dropped. `state` is the
+  // Takes all the memory that the run needs, and adds no work. `lists` has the inputs and outputs. `state` is the
   // caller's memory for Plan::result_state. It overlaps no input or output, but may be the result's.
-  Executor(Context& context, const Variant& variant, std::span<const backend::View> inputs,
-           std::span<const std::optional<backend::View>> outputs,
+  Executor(Context& context, const Variant& variant, RunLists& lists,
            std::span<const std::shared_ptr<const KernelCode>> kernels, History& history, const backend::View* state);
 
   // Users' kernels take packed rows.
@@ -79,11 +78,11 @@ class Executor {
   const Variant& variant_;
   History& history_;
   std::span<const std::shared_ptr<const KernelCode>> kernels_;
-  std::vector<Shape> shapes_;                                    // of the inputs
+  std::vector<Shape>& shapes_;                                   // of the inputs
   std::vector<Scratch> scratch_;                                 // the plan's temporaries come first
   std::optional<Pool::Block> workspace_;                         // which procedures take turns with
   std::optional<Pool::Block> alarms_;                            // a word for each check, of which loops use theirs
-  std::vector<backend::View> views_;                             // of each image that is no part
+  std::vector<backend::View>& views_;                            // of each image that is no part
   std::vector<std::pair<ir::ImageId, backend::View>> repacked_;  // what is read from a copy, made at the start
   std::vector<std::pair<ir::ImageId, backend::View>> deferred_;  // outputs that are copied into place at the end
   std::vector<backend::View> spare_states_;                      // for frames in turn
@@ -96,8 +95,8 @@ class Executor {
   std::span<const std::shared_ptr<Check>> checks_;
   std::set<size_t> unsettled_;  // the checks of loops that have reached their limit
   ObjectLists lists_;
-  LaunchOperands operands_;
-  std::vector<double> launch_uniforms_;
+  LaunchOperands& operands_;
+  std::vector<double>& launch_uniforms_;
   Pacer pacer_;
 };
 

@@ -21,12 +21,10 @@ void follow(const ir::AxisMap& map, uint64_t& address, int64_t& side, int64_t& s
 
 }  // namespace
 
-void LaunchOperands::restart(size_t count, Size size) {
+void LaunchOperands::restart(Size size) {
   size_ = size;
   views_.clear();
   steps_.clear();
-  views_.reserve(count);
-  steps_.reserve(count);
 }
 
 void LaunchOperands::add(const View& array, const ir::Place& place) {

@@ -11,8 +11,8 @@ namespace dwell::runtime {
 
 class LaunchOperands {
  public:
-  // Forgets the last launch, and makes room for `count` operands of one over `size`.
-  void restart(size_t count, Size size);
+  // Forgets the last launch, for one over `size`.
+  void restart(Size size);
 
   // The inputs come first.
   void add(const backend::View& array, const ir::Place& place = {});

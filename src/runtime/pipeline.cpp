@@ -182,13 +182,23 @@ void Pipeline::bind_state(const Buffer* buffer) {
 
 Pipeline::Instance& Pipeline::instance_for(std::span<const Shape> inputs, const Settings& settings,
                                            std::vector<Layout> layouts) {
-  const Variants::Key key{variants_->program().key(inputs), settings.listed, std::move(layouts)};
-  for (auto [known, end] = instances_.equal_range(key); known != end; ++known) {
-    if (known->second.variant->serves(settings.values)) return known->second;
+  const auto serves = [&](const auto& known) { return known.second.variant->serves(settings.values); };
+  if (latest_ != nullptr && std::ranges::equal(inputs, latest_inputs_) && latest_->first.layouts == layouts &&
+      latest_->first.listed == settings.listed && serves(*latest_)) {
+    return latest_->second;
   }
-  std::shared_ptr<Variant> variant = variants_->get(key, inputs, settings.values, *context_);
-  if (instances_.size() >= Variants::kKept) instances_.clear();
-  return instances_.emplace(key, Instance{std::move(variant), {}})->second;
+  latest_ = nullptr;
+  const Variants::Key key{variants_->program().key(inputs), settings.listed, std::move(layouts)};
+  const auto [first, end] = instances_.equal_range(key);
+  auto found = std::find_if(first, end, serves);
+  if (found == end) {
+    std::shared_ptr<Variant> variant = variants_->get(key, inputs, settings.values, *context_);
+    if (instances_.size() >= Variants::kKept) instances_.clear();
+    found = instances_.emplace(key, Instance{std::move(variant), {}});
+  }
+  latest_inputs_.assign(inputs.begin(), inputs.end());
+  latest_ = &*found;
+  return found->second;
 }
 
 }  // namespace dwell::runtime

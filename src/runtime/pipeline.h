@@ -15,6 +15,7 @@
 #include "runtime/host_numbers.h"
 #include "runtime/kept_images.h"
 #include "runtime/object_list.h"
+#include "runtime/run_lists.h"
 #include "runtime/user/code.h"
 #include "runtime/variant.h"
 
@@ -106,6 +107,9 @@ class Pipeline {
   mutable std::mutex mutex_;
   Settings settings_;
   std::multimap<Variants::Key, Instance> instances_;
+  std::pair<const Variants::Key, Instance>* latest_ = nullptr;  // of those, and the inputs that it was found for
+  std::vector<Shape> latest_inputs_;
+  RunLists run_lists_;
   KeptImages kept_;
   ObjectLists lists_;
 };

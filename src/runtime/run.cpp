@@ -15,8 +15,9 @@ namespace {
 
 using backend::View;
 
-std::vector<Shape> input_shapes(const Shape& input, const Pipeline& pipeline, const Settings& settings) {
-  std::vector<Shape> shapes{input};
+const std::vector<Shape>& list_inputs(const Shape& input, const Pipeline& pipeline, const Settings& settings,
+                                      std::vector<Shape>& shapes) {
+  shapes = {input};
   for (size_t i = 0; i < settings.inputs.size(); ++i) shapes.push_back(pipeline.bound_shape(settings, i));
   return shapes;
 }
@@ -43,7 +44,7 @@ Run::Run(Pipeline& pipeline, const Shape& input, const Settings* settings)
       context_(*pipeline.context()),
       names_(pipeline.names()),
       settings_(settings != nullptr ? *settings : pipeline.settings_),
-      inputs_(input_shapes(input, pipeline, settings_)),
+      inputs_(list_inputs(input, pipeline, settings_, pipeline.run_lists_.planned_shapes)),
       instance_(&pipeline.instance_for(inputs_, settings_)) {
   variant().require_countable(inputs_);
 }
@@ -215,14 +216,15 @@ void Run::check(const Buffer* source, const Buffer* result) {
 }
 
 void Run::place(const View& source, std::span<const View> outputs) {
-  std::vector<View> inputs{source};
-  for (const std::optional<Buffer>& input : settings_.inputs) inputs.push_back(input->view());
-  std::vector<std::optional<View>> places(outputs.begin(), outputs.end());
+  RunLists& lists = pipeline_.run_lists_;
+  lists.inputs = {source};
+  for (const std::optional<Buffer>& input : settings_.inputs) lists.inputs.push_back(input->view());
+  lists.outputs.assign(outputs.begin(), outputs.end());
   for (const std::optional<Buffer>& output : std::span(settings_.outputs).subspan(outputs.size() - 1))
-    places.push_back(output ? std::optional(output->view()) : std::nullopt);
+    lists.outputs.push_back(output ? std::optional(output->view()) : std::nullopt);
   outputs_ = outputs;
   settings_.history->reserve(context_.pool(), variant().state_shapes(inputs_), bound_state());
-  executor_.emplace(context_, variant(), inputs, places, settings_.kernels, *settings_.history,
+  executor_.emplace(context_, variant(), lists, settings_.kernels, *settings_.history,
                     settings_.state ? &settings_.state->view() : nullptr);
 }
 

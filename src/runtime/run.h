@@ -87,7 +87,7 @@ class Run {
   Context& context_;
   const ops::Interface& names_;
   const Settings& settings_;
-  std::vector<Shape> inputs_;
+  const std::vector<Shape>& inputs_;
   Pipeline::Instance* instance_;
   std::span<const backend::View> outputs_;
   std::optional<Executor> executor_;
