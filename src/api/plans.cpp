@@ -4,6 +4,7 @@
 #include "api/handles.h"
 #include "plan/alignment.h"
 #include "plan/demands.h"
+#include "plan/footprint.h"
 
 using namespace dwell;
 using namespace dwell::api;

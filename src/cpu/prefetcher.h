@@ -29,7 +29,8 @@ class Prefetcher {
 
   // Each step will call fetch_share this often.
   void share_out(int64_t shares) {
-    for (Stream& stream : streams_) stream.share = round_up(divide_up(stream.bytes, shares), kCacheLine);
+    for (Stream& stream : streams_)
+      stream.share = round_up<int64_t>(divide_up(stream.bytes, shares), platform::kCacheLine);
   }
 
   void begin_steps(int first, int count) {
@@ -52,7 +53,7 @@ class Prefetcher {
       if (next != deferred.end()) {
         *next++ = {row + stream.done, static_cast<int>(end - stream.done)};
       } else {
-        for (int64_t i = stream.done; i < end; i += kCacheLine) platform::prefetch(row + i);
+        for (int64_t i = stream.done; i < end; i += platform::kCacheLine) platform::prefetch(row + i);
       }
       stream.done = end < stream.bytes ? end : 0;
       stream.y += end < stream.bytes ? 0 : 1;
@@ -61,8 +62,6 @@ class Prefetcher {
 
  private:
   static constexpr int kRowsAhead = 2;
-  static constexpr int64_t kCacheLine = 64;
-
   struct Stream {
     const backend::View* image;
     Rect part;

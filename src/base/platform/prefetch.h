@@ -8,6 +8,8 @@
 
 namespace dwell::platform {
 
+constexpr int kCacheLine = 64;  // bytes
+
 // Asks for a cache line that will be read soon. It is inlined at once, or GCC finds it useless and drops the calls.
 [[gnu::always_inline]] inline void prefetch([[maybe_unused]] const void* address) {
 #ifdef __GNUC__

@@ -37,7 +37,7 @@ template <int kImages>
 class Fetcher {
  public:
   HWY_INLINE Fetcher(const Line& line, int steps) {
-    constexpr int kCacheLine = 64;
+    using platform::kCacheLine;
     for (int i = 0; i < kImages; ++i) {
       const auto [first, bytes] = line.upcoming[i];
       const int early = std::max(bytes - steps * kCacheLine, 0);

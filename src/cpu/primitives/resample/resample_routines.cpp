@@ -20,13 +20,12 @@ namespace dwell::cpu::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using platform::kCacheLine;
 using sampling::Place;
 using sampling::Raster;
 using sampling::Real;
 using sampling::ScaleJob;
 using sampling::WarpJob;
-
-constexpr int64_t kCacheLine = 64;
 
 // Asks for `bytes` bytes from byte `first` of a row, if the image has that row.
 HWY_INLINE void prefetch_row(const Raster& image, int y, int64_t first, int64_t bytes) {
