@@ -1,7 +1,6 @@
 #include "cli/frame.h"
 
 #include <cmath>
-#include <limits>
 #include <new>
 
 #include "cli/errors.h"
@@ -56,15 +55,12 @@ Shape checked_shape(Type type, int64_t width, int64_t height, int64_t channels) 
     throw Error("a frame cannot be {}x{}: each side is 1 to {}", width, height, kMaxSide);
   }
   const Shape shape{type, width, height, static_cast<int32_t>(channels)};
-  if (shape.row_bytes() > std::numeric_limits<int64_t>::max() / height) {
-    throw Error("a frame of {} is too large", text_of(shape));
-  }
+  if (shape.row_bytes() > kMostArrayBytes / height) throw Error("a frame of {} is too large", text_of(shape));
   return shape;
 }
 
 Shape volume_of(const Shape& slice, int64_t depth) {
-  if (slice.bytes() > std::numeric_limits<int64_t>::max() / depth)
-    throw Error("{} slices of {} are too large", depth, text_of(slice));
+  if (slice.bytes() > kMostArrayBytes / depth) throw Error("{} slices of {} are too large", depth, text_of(slice));
   return {slice.type, slice.width, slice.height, slice.channels, depth};
 }
 

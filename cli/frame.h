@@ -40,6 +40,10 @@ inline constexpr std::array<SampleType, 10> kSampleTypes{{{Type::kU8, "u8", 'u',
 
 inline constexpr int kMostChannels = 1024;
 
+// Of a frame, and of all a file's frames. It is so far below 2^63 that what is derived from a size cannot overflow:
+// bits, padded rows, wider samples, and sums with offsets.
+inline constexpr int64_t kMostArrayBytes = int64_t{1} << 50;
+
 // An image, or a volume of them.
 struct Shape {
   Type type = Type::kU8;
@@ -69,7 +73,7 @@ inline const SampleType& sample_of(const Shape& shape) {
   return kSampleTypes.at(static_cast<int>(shape.type) - DWELL_U8);
 }
 
-// For numbers that come from outside: throws unless they make a frame whose size in bytes is representable.
+// For numbers that come from outside: throws unless they make a frame of at most kMostArrayBytes.
 Shape checked_shape(Type type, int64_t width, int64_t height, int64_t channels);
 Shape volume_of(const Shape& slice, int64_t depth);
 

@@ -54,7 +54,7 @@ RawLayout parse_raw_layout(const std::string& argument, const std::string& text)
   if (stride < shape.row_bytes()) {
     throw UsageError("{}: the stride counts bytes, and a row takes {}", argument, shape.row_bytes());
   }
-  if (stride > (INT64_MAX - trailer) / shape.height) throw UsageError("{}: such a frame is too large", argument);
+  if (stride > (kMostArrayBytes - trailer) / shape.height) throw UsageError("{}: such a frame is too large", argument);
   return {shape, given["header"].value_or(0), stride - shape.row_bytes(), trailer};
 }
 

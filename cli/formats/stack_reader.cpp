@@ -32,6 +32,13 @@ void rename_axes(Series& series, const ReadOptions& options) {
   series.scale = series.scale.checked();
 }
 
+// Pages may share their bytes, so the file's length does not bound this. Within it, no product of axes overflows.
+int64_t checked_bytes(const Series& series, int64_t most) {
+  if (series.pages() > most / series.page.bytes())
+    throw Error("a stack of {} of {} is too large", counted(series.pages(), "page"), text_of(series.page));
+  return series.pages() * series.page.bytes();
+}
+
 int64_t find_channel(const Series& series, const std::string& word) {
   const std::optional<int64_t> number = parse_number<int64_t>(word);
   if (number && *number >= 0 && *number < series.channels()) return *number;
@@ -65,7 +72,9 @@ class StackReader final : public Reader {
   StackReader(std::unique_ptr<Reader> pages, Layout layout, const ReadOptions& options)
       : pages_(std::move(pages)), volumes_(options.volumes), layout_{{}, std::move(layout.sisters)} {
     int64_t positions = 0;
+    int64_t room = kMostArrayBytes;
     for (const auto& stored : layout.series) {
+      if (pages_->frames()) room -= checked_bytes(*stored, room);
       auto series = std::make_shared<Series>(*stored);
       if (!options.axes.empty()) rename_axes(*series, options);
       Part& part = parts_.emplace_back(Part{series, frames_, positions, {}});
@@ -192,6 +201,7 @@ class StackReader final : public Reader {
   std::shared_ptr<const Series> for_other_page(const Series& series, const Shape& page, const Part& part) const {
     auto other = std::make_shared<Series>(series);
     other->set_page(page);
+    checked_bytes(*other, kMostArrayBytes);
     other->scale = {};
     other->channel_names.clear();
     if (other->frames(volumes_) != series.frames(volumes_) || other->positions() != series.positions())

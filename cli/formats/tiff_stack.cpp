@@ -187,6 +187,7 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
         find_images_without_directories(file, directory, stack.images, entry);
       }
     }
+    if (entry.images > kMostArrayBytes - held) throw Error("the TIFF is damaged: it has too many images");
     held += entry.images;
     if (entries.empty() || !entries.back().absorb(entry)) entries.push_back(entry);
     if (directory.next() == 0) break;

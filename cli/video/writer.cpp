@@ -105,6 +105,8 @@ class ClipWriter final : public Writer {
     if (ticks_ >= 0)
       seconds_ += playback.interval > 0 && !options_.rate ? playback.interval : 1 / av_q2d(rate_of(playback));
     const double tick = av_q2d(codec_->time_base);
+    if (seconds_ / tick > 0x1p53)
+      throw Error("a frame's time is {:g} s, which a clip cannot hold; give --fps", seconds_);
     ticks_ = std::max<int64_t>(std::llround(seconds_ / tick), ticks_ + 1);
     if (frame_ticks_ == 1 && std::abs(static_cast<double>(ticks_) * tick - seconds_) > 1e-3) {
       throw Error("the frames come at uneven times, which this file cannot hold; write .mkv, or give --fps");

@@ -33,16 +33,19 @@ def jpeg(progressive):
     return data[:size] + struct.pack(">HH", 65000, 65000) + data[size + 4 :]
 
 
-def bmp(coding):
+def bmp(coding, width=50_000, height=50_000, bits=8):
     data = saved("BMP")
-    return data[:18] + struct.pack("<iiHHI", 50_000, 50_000, 1, 8, coding) + data[34:1078] + b"\0\1"
+    return data[:18] + struct.pack("<iiHHI", width, height, 1, bits, coding) + data[34:1078] + b"\0\1"
 
 
-def tiff(width, height, compression, bits=8, tile=0, padding=100):
+def tiff(width, height, compression, bits=8, tile=0, padding=100, pages=1):
     tags = {256: width, 257: height, 258: bits, 259: compression, 262: 1}
     tags |= {322: tile, 323: tile, 324: 8, 325: padding} if tile else {273: 8, 278: height, 279: padding}
     entries = b"".join(struct.pack("<HHII", code, 4, 1, value) for code, value in tags.items())
-    return b"II*\0" + struct.pack(f"<I{padding}xH", 8 + padding, len(tags)) + entries + bytes(4)
+    directory = struct.pack("<H", len(tags)) + entries
+    links = [8 + padding + page * (len(directory) + 4) for page in range(1, pages)] + [0]
+    header = b"II*\0" + struct.pack(f"<I{padding}x", 8 + padding)
+    return header + b"".join(directory + struct.pack("<I", link) for link in links)
 
 
 def npy(shape, fortran):
@@ -61,6 +64,12 @@ CLAIMS = {
     "BMP": (bmp(0), "cannot hold an image of 50000x50000"),
     "BMP runs": (bmp(1), "cannot hold"),
     **{f"PNM {kind}": (b"P%d 50000 50000 1\n1 1" % kind, "cannot hold") for kind in range(1, 7)},
+    "BMP of wider pixels": (bmp(0, 1_700_000_000, 1_700_000_000, bits=32), "too large"),
+    "BMP of the most bytes": (bmp(0, 2**30, 2**20 // 3, bits=32), "cannot hold"),
+    "PNM of 2^62 bytes": (b"P5 2000000000 2000000000 65535\n1", "too large"),
+    "TIFF of 2^62 bytes": (tiff(2_000_000_000, 2_000_000_000, 1, bits=16), "too large"),
+    "TIFF pages that share a strip": (tiff(400_000, 400_000, 50000, padding=5 << 20, pages=8000), "8000 pages"),
+    "NPY of 2^62 bytes": (npy((10**9, 10**9), False), "too large"),
     "NPY": (npy((50_000, 50_000), False), "cut short"),
     "NPY Fortran": (npy((10**15, 5, 5), True), "cut short"),
     "NPY header": (b"\x93NUMPY\2\0\xff\xff\xff\x7f{", "damaged"),

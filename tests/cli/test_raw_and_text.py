@@ -37,6 +37,7 @@ def test_a_dump_that_ends_within_a_trailer() -> None:
     [
         ("stride=5", 2, "a row takes 10"),
         ("stride=9223372036854775807", 2, "too large"),
+        ("trailer=9000000000000000000", 2, "too large"),
         ("offset=4", 2, "header=BYTES"),
         ("header=-1", 2, "header=BYTES"),
         ("header=1,header=2", 2, "each once"),

@@ -14,11 +14,15 @@ RGB = np.random.default_rng(1).integers(0, 256, (3, 5, 3), np.uint8)
 GREY = RGB[..., 0].copy()
 STACK = np.stack([GREY] * 4).astype(np.uint16)
 
+# Widths and heights at the limits of a side and of a frame's bytes, and where products pass 2^63.
+HUGE_SIDES = [(2_000_000_000,) * 2, (1_700_000_000,) * 2, (2**30, 2**30), (2**25, 2**25), (2**30, 2**17), (1, 2**30)]
 WORDS = [
     *(b"ImageJ=", b"\nimages=", b"\nchannels=", b"<OME", b' SizeC="', b' DimensionOrder="XY', b'"truncated": true'),
     *(b'"shape": [', b"Exif\0\0", b"eXIf", b"acTL", b"tRNS", b"PLTE", b"True", b"False", b"\x93NUMPY", b"\r\n"),
     *(b"\ncf=", b"\nc0=", b"\nvunit=", b"<TiffData ", b'IFD="', b"<UUID>", b"Aperio ", b"fcTL", b"MPF\0", b"Item:Mime"),
     *(b"2000000000", b"4294967296", b"9223372036854775807", b"65535", b"\xff\xff\xff\x7f", b"\0\0\0\x80"),
+    *(struct.pack(f"{order}2I", *sides) for order in "<>" for sides in HUGE_SIDES),
+    *(form % sides for form in (b"%d %d", b"%d, %d") for sides in HUGE_SIDES),
 ]
 
 
@@ -85,15 +89,30 @@ def instruments() -> Iterator[bytes]:
     yield pages((GREY, preview), (STACK[0], {"photometric": "cfa"}))
 
 
-def bmp(bits: int, coding: int, table: bytes, pixels: bytes) -> bytes:
-    header = struct.pack("<IiiHHI20x", 40, 4, 2, 1, bits, coding) + table
+def bmp(bits: int, coding: int, table: bytes, pixels: bytes, sides: tuple[int, int] = (4, 2)) -> bytes:
+    header = struct.pack("<IiiHHI20x", 40, *sides, 1, bits, coding) + table
     return b"BM" + struct.pack("<8xI", 14 + len(header)) + header + pixels
+
+
+def huge_claims() -> Iterator[bytes]:
+    line = {"cf": 0, "c0": 1, "c1": 2, "vunit": "e"}  # which makes the samples wider
+    for width, height in HUGE_SIDES:
+        yield bmp(32, 0, b"", bytes(4), (width, height))
+        yield bmp(4, 2, bytes(8), bytes(4), (width, -height))
+        yield b"P6 %d %d 65535 a" % (width, height)
+        yield saved(np.save, STACK).replace(b"3, 5), }" + b" " * 24, (b"%d, %d), }" % (height, width)).ljust(32))
+        for options in {}, {"tile": (16, 16), "compression": "zlib"}:
+            data = saved(tifffile.imwrite, STACK[:2], imagej=True, metadata=line, **options)
+            for tag, side, huge in (256, 5, width), (257, 3, height), (278, 3, height):
+                data = data.replace(struct.pack("<2H2I", tag, 4, 1, side), struct.pack("<2H2I", tag, 4, 1, huge))
+            yield data
 
 
 def images() -> Iterator[bytes]:
     yield from by_pillow()
     yield from tiffs()
     yield from instruments()
+    yield from huge_claims()
     yield saved(np.save, GREY > 99) * 2
     yield saved(np.save, STACK).replace(b"}" + b" " * 12, b"} # axes: xcy")
     yield saved(png.Writer(5, 3, greyscale=True, bitdepth=16, interlace=True).write, STACK[0].tolist())

@@ -15,6 +15,8 @@ TYPES = ["u8", "u16", "i16", "i32", "u32", "f32", "f64", "i8", "f16", "i64"]
 AXES = {None: 0, "zyx": 1 << 5, "x": 2 << 5, "xc": 2 << 5}  # in the second of language.cpp's bytes
 MATRICES = [
     b"4x2x3:u16,header=3,stride=25,trailer=2\n" + bytes(107),
+    b"1073741824x1048576:u8,header=9223372036854775807\n1",
+    b"2000000000x2:f64,stride=562949953421311,trailer=2\n1",
     b"# taps\n1 -2.5e0\t3\r\n4 nan +6\r\n",
     b'title\n"",a,b\n"1",1,"2,5"\n"2",3,4\n',
     b",0,1\n0,1.5,2\n1,3,4\n",

@@ -27,6 +27,7 @@ WORDS = [
     *(b' FirstZ="1"', b' FirstC="1"', b' NumPlanes="2"', b' PhysicalSizeZ="1e9"', b' PhysicalSizeXUnit="nm"', b"label"),
     *(b' TimeIncrement="2"', b"\nzunit=nm", b"\ntunit=min", b'"truncated": true, ', b'"position": "x", ', b"NaN"),
     *(b'<prop id="z-position" value="1"/>', b"4294967295", b"9223372036854775807", b"\xb5", b"\xc2\xb5", b"&#1;"),
+    *(b"2000000000", b"2147483648", b"1125899906842624", b"-9223372036854775808", b"\xff\xff\xff\xff"),
 ]
 
 

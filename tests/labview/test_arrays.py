@@ -4,7 +4,7 @@ import ctypes
 
 import numpy as np
 import pytest
-from kit import DTYPES, call, code, each_sample, nodes_under, refusal
+from kit import CONSTANTS, DTYPES, call, code, each_sample, nodes_under, refusal
 
 PACKED = []
 
@@ -33,6 +33,15 @@ def test_the_guides_vi_for_a_volume():
     call("process_array_u16_to_f32", pipeline, 2, *described(source, "zyx"), *described(result, "xzy"))
     call("release", context)
     assert result.tolist() == [[[1], [4]], [[12], [15]], [[23], [26]]]
+
+
+def test_a_plan_tells_what_a_pixel_covers(context):
+    def pixel(text):
+        pipeline = call("pipeline_create", context, text)
+        return call("pipeline_plan_pixel", pipeline, code("u8"), "zyx", [3, 24, 12], 3, "")
+
+    assert pixel("bin(5, 2) | transpose") == [2, 5, 1, 0]
+    assert pixel("bin(3) | count(axis=zx)") == [3, 3, 0, CONSTANTS["COUNTED_Z"] | CONSTANTS["COUNTED_X"]]
 
 
 @each_sample
