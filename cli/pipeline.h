@@ -71,7 +71,8 @@ class Pipeline {
   // What the samples in a row of an output are called, if anything.
   std::vector<std::string> columns(const std::string& output) const;
 
-  bool gives_objects(const std::string& output) const { return pipeline_.output_kind(output) == OutputKind::kTable; }
+  bool gives_table(const std::string& output) const { return pipeline_.output_kind(output) == OutputKind::kTable; }
+  bool gives_objects(const std::string& output) const { return about("limits", output) != "0"; }
 
   // Bit n is set if a picture of EXIF orientation n is upright somewhere on the output's way.
   int orientations(const std::string& output) const { return std::stoi(about("orientations", output)); }

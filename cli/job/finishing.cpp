@@ -34,10 +34,10 @@ Finishing::Finishing(const Pipeline& pipeline, const Routes& routes, const std::
     for (size_t i = 0; i < destination->outputs(); ++i) {
       const std::string& name = routes.outputs[outputs_.size()];
       const bool in_table = destination->table().has_value();
-      const bool has_objects = pipeline.gives_objects(name);
-      const bool listed = in_table && has_objects && !gives_slices(pipeline, tasks, name);
+      const bool is_table = in_table || pipeline.gives_table(name);
+      const bool listed = in_table && pipeline.gives_objects(name) && !gives_slices(pipeline, tasks, name);
       if (listed) pipeline.handle().list_objects(name);
-      outputs_.push_back({name, destination.get(), in_table || has_objects, listed, pipeline.orientations(name)});
+      outputs_.push_back({name, destination.get(), is_table, listed, pipeline.orientations(name)});
     }
   }
 }

@@ -62,7 +62,7 @@ Table make_table(const Format& format, const std::vector<Request>& group, const 
   std::vector<Measurement> measurements;
   for (const Request& request : group) {
     measurements.push_back({request.name.empty() ? "result" : request.name, pipeline.columns(request.name),
-                            pipeline.gives_objects(request.name)});
+                            pipeline.gives_table(request.name), pipeline.gives_objects(request.name)});
     if (!inputs.scale.unit.empty()) {
       const PlannedPixel pixel = pixel_of(pipeline, request.name, tasks);
       measurements.back().has_size = pixel.width > 0;
@@ -70,9 +70,9 @@ Table make_table(const Format& format, const std::vector<Request>& group, const 
     }
 
     // A frame without objects has no record, so whatever shared the records would be lost.
-    if (measurements.back().lists_objects && group.size() > 1) {
-      throw UsageError("{} gives a record for each object, so it cannot share a table; give it a file of its own",
-                       request.owner);
+    if (measurements.back().has_rows && group.size() > 1) {
+      throw UsageError("{} gives a record for each {}, so it cannot share a table; give it a file of its own",
+                       request.owner, measurements.back().lists_objects ? "object" : "row");
     }
   }
   return {format, std::move(measurements), std::move(inputs)};

@@ -19,7 +19,7 @@ constexpr int64_t kMostSamples = int64_t{1} << 20;
 
 // A profile down a column lies in memory as a row does.
 Shape as_records(Shape shape, const Measurement& measurement) {
-  if (shape.width == 1 && !measurement.lists_objects) std::swap(shape.width, shape.height);
+  if (shape.width == 1 && !measurement.has_rows) std::swap(shape.width, shape.height);
   return shape;
 }
 
@@ -63,7 +63,7 @@ void Table::require_fit(std::span<const Shape> shapes, std::span<const Shape> he
   for (size_t i = 0; i < shapes.size(); ++i) {
     const Measurement& one = measurements_[i];
     const Shape shape = as_records(shapes[i], one);
-    if ((shape.height > 1 && !one.lists_objects) || row_samples(shape) > kMostSamples) {
+    if ((shape.height > 1 && !one.has_rows) || row_samples(shape) > kMostSamples) {
       throw Error(
           "'{}' is an image of {}, but {} holds measurements: end it with an operator such as mean, histogram or "
           "objects, or write TIFF or NPY",
@@ -109,6 +109,9 @@ std::string Table::records(const Input& input, int64_t number, int64_t number_in
                                                    json_string(input.name()), number, number_in_file);
   const std::vector<Shape> shapes = shapes_of(frames);
   const std::vector<Field> all = fields(shapes);
+  const auto cell = [&](std::string_view name, int64_t value) {
+    return is_csv() ? fmt::format(",{}", value) : fmt::format(R"(, "{}": {})", name, value);
+  };
   std::string text;
   for (int64_t z = 0; z < most_slices(shapes); ++z) {
     // An output of one slice holds for all.
@@ -118,12 +121,12 @@ std::string Table::records(const Input& input, int64_t number, int64_t number_in
     if (most_slices(shapes) > 1) at.z = z;
     std::string place;
     for (const std::string& name : coordinates(shapes)) {
-      const int64_t value = name == "z" ? at.z.value_or(0) : (name == "t" ? at.t : at.position);
-      place += is_csv() ? fmt::format(",{}", value) : fmt::format(R"(, "{}": {})", name, value);
+      place += cell(name, name == "z" ? at.z.value_or(0) : (name == "t" ? at.t : at.position));
     }
     for (int64_t row = 0; row < as_records(shapes.front(), measurements_.front()).height; ++row) {
       if (measurements_.front().lists_objects && !has_pixels(slices.front(), row)) continue;
       text += start + place;
+      if (numbers_rows()) text += cell("row", row);
       for (const Field& field : all) append(text, field, slices[field.measurement], row);
       text += is_csv() ? "\r\n" : "}\n";
     }
@@ -136,7 +139,7 @@ std::vector<Table::Field> Table::fields(std::span<const Shape> shapes) const {
   for (size_t i = 0; i < shapes.size(); ++i) {
     const Measurement& one = measurements_[i];
     const Shape shape = as_records(shapes[i], one);
-    if (std::ssize(one.columns) != row_samples(shape)) {
+    if (!one.has_rows && std::ssize(one.columns) != row_samples(shape)) {
       for (int channel = 0; channel < shape.channels; ++channel) {
         all.push_back({shape.channels == 1 ? one.name : fmt::format("{}_c{}", one.name, channel), i, channel,
                        shape.width, shape.channels, one.counted});
@@ -144,11 +147,12 @@ std::vector<Table::Field> Table::fields(std::span<const Shape> shapes) const {
       continue;
     }
     for (int64_t sample = 0; sample < row_samples(shape); ++sample) {
-      const std::string& column = one.columns[sample];
-      if (!one.lists_objects) {
+      const std::string& column = one.columns[one.has_rows ? sample / shape.channels : sample];
+      if (!one.has_rows) {
         all.push_back({fmt::format("{}_{}", one.name, column), i, sample, 1, 1, axes_of(column)});
-      } else if (column != kTotal) {
-        all.push_back({column, i, sample, 1, 1, axes_of(column)});
+      } else if (!one.lists_objects || column != kTotal) {
+        all.push_back({shape.channels == 1 ? column : fmt::format("{}_c{}", column, sample % shape.channels), i, sample,
+                       1, 1, axes_of(column)});
       }
     }
   }
@@ -182,6 +186,7 @@ std::vector<std::string> Table::coordinates(std::span<const Shape> shapes) const
 std::vector<std::string> Table::names(std::span<const Shape> shapes) const {
   std::vector<std::string> all{"file", "frame", "frame_in_file"};
   for (std::string& name : coordinates(shapes)) all.push_back(std::move(name));
+  if (numbers_rows()) all.emplace_back("row");
   for (const Field& field : fields(shapes)) {
     if (!is_csv() || field.count == 1) {
       all.push_back(field.name);

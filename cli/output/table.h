@@ -12,7 +12,8 @@ namespace dwell::cli {
 struct Measurement {
   std::string name;
   std::vector<std::string> columns;  // what its operator calls the samples in a row, if anything
-  bool lists_objects = false;        // it has a row for each object, and not one for the frame
+  bool has_rows = false;             // it gives a record for each row, and not one for the frame
+  bool lists_objects = false;        // those have labels in place of their numbers, and need pixels
   bool has_size = false;             // its pixel's is known, if the input's is
   std::string counted{};             // the axes along which it counts pixels, if it does
 };
@@ -31,7 +32,7 @@ struct Survey {
 // The text of CSV or JSON Lines. Every span has a shape or a frame for each measurement.
 class Table {
  public:
-  // A list of objects must be the only measurement.
+  // A measurement that has rows must be the only one.
   Table(const Format& format, std::vector<Measurement> measurements, Survey inputs)
       : format_(&format), measurements_(std::move(measurements)), inputs_(std::move(inputs)) {}
 
@@ -61,6 +62,7 @@ class Table {
   };
 
   bool is_csv() const { return format_ == &kCsv; }
+  bool numbers_rows() const { return measurements_.front().has_rows && !measurements_.front().lists_objects; }
   std::vector<Field> fields(std::span<const Shape> shapes) const;
   void add_fields_in_unit(std::vector<Field>& all) const;
   std::vector<std::string> coordinates(std::span<const Shape> shapes) const;

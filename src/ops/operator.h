@@ -48,19 +48,21 @@ struct Traits {
   bool needs_rows = false;     // it makes no sense on a signal
   bool measures = false;       // its result is 1x1
   bool gives_row = false;      // its result is one row of numbers
+  bool gives_table = false;    // each row of its result is a record, with `columns`; for objects see `table_rows`
   bool keeps_scale = false;    // it moves, picks or averages samples, so full brightness stays what it was
   bool any_channels = false;   // it is right for an image with more channels than a pixel; see Lowering::format
   bool composite = false;      // a .dwell file in operators/ defines it; see `composite` below
   std::string_view columns{};  // what the samples in a row of its result are called, parted by tabs
 
-  int (*table_rows)(const Arguments&) = nullptr;         // if its result is a table of objects
-  ir::Orient (*turn)(const Arguments&) = nullptr;        // if it flips or turns the image
-  Traits (*refine)(const Arguments&, Traits) = nullptr;  // if the arguments decide some of these
+  int (*table_rows)(const Arguments&) = nullptr;             // if its result is a table of objects
+  std::string (*asked_columns)(const Arguments&) = nullptr;  // those that follow `columns`, each after a tab
+  ir::Orient (*turn)(const Arguments&) = nullptr;            // if it flips or turns the image
+  Traits (*refine)(const Arguments&, Traits) = nullptr;      // if the arguments decide some of these
 
   [[nodiscard]] OutputKind kind_after(OutputKind input) const {
     if (measures) return OutputKind::kNumber;
     if (gives_row) return OutputKind::kRow;
-    if (table_rows != nullptr) return OutputKind::kTable;
+    if (gives_table || table_rows != nullptr) return OutputKind::kTable;
     return sees_size || input == OutputKind::kTable ? OutputKind::kImage : input;
   }
 };

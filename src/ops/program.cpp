@@ -47,7 +47,7 @@ class Binder {
  private:
   // What an operator's traits say of its result.
   struct Heading {
-    std::string_view columns{};
+    std::string columns{};
     OutputKind kind = OutputKind::kImage;
     int table_rows = 0;
     ir::Orient turn{};     // of all the stages on its way
@@ -67,8 +67,8 @@ class Binder {
     ImageRef recalled;
   };
 
-  // `entry` is of the image that enters it.
-  Lower block(const lang::Block& statements, bool repeated, const Heading entry) {
+  // `entry` is of the image that enters it, and must not be heading_ itself.
+  Lower block(const lang::Block& statements, bool repeated, const Heading& entry) {
     if (++nesting_ > lang::kMaxNesting + 1 && !lang::is_built_in(statements.front().at))
       fail_at(statements.front().at, "blocks and calls nest deeper than {} levels", lang::kMaxNesting);
     const size_t mark = scope_.mark();
@@ -95,7 +95,7 @@ class Binder {
     const size_t mark = scope_.mark();
     const ImageRef own_input = scope_.define_input(expansion.at);
     named_headings_[own_input.index] = heading_;
-    Lower body = block(expansion.body, repeated, heading_);
+    Lower body = block(expansion.body, repeated, Heading(heading_));
     scope_.close(mark);
     return [own_input, body = std::move(body)](Lowering& lowering, ImageId input) {
       lowering.define(own_input, input);
@@ -250,6 +250,7 @@ class Binder {
     const Arguments arguments(callee, item, scope_);
     if (callee.traits.refine != nullptr) callee.traits = callee.traits.refine(arguments, callee.traits);
     heading_.columns = callee.traits.columns;
+    if (callee.traits.asked_columns != nullptr) heading_.columns += callee.traits.asked_columns(arguments);
     heading_.kind = callee.traits.kind_after(heading_.kind);
     heading_.table_rows = callee.traits.table_rows != nullptr ? callee.traits.table_rows(arguments) : 0;
     if (callee.traits.turn != nullptr) heading_.turn = heading_.turn.then(callee.traits.turn(arguments));

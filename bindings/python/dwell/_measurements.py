@@ -1,8 +1,11 @@
-"""Outputs that are numbers, one row or one column rather than pictures."""
+"""Outputs that are numbers, one row, one column or a table rather than pictures."""
 
 from typing import Any
 
+import numpy as np
+
 from ._buffer import Buffer
+from ._host import Array
 
 
 def is_measurement(buffer: Buffer) -> bool:
@@ -21,3 +24,18 @@ def plain(buffer: Buffer, columns: list[str]) -> Any:
     if stack or length > 1:
         return rows
     return rows.item() if channels == 1 else tuple(rows.tolist())
+
+
+def records(table: Buffer, columns: list[str]) -> Array:
+    """One for each row. It ends with the row's number, and its place along t and z as far as `table` has those."""
+    stack = table._layout.stack
+    cells = table.download(axes=f"{stack}yxc")
+    *rows, _, channels = cells.shape
+    places = [*stack, "row"]
+    fields = [(name, cells.dtype, (channels,) if channels > 1 else ()) for name in columns]
+    found = np.empty(rows, [*fields, *((name, np.int64) for name in ("row", *stack))])
+    for number, name in enumerate(columns):
+        found[name] = cells[..., number, :].reshape(found[name].shape)
+    for name, index in zip(places, np.indices(rows), strict=True):
+        found[name] = index
+    return found.ravel()

@@ -11,7 +11,7 @@ from typing import Any, Literal, Protocol, TypeVar, overload
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _abi, _frames, _host, _measurements, _objects
+from . import _abi, _constants, _frames, _host, _measurements, _objects
 from ._buffer import Borrowing, Buffer, asbuffer, is_on_device, new_buffer
 from ._bundle import Bundle
 from ._context import Context
@@ -194,6 +194,8 @@ class Pipeline(PipelineSettings):
                     found[name or "result"] = _objects.records(_objects.rows(self._id, name), line.split())
                 elif name in self._tables:
                     found[name or "result"] = _objects.records_of_stack(buffer, line.split())
+                elif _abi.pipeline_output_kind(self._id, name) == _constants.OUTPUT_TABLE:
+                    found[name or "result"] = _measurements.records(buffer, line.split())
                 elif _measurements.is_measurement(buffer):
                     found[name or "result"] = _measurements.plain(buffer, line.split())
         if not found:

@@ -9,7 +9,7 @@ import weakref
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from . import _abi, _constants, _labels, _objects
+from . import _abi, _labels, _objects
 from ._buffer import Borrowing, Buffer, asbuffer, is_on_device
 from ._bundle import Bundle, context_to_run
 from ._context import Context
@@ -61,9 +61,7 @@ class PipelineSettings:
         self._layouts: dict[tuple[Layout, str, str | None], Layout] = {}
         self._sliders = frozenset(self._names("sliders"))  # the $values that may change a result's shape
         limits = zip(("", *self.outputs), map(int, self._names("limits")), strict=True)
-        self._tables = {  # with their limit=
-            name: limit for name, limit in limits if _abi.pipeline_output_kind(value, name) == _constants.OUTPUT_TABLE
-        }
+        self._tables = {name: limit for name, limit in limits if limit}  # those of objects
         _pipelines.add(self)
 
     def _after_fork(self) -> None:
