@@ -1,9 +1,9 @@
 find_package(CLI11 REQUIRED)
+find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -15,7 +15,7 @@ precompile_headers(dwell_formats <filesystem> <fmt/core.h>)
 set_target_properties(dwell_formats PROPERTIES POSITION_INDEPENDENT_CODE ON) # the video module links it too
 target_include_directories(dwell_formats PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(dwell_formats PUBLIC fmt::fmt PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF nlohmann_json::nlohmann_json
-                                                            pugixml::pugixml ${CMAKE_DL_LIBS})
+                                                            EXPAT::EXPAT ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp job/*.cpp output/*.cpp resume/*.cpp)
 list(REMOVE_ITEM sources ${format_sources})

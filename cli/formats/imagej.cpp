@@ -19,22 +19,29 @@ constexpr std::string_view kOtherWriter = "ImageJ=1.11a\n";
 // One tag has a header and then entries, and the other the size of each. The header counts the entries of each kind.
 class Labels {
  public:
-  explicit Labels(const TiffDirectory& directory)
-      : directory_(directory), sizes_(directory.numbers(kImageJTag)), start_(directory.start(kImageJValuesTag)) {
-    if (sizes_.empty() || sizes_[0] < 4 || sizes_[0] > directory.count(kImageJValuesTag)) return;
-    const std::vector<uint64_t> header = directory.numbers_at(start_, sizes_[0] / 4, 4);
+  explicit Labels(const TiffDirectory& directory) : directory_(directory) {
+    const uint64_t header_bytes = directory.number(kImageJTag);
+    if (header_bytes < 4 || header_bytes > directory.count(kImageJValuesTag)) return;
+    const std::vector<uint64_t> header = directory.numbers_at(directory.start(kImageJValuesTag), header_bytes / 4, 4);
     for (size_t i = 1; header[0] == kMagic && i + 1 < header.size() && count_ == 0; i += 2)
       (header[i] == kLabels ? count_ : first_) += header[i + 1];
-    if (first_ + count_ > sizes_.size()) count_ = 0;
+    if (first_ + count_ > directory.count(kImageJTag)) count_ = 0;
   }
 
-  // Its first line. Empty if the page has none.
-  std::string of(uint64_t page) const {
+  // Its first line. Empty if the page has none. Pages may not fall from call to call.
+  std::string of(uint64_t page) {
+    constexpr uint64_t kSizesAtOnce = 4096;
     if (page >= count_) return "";
-    const uint64_t start = std::accumulate(sizes_.begin(), sizes_.begin() + first_ + page, start_);
+    while (passed_ < first_ + page) {
+      const std::vector<uint64_t> sizes =
+          directory_.numbers(kImageJTag, std::min(first_ + page - passed_, kSizesAtOnce), passed_);
+      passed_bytes_ = std::accumulate(sizes.begin(), sizes.end(), passed_bytes_);
+      passed_ += sizes.size();
+    }
     std::string label;
     failure_of([&] {
-      const std::vector<uint64_t> units = directory_.numbers_at(start, sizes_[first_ + page] / 2, 2);
+      const std::vector<uint64_t> units = directory_.numbers_at(directory_.start(kImageJValuesTag) + passed_bytes_,
+                                                                directory_.numbers(kImageJTag, 1, passed_)[0] / 2, 2);
       label = std::filesystem::path(std::u16string(units.begin(), std::ranges::find(units, '\n'))).string();
     });
     return label;
@@ -44,15 +51,16 @@ class Labels {
 
  private:
   const TiffDirectory& directory_;
-  std::vector<uint64_t> sizes_;
-  uint64_t start_;
   uint64_t first_ = 1;
   uint64_t count_ = 0;
+  uint64_t passed_ = 0;  // entries
+  uint64_t passed_bytes_ = 0;
 };
 
 // A label names a channel if it is the same on the channel's first and last pages. Bio-Formats' only count the pages.
 std::vector<std::string> channel_names(const TiffDirectory& directory, const Series& series) {
-  const Labels labels(directory);
+  Labels labels(directory);
+  Labels last_labels = labels;
   const int64_t channels = series.count("c");
   if (channels > kMostChannels) return {};
   const int64_t last = series.spot("itz", series.count("itz") - 1).page;
@@ -61,7 +69,7 @@ std::vector<std::string> channel_names(const TiffDirectory& directory, const Ser
     const int64_t page = series.spot("c", channel).page;
     const bool one_each = std::cmp_equal(labels.count(), channels);
     const std::string name = labels.of(one_each ? channel : page);
-    if (name.starts_with("c:") || (!one_each && name != labels.of(page + last))) return {};
+    if (name.starts_with("c:") || (!one_each && name != last_labels.of(page + last))) return {};
     names.push_back(name);
   }
   return names;
@@ -153,16 +161,13 @@ std::string imagej_description(const Block& block) {
 
 ImageJLabels::ImageJLabels(const Block& block) {
   if (block.samples > 1 || block.channel_names().empty()) return;
-  const auto append = [&](std::span<const std::byte> entry) {
-    bytes.append(reinterpret_cast<const char*>(entry.data()), entry.size());
-    sizes.push_back(std::ssize(entry));
-  };
-  const std::array header{kMagic, kLabels, static_cast<uint32_t>(block.planes())};
-  append(std::as_bytes(std::span(header)));
-  std::vector<std::u16string> names;
-  for (const std::string& name : block.channel_names()) names.push_back(std::filesystem::path(name).u16string());
-  for (int64_t plane = 0; plane < block.planes(); ++plane)
-    append(std::as_bytes(std::span(names[plane % names.size()])));
+  const std::array words{kMagic, kLabels, static_cast<uint32_t>(block.planes())};
+  header.assign(reinterpret_cast<const char*>(words.data()), sizeof words);
+  for (const std::string& name : block.channel_names()) {
+    const std::u16string units = std::filesystem::path(name).u16string();
+    sizes.push_back(2 * std::ssize(units));
+    bytes.append(reinterpret_cast<const char*>(units.data()), sizes.back());
+  }
 }
 
 }  // namespace dwell::cli

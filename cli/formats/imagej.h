@@ -10,11 +10,13 @@ bool imagej_opens(const Block& block);
 
 std::string imagej_description(const Block& block);
 
-// The values of ImageJ's two tags, with each plane's label. Empty if the channels have no names.
+// For ImageJ's two tags: a header, and then a label for each plane of each frame. One tag has their sizes, and the
+// other their bytes. Empty if the channels have no names.
 struct ImageJLabels {
   explicit ImageJLabels(const Block& block);
 
-  std::vector<int64_t> sizes;
+  std::string header;
+  std::vector<int64_t> sizes;  // these two are of one frame
   std::string bytes;
 };
 

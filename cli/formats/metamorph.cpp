@@ -1,6 +1,7 @@
 // MetaMorph's STK, which has binary tags, and its MetaSeries TIFF, which has XML on each page.
 
 #include <cmath>
+#include <map>
 
 #include "cli/formats/tiff_layout.h"
 #include "cli/formats/xml.h"
@@ -38,13 +39,16 @@ Series stk_series(const TiffDirectory& directory, int64_t planes) {
   Scale scale = stk_scale(directory);
   char axis = 'i';
   if (planes > 1 && std::cmp_equal(planes, directory.count(kMetaMorphPlanesTag))) {
-    const std::vector<uint64_t> words = directory.numbers_at(directory.start(kMetaMorphPlanesTag), kWords * planes, 4);
-    const auto seconds = [&](size_t plane) {
-      return 86400 * static_cast<double>(words[kWords * plane + 2] - words[2]) +
-             static_cast<double>(words[kWords * plane + 3]) / 1000;
+    const auto words_of = [&](int64_t plane) {
+      return directory.numbers_at(directory.start(kMetaMorphPlanesTag) + 4 * kWords * plane, kWords, 4);
     };
-    scale.z = quotient(words[0], words[1]);
-    if (scale.z == 0) scale.seconds = (seconds(planes - 1) - seconds(0)) / static_cast<double>(planes - 1);
+    const std::vector<uint64_t> first = words_of(0);
+    const std::vector<uint64_t> last = words_of(planes - 1);
+    const auto seconds = [&](const std::vector<uint64_t>& words) {
+      return 86400 * static_cast<double>(words[2] - first[2]) + static_cast<double>(words[3]) / 1000;
+    };
+    scale.z = quotient(first[0], first[1]);
+    if (scale.z == 0) scale.seconds = (seconds(last) - seconds(first)) / static_cast<double>(planes - 1);
     if (scale.z > 0 || scale.seconds > 0) axis = scale.z > 0 ? 'z' : 't';
   }
   Series series({&axis, 1}, {planes});
@@ -54,18 +58,21 @@ Series stk_series(const TiffDirectory& directory, int64_t planes) {
 
 class PlaneInfo {
  public:
-  explicit PlaneInfo(const TiffDirectory& directory)
-      : document_(parse_xml(directory.text(TIFFTAG_IMAGEDESCRIPTION), "MetaMorph XML", pugi::encoding_latin1)) {}
-
-  pugi::xml_attribute operator[](const char* id) const {
-    return document_.child("MetaData").child("PlaneInfo").find_child_by_attribute("id", id).attribute("value");
+  explicit PlaneInfo(const TiffDirectory& directory) {
+    read_xml(directory.text(TIFFTAG_IMAGEDESCRIPTION), "MetaMorph XML", [&](const XmlElement& element) {
+      if (element.parent != nullptr && element.parent->is("MetaData/PlaneInfo"))
+        values_.try_emplace(element.attribute("id"), element.attribute("value"));
+    });
   }
 
-  std::string light() const { return (*this)["_IllumSetting_"].value(); }
-  double z() const { return (*this)["z-position"].as_double(); }  // in um
+  std::string operator[](const char* id) const { return values_.contains(id) ? values_.at(id) : ""; }
+  double number(const char* id) const { return xml_number((*this)[id]); }
+
+  std::string light() const { return (*this)["_IllumSetting_"]; }
+  double z() const { return number("z-position"); }  // in um
 
  private:
-  pugi::xml_document document_;
+  std::map<std::string, std::string> values_;
 };
 
 // Nothing names the axes. Lights that come in turn are channels. The rest are slices if the focus moves evenly, and
@@ -74,7 +81,7 @@ Series meta_series(const TiffPages& pages) {
   const PlaneInfo first(pages.directory(0));
   const int64_t last = pages.count() - 1;
   const auto is_described = [&](int64_t page) {
-    return pages.directory(page).text(TIFFTAG_IMAGEDESCRIPTION).starts_with("<MetaData>");
+    return pages.directory(page).text(TIFFTAG_IMAGEDESCRIPTION).read().starts_with("<MetaData>");
   };
   std::vector<std::string> lights{first.light()};
   bool repeats = true;  // the lights, in turn
@@ -95,9 +102,9 @@ Series meta_series(const TiffPages& pages) {
     series = Series(even ? (step == 0 ? "tc" : "zc") : "ic", {planes, channels});
     series.channel_names = lights;
   }
-  if (first["spatial-calibration-state"].value() == std::string_view("on")) {
-    const std::string unit = unit_named(first["spatial-calibration-units"].value());
-    series.scale = {first["spatial-calibration-x"].as_double(), first["spatial-calibration-y"].as_double(),
+  if (first["spatial-calibration-state"] == "on") {
+    const std::string unit = unit_named(first["spatial-calibration-units"]);
+    series.scale = {first.number("spatial-calibration-x"), first.number("spatial-calibration-y"),
                     series.has('z') ? Scale{.z = std::abs(step), .unit = "um"}.in(unit).z : 0, unit};
   }
   return series;

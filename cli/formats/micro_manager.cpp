@@ -7,6 +7,7 @@
 
 #include "cli/errors.h"
 #include "cli/formats/json.h"
+#include "cli/formats/plane_table.h"
 #include "cli/formats/scanner.h"
 #include "cli/formats/tiff_layout.h"
 
@@ -15,50 +16,51 @@ namespace {
 
 constexpr std::string_view kIndexName = "NDTiff.index";
 
-struct Plane {
-  int64_t position;
-  std::array<int64_t, 3> tzc;
-  PageRun page;
-};
-
 // Sorts pages by their coordinates. A name counts by when it was first seen.
 class Acquisition {
  public:
+  // The axes of its last page tell whether it is long in time or in z.
+  explicit Acquisition(const Json& last) : long_axis_(number_member(last, "z") > number_member(last, "time") ? 1 : 0) {}
+
   // Any axis but time, z and channel tells positions apart.
   void add(const Json& axes, const PageRun& page, const std::string& channel_name = "") {
-    std::string position;
+    std::string name;
     for (const auto& [key, value] : axes.items()) {
-      if (value.is_primitive() && key != "time" && key != "z" && key != "channel") position += key + value.dump();
+      if (value.is_primitive() && key != "time" && key != "z" && key != "channel") name += key + value.dump();
     }
+    const int64_t number = rank("position", name);
+    if (number == std::ssize(positions_)) positions_.push_back({PlaneTable(long_axis_), {}});
+    Position& position = positions_[number];
     const std::array tzc{place(axes, "time"), place(axes, "z"), place(axes, "channel")};
-    planes_.push_back({rank("position", position), tzc, page});
+    position.table.set(tzc, page.file, page.page);
+    position.channels.insert(tzc[2]);
+    ++position.pages;
     names_.try_emplace(tzc[2], channel_name.empty() ? text_member(axes, "channel") : channel_name);
   }
 
   // `order` gets the pages.
   std::vector<Series> series(const Scale& scale, std::vector<PageRun>& order) {
-    std::ranges::sort(planes_, {}, [](const Plane& one) { return std::tie(one.position, one.tzc); });
     std::vector<Series> all;
-    for (auto start = planes_.begin(); start != planes_.end();) {
-      const std::span own(start, std::ranges::upper_bound(planes_, start->position, {}, &Plane::position));
-      start += std::ssize(own);
-      std::array<std::set<int64_t>, 3> places;
-      for (const Plane& plane : own) {
-        for (size_t axis = 0; axis < places.size(); ++axis) places.at(axis).insert(plane.tzc.at(axis));
-        append_run(order, plane.page);
-      }
-      const std::vector<int64_t> lengths{std::ssize(places[0]), std::ssize(places[1]), std::ssize(places[2])};
-      if (product_of(lengths) != std::ssize(own) || std::ranges::adjacent_find(own, {}, &Plane::tzc) != own.end()) {
+    for (const auto& [table, channels, pages] : positions_) {
+      const PlaneTable::Plane lengths = table.lengths();
+      if (product_of(lengths) != pages || table.count() != pages) {
         throw Error("the acquisition is unfinished or has gaps: {} times, {} slices and {} channels have {} pages",
-                    lengths[0], lengths[1], lengths[2], own.size());
+                    lengths[0], lengths[1], lengths[2], pages);
       }
-      all.emplace_back("tzc", lengths).scale = scale;
-      for (const int64_t channel : places[2]) all.back().channel_names.push_back(names_[channel]);
+      std::ranges::copy(table.pages(), std::back_inserter(order));
+      all.emplace_back(table.series("tzc")).scale = scale;
+      for (const int64_t channel : channels) all.back().channel_names.push_back(names_[channel]);
     }
     return all;
   }
 
  private:
+  struct Position {
+    PlaneTable table;
+    std::set<int64_t> channels;
+    int64_t pages = 0;
+  };
+
   int64_t rank(const std::string& axis, const std::string& name) {
     std::map<std::string, int64_t>& ranks = ranks_[axis];
     return ranks.try_emplace(name, std::ssize(ranks)).first->second;
@@ -69,15 +71,16 @@ class Acquisition {
     return value.is_number_integer() ? value.get<int64_t>() : rank(axis, text_member(axes, axis));
   }
 
-  std::vector<Plane> planes_;
+  size_t long_axis_;
+  std::vector<Position> positions_;
   std::map<std::string, std::map<std::string, int64_t>> ranks_;
   std::map<int64_t, std::string> names_;  // of the channels
 };
 
 // An entry is the axes and the file's name, each after its length, and then eight numbers.
-bool add_indexed_pages(TiffPages& pages, Acquisition& acquisition) {
+std::optional<Acquisition> by_index(TiffPages& pages) {
   std::error_code absent;
-  if (!std::filesystem::is_regular_file(pages.path().parent_path() / kIndexName, absent)) return false;
+  if (!std::filesystem::is_regular_file(pages.path().parent_path() / kIndexName, absent)) return std::nullopt;
   const File file = File::open_to_read(pages.path().parent_path() / kIndexName);
   const auto each_entry = [&](auto visit) {
     Scanner scanner(file, 0);
@@ -95,13 +98,18 @@ bool add_indexed_pages(TiffPages& pages, Acquisition& acquisition) {
   };
   const std::string own = pages.path().filename();
   bool is_listed = false;
+  std::string last;
   try {
-    each_entry([&](const std::string& /*axes*/, const std::string& name) { is_listed = is_listed || name == own; });
+    each_entry([&](const std::string& axes, const std::string& name) {
+      is_listed = is_listed || name == own;
+      last = axes;
+    });
   } catch (const Error& error) {
     throw Error("{}: {}", kIndexName, error.what());
   }
-  if (!is_listed) return false;
+  if (!is_listed) return std::nullopt;
 
+  Acquisition acquisition(parse_json(last));
   std::map<std::string, PageRun> next{{own, {}}};
   each_entry([&](const std::string& axes, const std::string& name) {
     if (!next.contains(name)) next[name].file = pages.add_sister(name);
@@ -113,28 +121,39 @@ bool add_indexed_pages(TiffPages& pages, Acquisition& acquisition) {
   for (const auto& [name, page] : next) {
     if (page.page < pages.chain_length(page.file)) throw Error("{} has more pages than {} lists", name, kIndexName);
   }
-  return true;
+  return acquisition;
 }
 
-bool add_tagged_pages(const TiffPages& pages, Acquisition& acquisition) {
-  if (pages.count() != pages.chain_length(0)) return false;
-  for (int64_t page = 0; page < pages.count(); ++page) {
-    const Json about = parse_json(pages.directory(page).text(kMicroManagerTag));
-    if (member(about, "Axes").is_object()) {
-      acquisition.add(member(about, "Axes"), {0, page});
-      continue;
+// From a page's tag, in NDTiff's terms. Null if it has none.
+Json axes_in_tag(const Json& about) {
+  Json axes;
+  if (const Json& given = member(about, "Axes"); given.is_object()) {
+    axes = Json::object();
+    for (const auto& [key, value] : given.items()) {
+      if (value.is_primitive()) axes[key] = value;  // copying a nested one would recurse
     }
-    Json axes;
-    for (const auto& [axis, key] : {std::pair{"time", "FrameIndex"},
-                                    {"z", "SliceIndex"},
-                                    {"channel", "ChannelIndex"},
-                                    {"position", "PositionIndex"}}) {
-      if (member(about, key).is_number_integer()) axes[axis] = member(about, key);
-    }
-    if (axes.empty()) return false;
-    acquisition.add(axes, {0, page}, text_member(about, "Channel"));
+    return axes;
   }
-  return true;
+  for (const auto& [axis, key] : {std::pair{"time", "FrameIndex"},
+                                  {"z", "SliceIndex"},
+                                  {"channel", "ChannelIndex"},
+                                  {"position", "PositionIndex"}}) {
+    if (member(about, key).is_number_integer()) axes[axis] = member(about, key);
+  }
+  return axes;
+}
+
+std::optional<Acquisition> by_tags(const TiffPages& pages) {
+  if (pages.count() != pages.chain_length(0)) return std::nullopt;
+  const auto tag_of = [&](int64_t page) { return parse_json(pages.directory(page).text(kMicroManagerTag).read()); };
+  Acquisition acquisition(axes_in_tag(tag_of(pages.count() - 1)));
+  for (int64_t page = 0; page < pages.count(); ++page) {
+    const Json about = tag_of(page);
+    const Json axes = axes_in_tag(about);
+    if (axes.is_null()) return std::nullopt;
+    acquisition.add(axes, {0, page}, member(about, "Axes").is_object() ? "" : text_member(about, "Channel"));
+  }
+  return acquisition;
 }
 
 // It follows the TIFF header, after a mark and its length.
@@ -147,7 +166,7 @@ Json summary_of(const TiffPages& pages) {
 }
 
 Scale scale_of(const TiffPages& pages) {
-  const Json first = parse_json(pages.head().directory.text(kMicroManagerTag));
+  const Json first = parse_json(pages.head().directory.text(kMicroManagerTag).read());
   const Json summary = summary_of(pages);
   double size = number_member(first, "PixelSizeUm");
   if (size == 0) size = number_member(summary, "PixelSize_um");
@@ -160,10 +179,11 @@ Scale scale_of(const TiffPages& pages) {
 
 std::vector<Series> micro_manager_series(TiffPages& pages) {
   if (pages.head().directory.count(kMicroManagerTag) == 0) return {};
-  Acquisition acquisition;
-  if (!add_indexed_pages(pages, acquisition) && !add_tagged_pages(pages, acquisition)) return {};
+  std::optional<Acquisition> acquisition = by_index(pages);
+  if (!acquisition) acquisition = by_tags(pages);
+  if (!acquisition) return {};
   std::vector<PageRun> order;
-  std::vector<Series> all = acquisition.series(scale_of(pages), order);
+  std::vector<Series> all = acquisition->series(scale_of(pages), order);
   pages.select(order);
   return all;
 }

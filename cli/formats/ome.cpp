@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "cli/errors.h"
+#include "cli/formats/plane_table.h"
 #include "cli/formats/tiff_layout.h"
 #include "cli/formats/xml.h"
 #include "cli/text.h"
@@ -9,8 +11,8 @@
 namespace dwell::cli {
 namespace {
 
-std::optional<int64_t> count_in(const pugi::xml_node& element, const std::string& name) {
-  return parse_number<uint32_t>(element.attribute(name.c_str()).value());
+std::optional<int64_t> count_in(const XmlElement& element, const std::string& name) {
+  return parse_number<uint32_t>(element.attribute(name));
 }
 
 bool names_preview(std::string_view name) {
@@ -20,69 +22,181 @@ bool names_preview(std::string_view name) {
   return std::ranges::find(kNames, word) != kNames.end();
 }
 
-Scale scale_of(const pugi::xml_node& pixels) {
+Scale scale_of(const XmlElement& pixels) {
   const auto size = [&](const std::string& name) {
-    return Scale{.x = pixels.attribute(name.c_str()).as_double(),
-                 .unit = unit_named(pixels.attribute((name + "Unit").c_str()).as_string("um"))};
+    return Scale{.x = xml_number(pixels.attribute(name)), .unit = unit_named(pixels.attribute(name + "Unit", "um"))};
   };
   const Scale x = size("PhysicalSizeX");
   const std::string unit = x.x > 0 ? x.unit : size("PhysicalSizeZ").unit;
-  return {
-      x.x, size("PhysicalSizeY").in(unit).x, size("PhysicalSizeZ").in(unit).x, unit,
-      pixels.attribute("TimeIncrement").as_double() * seconds_in(pixels.attribute("TimeIncrementUnit").as_string("s"))};
+  return {x.x, size("PhysicalSizeY").in(unit).x, size("PhysicalSizeZ").in(unit).x, unit,
+          xml_number(pixels.attribute("TimeIncrement")) * seconds_in(pixels.attribute("TimeIncrementUnit", "s"))};
 }
+
+// T, Z and C, with the fastest last.
+std::string axes_of(const XmlElement& pixels) {
+  const std::string order = pixels.attribute("DimensionOrder");
+  const bool sound = std::ranges::is_permutation(order, std::string_view("XYZCT")) && order.starts_with("XY");
+  return sound ? std::string(order.rbegin(), order.rend() - 2) : "TZC";
+}
+
+PlaneTable::Plane lengths_of(const XmlElement& pixels, const std::string& axes, int64_t samples) {
+  PlaneTable::Plane lengths{};
+  for (size_t i = 0; i < axes.size(); ++i) {
+    lengths[i] = count_in(pixels, std::string("Size") + axes[i]).value_or(1);
+    if (axes[i] == 'C') lengths[i] = std::max<int64_t>(lengths[i] / samples, 1);
+  }
+  if (product_of(lengths) == 0) throw Error("its OME-XML gives an image an impossible size");
+  return lengths;
+}
+
+// An image and its TiffData. Files go by their numbers in an OmeDocument.
+struct OmeImage {
+  OmeImage(const XmlElement& pixels, int64_t samples)
+      : name(pixels.parent->attribute("Name")),
+        size(count_in(pixels, "SizeX").value_or(0), count_in(pixels, "SizeY").value_or(0)),
+        scale(scale_of(pixels)),
+        axes(axes_of(pixels)),
+        lengths(lengths_of(pixels, axes, samples)),
+        table(std::ranges::max_element(lengths) - lengths.begin()) {}
+
+  void add(const XmlElement& data, size_t file) {
+    int64_t number = 0;
+    for (size_t i = 0; i < axes.size(); ++i) {
+      const int64_t place = count_in(data, std::string("First") + axes[i]).value_or(0);
+      if (place >= lengths[i]) return;
+      number = number * lengths[i] + place;
+    }
+    const std::optional<int64_t> page = count_in(data, "IFD");
+    const int64_t count =
+        count_in(data, "PlaneCount").value_or(count_in(data, "NumPlanes").value_or(page ? 1 : INT64_MAX));
+    if (count == 1) table.set(plane(number), file, page.value_or(0));
+    if (count > 1) add_span(number, {file, page.value_or(0), std::min(count, planes() - number)});
+  }
+
+  void add_span(int64_t number, const PageRun& run) {
+    if (!spans.empty()) {
+      auto& [first, last] = *spans.rbegin();
+      if (number - first == last.count && run.file == last.file && run.page - last.page == last.count) {
+        last.count += run.count;
+        return;
+      }
+    }
+    spans[number] = run;
+  }
+
+  int64_t planes() const { return product_of(lengths); }
+  PlaneTable::Plane plane(int64_t number) const {
+    return {number / lengths[2] / lengths[1], number / lengths[2] % lengths[1], number % lengths[2]};
+  }
+
+  std::string name;
+  std::pair<int64_t, int64_t> size;
+  Scale scale;
+  std::string axes;
+  PlaneTable::Plane lengths;
+  std::vector<std::string> channel_names;
+  PlaneTable table;
+
+  // Several planes in a row that are pages in a row, by the number of the first. Each ends where the next one starts,
+  // at the latest, so they go into the table last.
+  std::map<int64_t, PageRun> spans;
+};
+
+struct OmeFile {
+  std::string name;
+  std::string uuid;
+
+  auto operator<=>(const OmeFile&) const = default;
+};
+
+class OmeDocument {
+ public:
+  // `samples` are those of a pixel, for an image that does not say.
+  OmeDocument(const FileText& text, int64_t samples) : usual_samples_(samples) {
+    read_xml(text, "OME-XML", [this](const XmlElement& element) { take(element); });
+  }
+
+  std::string uuid;
+  std::string described_in;      // if it only says where the set is described: in another TIFF, or in XML
+  std::vector<OmeImage> images;  // those that have TiffData
+  std::vector<OmeFile> files;
+
+ private:
+  void take(const XmlElement& element) {
+    if (element.is("OME/Image/Pixels/TiffData/UUID")) {
+      file_ = {element.attribute("FileName"), element.text};
+    } else if (element.is("OME/Image/Pixels/TiffData")) {
+      if (!image_) image_.emplace(*element.parent, std::max<int64_t>(samples_.value_or(usual_samples_), 1));
+      const auto [known, is_new] = numbers_.try_emplace(std::exchange(file_, {}), files.size());
+      if (is_new) files.push_back(known->first);
+      image_->add(element, known->second);
+    } else if (element.is("OME/Image/Pixels/Channel")) {
+      if (channel_names_.empty()) samples_ = count_in(element, "SamplesPerPixel");
+      channel_names_.push_back(element.attribute("Name"));
+    } else if (element.is("OME/Image/Pixels")) {
+      if (image_) images.emplace_back(std::move(*image_)).channel_names = channel_names_;
+      image_.reset();
+      samples_.reset();
+      channel_names_.clear();
+    } else if (element.is("OME/BinaryOnly")) {
+      described_in = element.attribute("MetadataFile");
+    } else if (element.is("OME")) {
+      uuid = element.attribute("UUID");
+    }
+  }
+
+  int64_t usual_samples_;
+  std::map<OmeFile, size_t> numbers_;
+
+  // Of the elements that are open.
+  std::optional<OmeImage> image_;
+  std::optional<int64_t> samples_;
+  std::vector<std::string> channel_names_;
+  OmeFile file_;
+};
 
 class OmeSet {
  public:
-  explicit OmeSet(TiffPages& pages) : pages_(pages), document_(parse_xml(pages.head().stack_text, "OME-XML")) {
-    uuid_ = root().attribute("UUID").value();
-
-    // Such a file only says where the set is described: in another TIFF, or in XML.
-    const std::string master = child_called(root(), "BinaryOnly").attribute("MetadataFile").value();
+  explicit OmeSet(TiffPages& pages)
+      : pages_(pages), document_(pages.head().stack_description, pages.shape().channels), uuid_(document_.uuid) {
+    const std::string master = document_.described_in;
     if (!master.empty()) {
-      constexpr int64_t kMostBytes = 1 << 30;
       const File file = pages.open_sister(master);
       try {
         const bool is_xml = extension_of(master) == ".ome" || extension_of(master) == ".xml";
-        document_ = parse_xml(
-            is_xml ? file.read_text(std::min(file.size().value_or(0), kMostBytes)) : TiffHead(file).stack_text,
-            "OME-XML");
+        document_ = {is_xml ? FileText(file, 0, file.size().value_or(0)) : TiffHead(file).stack_description,
+                     pages.shape().channels};
       } catch (const Error& error) {
         throw Error("the stack is described in {}: {}", pages.sisters().back(), error.what());
       }
     }
-    for (const pugi::xml_node& image : children_called(root(), "Image")) {
-      for (const pugi::xml_node& data : children_called(child_called(image, "Pixels"), "TiffData"))
-        files_[key_of(data)] = std::nullopt;
-    }
-    if (files_.size() == 1 && master.empty()) files_.begin()->second = 0;  // whatever its name is now
+    const bool alone = document_.files.size() == 1 && master.empty();  // whatever its name is now
+    for (const OmeFile& file : document_.files) files_.push_back(alone || is_own(file) ? 0 : kUnopened);
   }
 
   std::vector<Series> read() {
     if (files_.empty()) return {};
-    if (std::ranges::any_of(
-            files_, [&](const auto& one) { return !one.second && !is_own(one.first) && one.first.name.empty(); }))
-      return unfit();
+    for (size_t i = 0; i < files_.size(); ++i) {
+      if (files_[i] == kUnopened && document_.files[i].name.empty()) return unfit();
+    }
     std::vector<Series> all;
     std::vector<PageRun> order;
     std::vector<bool> used(pages_.chain_length(0));
     std::pair<int64_t, int64_t> first_size;
-    for (const pugi::xml_node& image : children_called(root(), "Image")) {
-      const pugi::xml_node pixels = child_called(image, "Pixels");
-      if (!child_called(pixels, "TiffData")) continue;
-      std::vector<PageRun> own;
-      Series series = series_of(pixels, own);
-      for (const PageRun& one : own) {
-        if (one.file == 0) std::fill_n(used.begin() + one.page, one.count, true);
+    for (OmeImage& image : document_.images) {
+      const std::vector<PageRun> own = pages_of(image);
+      for (const PageRun& run : own) {
+        for (int64_t i = 0; run.file == 0 && i < run.count; ++i) used[run.at(i)] = true;
       }
 
       // Names say nothing of what an image is for, so one of the first's size may be a segmentation's labels.
-      const std::pair size{count_in(pixels, "SizeX").value_or(0), count_in(pixels, "SizeY").value_or(0)};
-      if (all.empty()) first_size = size;
-      series.name = image.attribute("Name").value();
-      if (names_preview(series.name) && size != first_size) continue;
+      if (all.empty()) first_size = image.size;
+      if (names_preview(image.name) && image.size != first_size) continue;
       if (own.front().file == 0 && pages_.is_preview(own.front().page)) continue;
-      all.push_back(std::move(series));
+      Series& series = all.emplace_back(image.table.series(lower_case(image.axes)));
+      series.name = image.name;
+      series.scale = image.scale;
+      series.channel_names = image.channel_names;
       order.insert(order.end(), own.begin(), own.end());
     }
     for (int64_t page = 0; page < std::ssize(used); ++page) {
@@ -93,108 +207,50 @@ class OmeSet {
   }
 
  private:
-  struct FileKey {
-    std::string name;
-    std::string uuid;
-
-    auto operator<=>(const FileKey&) const = default;
-  };
-
-  // Planes in a row that are pages in a row.
-  struct Run {
-    int64_t plane;
-    PageRun pages;
-  };
-
-  pugi::xml_node root() const { return child_called(document_, "OME"); }
+  static constexpr size_t kUnopened = SIZE_MAX;
 
   std::vector<Series> unfit() const {
     pages_.note_unfit();
     return {};
   }
 
-  static FileKey key_of(const pugi::xml_node& data) {
-    const pugi::xml_node uuid = child_called(data, "UUID");
-    return {uuid.attribute("FileName").value(), uuid.child_value()};
+  bool is_own(const OmeFile& file) const {
+    return file == OmeFile{} || (!uuid_.empty() && file.uuid == uuid_) || file.name == pages_.path().filename();
   }
 
-  bool is_own(const FileKey& key) const {
-    return key == FileKey{} || (!uuid_.empty() && key.uuid == uuid_) || key.name == pages_.path().filename();
+  // From the document's number for a file to that of a PageRun. The file must have that page.
+  size_t file_with(size_t number, int64_t page, const OmeImage& image) {
+    size_t& file = files_[number];
+    if (file == kUnopened) file = pages_.add_sister(document_.files[number].name, document_.files[number].uuid);
+    if (page < pages_.chain_length(file)) return file;
+    throw Error("{} is unfinished or cut short: its description promises {} images, but {} holds {}",
+                file == 0 ? "the file" : "the set", image.planes(), file == 0 ? "it" : pages_.path_of(file),
+                pages_.chain_length(file));
   }
 
-  size_t file_of(const FileKey& key) {
-    std::optional<size_t>& file = files_[key];
-    if (!file) file = is_own(key) ? 0 : pages_.add_sister(key.name, key.uuid);
-    return *file;
-  }
-
-  // Adds its pages to `order`.
-  Series series_of(const pugi::xml_node& pixels, std::vector<PageRun>& order) {
-    const std::vector<pugi::xml_node> channels = children_called(pixels, "Channel");
-    const int64_t samples = std::max<int64_t>(
-        count_in(child_called(pixels, "Channel"), "SamplesPerPixel").value_or(pages_.shape().channels), 1);
-    std::string axes = pixels.attribute("DimensionOrder").value();
-    axes =
-        std::ranges::is_permutation(axes, std::string_view("XYZCT")) && axes.starts_with("XY") ? axes.substr(2) : "CZT";
-    std::ranges::reverse(axes);
-    std::vector<int64_t> lengths;
-    for (const char axis : axes) {
-      const int64_t length = count_in(pixels, std::string("Size") + axis).value_or(1);
-      lengths.push_back(axis == 'C' ? std::max<int64_t>(length / samples, 1) : length);
-    }
-    const int64_t planes = product_of(lengths);
-    if (planes == 0) throw Error("its OME-XML gives an image an impossible size");
-    add_pages(runs_of(pixels, axes, lengths), planes, order);
-
-    Series series(lower_case(axes), lengths);
-    series.scale = scale_of(pixels);
-    for (const pugi::xml_node& channel : channels) series.channel_names.emplace_back(channel.attribute("Name").value());
-    return series;
-  }
-
-  std::vector<Run> runs_of(const pugi::xml_node& pixels, const std::string& axes, const std::vector<int64_t>& lengths) {
-    std::vector<Run> runs;
-    for (const pugi::xml_node& data : children_called(pixels, "TiffData")) {
-      int64_t plane = 0;
-      bool inside = true;
-      for (size_t i = 0; inside && i < axes.size(); ++i) {
-        const int64_t place = count_in(data, std::string("First") + axes[i]).value_or(0);
-        inside = place < lengths[i];
-        if (inside) plane = plane * lengths[i] + place;
+  std::vector<PageRun> pages_of(OmeImage& image) {
+    for (auto span = image.spans.begin(); span != image.spans.end();) {
+      const auto& [first, run] = *span++;
+      const int64_t count = span == image.spans.end() ? run.count : std::min(run.count, span->first - first);
+      for (int64_t i = 0; i < count; ++i) {
+        if (image.table.has(image.plane(first + i))) continue;
+        file_with(run.file, run.at(i), image);
+        image.table.set(image.plane(first + i), run.file, run.at(i));
       }
-      const std::optional<int64_t> page = count_in(data, "IFD");
-      const int64_t count =
-          count_in(data, "PlaneCount").value_or(count_in(data, "NumPlanes").value_or(page ? 1 : INT64_MAX));
-      if (inside && count > 0) runs.push_back({plane, {file_of(key_of(data)), page.value_or(0), count}});
     }
-    std::ranges::stable_sort(runs, {}, &Run::plane);
-    return runs;
-  }
-
-  // A run ends where the next one starts, at the latest.
-  void add_pages(const std::vector<Run>& runs, int64_t planes, std::vector<PageRun>& order) const {
-    int64_t found = 0;
-    for (size_t i = 0; i < runs.size() && runs[i].plane == found; ++i) {
-      const auto& [file, page, most] = runs[i].pages;
-      const int64_t count = std::min(most, (i + 1 < runs.size() ? runs[i + 1].plane : planes) - found);
-      if (count > pages_.chain_length(file) - page) {
-        throw Error("{} is unfinished or cut short: its description promises {} images, but {} holds {}",
-                    file == 0 ? "the file" : "the set", planes, file == 0 ? "it" : pages_.path_of(file),
-                    pages_.chain_length(file));
-      }
-      if (count > 0) append_run(order, {file, page, count});
-      found += count;
-    }
-    if (found < planes) {
-      throw Error("the stack is unfinished: its description promises {} images, but has no page for number {}", planes,
-                  found);
-    }
+    std::vector<PageRun> runs = image.table.pages();
+    for (PageRun& run : runs) run.file = file_with(run.file, run.at(run.count - 1), image);
+    if (image.table.count() == image.planes()) return runs;
+    int64_t lacking = 0;
+    while (image.table.has(image.plane(lacking))) ++lacking;
+    throw Error("the stack is unfinished: its description promises {} images, but has no page for number {}",
+                image.planes(), lacking);
   }
 
   TiffPages& pages_;
-  pugi::xml_document document_;
-  std::string uuid_;  // of the file that was opened
-  std::map<FileKey, std::optional<size_t>> files_;
+  OmeDocument document_;
+  std::string uuid_;           // of the file that was opened
+  std::vector<size_t> files_;  // for each of the document's
 };
 
 }  // namespace

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <pugixml.hpp>
-#include <sstream>
+#include "cli/formats/xml.h"
 
 namespace dwell::cli {
 namespace {
@@ -27,66 +26,48 @@ std::string type_name(const SampleType& type) {
   return fmt::format("{}{}", type.kind == 'f' ? "float" : (type.kind == 'u' ? "uint" : "int"), 8 * type.bytes);
 }
 
-template <class Value>
-void set(pugi::xml_node element, const std::string& name, const Value& value) {
-  element.append_attribute(name.c_str()) = fmt::format("{}", value).c_str();
-}
+std::string name_attribute(std::string_view name) { return fmt::format(R"( Name="{}")", xml_escaped(name)); }
 
-void set_scale(const pugi::xml_node& pixels, const Scale& scale) {
+std::string scale_attributes(const Scale& scale) {
   const std::optional<std::string_view> unit = ome_symbol(scale.unit);
+  std::string text;
   for (const auto& [axis, size] : {std::pair{"X", scale.x}, {"Y", scale.y}, {"Z", scale.z}}) {
-    if (!unit || size == 0) continue;
-    set(pixels, fmt::format("PhysicalSize{}", axis), size);
-    set(pixels, fmt::format("PhysicalSize{}Unit", axis), *unit);
+    if (unit && size != 0)
+      text += fmt::format(R"( PhysicalSize{0}="{1}" PhysicalSize{0}Unit="{2}")", axis, size, *unit);
   }
-  if (scale.seconds > 0) set(pixels, "TimeIncrement", scale.seconds);
+  if (scale.seconds > 0) text += fmt::format(R"( TimeIncrement="{}")", scale.seconds);
+  return text;
 }
 
-void add_image(pugi::xml_node root, const Block& block, size_t number, int64_t first_page) {
-  pugi::xml_node image = root.append_child("Image");
-  set(image, "ID", fmt::format("Image:{}", number));
-  if (block.metadata.series && !block.metadata.series->name.empty()) set(image, "Name", block.metadata.series->name);
-  pugi::xml_node pixels = image.append_child("Pixels");
-  set(pixels, "ID", fmt::format("Pixels:{}", number));
-  set(pixels, "DimensionOrder", "XY" + order_of(block));
-  set(pixels, "Type", type_name(sample_of(block.shape)));
-  set(pixels, "SizeX", block.shape.width);
-  set(pixels, "SizeY", block.shape.height);
-  set(pixels, "SizeZ", block.slices);
-  set(pixels, "SizeC", block.shape.channels);
-  set(pixels, "SizeT", block.times);
-  if (block.samples > 1) set(pixels, "Interleaved", true);
-  set_scale(pixels, block.metadata.scale);
+std::string image_element(const Block& block, size_t number, int64_t first_page) {
+  const Series* series = block.metadata.series.get();
+  const Shape& shape = block.shape;
+  std::string text = fmt::format(R"(<Image ID="Image:{}"{}>)", number,
+                                 series != nullptr && !series->name.empty() ? name_attribute(series->name) : "");
+  text += fmt::format(R"(<Pixels ID="Pixels:{}" DimensionOrder="XY{}" Type="{}")", number, order_of(block),
+                      type_name(sample_of(shape)));
+  text += fmt::format(R"( SizeX="{}" SizeY="{}" SizeZ="{}" SizeC="{}" SizeT="{}"{}{}>)", shape.width, shape.height,
+                      block.slices, shape.channels, block.times, block.samples > 1 ? R"( Interleaved="true")" : "",
+                      scale_attributes(block.metadata.scale));
+  const bool named = block.samples == 1 && !block.channel_names().empty();
   for (int64_t plane = 0; plane < block.planes_per_frame(); ++plane) {
-    const pugi::xml_node channel = pixels.append_child("Channel");
-    set(channel, "ID", fmt::format("Channel:{}:{}", number, plane));
-    if (block.samples == 1 && !block.channel_names().empty()) set(channel, "Name", block.channel_names()[plane]);
-    set(channel, "SamplesPerPixel", block.samples);
+    text += fmt::format(R"(<Channel ID="Channel:{}:{}"{} SamplesPerPixel="{}"/>)", number, plane,
+                        named ? name_attribute(block.channel_names()[plane]) : "", block.samples);
   }
-  const pugi::xml_node data = pixels.append_child("TiffData");
-  set(data, "IFD", first_page);
-  set(data, "PlaneCount", block.planes());
+  return text + fmt::format(R"(<TiffData IFD="{}" PlaneCount="{}"/></Pixels></Image>)", first_page, block.planes());
 }
 
 }  // namespace
 
 std::string ome_description(std::span<const Block> blocks) {
-  constexpr std::string_view kSchema = "http://www.openmicroscopy.org/Schemas/OME/2016-06";
-  pugi::xml_document document;
-  const pugi::xml_node declaration = document.append_child(pugi::node_declaration);
-  set(declaration, "version", "1.0");
-  set(declaration, "encoding", "UTF-8");
-  const pugi::xml_node root = document.append_child("OME");
-  set(root, "xmlns", kSchema);
-  set(root, "xmlns:xsi", "http://www.w3.org/2001/XMLSchema-instance");
-  set(root, "xsi:schemaLocation", fmt::format("{0} {0}/ome.xsd", kSchema));
-  set(root, "Creator", "dwell");
+  std::string text = fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?><OME xmlns="{0}")"
+                                 R"( xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance")"
+                                 R"( xsi:schemaLocation="{0} {0}/ome.xsd" Creator="dwell">)",
+                                 "http://www.openmicroscopy.org/Schemas/OME/2016-06");
   int64_t page = 0;
   for (size_t i = 0; i < blocks.size(); ++i)
-    add_image(root, blocks[i], i, std::exchange(page, page + blocks[i].planes()));
-  std::ostringstream text;
-  document.save(text, "", pugi::format_raw);
-  return std::move(text).str();
+    text += image_element(blocks[i], i, std::exchange(page, page + blocks[i].planes()));
+  return text + "</OME>";
 }
 
 int64_t ome_plane(const Block& block, int64_t page) {

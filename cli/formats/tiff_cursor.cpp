@@ -38,7 +38,11 @@ void set_handlers() {
 
 }  // namespace
 
-TiffCursor::TiffCursor(const File& file, uint64_t directory) : file_(file), size_(file.size().value_or(0)) {
+TiffCursor::TiffCursor(const TiffDirectory& directory)
+    : file_(directory.file()),
+      size_(directory.file_bytes()),
+      table_offset_(directory.offset()),
+      table_(directory.table_without_metadata()) {
   set_handlers();
   const auto on_write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
   const auto on_close = [](thandle_t) { return 0; };
@@ -46,11 +50,18 @@ TiffCursor::TiffCursor(const File& file, uint64_t directory) : file_(file), size
 
   // "m": no mapping. "h": the header alone, without the first directory.
   tiff_.reset(TIFFClientOpen("TIFF", "rmh", this, on_read, on_write, on_seek, on_close, on_size, nullptr, nullptr));
-  if (!tiff_ || TIFFSetSubDirectory(get(), directory) == 0) throw_damaged_tiff();
+  if (!tiff_ || TIFFSetSubDirectory(get(), table_offset_) == 0) throw_damaged_tiff();
+  table_.clear();
 }
 
 tmsize_t TiffCursor::on_read(thandle_t handle, void* bytes, tmsize_t most) {
   TiffCursor& self = *static_cast<TiffCursor*>(handle);
+  if (const toff_t at = self.position_ - self.table_offset_;
+      at < self.table_.size() && std::cmp_less_equal(most, self.table_.size() - at)) {
+    std::copy_n(&self.table_[at], most, static_cast<uint8_t*>(bytes));
+    self.position_ += most;
+    return most;
+  }
   try {
     const size_t count =
         self.file_.read_at(self.position_ + self.shift_, {static_cast<uint8_t*>(bytes), static_cast<size_t>(most)});

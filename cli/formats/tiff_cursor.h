@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "cli/formats/file.h"
+#include "cli/formats/tiff_directory.h"
 
 namespace dwell::cli {
 
@@ -12,7 +12,7 @@ namespace dwell::cli {
 // is not mapped, since that would count towards the process's memory as it is read.
 class TiffCursor {
  public:
-  TiffCursor(const File& file, uint64_t directory);
+  explicit TiffCursor(const TiffDirectory& directory);
   TiffCursor(const TiffCursor&) = delete;
   TiffCursor& operator=(const TiffCursor&) = delete;
 
@@ -30,6 +30,8 @@ class TiffCursor {
   toff_t size_;
   toff_t position_ = 0;
   toff_t shift_ = 0;
+  toff_t table_offset_;
+  std::vector<uint8_t> table_;  // what libtiff is shown there, while it reads the directory
   std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
 };
 

@@ -45,7 +45,7 @@ void TiffDirectory::load(uint64_t offset) {
     if (value_bytes(type) == 0) continue;
     const bool fits = count <= word_ / value_bytes(type);
     entries_.push_back(
-        {static_cast<int>(field(0, 2)), type, count, fits ? offset + at + 4 + word_ : field(4 + word_, word_)});
+        {static_cast<int>(field(0, 2)), type, count, fits ? offset + at + 4 + word_ : field(4 + word_, word_), at});
   }
 }
 
@@ -60,13 +60,14 @@ uint64_t TiffDirectory::count(int tag) const {
   return entry != nullptr ? entry->count : 0;
 }
 
-std::vector<uint64_t> TiffDirectory::numbers(int tag, uint64_t most) const {
+std::vector<uint64_t> TiffDirectory::numbers(int tag, uint64_t most, uint64_t first) const {
   const Entry* entry = find(tag);
-  if (entry == nullptr) return {};
+  if (entry == nullptr || first >= entry->count) return {};
   constexpr std::array kWhole{TIFF_BYTE,  TIFF_SHORT, TIFF_SSHORT, TIFF_LONG,
                               TIFF_SLONG, TIFF_IFD,   TIFF_LONG8,  TIFF_IFD8};
   if (std::ranges::find(kWhole, entry->type) == kWhole.end()) return {};
-  return numbers_at(entry->start, std::min(entry->count, most), value_bytes(entry->type));
+  const uint64_t size = value_bytes(entry->type);
+  return numbers_at(entry->start + first * size, std::min(entry->count - first, most), size);
 }
 
 double TiffDirectory::reciprocal(int tag) const {
@@ -98,18 +99,32 @@ uint64_t TiffDirectory::number(int tag) const {
   return values.empty() ? 0 : values.front();
 }
 
-std::string TiffDirectory::text(int tag) const {
-  const std::vector<std::string> all = texts(tag);
-  return all.empty() ? "" : all.front();
+FileText TiffDirectory::text(int tag) const {
+  const std::vector<FileText> all = texts(tag);
+  return all.empty() ? FileText() : all.front();
 }
 
-std::vector<std::string> TiffDirectory::texts(int tag, uint64_t most) const {
-  std::vector<std::string> found;
+std::vector<FileText> TiffDirectory::texts(int tag) const {
+  std::vector<FileText> found;
   for (const Entry& entry : entries_) {
     if (entry.tag != tag || value_bytes(entry.type) != 1 || found.size() == 2) continue;
-    found.push_back(text_at(entry.start, std::min(entry.count, most)));
+    require_within_file(entry.start, entry.count, 1);
+    found.emplace_back(*file_, entry.start, entry.count);
   }
   return found;
+}
+
+std::vector<uint8_t> TiffDirectory::table_without_metadata() const {
+  constexpr uint64_t kMostValues = 1024;
+  constexpr int kLastLayoutTag = TIFFTAG_TILEDEPTH;  // of the private ones. Those of codecs that follow are short.
+  std::vector<uint8_t> table = table_;
+  for (const Entry& entry : entries_) {
+    if (entry.count <= kMostValues || (entry.tag != TIFFTAG_IMAGEDESCRIPTION && entry.tag <= kLastLayoutTag)) continue;
+    const std::span count = std::span(table).subspan(entry.at + 4, word_);
+    std::ranges::fill(count, 0);
+    (big_endian_ ? count.back() : count.front()) = 1;
+  }
+  return table;
 }
 
 const TiffDirectory::Entry* TiffDirectory::find(int tag) const {
@@ -117,8 +132,12 @@ const TiffDirectory::Entry* TiffDirectory::find(int tag) const {
   return entry != entries_.end() ? &*entry : nullptr;
 }
 
-std::vector<uint8_t> TiffDirectory::bytes_at(uint64_t start, uint64_t count, uint64_t size) const {
+void TiffDirectory::require_within_file(uint64_t start, uint64_t count, uint64_t size) const {
   if (start > file_bytes_ || count > (file_bytes_ - start) / size) throw Error("the file is cut short");
+}
+
+std::vector<uint8_t> TiffDirectory::bytes_at(uint64_t start, uint64_t count, uint64_t size) const {
+  require_within_file(start, count, size);
   if (start >= offset_ && start + count * size <= offset_ + table_.size()) {
     const auto held = std::span(table_).subspan(start - offset_, count * size);
     return {held.begin(), held.end()};

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/formats/file.h"
+#include "cli/formats/file_text.h"
 
 namespace dwell::cli {
 
@@ -19,6 +19,8 @@ class TiffDirectory {
   // Another of the same file.
   TiffDirectory at(uint64_t offset) const;
 
+  const File& file() const { return *file_; }
+  uint64_t file_bytes() const { return file_bytes_; }
   bool is_big() const { return word_ == 8; }
   uint64_t offset() const { return offset_; }
   uint64_t next() const { return next_; }  // 0 after the last
@@ -30,9 +32,9 @@ class TiffDirectory {
   uint64_t count(int tag) const;
 
   // Empty, or 0, if the tag is absent or of another type.
-  std::vector<uint64_t> numbers(int tag, uint64_t most = kAll) const;
+  std::vector<uint64_t> numbers(int tag, uint64_t most = kAll, uint64_t first = 0) const;
   uint64_t number(int tag) const;
-  std::string text(int tag) const;
+  FileText text(int tag) const;
 
   // 1 over a fraction, with a single rounding. 0 if the tag is absent or of another type.
   double reciprocal(int tag) const;
@@ -43,7 +45,11 @@ class TiffDirectory {
   std::string text_at(uint64_t start, uint64_t most) const;
 
   // Of the first two entries with the tag, since tifffile and Micro-Manager may write two descriptions.
-  std::vector<std::string> texts(int tag, uint64_t most = kAll) const;
+  std::vector<FileText> texts(int tag) const;
+
+  // The bytes at offset(), but a long description or private tag has a count of 1. Those may have an entry for each
+  // page of a stack, and libtiff would load them all.
+  std::vector<uint8_t> table_without_metadata() const;
 
  private:
   static constexpr uint64_t kAll = std::numeric_limits<uint64_t>::max();
@@ -53,10 +59,12 @@ class TiffDirectory {
     int type;
     uint64_t count;
     uint64_t start;  // of the values, in the file
+    size_t at;       // of the entry, in the table
   };
 
   void load(uint64_t offset);
   const Entry* find(int tag) const;
+  void require_within_file(uint64_t start, uint64_t count, uint64_t size) const;
   std::vector<uint8_t> bytes_at(uint64_t start, uint64_t count, uint64_t size) const;
   uint64_t decode(std::span<const uint8_t> bytes) const;
 

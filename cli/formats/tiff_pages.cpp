@@ -36,14 +36,6 @@ auto naming_sister(const std::string& path, Step step) {
 
 }  // namespace
 
-void append_run(std::vector<PageRun>& runs, const PageRun& run) {
-  if (runs.empty() || runs.back().file != run.file || runs.back().page + runs.back().count != run.page) {
-    runs.push_back(run);
-  } else {
-    runs.back().count += run.count;
-  }
-}
-
 TiffPages::TiffPages(File file, const ReadOptions& options)
     : file_(std::move(file)),
       path_(options.path),
@@ -51,7 +43,7 @@ TiffPages::TiffPages(File file, const ReadOptions& options)
       meaning_(meaning_of(head_, options)),
       chains_{list_directories(file_, head_)},
       paths_{options.path} {
-  if (head_.description.find("</scn>") != std::string::npos) {
+  if (head_.directory.text(TIFFTAG_IMAGEDESCRIPTION).contains("</scn>")) {
     throw Error("a Leica SCN slide mixes overviews with its regions; export the region as OME-TIFF");
   }
   entries_ = chains_.front();
@@ -66,7 +58,7 @@ void TiffPages::leave_out_previews() {
     for (int64_t i = 0; i < directories; ++i) entries_.push_back(entry.part(i, entry.images / directories));
   }
   drop_previews(head_, entries_);
-  if (const int64_t copies = drop_reduced_copies(file_, head_, meaning_, entries_); copies > 0) {
+  if (const int64_t copies = drop_reduced_copies(head_, meaning_, entries_); copies > 0) {
     notes_.push_back(fmt::format("ignoring {} that only repeat{} another at a smaller size", counted(copies, "page"),
                                  copies == 1 ? "s" : ""));
   }
@@ -96,12 +88,12 @@ void TiffPages::note_unfit() {
 
 template <class Use>
 auto TiffPages::with_cursor(const TiffEntry& entry, Use use) const {
-  const auto open = [&](const File& file) {
-    TiffCursor cursor(file, entry.offset);
+  const auto open = [&](const TiffDirectory& first) {
+    TiffCursor cursor(first.at(entry.offset));
     return use(cursor);
   };
-  if (entry.file == 0) return open(file_);
-  return naming_sister(paths_[entry.file], [&] { return open(File::open_to_read(paths_[entry.file])); });
+  if (entry.file == 0) return open(head_.directory);
+  return naming_sister(paths_[entry.file], [&] { return open(TiffDirectory(File::open_to_read(paths_[entry.file]))); });
 }
 
 Place TiffPages::find(int64_t index) {
@@ -140,8 +132,8 @@ size_t TiffPages::add_sister(const std::string& name, std::string_view uuid) {
   const File file = open_sister(name);
   naming_sister(paths_.emplace_back(sisters_.back()), [&] {
     const TiffHead head(file);
-    if (head.stack.kind == StackDescription::Kind::kOme && head.stack_text.find(" UUID=") != std::string::npos &&
-        head.stack_text.find(uuid) == std::string::npos) {
+    if (head.stack.kind == StackDescription::Kind::kOme && head.stack_description.contains(" UUID=") &&
+        !head.stack_description.contains(uuid)) {
       throw Error("that file belongs to another set");
     }
     chains_.push_back(list_directories(file, head));
@@ -152,10 +144,13 @@ size_t TiffPages::add_sister(const std::string& name, std::string_view uuid) {
 void TiffPages::select(const std::vector<PageRun>& runs) {
   entries_.clear();
   for (const PageRun& run : runs) {
-    auto entry = std::prev(std::ranges::upper_bound(chains_[run.file], run.page, {}, &TiffEntry::page));
-    for (int64_t page = run.page; page < run.page + run.count; page += entries_.back().images, ++entry) {
-      const int64_t end = std::min(run.page + run.count, entry->page + entry->images);
-      entries_.emplace_back(entry->part(page - entry->page, end - page)).file = run.file;
+    for (int64_t done = 0; done < run.count; done += entries_.back().images) {
+      const int64_t page = run.at(done);
+      const TiffEntry& entry = *std::prev(std::ranges::upper_bound(chains_[run.file], page, {}, &TiffEntry::page));
+      const int64_t held = (entry.page + entry.images - 1 - page) / run.step + 1;
+      TiffEntry& part = entries_.emplace_back(entry.part(page - entry.page, std::min(held, run.count - done)));
+      part.file = run.file;
+      part.step = run.step;
     }
   }
   chains_.clear();

@@ -7,15 +7,15 @@
 
 namespace dwell::cli {
 
-// Pages in a row, previews counted. File 0 is the one that was opened, and its sisters follow.
+// Evenly spaced pages, previews counted. File 0 is the one that was opened, and its sisters follow.
 struct PageRun {
+  int64_t at(int64_t index) const { return page + index * step; }
+
   size_t file = 0;
   int64_t page = 0;
   int64_t count = 1;
+  int64_t step = 1;  // at least 1
 };
-
-// Lengthens the last of the runs if this one goes on from it, and else adds it.
-void append_run(std::vector<PageRun>& runs, const PageRun& run);
 
 // The pages of a TIFF file that are no previews, or those of it and its sisters that have been selected.
 class TiffPages : public Reader {

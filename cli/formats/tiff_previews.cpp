@@ -61,13 +61,13 @@ bool is_slide(const TiffHead& head) {
          head.software.starts_with("Philips DP") || head.directory.count(kHamamatsuSlideTag) > 0;
 }
 
-bool is_reduced_copy(const File& file, const TiffMeaning& meaning, const TiffEntry& small, const TiffEntry& large) {
+bool is_reduced_copy(const TiffHead& head, const TiffMeaning& meaning, const TiffEntry& small, const TiffEntry& large) {
   constexpr int64_t kLargestCompared = 64 << 20;
   try {
     const auto sides = [](const TiffEntry& entry) { return checked_shape(Type::kU8, entry.width, entry.height, 1); };
     if (small.images > 1 || !has_reduced_sides(sides(small), sides(large))) return false;
-    const TiffCursor small_cursor(file, small.offset);
-    const TiffCursor large_cursor(file, large.offset);
+    const TiffCursor small_cursor(head.directory.at(small.offset));
+    const TiffCursor large_cursor(head.directory.at(large.offset));
     const TiffPage small_page(small_cursor, meaning);
     const TiffPage large_page(large_cursor, meaning);
 
@@ -84,7 +84,7 @@ bool is_reduced_copy(const File& file, const TiffMeaning& meaning, const TiffEnt
 }
 
 // For each page, the larger one whose picture it shows, or null.
-std::vector<const TiffEntry*> find_originals(const File& file, const TiffMeaning& meaning,
+std::vector<const TiffEntry*> find_originals(const TiffHead& head, const TiffMeaning& meaning,
                                              const std::vector<TiffEntry>& entries) {
   constexpr uint64_t kFewestPixels = 16;  // fewer agree by chance, so they count only after another level
   std::vector<const TiffEntry*> originals;
@@ -101,7 +101,7 @@ std::vector<const TiffEntry*> find_originals(const File& file, const TiffMeaning
     if (!after_copy && uint64_t{entry.width} * entry.height < kFewestPixels) candidates.clear();
 
     const auto found = std::ranges::find_if(
-        candidates, [&](const TiffEntry* large) { return is_reduced_copy(file, meaning, entry, *large); });
+        candidates, [&](const TiffEntry* large) { return is_reduced_copy(head, meaning, entry, *large); });
     originals.push_back(found == candidates.end() ? nullptr : *found);
     if (originals.back() == nullptr) full.push_back(&entry);
   }
@@ -136,12 +136,11 @@ void drop_previews(const TiffHead& head, std::vector<TiffEntry>& entries) {
   }
 }
 
-int64_t drop_reduced_copies(const File& file, const TiffHead& head, const TiffMeaning& meaning,
-                            std::vector<TiffEntry>& entries) {
+int64_t drop_reduced_copies(const TiffHead& head, const TiffMeaning& meaning, std::vector<TiffEntry>& entries) {
   // Every page that dwell writes is a frame, whatever it shows.
   if (head.directory.number(TIFFTAG_STRIPOFFSETS) == kTiffPixelsOffset && head.software.empty()) return 0;
 
-  const std::vector<const TiffEntry*> originals = find_originals(file, meaning, entries);
+  const std::vector<const TiffEntry*> originals = find_originals(head, meaning, entries);
   std::map<std::pair<uint32_t, uint32_t>, int64_t> counts;
   const auto pages_like = [&](const TiffEntry& entry) -> int64_t& { return counts[{entry.width, entry.height}]; };
   for (const TiffEntry& entry : entries) ++pages_like(entry);

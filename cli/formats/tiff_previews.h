@@ -13,7 +13,6 @@ bool may_have_previews(const TiffHead& head, const std::vector<TiffEntry>& entri
 void drop_previews(const TiffHead& head, std::vector<TiffEntry>& entries);
 
 // Takes out the pages that are only found to be previews by their pixels, and returns their count.
-int64_t drop_reduced_copies(const File& file, const TiffHead& head, const TiffMeaning& meaning,
-                            std::vector<TiffEntry>& entries);
+int64_t drop_reduced_copies(const TiffHead& head, const TiffMeaning& meaning, std::vector<TiffEntry>& entries);
 
 }  // namespace dwell::cli

@@ -15,6 +15,8 @@ namespace {
 
 using Kind = StackDescription::Kind;
 
+std::string start_of(const FileText& text) { return text.read(FileText::kPieceBytes); }
+
 StackDescription describe_stack(const TiffDirectory& directory, std::string_view text) {
   const auto length = [&](int tag) { return std::max<uint64_t>(directory.number(tag), 1); };
   return {text, length(TIFFTAG_IMAGEWIDTH) * length(TIFFTAG_IMAGELENGTH) * length(TIFFTAG_IMAGEDEPTH) *
@@ -35,9 +37,8 @@ int64_t contiguous_bytes(TIFF* tiff) {
 }
 
 // For a stack whose further images follow the first without directories: MetaMorph's, and ImageJ's past 4 GB.
-void find_images_without_directories(const File& file, const TiffDirectory& directory, int64_t images,
-                                     TiffEntry& entry) {
-  const TiffCursor cursor(file, directory.offset());
+void find_images_without_directories(const TiffDirectory& directory, int64_t images, TiffEntry& entry) {
+  const TiffCursor cursor(directory);
   const int64_t image_bytes = contiguous_bytes(cursor.get());
   if (image_bytes == 0) {
     throw Error(
@@ -64,8 +65,7 @@ void find_images_without_directories(const File& file, const TiffDirectory& dire
 void require_offsets_reach_end(const File& file, const TiffDirectory& last) {
   constexpr int64_t kReach = int64_t{1} << 32;
   const int64_t size = file.size().value_or(0);
-  if (last.is_big() || size <= kReach || size - contiguous_bytes(TiffCursor(file, last.offset()).get()) <= kReach)
-    return;
+  if (last.is_big() || size <= kReach || size - contiguous_bytes(TiffCursor(last).get()) <= kReach) return;
   throw Error(
       "the file is over 4 GiB but not BigTIFF, so its offsets do not reach all its pixels; export it as BigTIFF");
 }
@@ -102,18 +102,23 @@ void require_nothing_after(const File& file, const TiffHead& head, const TiffDir
 
 TiffHead::TiffHead(const File& file)
     : directory(file),
-      description(directory.text(TIFFTAG_IMAGEDESCRIPTION)),
-      software(directory.text(TIFFTAG_SOFTWARE)),
-      stack_text(stack_text_of(directory)),
+      description(start_of(directory.text(TIFFTAG_IMAGEDESCRIPTION))),
+      software(directory.text(TIFFTAG_SOFTWARE).read()),
+      stack_description(stack_description_of(directory)),
+      stack_text(stack_text_of(stack_description)),
       stack(describe_stack(directory, stack_text)) {}
 
 // OME-XML says the most.
-std::string stack_text_of(const TiffDirectory& directory, uint64_t most_bytes) {
-  std::vector<std::string> texts = directory.texts(TIFFTAG_IMAGEDESCRIPTION, most_bytes);
-  if (texts.size() < 2) return texts.empty() ? "" : std::move(texts.front());
-  const bool second =
-      StackDescription(texts[0], 1).kind == Kind::kNone || StackDescription(texts[1], 1).kind == Kind::kOme;
-  return std::move(texts[second ? 1 : 0]);
+FileText stack_description_of(const TiffDirectory& directory) {
+  const std::vector<FileText> texts = directory.texts(TIFFTAG_IMAGEDESCRIPTION);
+  if (texts.size() < 2) return texts.empty() ? FileText() : texts.front();
+  const auto kind = [](const FileText& text) { return StackDescription(stack_text_of(text), 1).kind; };
+  return texts[kind(texts[0]) == Kind::kNone || kind(texts[1]) == Kind::kOme ? 1 : 0];
+}
+
+std::string stack_text_of(const FileText& description) {
+  const std::string start = start_of(description);
+  return start.starts_with("ImageJ=") || start.starts_with('{') ? description.read() : start;
 }
 
 bool TiffHead::is_from_tifffile() const {
@@ -133,7 +138,14 @@ TiffEntry::TiffEntry(const TiffDirectory& directory)
 
 TiffEntry TiffEntry::part(int64_t first, int64_t count) const {
   TiffEntry some = *this;
-  some.offset = offsets ? (*offsets)[page + first - listed_from] : offset + first * directory_bytes;
+  first *= step;
+  if (offsets) {
+    const int64_t index = page + first - listed_from;
+    const int64_t listed = std::min(index, std::ssize(*offsets) - 1);
+    some.offset = (*offsets)[listed] + (index - listed) * directory_bytes;
+  } else {
+    some.offset += first * directory_bytes;
+  }
   some.shift += first * image_bytes;
   some.page += first;
   some.images = count;
@@ -145,24 +157,22 @@ bool TiffEntry::absorb(const TiffEntry& next) {
     return std::tuple(one.width, one.height, one.orientation, one.reduced, one.mask, one.tiled, one.has_children,
                       one.image_bytes > 0);
   };
-  const auto step = static_cast<int64_t>(next.offset - part(images - 1, 1).offset);
+  const auto distance = static_cast<int64_t>(next.offset - part(images - 1, 1).offset);
   if (kind(*this) != kind(next) || image_bytes > 0) return false;
-  if (images == 1) directory_bytes = step;
-  if (!offsets && step != directory_bytes) {
-    offsets = std::make_shared<std::deque<uint64_t>>();
+  if (images > 1 && distance != directory_bytes) {
+    if (!offsets) offsets = std::make_shared<std::deque<uint64_t>>(1, offset);
     listed_from = page;
-    for (int64_t i = 0; i < images; ++i) offsets->push_back(offset + i * directory_bytes);
+    while (std::ssize(*offsets) < images) offsets->push_back(offsets->back() + directory_bytes);
   }
-  if (offsets) offsets->push_back(next.offset);
+  directory_bytes = distance;
   ++images;
   return true;
 }
 
 std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) {
-  constexpr uint64_t kLongestSeriesDescription = 1 << 16;
-
   // In place of the OME-XML that it writes last, tifffile first puts an empty description.
-  if (head.is_from_tifffile() && head.directory.texts(TIFFTAG_IMAGEDESCRIPTION) == std::vector{std::string()}) {
+  if (head.is_from_tifffile() && head.directory.texts(TIFFTAG_IMAGEDESCRIPTION).size() == 1 &&
+      head.description.empty()) {
     throw Error("the file is unfinished: its description is empty, as tifffile leaves an OME-TIFF until it closes it");
   }
   std::vector<TiffEntry> entries;
@@ -181,10 +191,10 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
     // tifffile describes each series on its first page. Others describe the file, and may repeat that on every page.
     if (held == 0 || (head.stack.kind == Kind::kTifffile && held >= promised)) {
       const StackDescription stack =
-          held == 0 ? head.stack : describe_stack(directory, stack_text_of(directory, kLongestSeriesDescription));
+          held == 0 ? head.stack : describe_stack(directory, start_of(stack_description_of(directory)));
       promised = held + std::min(stack.images, INT64_MAX - held);
       if (stack.kind == Kind::kTifffile && stack.one_directory && stack.images > 1) {
-        find_images_without_directories(file, directory, stack.images, entry);
+        find_images_without_directories(directory, stack.images, entry);
       }
     }
     if (entry.images > kMostArrayBytes - held) throw Error("the TIFF is damaged: it has too many images");
@@ -203,7 +213,7 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
       throw Error("the file is unfinished or cut short: its description promises {} images, but it holds {}", promised,
                   held);
     }
-    find_images_without_directories(file, head.directory, promised, entries.front());
+    find_images_without_directories(head.directory, promised, entries.front());
   }
   if (entries.size() > 1 || entries.front().image_bytes == 0) require_offsets_reach_end(file, directory);
   require_nothing_after(file, head, directory, entries.back(), end);

@@ -25,14 +25,18 @@ struct TiffHead {
   bool is_from_tifffile() const;
 
   TiffDirectory directory;
-  std::string description;  // the first
+  std::string description;  // the start of the first
   std::string software;
-  std::string stack_text;
+  FileText stack_description;
+  std::string stack_text;  // see stack_text_of()
   StackDescription stack;
 };
 
 // The description that tells of a stack, if the directory has two.
-std::string stack_text_of(const TiffDirectory& directory, uint64_t most_bytes = UINT64_MAX);
+FileText stack_description_of(const TiffDirectory& directory);
+
+// All of it if it is ImageJ's or tifffile's, and otherwise its start.
+std::string stack_text_of(const FileText& description);
 
 // A directory and the images under it, or directories in a row that are alike. So the list of a stack grows only by
 // the offsets of directories that are unevenly spaced.
@@ -58,11 +62,12 @@ struct TiffEntry {
   size_t file = 0;    // see PageRun
   int64_t page = 0;   // the images before it in the chain, or before its parent
   int64_t images = 1;
+  int64_t step = 1;             // in pages, if it is a selection that takes one in so many
   int64_t directory_bytes = 0;  // from each image's to the next,
   int64_t image_bytes = 0;      // or from each image to the next, under one directory
   int64_t shift = 0;            // of the first image from where its directory says
 
-  // Of the directories from page `listed_from` on, in place of directory_bytes if that varies. Parts share them.
+  // Of the directories from page `listed_from` on, until they come to be evenly spaced. Parts share them.
   std::shared_ptr<std::deque<uint64_t>> offsets;
   int64_t listed_from = 0;
 };

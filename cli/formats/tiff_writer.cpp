@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <functional>
 #include <limits>
 
 #include "cli/formats/imagej.h"
@@ -31,9 +32,20 @@ struct TiffTag {
     if (kind == TIFF_ASCII) bytes.push_back(0);
   }
 
+  // The values of `more` follow so many times.
+  template <class Values>
+  void repeat(const Values& more, int64_t times) {
+    cycle = TiffTag(code, type, more).bytes;
+    cycles = times;
+  }
+
+  size_t size() const { return bytes.size() + cycles * cycle.size(); }
+
   int code;
   TIFFDataType type;
   std::vector<uint8_t> bytes;
+  std::vector<uint8_t> cycle;
+  int64_t cycles = 0;
 };
 
 // The nearest fraction to 1 / `size`, by its continued fraction. Some readers take the two numbers as signed.
@@ -99,27 +111,40 @@ void add_strips(std::vector<TiffTag>& tags, const Shape& shape, int64_t offset, 
   tags.emplace_back(TIFFTAG_ROWSPERSTRIP, TIFF_LONG, std::vector{strip_rows});
 }
 
-// A directory that will lie at `offset`, then the values that are too long for it. The next one follows directly.
-std::vector<uint8_t> encode_directory(std::vector<TiffTag> tags, int64_t offset, bool big, bool last) {
+// Gives `take` a directory that will lie at `offset`, then the values that are too long for it. The next one follows
+// directly.
+void encode_directory(std::vector<TiffTag> tags, int64_t offset, bool big, bool last,
+                      const std::function<void(const std::vector<uint8_t>&)>& take) {
+  constexpr size_t kPieceBytes = 1 << 16;
   std::ranges::sort(tags, {}, &TiffTag::code);
   const size_t word = big ? 8 : 4;
   std::vector<uint8_t> bytes;
+  const auto append_values = [&](const TiffTag& tag, size_t padding) {
+    bytes.insert(bytes.end(), tag.bytes.begin(), tag.bytes.end());
+    for (int64_t i = 0; i < tag.cycles; ++i) {
+      bytes.insert(bytes.end(), tag.cycle.begin(), tag.cycle.end());
+      if (bytes.size() > kPieceBytes) take(std::exchange(bytes, {}));
+    }
+    bytes.resize(bytes.size() + padding);
+  };
   append_little_endian(bytes, tags.size(), big ? 8 : 2);
-  const int64_t end = offset + bytes.size() + tags.size() * (4 + 2 * word) + word;
-  std::vector<uint8_t> long_values;
+  int64_t end = offset + bytes.size() + tags.size() * (4 + 2 * word) + word;
   for (const TiffTag& tag : tags) {
     append_little_endian(bytes, tag.code, 2);
     append_little_endian(bytes, tag.type, 2);
-    append_little_endian(bytes, tag.bytes.size() / TIFFDataWidth(tag.type), word);
-    const bool fits = tag.bytes.size() <= word;
-    if (!fits) append_little_endian(bytes, end + long_values.size(), word);
-    std::vector<uint8_t>& values = fits ? bytes : long_values;
-    values.insert(values.end(), tag.bytes.begin(), tag.bytes.end());
-    values.resize(values.size() + (fits ? word - tag.bytes.size() : tag.bytes.size() % 2));  // offsets are even
+    append_little_endian(bytes, tag.size() / TIFFDataWidth(tag.type), word);
+    if (tag.size() <= word) {
+      append_values(tag, word - tag.size());
+    } else {
+      append_little_endian(bytes, end, word);
+      end += tag.size() + tag.size() % 2;  // offsets are even
+    }
   }
-  append_little_endian(bytes, last ? 0 : end + long_values.size(), word);
-  bytes.insert(bytes.end(), long_values.begin(), long_values.end());
-  return bytes;
+  append_little_endian(bytes, last ? 0 : end, word);
+  for (const TiffTag& tag : tags) {
+    if (tag.size() > word) append_values(tag, tag.size() % 2);
+  }
+  take(bytes);
 }
 
 // Channels are pages if they were planes in the input, or if ImageJ would not open them otherwise. But a TIFF's samples
@@ -151,9 +176,9 @@ class TiffWriter final : public Writer {
     if (start % 2 != 0) file_.write(std::array<uint8_t, 1>{});
     start += start % 2;
 
-    const auto discard = [](const std::vector<uint8_t>& /*directory*/) {};
+    const auto discard = [](const std::vector<uint8_t>& /*piece*/) {};
     const bool big = make_directories(start, false, discard) > std::numeric_limits<uint32_t>::max();
-    make_directories(start, big, [&](const std::vector<uint8_t>& directory) { file_.write(directory); });
+    make_directories(start, big, [&](const std::vector<uint8_t>& piece) { file_.write(piece); });
 
     std::vector<uint8_t> header{'I', 'I'};
     append_little_endian(header, big ? TIFF_VERSION_BIG : TIFF_VERSION_CLASSIC, 2);
@@ -181,12 +206,13 @@ class TiffWriter final : public Writer {
     if (kind != Kind::kImageJ) return;
     tags.emplace_back(TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, imagej_description(blocks.front()));
     if (const ImageJLabels labels(blocks.front()); !labels.sizes.empty()) {
-      tags.emplace_back(kImageJTag, TIFF_LONG, labels.sizes);
-      tags.emplace_back(kImageJValuesTag, TIFF_BYTE, labels.bytes);
+      const int64_t frames = blocks.front().times * blocks.front().slices;
+      tags.emplace_back(kImageJTag, TIFF_LONG, std::vector{std::ssize(labels.header)}).repeat(labels.sizes, frames);
+      tags.emplace_back(kImageJValuesTag, TIFF_BYTE, labels.header).repeat(labels.bytes, frames);
     }
   }
 
-  // Gives `take` each directory, and returns where the last one ends.
+  // Gives `take` the directories in pieces, and returns where the last one ends.
   template <class Take>
   int64_t make_directories(int64_t offset, bool big, Take take) {
     const std::vector<Block>& blocks = writer_.blocks();
@@ -200,9 +226,10 @@ class TiffWriter final : public Writer {
         add_strips(tags, block.plane(), pixels + plane * block.plane().bytes(), big);
         if (page == 0 && &block == &blocks.front()) describe(tags, blocks, kind);
         const bool last = page + 1 == block.planes() && &block == &blocks.back();
-        const std::vector<uint8_t> directory = encode_directory(std::move(tags), offset, big, last);
-        take(directory);
-        offset += std::ssize(directory);
+        encode_directory(std::move(tags), offset, big, last, [&](const std::vector<uint8_t>& piece) {
+          take(piece);
+          offset += std::ssize(piece);
+        });
       }
       pixels += block.planes() * block.plane().bytes();
     }

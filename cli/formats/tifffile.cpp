@@ -53,7 +53,7 @@ std::vector<Series> tifffile_series(TiffPages& pages) {
   std::vector<Series> all;
   for (int64_t page = 0; page < pages.count(); page += all.back().pages()) {
     const TiffDirectory directory = pages.directory(page);
-    const std::optional<TifffileArray> array = TifffileArray::parse(stack_text_of(directory));
+    const std::optional<TifffileArray> array = TifffileArray::parse(stack_text_of(stack_description_of(directory)));
     const std::optional<Series> series = array ? series_of(*array, pages.find(page).shape, directory) : std::nullopt;
     if (!series || series->pages() > pages.count() - page) {
       if (page > 0) pages.note_unfit();

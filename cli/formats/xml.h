@@ -1,39 +1,38 @@
-// XML elements by their names without a namespace's prefix, which each writer chooses for itself.
+// XML as a stream of elements, in memory that does not depend on its length.
 #pragma once
 
-#include <pugixml.hpp>
+#include <functional>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "cli/errors.h"
+#include "cli/formats/file_text.h"
 
 namespace dwell::cli {
 
-// `kind` names the text in the error.
-inline pugi::xml_document parse_xml(std::string_view text, std::string_view kind,
-                                    pugi::xml_encoding encoding = pugi::encoding_auto) {
-  pugi::xml_document document;
-  const pugi::xml_parse_result result =
-      document.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_trim_pcdata, encoding);
-  if (!result) throw Error("its {} is damaged at byte {} ({})", kind, result.offset, result.description());
-  return document;
-}
+struct XmlElement {
+  // By its names from the root on, as in "OME/Image".
+  bool is(std::string_view path) const;
 
-inline bool is_called(const pugi::xml_node& node, std::string_view name) {
-  const std::string_view whole = node.name();
-  return whole.substr(whole.find(':') + 1) == name;
-}
+  std::string attribute(std::string_view key, std::string_view absent = "") const;
 
-inline pugi::xml_node child_called(const pugi::xml_node& parent, std::string_view name) {
-  return parent.find_child([&](const pugi::xml_node& node) { return is_called(node, name); });
-}
+  const XmlElement* parent = nullptr;
+  std::string name;  // without a namespace's prefix, which each writer chooses for itself
+  std::vector<std::pair<std::string, std::string>> attributes;
+  std::string text;  // the start of it, without blanks at its ends
+};
 
-inline std::vector<pugi::xml_node> children_called(const pugi::xml_node& parent, std::string_view name) {
-  std::vector<pugi::xml_node> found;
-  for (const pugi::xml_node& node : parent.children()) {
-    if (is_called(node, name)) found.push_back(node);
-  }
-  return found;
-}
+// Gives `visit` each element at its end, so after its children. `kind` names the text in the error.
+//
+// It forgives what programs write that do not use a library: bytes that are not UTF-8 are Latin-1, control characters
+// are blanks, an & that starts no reference is itself, and text before the first tag or after the last is ignored.
+void read_xml(const FileText& text, std::string_view kind, const std::function<void(const XmlElement&)>& visit);
+
+// The number that an attribute's value starts with, or 0.
+double xml_number(const std::string& value);
+
+// For a value in double quotes.
+std::string xml_escaped(std::string_view text);
 
 }  // namespace dwell::cli

@@ -182,6 +182,37 @@ def test_ome_pages_in_an_order_of_their_own():
     refused("info in.tif", 1, "OME-XML is damaged")
 
 
+@pytest.mark.parametrize(
+    ("data", "pages"),
+    [
+        # A later element corrects an earlier one, also within evenly spaced pages.
+        ([(0, n, n, 1) for n in range(6)] + [(1, 0, 6, 6), (0, 2, 3, 1), (0, 3, 2, 1)], [0, 1, 3, 2, *range(4, 12)]),
+        # A count that is too large ends at the next element's plane, wherever that is listed.
+        ([(1, 0, 0, 12), (0, 0, 6, 12)], [*range(6, 12), *range(6)]),
+        ([(0, 0, 0, 3), (0, 3, 3, 3), (1, 0, 6, 2), (1, 2, 8, 4)], range(12)),
+        ([(c, z, 2 * z + c, 1) for z in range(6) for c in (1, 0)], [*range(0, 12, 2), *range(1, 12, 2)]),
+    ],
+)
+def test_ome_planes_alone_and_in_runs(data, pages):
+    stored = noise(12, 7, 9)
+    element = '<o:TiffData FirstC="{}" FirstZ="{}" IFD="{}" PlaneCount="{}"/>'
+    write_pages("in.tif", stored, ome("".join(element.format(*one) for one in data)))
+    assert_frames("in.tif", stored[list(pages)].reshape(2, 6, 7, 9), "CZYX")
+
+
+@pytest.mark.parametrize("padding", [0, 65_366, 65_371, 65_375])  # a piece of 64 KiB ends within the first name
+def test_ome_xml_from_a_careless_writer(padding):
+    names = "β&amp;&#x3B3;&lt;&quot;".encode(), b"R&D \xb5\1"
+    channels = b"".join(b'<o:Channel Name="%b"/>' % name for name in names)
+    text = ome(" " * padding + "*<o:TiffData/><o:Note>&#0;</o:Note>").encode().replace(b"*", channels)
+    write_pages("in.tif", noise(12, 7, 9), b"\n" + text + b" <and more")
+    dwell("run identity in.tif -o out.ome.tif")
+    assert info("in.tif")["channel_names"] == ['β&\u03b3<"', "R&D µ "]
+    with tifffile.TiffFile("out.ome.tif") as tiff:
+        written = tifffile.xml2dict(tiff.ome_metadata)["OME"]["Image"]["Pixels"]["Channel"]
+    assert [channel["Name"] for channel in written] == info("in.tif")["channel_names"]
+
+
 def write_set(described_in):
     """A file for each channel. They each have the XML, or else name the file that has."""
     array = sample("CZYX")
@@ -215,6 +246,14 @@ def test_sister_files_are_one_input(described_in):
     refused("run identity in/c0.tif -o out.tif", 1, "in/c1.tif", "No such file")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_companion_file_may_have_a_byte_order_mark(encoding):
+    array = write_set("set.companion.ome")
+    companion = Path("in/set.companion.ome")
+    companion.write_text(companion.read_text(), encoding=encoding)
+    assert_frames("in/c1.tif", array, "CZYX")
+
+
 def write_acquisition(path, array, places, about):
     write_pages(path, [array[one] for one in places], tags=lambda n: [(51123, "s", 0, json.dumps(about(*places[n])))])
 
@@ -231,8 +270,17 @@ def test_micro_manager_in_the_order_of_its_acquisition():
     assert_frames("in.tif", array, "PTZCYX")
     assert_frames("in.tif", array[:, :, :, 1], "PTZYX", "--channel", "cy5")
     assert info("in.tif")["pixel_size"] == {"x": 0.65, "y": 0.65}
-    write_acquisition("in.tif", array, places[:-1], about)
-    refused("info in.tif", 1, "unfinished")
+    for faulty in places[:-1], [*places[:-1], places[-2]], [*places, places[7]]:
+        write_acquisition("in.tif", array, faulty, about)
+        refused("info in.tif", 1, "unfinished")
+
+
+def test_micro_managers_coordinates_may_skip_and_fall():
+    array = sample("TZCYX")
+    places = sorted(np.ndindex(array.shape[:3]), key=lambda one: (one[0], one[1] * (-1) ** one[0]))
+    times = [-(2**63), 0, 1, 7, 2**63 - 1]
+    write_acquisition("in.tif", array, places, lambda t, z, c: {"Axes": {"time": times[t], "z": 2 * z, "channel": c}})
+    assert_frames("in.tif", array, "TZCYX")
 
 
 def test_ndtiff_goes_by_its_index():

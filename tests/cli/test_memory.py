@@ -1,14 +1,17 @@
 """The peak memory of `dwell run` depends neither on the number of frames nor, for huge ones, on the threads."""
 
+import json
 import os
 import shlex
+import struct
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 import tifffile
-from command import METERED, dwell, noise, threads
+from axes import write_imagej, write_pages
+from command import METERED, assert_same, dwell, noise, threads
 
 RAW = "--raw 512x512:u8"
 FRAME_KILOBYTES = 256
@@ -119,6 +122,63 @@ def test_the_list_of_a_compressed_stacks_pages_takes_a_few_bytes_for_each():
         peaks.append(peak_kilobytes("in.tif --frames 1990:2000 -o out.tif"))
         np.testing.assert_array_equal(tifffile.imread("out.tif", key=-1), stack[499, 3, 1])
     assert peaks[1] <= peaks[0] + 1000
+
+
+def with_labels(stack):
+    write_imagej("in.tif", stack, "TZCYX", Labels=["the nuclei, in DAPI", "the spindles, in GFP"] * (stack.size // 128))
+
+
+def taken_in_turn(stack):
+    """The pages, and their t, z and c, where each channel goes through its slices."""
+    places = [(t, z, c) for t in range(len(stack)) for c in range(2) for z in range(stack.shape[1])]
+    return [stack[place] for place in places], places
+
+
+def with_listed_pages(stack):
+    pages, places = taken_in_turn(stack)
+    file = '<UUID FileName="in.tif">urn:uuid:1</UUID>'
+    parts = [
+        f'<TiffData FirstT="{t}" FirstZ="{z}" FirstC="{c}" IFD="{n}">{file}</TiffData>'
+        for n, (t, z, c) in enumerate(places)
+    ]
+    parts += [f'<Plane TheT="{t}" TheZ="{z}" TheC="{c}"/>' for t, z, c in places]
+    sizes = 'DimensionOrder="XYCZT" SizeX="8" SizeY="8" SizeT="{}" SizeZ="{}" SizeC="2"'.format(*stack.shape)
+    write_pages("in.tif", pages, f"<OME><Image><Pixels {sizes}>{''.join(parts)}</Pixels></Image></OME>")
+
+
+def with_tagged_pages(stack):
+    pages, places = taken_in_turn(stack)
+    texts = [json.dumps({"FrameIndex": t, "SliceIndex": z, "ChannelIndex": c}) for t, z, c in places]
+    write_pages("in.tif", pages, tags=lambda page: [(51123, "s", 0, texts[page])])
+
+
+def with_an_index(stack):
+    pages, places = taken_in_turn(stack)
+    write_pages("in.tif", pages, tags=lambda _: [(51123, "s", 0, "{}")])
+    texts = (json.dumps({"time": t, "z": z, "channel": "ab"[c]}).encode() for t, z, c in places)
+    entries = (struct.pack("<I", len(text)) + text + b"\6\0\0\0in.tif" + bytes(32) for text in texts)
+    Path("NDTiff.index").write_bytes(b"".join(entries))
+
+
+@pytest.mark.parametrize(
+    ("write", "longer"),
+    [
+        (with_labels, "t"),
+        (with_listed_pages, "t"),
+        (with_listed_pages, "z"),
+        (with_tagged_pages, "t"),
+        (with_an_index, "z"),
+    ],
+)
+def test_a_file_that_describes_each_page_takes_no_memory_for_that(write, longer):
+    peaks = []
+    for count in 750, 7500:
+        stack = noise(*((count, 2) if longer == "t" else (2, count)), 2, 8, 8)
+        write(stack)
+        peaks.append(peak_kilobytes("in.tif -o out.tif"))
+        assert_same(tifffile.imread("out.tif"), stack)
+    print(f"{write.__name__} along {longer}: {peaks} kB")
+    assert peaks[1] <= peaks[0] + 1000  # under 40 bytes for each further page
 
 
 def test_huge_frames_are_done_one_at_a_time():

@@ -11,11 +11,13 @@ PIXELS = f'<Pixels DimensionOrder="XYZCT" {SIZES}>'
 CHANNELS = '<Channel Name="a" SamplesPerPixel="1"/><Channel Name="b"/>'
 SISTER = '<TiffData FirstT="2"><UUID FileName="b.tif">b</UUID></TiffData>'
 WELL = '<Image Name="w">' + PIXELS.format(1) + CHANNELS + '<TiffData IFD="{}" PlaneCount="6"/></Pixels></Image>'
+LISTED = "".join(f'<TiffData FirstT="{n // 6}" FirstZ="{n // 2 % 3}" FirstC="{n % 2}" IFD="{n}"/>' for n in range(12))
 PROPS = {"spatial-calibration-state": "on", "spatial-calibration-x": 2, "spatial-calibration-units": "um"}
 DESCRIPTIONS = [
     "ImageJ=1.53t\nimages=12\nchannels=2\nslices=3\nframes=2\norder=zct\nunit=\\u00B5m\nspacing=2\nfinterval=1\n",
     f'<OME UUID="a"><Image>{PIXELS.format(4)}{CHANNELS}<TiffData/>{SISTER}</Pixels></Image></OME>',
     f"<OME>{WELL.format(6)}{WELL.format(0)}</OME>",
+    f"<OME><Image>{PIXELS.format(2)}{LISTED}</Pixels></Image></OME>",
     '<OME UUID="a"><BinaryOnly MetadataFile="b.tif"/></OME>',
     "<MetaData><PlaneInfo>"
     + "".join(f'<prop id="{key}" value="{value}"/>' for key, value in PROPS.items())
