@@ -181,6 +181,12 @@ def test_uneven_times_are_kept(extension: str) -> None:
     dwell("run identity a.mkv -o b.avi --fps 10")
 
 
+def test_a_time_that_would_overflow_the_ticks_is_refused() -> None:
+    ffmpeg(f"{SCENE} -frames:v 2 -c:v ffv1 -bsf:v setts=ts=N*1e17 a.mkv")
+    refused("run identity a.mkv -o b.mkv", 1, "a frame's time", "--fps")
+    dwell("run identity a.mkv -o b.mkv --fps 10")
+
+
 def test_the_pixels_shape_and_the_colour_tags_are_kept() -> None:
     ffmpeg(f"{SCENE} -vf setsar=4/3 -color_primaries bt2020 -color_trc arib-std-b67 a.mp4")
     dwell("run identity a.mp4 -o b.mkv")
