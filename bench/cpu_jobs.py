@@ -95,6 +95,27 @@ def background(first: Image) -> Reference:
     return run
 
 
+def tones_scene(t: int) -> Image:
+    return 100 * np.sin(X * (Y + t + 1) / 400)
+
+
+def power_spectrum(first: Image) -> Reference:
+    packed, squares = np.zeros_like(first), np.zeros_like(first)
+    power = np.zeros((HEIGHT, WIDTH // 2 + 1), np.float32)
+
+    def run(frame: Image) -> list[Image]:
+        cv2.dft(frame, packed, cv2.DFT_ROWS)
+        cv2.mulSpectrums(packed, packed, cv2.DFT_ROWS, squares, conjB=True)
+        power[:, 0], power[:, 1:] = squares[:, 0], squares[:, 1::2]
+        return [power]
+
+    return run
+
+
+def same_spectrum(ours: Image, theirs: Image) -> bool:
+    return bool(abs(np.sqrt(ours) - np.sqrt(theirs)).max() <= 1e-5 * np.sqrt(theirs.max()))
+
+
 def example(name: str) -> str:
     return (EXAMPLES / f"{name}.dwell").read_text(encoding="utf-8")
 
@@ -107,6 +128,7 @@ JOBS = {
         beam_profile,
         outputs=["along_x", "along_y", "xx", "yy_xy"],
     ),
+    "power_spectrum": Job(example("power_spectrum"), noisy(tones_scene, 10, np.float32), power_spectrum, same_spectrum),
     "background": Job(
         example("background"), noisy(street_scene, 16), background, values={"level": LEVEL, "rate": RATE}
     ),

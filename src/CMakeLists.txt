@@ -26,7 +26,7 @@ else()
 endif()
 
 precompile_headers(dwell_core <fmt/core.h>)
-file(GLOB routines CONFIGURE_DEPENDS cpu/routines.cpp cpu/simd/*.cpp)
+file(GLOB routines CONFIGURE_DEPENDS cpu/routines.cpp cpu/simd/*.cpp cpu/primitives/fourier_routines.cpp)
 set_source_files_properties(${routines} cpu/primitives/denoise_routines.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Only the SIMD routines gain from -O3. Without errno and traps their loops vectorise, and no value changes.

@@ -54,7 +54,7 @@ class Event : public Polymorphic {
 // A compiled pass.
 class Kernel : public Polymorphic {};
 
-// How a device does a primitive. It holds no image's size.
+// How a device does a primitive. It holds no image's size, unless the primitive does.
 class Procedure : public Polymorphic {
  public:
   // Of device memory that a call may use as it likes for one slice. `input` is the size of the first one.

@@ -23,7 +23,7 @@ constexpr const char* kWithoutCompiler =
 // What can be learnt of a GPU without making a context on it.
 struct Gpu : Hardware {
   Gpu(const Driver& driver, int ordinal) {
-    enum Attribute { kMultiprocessors = 16, kMajor = 75, kMinor = 76 };
+    enum Attribute { kMultiprocessors = 16, kMajor = 75, kMinor = 76, kSharedOnRequest = 97 };
     driver.call(driver.device_get, &handle, ordinal);
     const auto attribute = [&](Attribute which) {
       int value = 0;
@@ -32,6 +32,7 @@ struct Gpu : Hardware {
     };
     driver_version = driver.version;
     multiprocessors = attribute(kMultiprocessors);
+    shared_bytes = attribute(kSharedOnRequest);
     capability = 10 * attribute(kMajor) + attribute(kMinor);
     driver.call(driver.device_memory, &memory, handle);
     std::array<char, 256> name{};

@@ -101,7 +101,9 @@ std::unique_ptr<backend::Kernel> Generator::compile(const plan::Pass& pass) {
 }
 
 std::unique_ptr<backend::Procedure> Generator::choose(const plan::PrimitiveStep& step) const {
-  return procedure_for(step);
+  std::unique_ptr<Procedure> procedure = procedure_for(step);
+  procedure->most_shared_bytes = gpu_.shared_bytes;
+  return procedure;
 }
 
 void Generator::compile(backend::Procedure& procedure) {
@@ -111,6 +113,9 @@ void Generator::compile(backend::Procedure& procedure) {
   own.starts_early = true;
   for (const std::string& source : own.sources()) {
     const Function function = load(source);
+    constexpr int kDynamicShared = 8;  // CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+    if (own.wants_shared_memory())
+      context_.call(&Driver::function_set_attribute, function.handle, kDynamicShared, gpu_.shared_bytes);
     own.functions.push_back(function.handle);
     own.starts_early = own.starts_early && function.starts_early;
   }

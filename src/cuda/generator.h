@@ -17,6 +17,7 @@ struct Hardware {
   int capability = 0;  // 90 for 9.0
   int multiprocessors = 0;
   int driver_version = 0;
+  int shared_bytes = 0;  // that a block can have on request
 };
 
 // The sources of all that `graph` runs as, in a bundle for this architecture. No setting changes them.

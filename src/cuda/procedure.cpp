@@ -8,7 +8,7 @@
 namespace dwell::cuda {
 
 std::string Procedure::kernel_source(std::string_view header, std::string_view arguments, std::string_view function,
-                                     int threads) const {
+                                     int threads, int least_blocks) const {
   const std::string type = fmt::format("dwell::device::{}", arguments);
   return fmt::format(
       R"(#include "cuda/device/{0}"
@@ -20,7 +20,8 @@ extern "C" __global__ void __launch_bounds__({1}) {2}(const {3}) {{
   {5}({6});
 }}
 )",
-      header, threads, kKernelName, stacked ? fmt::format("dwell::device::Stacked<{}> all", type) : type + " first",
+      header, least_blocks > 0 ? fmt::format("{}, {}", threads, least_blocks) : std::to_string(threads), kKernelName,
+      stacked ? fmt::format("dwell::device::Stacked<{}> all", type) : type + " first",
       stacked ? "\n  [[maybe_unused]] const auto& first = all.first;\n  const auto own = in_slice(all);" : "", function,
       stacked ? "own" : "first");
 }

@@ -53,6 +53,10 @@ class Procedure : public backend::Procedure {
   // registers: moving them cost a resize a quarter of its resident blocks.
   bool stacked = false;
 
+  // Whether its blocks may have all the shared memory that the GPU gives on request. That too is set when it is chosen.
+  [[nodiscard]] virtual bool wants_shared_memory() const { return false; }
+  int most_shared_bytes = 0;
+
   // These are set when it is compiled.
   std::vector<FunctionHandle> functions;  // for each of sources()
   int multiprocessors = 0;
@@ -61,9 +65,10 @@ class Procedure : public backend::Procedure {
  protected:
   // A kernel that calls `function` with its struct, `arguments`, moved to the block's slice; `first` is that of the
   // first slice. Both are of dwell::device, and `header` is in device/. The kernel follows the one before it, as a pass
-  // does.
+  // does. `least_blocks` of it are to fit a multiprocessor, which bounds its registers.
   [[nodiscard]] std::string kernel_source(std::string_view header, std::string_view arguments,
-                                          std::string_view function, int threads = device::kBlockThreads) const;
+                                          std::string_view function, int threads = device::kBlockThreads,
+                                          int least_blocks = 0) const;
 };
 
 std::unique_ptr<Procedure> make_procedure(const ir::Resample& method, const plan::PrimitiveStep& step);
@@ -71,6 +76,7 @@ std::unique_ptr<Procedure> make_procedure(const ir::Reduce& method, const plan::
 std::unique_ptr<Procedure> make_procedure(const ir::Regions& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Denoise& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Chords& method, const plan::PrimitiveStep& step);
+std::unique_ptr<Procedure> make_procedure(const ir::Fourier& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Reorder& method, const plan::PrimitiveStep& step);
 
 }  // namespace dwell::cuda

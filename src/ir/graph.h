@@ -15,6 +15,7 @@
 #include "ir/node.h"
 #include "ir/primitives/chords.h"
 #include "ir/primitives/denoise.h"
+#include "ir/primitives/fourier.h"
 #include "ir/primitives/reduce.h"
 #include "ir/primitives/regions.h"
 #include "ir/primitives/reorder.h"
@@ -57,13 +58,18 @@ struct Table {
 
 // Work that is no expression over samples, so each back end has code of its own for it.
 struct Primitive {
-  std::variant<Resample, Reduce, Regions, Denoise, Chords, Reorder> method;
+  std::variant<Resample, Reduce, Regions, Denoise, Chords, Reorder, Fourier> method;
   std::vector<ImageId> inputs;
   std::vector<int> uniforms{};
   std::optional<Reach> reach{};  // if a part of the result needs only the same part of the inputs, and this round it
   ImageId result = 0;
   std::string label{};
   std::optional<int> check{};  // among the graph's, if it reports to one
+
+  // Whether its launch has one view of each whole array, and is no stack.
+  [[nodiscard]] bool takes_whole_arrays() const {
+    return std::holds_alternative<Reorder>(method) || std::holds_alternative<Fourier>(method);
+  }
 };
 
 // In `nodes`, an image's index is its ImageId, and a uniform's is its place in the graph's list.

@@ -210,10 +210,11 @@ ir::ImageId Lowering::add_primitive(ir::Primitive primitive, ir::Image result, s
   const Origin origin = origins_.of(primitive.inputs.front());
   const SampleType wanted = result.format.type;
   const bool converts = !only_moves(primitive);
-  result.stack = {};  // not that of an input which happens to have its size
+  const bool by_slices = !primitive.takes_whole_arrays();
+  if (by_slices) result.stack = {};  // not that of an input which happens to have its size
   for (ir::ImageId& input : primitive.inputs) {
     input = in_usual_layout(*this, converts ? widened(*this, input) : input);
-    result.stack = broadcast(result.stack, stack(input));
+    if (by_slices) result.stack = broadcast(result.stack, stack(input));
   }
   if (const auto* reduce = std::get_if<ir::Reduce>(&primitive.method); reduce != nullptr && reduce->depth > 1)
     result.stack.depth = 1;

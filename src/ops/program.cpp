@@ -249,6 +249,7 @@ class Binder {
     if (callee.traits.sees_size) scope_.see_size();
     const Arguments arguments(callee, item, scope_);
     if (callee.traits.refine != nullptr) callee.traits = callee.traits.refine(arguments, callee.traits);
+    if (callee.traits.sees_size) scope_.see_size();  // the arguments may make it so
     heading_.columns = callee.traits.columns;
     if (callee.traits.asked_columns != nullptr) heading_.columns += callee.traits.asked_columns(arguments);
     heading_.kind = callee.traits.kind_after(heading_.kind);

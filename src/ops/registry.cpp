@@ -15,6 +15,7 @@ std::vector<Operator> cumsum_operators();
 std::vector<Operator> demosaic_operators();
 std::vector<Operator> denoise_operators();
 std::vector<Operator> filter_operators();
+std::vector<Operator> fourier_operators();
 std::vector<Operator> geometry_operators();
 std::vector<Operator> kernel_operators();
 std::vector<Operator> map_operators();
@@ -30,11 +31,11 @@ std::vector<Operator> tone_operators();
 std::vector<Operator> operators() {
   std::vector<Operator> all;
   for (const auto family :
-       {assembling_operators, box_operators,    color_operators,    color_matrix_operators, convert_operators,
-        counting_operators,   cumsum_operators, demosaic_operators, denoise_operators,      filter_operators,
-        geometry_operators,   kernel_operators, map_operators,      measure_operators,      median_operators,
-        morphology_operators, places_operators, regions_operators,  sensor_operators,       time_operators,
-        tone_operators}) {
+       {assembling_operators, box_operators,        color_operators,    color_matrix_operators, convert_operators,
+        counting_operators,   cumsum_operators,     demosaic_operators, denoise_operators,      filter_operators,
+        fourier_operators,    geometry_operators,   kernel_operators,   map_operators,          measure_operators,
+        median_operators,     morphology_operators, places_operators,   regions_operators,      sensor_operators,
+        time_operators,       tone_operators}) {
     for (Operator& one : family()) all.push_back(std::move(one));
   }
   std::sort(all.begin(), all.end(), [](const Operator& a, const Operator& b) { return a.name < b.name; });

@@ -113,6 +113,14 @@ ImageId lower_loop(Lowering& lowering, const Lower& body, ImageId input, const N
   return result;
 }
 
+// Gives the rounds of the block round it.
+Number enter_rounds(Lowering& lowering, const Number& count, const lang::Position& at) {
+  Number outer = std::exchange(lowering.rounds(), total_rounds(at, lowering.rounds(), count));
+  if (lowering.rounds().reads_values())
+    lowering.add_uniform(lowering.rounds());  // which has it checked before each run
+  return outer;
+}
+
 Operator repeat_declaration() {
   return {"repeat",
           "",
@@ -166,14 +174,20 @@ Number total_rounds(const lang::Position& at, const Number& outer, const Number&
   return reads_values ? total : Number(total({}));
 }
 
+ImageId repeated(Lowering& lowering, const Lower& body, ImageId input, const Number& count) {
+  const lang::Position at = lowering.position();
+  const Number outer = enter_rounds(lowering, count, at);
+  const ImageId result = lower_loop(lowering, body, input, count, false, at);
+  lowering.rounds() = outer;
+  return result;
+}
+
 Lower bind_repeat(const lang::Item& call, RepeatCount count, Lower body) {
   return [lower_count = std::move(count.lower), body = std::move(body), until_stable = says_stable(call),
           is_innermost = !holds_repeat(call.body), at = call.at](Lowering& lowering, ImageId input) {
     lowering.enter("repeat", at);
     const Number own = lower_count(lowering, input);
-    const Number outer = std::exchange(lowering.rounds(), total_rounds(at, lowering.rounds(), own));
-    if (lowering.rounds().reads_values())
-      lowering.add_uniform(lowering.rounds());  // which has it checked before each run
+    const Number outer = enter_rounds(lowering, own, at);
     const bool written_out = !until_stable && own.literal() >= 1 && own.literal() <= kMaxWrittenOut && is_innermost;
     const ImageId result = written_out ? lower_written_out(lowering, body, input, static_cast<int>(*own.literal()), at)
                                        : lower_loop(lowering, body, input, own, until_stable, at);

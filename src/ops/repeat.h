@@ -19,6 +19,9 @@ RepeatCount repeat_count(const lang::Item& call, Scope& scope);
 // How often the block runs in all, inside repeats that make `outer` rounds. It is checked like the count.
 Number total_rounds(const lang::Position& at, const Number& outer, const Number& count);
 
+// A loop within an operator. It leaves the lowering with another name for the call.
+ir::ImageId repeated(Lowering& lowering, const Lower& body, ir::ImageId input, const Number& count);
+
 Lower bind_repeat(const lang::Item& call, RepeatCount count, Lower body);
 
 }  // namespace dwell::ops

@@ -153,7 +153,7 @@ class Cutter {
 
   [[nodiscard]] PrimitiveStep with_formats(const ir::Primitive& primitive) const {
     PrimitiveStep step{primitive, {}, graph_.images[primitive.result].format};
-    if (!std::holds_alternative<ir::Reorder>(primitive.method)) step.stack = graph_.images[primitive.result].stack;
+    if (!primitive.takes_whole_arrays()) step.stack = graph_.images[primitive.result].stack;
     for (const ImageId input : primitive.inputs) step.input_formats.push_back(graph_.images[input].format);
     return step;
   }

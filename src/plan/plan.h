@@ -45,7 +45,7 @@ struct PassStep {
 struct PrimitiveStep : ir::Primitive {
   std::vector<PixelFormat> input_formats;
   PixelFormat result_format;
-  Stack stack{};   // of its launch. A Reorder takes its arrays whole.
+  Stack stack{};   // of its launch, unless it takes whole arrays
   int number = 0;  // counts the plan's primitives, in the order of for_each_step
 };
 

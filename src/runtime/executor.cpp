@@ -234,9 +234,8 @@ void Executor::execute(const plan::PassStep& step) {
 }
 
 void Executor::execute(const plan::PrimitiveStep& step) {
-  const bool reorders = std::holds_alternative<ir::Reorder>(step.method);
   const auto add = [&](ir::ImageId image) {
-    reorders ? operands_.add_whole(view_of(image)) : operands_.add(view_of(image));
+    step.takes_whole_arrays() ? operands_.add_whole(view_of(image)) : operands_.add(view_of(image));
   };
   operands_.restart(variant_.size(step.result, shapes_));
   std::ranges::for_each(step.inputs, add);

@@ -36,3 +36,16 @@ def test_the_beam_profile(dwell, dtype, peak):
     }.items():
         found = dwell.process(f"{text}{name} | identity", frame[..., None])
         np.testing.assert_allclose(found.ravel(), np.ravel(wanted), rtol=1e-10, err_msg=name)
+
+
+@pytest.mark.parametrize("length", [1024, 333])
+def test_the_power_spectrum(dwell, length):
+    cv2 = pytest.importorskip("cv2")
+    tones = np.arange(5, 45)
+    signals = 1000 * np.sin(2 * np.pi * tones[:, None] * np.arange(length) / length)
+    signals = (signals + np.resize(100 * NOISE, signals.shape)).astype(np.int16)
+    found = dwell.process_array((EXAMPLES / "power_spectrum.dwell").read_text(), signals, "tx")
+    np.testing.assert_array_equal(found.argmax(1), tones)
+    by_opencv = cv2.dft(signals.astype(np.float64), flags=cv2.DFT_ROWS | cv2.DFT_COMPLEX_OUTPUT) @ [1, 1j]
+    for spectrum in np.fft.rfft(signals), by_opencv[:, : length // 2 + 1]:
+        np.testing.assert_allclose(np.sqrt(found), abs(spectrum), atol=1e-6 * abs(spectrum).max())

@@ -17,6 +17,7 @@ BOUND = {
     "dark": noise(61, 78, seed=1) // 4,
     "flat": noise(61, 78, seed=2) + 50,
     "taps": noise(3, 5, dtype="f4"),
+    "large": noise(17, 17, dtype="f4"),
     "table": noise(1, 256),
     "one": noise(1, 1),
 }
@@ -29,6 +30,7 @@ SPLIT = [
     "convert(f32, scale=0.1) | box_sum(11, 13) | box_mean(12, 3)",
     "median(7) | erode(4, 3) | dilate(2, 5) | open(3) | close(4)",
     "top_hat(5)",
+    "deconvolve([[1, 2], [3, 2]] / 8, 3)",
     "black_hat(13, shape=disc)",
     "bilateral(1.5, 30) | nl_means(40, patch=3, search=5)",
     "hot_pixels(20, step=2) | flat_field(@dark, @flat, scale=100)",
@@ -61,6 +63,11 @@ REFUSED = {
     "pad(0)": "pad goes by position",
     "join(input, axis=y) | resize(78, 61)": "join goes by position",
     "convert(i64) | flip(vertical)": "flip reads across",
+    "fft": "fft reads across",
+    "ifft": "ifft reads across",
+    "convolve(@taps, method=fft)": "convolve reads across",
+    "deconvolve(@large, 2)": "deconvolve reads across",
+    "phase_correlate(@flat)": "phase_correlate reads across",
     **{
         text: f"{text.partition('(')[0]} reads across"
         for text in (
@@ -155,6 +162,14 @@ def test_a_volume_is_cut_only_where_its_chunks_are(text):
     same(computed(map_tiles(pipeline(text), slabs, axes="zyx", device="cpu")), pipeline(text)(VOLUME, axes="zyx"))
     with pytest.raises(dwell.SplitError, match="along y"):
         map_tiles(pipeline(text), slabs.rechunk(5), axes="zyx")
+
+
+def test_a_transform_is_taken_slab_by_slab_unless_it_goes_along_z():
+    slabs = da.from_array(VOLUME, chunks=(4, -1, -1))
+    text = "fft | map(v[0])"
+    same(computed(map_tiles(pipeline(text), slabs, axes="zyx", device="cpu")), pipeline(text)(VOLUME, axes="zyx"))
+    with pytest.raises(dwell.SplitError, match="along z, because fft"):
+        map_tiles(pipeline("fft(axis=zx)"), slabs, axes="zyx")
 
 
 @pytest.mark.parametrize("name", ["otsu", "histogram", "sum", "maximum"])

@@ -45,7 +45,7 @@ Constant Arguments::list(const std::string& name, int position) const {
   const Volume* buffer = given.kind == Expression::Kind::kWord ? scope_->find_volume(given.text) : nullptr;
   if (buffer == nullptr) return constant(given, *scope_);
   Constant rows;
-  for (const Image& slice : name == "kernel" ? buffer->slices : std::vector{buffer->at(z())}) {
+  for (const Image& slice : name == "kernel" || name == "psf" ? buffer->slices : std::vector{buffer->at(z())}) {
     for (int64_t y = 0; y < slice.height(); ++y) {
       Constant& row = rows.items.emplace_back();
       for (int64_t x = 0; x < slice.width(); ++x) row.items.push_back({slice.at(x, y, 0), false, {}});

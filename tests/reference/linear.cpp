@@ -5,6 +5,7 @@
 
 #include "base/portable_math.h"
 #include "reference/operators.h"
+#include "reference/spectral.h"
 
 namespace dwell::reference {
 namespace {
@@ -34,26 +35,6 @@ class TapSum {
   T total_ = 0;
   bool started_ = false;
 };
-
-// The result's type is `precision`.
-Image filter(const Slices& input, int64_t z, const Taps& taps, const Window& window, const Border& border,
-             Type precision) {
-  const std::vector<Image> source = extended(input, z, window, border);
-  const Shape shape{precision, source[0].width() - window.width + 1, source[0].height() - window.height + 1,
-                    source[0].channels()};
-  return in_precision(precision, [&]<class T>(T) {
-    return generate(shape, [&](int64_t x, int64_t y, int c) {
-      TapSum<T> sum;
-      auto tap = taps.begin();
-      for (const Image& slice : source) {
-        for (int64_t j = 0; j < window.height; ++j) {
-          for (int64_t i = 0; i < window.width; ++i) sum.add(*tap++, slice.at(x + i, y + j, c));
-        }
-      }
-      return sum.total();
-    });
-  });
-}
 
 // The taps of a separable filter.
 struct Lists {
@@ -118,6 +99,12 @@ Image apply_kernel(const Arguments& arguments, bool turn) {
     std::ranges::reverse(taps);
     window = turned(window);
   }
+  if (arguments.word_or("method", "direct") == "fft") {
+    return correlated_by_fft(arguments.slices(), values_of_taps(taps), window, arguments.border(),
+                             arguments.precision())
+        .at(arguments.z())
+        .stored(type);
+  }
   return filter(arguments.slices(), arguments.z(), taps, window, arguments.border(), arguments.precision())
       .stored(type);
 }
@@ -152,6 +139,31 @@ int64_t rounded_quotient(int64_t sum, int64_t count) {
 }
 
 }  // namespace
+
+Image filter(const Slices& input, int64_t z, const Taps& taps, const Window& window, const Border& border,
+             Type precision) {
+  const std::vector<Image> source = extended(input, z, window, border);
+  const Shape shape{precision, source[0].width() - window.width + 1, source[0].height() - window.height + 1,
+                    source[0].channels()};
+  return in_precision(precision, [&]<class T>(T) {
+    return generate(shape, [&](int64_t x, int64_t y, int c) {
+      TapSum<T> sum;
+      auto tap = taps.begin();
+      for (const Image& slice : source) {
+        for (int64_t j = 0; j < window.height; ++j) {
+          for (int64_t i = 0; i < window.width; ++i) sum.add(*tap++, slice.at(x + i, y + j, c));
+        }
+      }
+      return sum.total();
+    });
+  });
+}
+
+std::vector<double> values_of_taps(const Taps& taps) {
+  std::vector<double> values;
+  for (const Constant& tap : taps) values.push_back(tap.value);
+  return values;
+}
 
 Image color_matrix(const Arguments& arguments) {
   const bool has_offset = arguments.find("offset") != nullptr;

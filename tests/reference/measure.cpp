@@ -364,7 +364,8 @@ Image cumsum(const Arguments& arguments) {
 }  // namespace
 
 bool projects(const Stage& stage) {
-  return lower_case(stage.word) != "cumsum" && std::ranges::any_of(stage.arguments, [](const auto& argument) {
+  const std::string name = lower_case(stage.word);
+  return name != "cumsum" && !name.ends_with("fft") && std::ranges::any_of(stage.arguments, [](const auto& argument) {
            return argument.name == "axis" && lower_case(argument.value.text).find('z') != std::string::npos;
          });
 }

@@ -12,6 +12,7 @@ using Operators = std::map<std::string, Image (*)(const Arguments&)>;
 
 // Each is in the file of its name.
 Operators denoise_operators();
+Operators fourier_operators();
 Operators geometry_operators();
 Operators measure_operators();
 Operators regions_operators();
@@ -37,6 +38,9 @@ Image gamma_curve(const Arguments& arguments);
 Image lut(const Arguments& arguments);
 
 // linear.cpp
+Image filter(const Slices& input, int64_t z, const std::vector<Constant>& taps, const Window& window,
+             const Border& border, Type precision);  // gives `precision`
+std::vector<double> values_of_taps(const std::vector<Constant>& taps);
 Image color_matrix(const Arguments& arguments);
 Image gray(const Arguments& arguments);
 Image demosaic(const Arguments& arguments);

@@ -172,9 +172,28 @@ std::vector<ArrayCase> measuring_cases() {
   };
 }
 
+std::vector<ArrayCase> spectral_cases() {
+  const ArrayShape frames{"tzyx", {kU16, 20, 7, 1}, 6, 2};
+  return {
+      {"fft_of_volumes", "output a = fft(axis=zyx); output b = fft(axis=z); fft(axis=zx) | ifft(axis=zy)", frames,
+       true},
+      {"fft_of_planes", "fft(axis=zyx)", {"czyx", {kI32, 7, 4, 2}, 11}},
+      {"fft_of_signals", "fft | ifft", {"tx", {kI16, 60, 1, 1}, 1, 19}, true},
+      {"kernel_by_fft", "convolve(@brick, method=fft, anchor=[3, 0, 0], BORDER)", frames, true},
+      {"pillar_by_fft", "correlate(@pillar, method=fft, BORDER)", volume(kU8, 3)},
+      {"channels_by_fft", "convolve(@taps, method=fft, BORDER)", bands(kU16, 5)},
+      {"signal_by_fft", "convolve(@long, method=fft, BORDER)", signal(kU8)},
+      {"own_kernel_by_fft", "k = crop(1, 1, 3, 2); correlate(k, method=fft, BORDER)", {"tyx", {kU8, 20, 7, 1}, 1, 3}},
+      {"one_image_by_own_kernels", "k = crop(1, 0, 3, 1); @table | convolve(k, method=fft)", signal(kU8)},
+      {"deconvolved", "output small = deconvolve(@cube, 2); deconvolve(@bead, 2)", {"tzyx", {kU16, 6, 2, 1}, 2, 2}},
+      {"deconvolved_channels", "deconvolve(@large, 2)", bands(kU8, 5)},
+      {"registered", "first = flip(both); phase_correlate(first)", frames},
+  };
+}
+
 std::vector<ArrayCase> array_cases() {
   std::vector<ArrayCase> all;
-  for (const auto family : {depth_cases, signal_cases, channel_cases, measuring_cases}) {
+  for (const auto family : {depth_cases, signal_cases, channel_cases, measuring_cases, spectral_cases}) {
     for (const ArrayCase& one : family()) {
       if (one.on_gpu || device() == "cpu" || setting("DWELL_TEST_DEPTH") == "every") all.push_back(one);
     }

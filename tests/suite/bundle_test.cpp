@@ -52,8 +52,8 @@ std::vector<Case> bundled_cases() {
   all.back().fit = with_a_bin;
   all.push_back({"letterbox", "resize(60, 33) | pad(size=[60, 60]) | map(v / 255, type=f16)", {Type::kU8, 0, 0, 3}});
   std::set<std::string> operators;
-  for (const auto family : {operator_cases, denoise_cases, geometry_cases, measure_cases, regions_cases, sensor_cases,
-                            sharpen_cases, time_cases}) {
+  for (const auto family : {operator_cases, denoise_cases, fourier_cases, geometry_cases, measure_cases, regions_cases,
+                            sensor_cases, sharpen_cases, time_cases}) {
     for (const Case& item : family()) {
       if (operators.insert(item.text.substr(0, item.text.find_first_of("( "))).second) all.push_back(item);
     }

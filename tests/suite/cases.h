@@ -35,6 +35,7 @@ std::vector<Case> operator_cases();
 
 // The operators beyond the core, each family in the file of its name. A case's text starts with its operator.
 std::vector<Case> denoise_cases();
+std::vector<Case> fourier_cases();
 std::vector<Case> geometry_cases();
 std::vector<Case> measure_cases();
 std::vector<Case> regions_cases();

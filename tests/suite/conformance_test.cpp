@@ -63,8 +63,8 @@ void expect_in_any_memory(const Trial& trial, const Case& item) {
 
 std::vector<Case> family_cases() {
   std::vector<Case> all;
-  for (const auto family :
-       {denoise_cases, geometry_cases, measure_cases, regions_cases, sensor_cases, sharpen_cases, time_cases}) {
+  for (const auto family : {denoise_cases, fourier_cases, geometry_cases, measure_cases, regions_cases, sensor_cases,
+                            sharpen_cases, time_cases}) {
     for (Case& item : family()) all.push_back(std::move(item));
   }
   return all;

@@ -6,6 +6,8 @@
 
 #include "base/portable_math.h"
 #include "ops/linear.h"
+#include "ops/resample.h"
+#include "ops/spectral.h"
 
 namespace dwell::ops {
 namespace {
@@ -15,6 +17,13 @@ using Form = Arguments::Form;
 
 bool near_one(const std::optional<double>& sum) { return sum && std::abs(*sum - 1) <= 0.001; }
 
+bool goes_by_fft(const Arguments& arguments) { return arguments.choice("method") == 1; }
+
+Traits traits_of_method(const Arguments& arguments, Traits traits) {
+  traits.sees_size = goes_by_fft(arguments);
+  return traits;
+}
+
 Lower bind_weights(const Arguments& arguments, bool convolve) {
   const Coefficients taps = arguments.coefficients("kernel", Form::kRows);
   const Anchor anchor = arguments.anchor();
@@ -22,12 +31,18 @@ Lower bind_weights(const Arguments& arguments, bool convolve) {
     check_kernel_size({taps.size.width, taps.size.height}, taps.at);
     std::ignore = anchor.window({taps.size.width, taps.size.height});
   }
+  const bool by_fft = goes_by_fft(arguments);
   return [=, rule = arguments.border(), type = arguments.type()](Lowering& lowering, ImageId input) {
     const SampleType own = lowering.format(input).type;
     const ir::Precision precision = stage_precision(own, type);
-    const Cuboid window = anchor.window(taps_sides(lowering, taps, TapsForm::kKernel), lowering, input);
-    return correlate(lowering, input, precision, taps, convolve ? window.negated() : window, convolve, rule,
-                     type.value_or(near_one(taps.positive_sum()) ? own : ir::float_type(precision)));
+    const SampleType result = type.value_or(near_one(taps.positive_sum()) ? own : ir::float_type(precision));
+    Cuboid window = anchor.window(taps_sides(lowering, taps, TapsForm::kKernel), lowering, input);
+    if (convolve) window = window.negated();
+    if (!by_fft) return correlate(lowering, input, precision, taps, window, convolve, rule, result);
+    if (window.depth > 1) input = with_depth(lowering, input);
+    const SpectralFilter filter(lowering, input, kernel_image(lowering, taps, precision), precision, window, convolve,
+                                rule);
+    return as_type(lowering, filter(input), result);
   };
 }
 
@@ -151,16 +166,20 @@ Lower bind_sobel(const Arguments& arguments) {
 std::vector<Operator> filter_operators() {
   const Parameter kernel{"kernel", Use::kRequired, "list of rows or @buffer", "",
                          "The taps. A buffer may have a z axis."};
+  const Parameter method{"method", Use::kNamed, "direct|fft", "direct",
+                         "fft is quicker from some hundreds of taps, and rounds differently."};
+  constexpr Traits kWeights{.needs_image = true, .any_channels = true, .refine = traits_of_method};
   const Parameter sigma{"sigma", Use::kRequired, "number above 0", "", "The standard deviation, in pixels."};
   const Parameter radius{"radius", Use::kNamed, "whole number", "ceil(3*sigma)", "Taps on each side."};
   const Parameter z{"z", Use::kNamed, "number from 0", "none", "The standard deviation along z, in slices."};
   const Parameter z_radius{"z_radius", Use::kNamed, "whole number", "radius=, or ceil(3*z)",
                            "Taps on each side along z."};
   return {
-      {"correlate", "The weighted sum of a window. Gives float, unless the taps are an average.", with_window({kernel}),
-       [](const Arguments& arguments) { return bind_weights(arguments, false); }, kWindow},
-      {"convolve", "correlate with the offsets negated.", with_window({kernel}),
-       [](const Arguments& arguments) { return bind_weights(arguments, true); }, kWindow},
+      {"correlate", "The weighted sum of a window. Gives float, unless the taps are an average.",
+       with_window({kernel, method}), [](const Arguments& arguments) { return bind_weights(arguments, false); },
+       kWeights},
+      {"convolve", "correlate with the offsets negated.", with_window({kernel, method}),
+       [](const Arguments& arguments) { return bind_weights(arguments, true); }, kWeights},
       {"separable", "Correlation of the rows, then of the columns. Gives float, unless the taps are an average.",
        with_window({{"kx", Use::kRequired, "list or @buffer", "", "The taps along a row."},
                     {"ky", Use::kOptional, "list or @buffer", "kx", "The taps down a column."},

@@ -30,6 +30,12 @@
 
 inline int __clz(unsigned word) { return word == 0 ? 32 : __builtin_clz(word); }
 
+inline unsigned __brev(unsigned word) {
+  unsigned reversed = 0;
+  for (int bit = 0; word != 0; ++bit, word >>= 1) reversed |= (word & 1) << (31 - bit);
+  return reversed;
+}
+
 namespace dwell::warp {
 
 template <class T>
