@@ -128,6 +128,7 @@ void Sweeps::add_forward(int place, const Array& spectrum) {
   }
   if (place == axes_.rank() - 1) {
     if (method_.task == Task::kCorrelate) sweep.factor = lines_of(half_spectrum(input(1 + axes_.rank())));
+    sweep.goes_on = method_.task == Task::kCorrelate && place > 0;
     if (method_.task == Task::kInverse) sweep.scale_im = -(sweep.scale_re = inverse_count(method_.lengths));
     if (method_.is_real() && !method_.filters()) sweep.mirrored_width = static_cast<int>(method_.lengths.x);
   }
@@ -163,6 +164,7 @@ void Sweeps::add_chirped(const Sweep& whole) {
   there.chirp = chirp.data;
   there.factor = filter;
   there.target = padded;
+  there.goes_on = true;
   there.kept = whole.length;
   there.scale_re = there.scale_im = 1;
   there.mirrored_width = 0;

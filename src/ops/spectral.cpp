@@ -37,7 +37,9 @@ ImageId add_fourier(Lowering& lowering, const ir::Fourier& method, ImageId image
                          lowering.sized({extents.x, extents.y}),
                          ir::Range::of(type),
                          {extents.t, extents.z, planes}};
-  return lowering.add_primitive({method, std::move(others), {lowering.add_uniform(fill)}}, result);
+  const ImageId id = lowering.add_primitive({method, std::move(others), {lowering.add_uniform(fill)}}, result);
+  lowering.origins().set(id, {lowering.origins().of(image).source});
+  return id;
 }
 
 }  // namespace
@@ -82,6 +84,10 @@ void SpectralFilter::add_spectrum(ImageId kernel, bool turned) {
     check_line(lowering_, axis, method_.result[axis] + taps[axis] - 1);
     method_.lengths[axis] = fourier::padded_length(method_.result[axis] + taps[axis] - 1);
   }
+  double samples = 1;
+  for (const Axis axis : kAllAxes)
+    samples *= static_cast<double>(std::max(method_.result[axis], method_.lengths[axis]));
+  if (samples > kMaxPixels) lowering_.refuse("the extended image would be larger than any memory");
   tables_ = add_line_tables(lowering_, method_, ir::float_type(precision_));
   const PerAxis& lengths = method_.lengths;
   const ir::Fourier own{.task = ir::Fourier::Task::kSpectrum,

@@ -67,6 +67,8 @@ class Ancestry {
     add(primitive.inputs.front());
     if (const auto* moves = std::get_if<ir::Reorder>(&primitive.method))
       disturbed = disturbed || (axis_ == Axis::kX && moves->mirror_x) || (axis_ == Axis::kY && moves->mirror_y);
+    if (const auto* fourier = std::get_if<ir::Fourier>(&primitive.method); fourier != nullptr && !fourier->filters())
+      disturbed = disturbed || axis_ == Axis::kC || fourier->lengths[axis_] > 1;
     const auto* resample = std::get_if<ir::Resample>(&primitive.method);
     disturbed = disturbed || (resample != nullptr && axis_ != Axis::kC && moves_pixels(*resample));
   }

@@ -119,10 +119,10 @@ class Survey {
     const bool copies = moves != nullptr && !moves->mirror_x && !moves->mirror_y;
     const auto* counts = std::get_if<ir::Reduce>(&primitive.method);
     const bool joins = (moves != nullptr && primitive.inputs.size() > 1) || (counts != nullptr && counts->depth > 1);
-    const auto* fourier = std::get_if<ir::Fourier>(&primitive.method);
-    const bool transforms = fourier != nullptr && fourier->lengths[axis_] > 1;
-    if (transforms || (!primitive.reach && (is_within_slice(axis_) ? !copies : joins && axis_ == Axis::kZ)))
-      own.whole = primitive.label + " reads across it";
+    bool across = is_within_slice(axis_) ? !copies : joins && axis_ == Axis::kZ;
+    if (const auto* fourier = std::get_if<ir::Fourier>(&primitive.method))
+      across = fourier->lengths[axis_] > 1 || (across && fourier->filters());
+    if (!primitive.reach && across) own.whole = primitive.label + " reads across it";
     margins_[primitive.result] = followed_by(read_all(primitive.inputs), own);
   }
 

@@ -82,6 +82,8 @@ class Footprints {
   void visit(const ir::Primitive& primitive) {
     const ir::ImageId input = primitive.inputs.front();
     Footprint& own = known_[primitive.result] = scaled(input);
+    if (const auto* fourier = std::get_if<ir::Fourier>(&primitive.method); fourier != nullptr && !fourier->filters())
+      own = {};
     const auto* resample = std::get_if<ir::Resample>(&primitive.method);
     if (resample == nullptr) return;
     const Size from = size_of_(input);

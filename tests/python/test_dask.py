@@ -164,12 +164,13 @@ def test_a_volume_is_cut_only_where_its_chunks_are(text):
         map_tiles(pipeline(text), slabs.rechunk(5), axes="zyx")
 
 
-def test_a_transform_is_taken_slab_by_slab_unless_it_goes_along_z():
-    slabs = da.from_array(VOLUME, chunks=(4, -1, -1))
-    text = "fft | map(v[0])"
-    same(computed(map_tiles(pipeline(text), slabs, axes="zyx", device="cpu")), pipeline(text)(VOLUME, axes="zyx"))
-    with pytest.raises(dwell.SplitError, match="along z, because fft"):
-        map_tiles(pipeline("fft(axis=zx)"), slabs, axes="zyx")
+@pytest.mark.parametrize("axis", "zyx")
+def test_a_transform_is_cut_only_along_its_other_axes(axis):
+    rods = da.from_array(VOLUME, chunks=[-1 if one == axis else 4 for one in "zyx"])
+    real_part = pipeline(f"fft(axis={axis}) | map(v[0])")
+    same(computed(map_tiles(real_part, rods, axes="zyx", device="cpu")), real_part(VOLUME, axes="zyx"))
+    with pytest.raises(dwell.SplitError, match=f"along {axis}, because fft"):
+        map_tiles(real_part, rods.rechunk(5), axes="zyx")
 
 
 @pytest.mark.parametrize("name", ["otsu", "histogram", "sum", "maximum"])

@@ -41,6 +41,8 @@ def pipeline(text, **settings):
         *((text, "y x") for text in ("flip(both)", "transpose", "resize(3, 3)", "crop(1, 1, 5, 5)", "mean")),
         ("flip(horizontal)", "x"),
         ("crop(0, 0, 4, 6)", "x"),
+        ("gray | fft(axis=x)", "x channel"),
+        ("convolve([[1, 2]], method=fft)", ""),
         ("affine([[1, 0, 2], [0, 1, 2]]) | gaussian(1)", "y x"),
     ],
 )

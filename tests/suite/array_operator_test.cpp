@@ -187,6 +187,8 @@ std::vector<ArrayCase> spectral_cases() {
       {"one_image_by_own_kernels", "k = crop(1, 0, 3, 1); @table | convolve(k, method=fft)", signal(kU8)},
       {"deconvolved", "output small = deconvolve(@cube, 2); deconvolve(@bead, 2)", {"tzyx", {kU16, 6, 2, 1}, 2, 2}},
       {"deconvolved_channels", "deconvolve(@large, 2)", bands(kU8, 5)},
+      {"fft_over_time", "state s = fft(axis=x); next s = s | ifft(axis=y); previous | fft | map(v + s)", frames},
+      {"fft_repeated", "convert(f32) | repeat(5) { convolve(@psf, method=fft) }", frames},
       {"registered", "first = flip(both); phase_correlate(first)", frames},
   };
 }

@@ -24,7 +24,7 @@ TEST_F(Fourier, TakesVeryLongLines) {
 }
 
 TEST_F(Fourier, TransformsAKernelOnceAndThenAllocatesNothing) {
-  const Context context(device());
+  const Context context = fresh_context();
   const Pipeline pipeline(context, "convolve(@psf, method=fft)");
   pipeline.bind("psf", Buffer(context, noise({Type::kF32, 5, 4, 1}, 1)));
   const Image frame = noise({Type::kF32, 20, 9, 1}, 2);

@@ -39,6 +39,7 @@ struct Sweep {
   Lines source;
   Lines target;  // it may be the source
   Lines factor;  // its data may be null
+  bool goes_on;  // only the next sweep wants the results, which are its lines just as they are
 
   Extent along;
   Extent across[kOtherAxes];

@@ -27,12 +27,15 @@ class FourierProcedure final : public Procedure {
     constexpr double kOperations = 16;  // a guess, for each element
     const backend::Sweeps sweeps(method_, type_, &launch);
     auto* const scratch = reinterpret_cast<std::byte*>(launch.workspace + sweeps.workspace_bytes());
-    for (const fourier::Sweep& sweep : sweeps.all()) {
+    for (std::span left = sweeps.all(); !left.empty();) {
+      const fourier::Sweep& sweep = left.front();
+      const std::span together = left.first(sweep.goes_on ? 2 : 1);
+      left = left.subspan(together.size());
       const SweepRoutine routine = find_sweep_routine(*instruction_set, sweep, type_);
       const int64_t groups = fourier::group_count(sweep, routine.lines);
       const Team own{team.workers, static_cast<int>(std::min<int64_t>(team.threads, groups))};
       const auto task = [&](int64_t group, int worker) {
-        routine.run(sweep, group, scratch + worker * routine.scratch_bytes);
+        routine.run(together, group, scratch + worker * routine.scratch_bytes);
       };
       own.run(groups, kOperations * static_cast<double>(groups * routine.lines * sweep.length), std::ref(task));
     }

@@ -162,7 +162,7 @@ struct Strands {
   using T = hn::TFromD<D>;
   using Number = std::conditional_t<std::is_const_v<Byte>, const T, T>;
   static constexpr int kLanes = hn::MaxLanes(D{});
-  static constexpr int kRowsAhead = 16;
+  static constexpr int kRowsAhead = 32;
 
   std::array<Byte*, kLanes> starts;
   int count;
@@ -280,20 +280,21 @@ class Group {
   // The margin keeps an element's two copies out of one set of the cache.
   static int64_t half_scratch(const Sweep& sweep) { return 2 * kLanes * (sweep.length + int64_t{9}); }
 
-  static void run(const Sweep& sweep, int64_t group, void* scratch) {
-    Group lines(sweep, group, static_cast<T*>(scratch));
-    lines.read();
-    Transform<D>{lines.roots_}(lines.now_, 1, lines.spare_, sweep.length);
-    std::swap(lines.now_, lines.spare_);
-    lines.finish();
-    lines.write();
+  static void run(std::span<const Sweep> sweeps, int64_t group, void* scratch) {
+    Elements<D> now{static_cast<T*>(scratch)};
+    Elements<D> spare{now.data + half_scratch(sweeps.front())};
+    for (const Sweep& sweep : sweeps) {
+      Group lines(sweep, group, now, spare);
+      if (&sweep == sweeps.data()) lines.read();
+      Transform<D>{lines.roots_}(now, 1, spare, sweep.length);
+      std::swap(now, spare);
+      lines.finish();
+      if (!sweep.goes_on) lines.write();
+    }
   }
 
-  Group(const Sweep& sweep, int64_t group, T* scratch)
-      : sweep_(sweep),
-        roots_(static_cast<const T*>(sweep.roots)),
-        now_{scratch},
-        spare_{scratch + half_scratch(sweep)} {
+  Group(const Sweep& sweep, int64_t group, Elements<D>& now, Elements<D>& spare)
+      : sweep_(sweep), roots_(static_cast<const T*>(sweep.roots)), now_(now), spare_(spare) {
     fourier::LinePlace place = fourier::first_of_group(sweep, kLanes, group);
     count_ = std::min(kLanes, sweep.counts[0] - place.at[0]);
     for (int lane = 0; lane < count_; ++lane, ++place.at[0]) lines_[lane] = fourier::line_at(sweep, place);
@@ -394,8 +395,8 @@ class Group {
 
   const Sweep& sweep_;
   const T* roots_;
-  Elements<D> now_;
-  Elements<D> spare_;
+  Elements<D>& now_;
+  Elements<D>& spare_;
   std::array<fourier::Line, kLanes> lines_{};
   int count_;
 };

@@ -1,6 +1,8 @@
 // The arithmetic of a sweep, on a group of lines that lie side by side in the lanes of vectors.
 #pragma once
 
+#include <span>
+
 #include "base/portable/sweep.h"
 #include "cpu/routines.h"
 
@@ -9,7 +11,8 @@ namespace dwell::cpu {
 struct SweepRoutine {
   int lines;  // of a group
   int64_t scratch_bytes;
-  void (*run)(const fourier::Sweep& sweep, int64_t group, void* scratch);
+  // The sweeps have one length, and all but the last go on.
+  void (*run)(std::span<const fourier::Sweep> sweeps, int64_t group, void* scratch);
 };
 
 // `real` is f32 or f64.

@@ -35,9 +35,8 @@ Lower bind_transform(const Arguments& arguments) {
 }
 
 // Zero outside the image, and anchored as SciPy's mode="same" is.
-Lower same_size_filter(Lowering& lowering, ImageId like, const Coefficients& psf, bool turned) {
+Lower same_size_filter(Lowering& lowering, ImageId like, const Coefficients& psf, const Cuboid& window, bool turned) {
   const ir::Precision precision = ir::precision_of(lowering.format(like).type);
-  const Cuboid window = Anchor{}.window(taps_sides(lowering, psf, TapsForm::kKernel), lowering, like);
   const BorderRule zero{Border::kConstant};
   if (is_quicker_by_fft(window)) {
     const SpectralFilter filter(lowering, like, kernel_image(lowering, psf, precision), precision, window, turned,
@@ -55,12 +54,13 @@ Lower bind_deconvolve(const Arguments& arguments) {
   return [psf, rounds = arguments.whole_within("rounds", 0, INT32_MAX), type = arguments.type()](Lowering& lowering,
                                                                                                  ImageId input) {
     const lang::Position at = lowering.position();
-    if (taps_sides(lowering, psf, TapsForm::kKernel).depth > 1) input = with_depth(lowering, input);
+    const Cuboid window = Anchor{}.window(taps_sides(lowering, psf, TapsForm::kKernel), lowering, input);
+    if (window.depth > 1) input = with_depth(lowering, input);
     StageBuilder start(lowering, with_all_slices(lowering, input), type);
     const SampleType real = start.float_type();
     const ImageId first = start.finish_each(real, [&](int) { return start.constant(0.5); });
-    const Lower blur = same_size_filter(lowering, first, psf, true);
-    const Lower spread_back = same_size_filter(lowering, first, psf, false);
+    const Lower blur = same_size_filter(lowering, first, psf, window, true);
+    const Lower spread_back = same_size_filter(lowering, first, psf, window, false);
     const auto round = [&](Lowering&, ImageId estimate) {
       StageBuilder ratio(lowering, blur(lowering, estimate), real);
       const ImageId ratios = ratio.finish_each(real, [&](int channel) {
