@@ -51,6 +51,8 @@ std::vector<Case> bundled_cases() {
   all.push_back({"binned_camera", "demosaic(rggb) | flip(both) | gamma(2.2) | bin(2)", {Type::kU8, 0, 0, 1}});
   all.back().fit = with_a_bin;
   all.push_back({"letterbox", "resize(60, 33) | pad(size=[60, 60]) | map(v / 255, type=f16)", {Type::kU8, 0, 0, 3}});
+  all.push_back(
+      {"filtered_by_fft", "convolve([[1, 2], [0, 1]], method=fft) | deconvolve(@large, $n)", {Type::kU8, 0, 0, 1}});
   std::set<std::string> operators;
   for (const auto family : {operator_cases, denoise_cases, fourier_cases, geometry_cases, measure_cases, regions_cases,
                             sensor_cases, sharpen_cases, time_cases}) {
