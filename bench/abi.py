@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np  # type: ignore[import-not-found, unused-ignore]
 
 Image = Any  # a packed NumPy array: height, width and perhaps channels
-TYPE_CODES = {"uint8": 1, "uint16": 2, "float32": 6, "float64": 7}
+TYPE_CODES = {"uint8": 1, "uint16": 2, "int32": 4, "float32": 6, "float64": 7, "float16": 9}
 
 
 def type_code(image: Image) -> c_int32:
@@ -22,6 +22,10 @@ def shape_arguments(image: Image) -> tuple[object, ...]:
 
 def host_arguments(image: Image) -> tuple[object, ...]:
     return type_code(image), c_void_p(image.ctypes.data), c_int64(image.nbytes), c_int64(0)
+
+
+def array_arguments(image: Image, axes: str) -> tuple[object, ...]:
+    return type_code(image), axes.encode(), (c_int64 * image.ndim)(*image.shape)
 
 
 class Dwell:
@@ -66,8 +70,15 @@ class Dwell:
         self._call("upload", buffer, *host_arguments(image))
         return buffer
 
-    def download(self, buffer: c_uint64, image: Image) -> None:
-        self._call("download", buffer, *host_arguments(image))
+    def planes(self, image: Image) -> c_uint64:
+        """A buffer for an array of channel, row and column."""
+        return self._create("buffer_create_array", self._context, *array_arguments(image, "cyx"), image.ndim)
+
+    def download(self, buffer: c_uint64, image: Image, planar: bool = False) -> None:
+        if planar:
+            self._call("download_array", buffer, *array_arguments(image, "cyx"), None, image.ndim, *host_arguments(image)[1:3])
+        else:
+            self._call("download", buffer, *host_arguments(image))
 
     def run(self, pipeline: c_uint64, source: c_uint64, result: c_uint64) -> None:
         """Returns when the result is there."""

@@ -15,8 +15,9 @@ import numpy as np  # type: ignore[import-not-found, unused-ignore]
 import opencv_stages
 import report
 from abi import Dwell, Image
+from camera_jobs import CAMERA_JOBS, made_photo
 from common import PAST_THE_CACHE, WORKLOADS, processor_name, race
-from cpu_jobs import JOBS, Job
+from cpu_jobs import JOBS, Job, RunningJob
 from cpu_operators import OPERATORS
 from opencv_stages import Stage
 
@@ -95,28 +96,16 @@ def measure(name: str, dwell: Dwell, seconds: float) -> report.Row:
 
 
 def measure_job(key: str, job: Job, dwell: Dwell, seconds: float) -> report.Row:
-    frames = job.frames()
+    ours = RunningJob(job, dwell)
+    right = ours.is_right()
+    frames = ours.frames
     reference = job.reference(frames[0])
-    sources = [dwell.upload(frame) for frame in frames]
-    pipeline = dwell.pipeline(job.text)
-    for name, value in job.values.items():
-        dwell.set(pipeline, name, value)
-    results = [dwell.room_for(pipeline, frames[0], name) for name in job.outputs]
-    buffers = [dwell.upload(result) for result in results]
-    for name, buffer in zip(job.outputs[:-1], buffers[:-1], strict=True):
-        dwell.bind(pipeline, name, buffer)
-
-    def run_dwell(turn: int) -> None:
-        dwell.run(pipeline, sources[turn % len(frames)], buffers[-1])
-
-    right = True
-    for turn, frame in enumerate(frames):
-        run_dwell(turn)
-        for buffer, ours, theirs in zip(buffers, results, reference(frame), strict=True):
-            dwell.download(buffer, ours)
-            right = right and job.agrees(ours.ravel(), theirs.ravel())
-    microseconds, opencv_microseconds = race([run_dwell, lambda turn: reference(frames[turn % len(frames)])], seconds)
+    microseconds, opencv_microseconds = race([ours.run, lambda turn: reference(frames[turn % len(frames)])], seconds)
     return {"id": key, "pipeline": job.text, "right": right, "us": microseconds, "peer_us": opencv_microseconds}
+
+
+def measure_camera_job(name: str, dwell: Dwell, seconds: float) -> report.Row:
+    return measure_job(f"cpu_jobs/{name}", CAMERA_JOBS[name](made_photo()), dwell, seconds)
 
 
 def measurements(seconds: float) -> dict[str, Callable[[Dwell], report.Row]]:
@@ -128,7 +117,7 @@ def measurements(seconds: float) -> dict[str, Callable[[Dwell], report.Row]]:
         for name, job in jobs.items():
             key = f"{section}/{name}"
             each[key] = partial(measure_job, key, job, seconds=share * seconds)
-    return each
+    return each | {f"cpu_jobs/{name}": partial(measure_camera_job, name, seconds=seconds) for name in CAMERA_JOBS}
 
 
 def main() -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2  # type: ignore[import-not-found, unused-ignore]
 import numpy as np  # type: ignore[import-not-found, unused-ignore]
-from abi import Image
+from abi import Dwell, Image
 from opencv_stages import CLAMP
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -30,6 +30,41 @@ class Job:
     agrees: Callable[[Image, Image], bool] = close
     outputs: list[str] = field(default_factory=lambda: [""])  # the last is the pipeline's result
     values: dict[str, float] = field(default_factory=dict)
+    bound: dict[str, Image] = field(default_factory=dict)
+    planar: bool = False  # the outputs have a plane for each channel
+
+
+class RunningJob:
+    """A job's pipeline, with its frames and outputs in buffers."""
+
+    def __init__(self, job: Job, dwell: Dwell) -> None:
+        self.job, self.dwell, self.frames = job, dwell, job.frames()
+        self.sources = [dwell.upload(frame) for frame in self.frames]
+        self.pipeline = dwell.pipeline(job.text)
+        for name, value in job.values.items():
+            dwell.set(self.pipeline, name, value)
+        for name, image in job.bound.items():
+            dwell.bind(self.pipeline, name, dwell.upload(image))
+        self.results = [dwell.room_for(self.pipeline, self.frames[0], name) for name in job.outputs]
+        if job.planar:
+            self.results = [np.ascontiguousarray(np.moveaxis(result, 2, 0)) for result in self.results]
+        self.buffers = [(dwell.planes if job.planar else dwell.upload)(result) for result in self.results]
+        for name, buffer in zip(job.outputs[:-1], self.buffers[:-1], strict=True):
+            dwell.bind(self.pipeline, name, buffer)
+
+    def run(self, turn: int) -> None:
+        self.dwell.run(self.pipeline, self.sources[turn % len(self.sources)], self.buffers[-1])
+
+    def is_right(self) -> bool:
+        """Of the first frames that it runs."""
+        reference = self.job.reference(self.frames[0])
+        right = True
+        for turn, frame in enumerate(self.frames):
+            self.run(turn)
+            for buffer, ours, theirs in zip(self.buffers, self.results, reference(frame), strict=True):
+                self.dwell.download(buffer, ours, self.job.planar)
+                right = right and self.job.agrees(ours.ravel(), theirs.ravel())
+        return right
 
 
 def noisy(scene: Callable[[int], Image], noise: float, dtype: type = np.uint8) -> Callable[[], list[Image]]:

@@ -1,11 +1,13 @@
-// A launch of an ir::Resample, in the terms that both back ends compute in.
+// A launch of a primitive, in the terms that both back ends compute in.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 
 #include "backend/device.h"
+#include "base/portable/rectangles.h"
 #include "base/portable/sampling.h"
+#include "base/portable/tile_curves.h"
 
 namespace dwell::backend {
 
@@ -49,6 +51,23 @@ inline sampling::WarpJob job_of(const ir::Warp& kind, const Launch& launch) {
     job.ys = raster_of(launch.inputs.back());
   }
   return job;
+}
+
+inline curves::Job job_of(const ir::TileCurves& method, const Launch& launch) {
+  return {raster_of(launch.inputs[0]),
+          raster_of(launch.outputs[0]),
+          launch.inputs[0].shape.format.channels,
+          static_cast<int>(method.tile.width),
+          static_cast<int>(method.tile.height),
+          static_cast<unsigned>(launch.uniforms[0])};
+}
+
+inline rectangles::Job job_of(const ir::Rectangles& method, const Launch& launch) {
+  const sampling::Raster places = raster_of(launch.inputs.back());
+  const sampling::Raster result = raster_of(launch.outputs[0]);
+  if (method.task == ir::Rectangles::Task::kDraw)
+    return {result, places, {}, nullptr, static_cast<int>(launch.uniforms[0])};
+  return {raster_of(launch.inputs[0]), places, result, reinterpret_cast<unsigned*>(launch.report), 0};
 }
 
 }  // namespace dwell::backend

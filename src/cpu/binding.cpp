@@ -181,6 +181,8 @@ Binding::Binding(const Compiled& compiled, const backend::Launch& launch, const 
     call.line.channel = instruction.channel;
     call.line.one_row = instruction.key.family == Family::kGather &&
                         !compiled.program.planes[instruction.operands[1].plane].varies_along_x;
+    call.line.same_columns =
+        call.line.one_row && !compiled.program.planes[instruction.operands[0].plane].varies_along_y;
     call.line.count = static_cast<int>(call.operands.size());
     line_count += call.pointer_count();
     has_either = has_either || instruction.key.family == Family::kEither;

@@ -80,10 +80,11 @@ struct Line {
   void* ahead = nullptr;
   int first_y = 0;
   const backend::View* table = nullptr;
-  bool one_row = false;  // of kGather: the first sample's row is that of all
-  int channel = 0;       // of the table; in a gathered word or its pixel, the first byte
-  int channels = 1;      // of kSplit and kMerge
-  int step = 1;          // their lines have this many samples, or their pixels this many parts, for each of the other
+  bool one_row = false;       // of kGather: the first sample's row is that of all
+  bool same_columns = false;  // and every row has these columns
+  int channel = 0;            // of the table; in a gathered word or its pixel, the first byte
+  int channels = 1;           // of kSplit and kMerge
+  int step = 1;  // their lines have this many samples, or their pixels this many parts, for each of the other
   bool mirrored = false;
   TallyTarget tally{};
   std::array<Upcoming, 2> upcoming{};  // for a routine that has a Fetcher

@@ -16,10 +16,12 @@
 #include "ir/primitives/chords.h"
 #include "ir/primitives/denoise.h"
 #include "ir/primitives/fourier.h"
+#include "ir/primitives/rectangles.h"
 #include "ir/primitives/reduce.h"
 #include "ir/primitives/regions.h"
 #include "ir/primitives/reorder.h"
 #include "ir/primitives/resample.h"
+#include "ir/primitives/tile_curves.h"
 
 namespace dwell::ir {
 
@@ -58,7 +60,7 @@ struct Table {
 
 // Work that is no expression over samples, so each back end has code of its own for it.
 struct Primitive {
-  std::variant<Resample, Reduce, Regions, Denoise, Chords, Reorder, Fourier> method;
+  std::variant<Resample, Reduce, Regions, Denoise, Chords, Reorder, Fourier, TileCurves, Rectangles> method;
   std::vector<ImageId> inputs;
   std::vector<int> uniforms{};
   std::optional<Reach> reach{};  // if a part of the result needs only the same part of the inputs, and this round it
@@ -72,6 +74,13 @@ struct Primitive {
   }
 };
 
+// How a result's pixels lie on those of the image that it gathers from.
+enum class Grid {
+  kSame,       // they are as large
+  kStretched,  // the outer edges meet
+  kWarped,
+};
+
 // In `nodes`, an image's index is its ImageId, and a uniform's is its place in the graph's list.
 struct Stage {
   std::string label;
@@ -82,6 +91,8 @@ struct Stage {
   // Its rows are the slices: where its nodes speak of y they mean z, and each y is worked on alone. It may load
   // anything, but gathers only from images with one slice.
   bool along_z = false;
+
+  Grid grid = Grid::kSame;
 
   // With this, the nodes range over an image like `over`, and `result` is their measurement.
   std::optional<Measure> measure{};

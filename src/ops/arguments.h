@@ -45,6 +45,9 @@ class Arguments {
   // For each parameter; null where it was left out.
   [[nodiscard]] std::span<const lang::Expr* const> expressions() const { return given_; }
 
+  // What messages call an argument.
+  [[nodiscard]] std::string title(std::string_view name) const;
+
   // Of the argument, or of the call if it was left out.
   [[nodiscard]] lang::Position position(std::string_view name) const;
 
@@ -107,7 +110,6 @@ class Arguments {
   [[nodiscard]] size_t named_index(const lang::Argument& argument) const;
   [[nodiscard]] Number checked(std::string_view name, const Number& value, std::function<bool(double)> test,
                                std::string demand) const;
-  [[nodiscard]] std::string title(std::string_view name) const;
 
   const Operator& callee_;
   lang::Position at_;

@@ -234,6 +234,7 @@ ImageId StageBuilder::add_stage(ir::Stage stage, const ir::Image& result) {
   std::vector<NodeId> roots = stage.channels;
   roots.insert(roots.end(), stage.seconds.begin(), stage.seconds.end());
   stage.along_z = along_z_;
+  stage.grid = grid_;
   stage.nodes = nodes_.extract(roots);
   stage.channels.assign(roots.begin(), roots.begin() + count);
   stage.seconds.assign(roots.begin() + count, roots.end());

@@ -39,11 +39,15 @@ class StageBuilder {
   // Likewise it has one slice, unless it reads slices other than by their numbers.
   void mix_slices() { stack_.depth = 1; }
 
+  // It has only the frames, slices and planes of the images that it reads.
+  void ignore_input() { stack_ = {}; }
+
   // Gives the result the slices of `stack` too. Those of each image that it reads come without asking.
   void broadcast(const Stack& stack) { stack_ = lowering_.broadcast(stack_, stack); }
 
   // See ir::Stage.
   void along_z() { along_z_ = true; }
+  void set_grid(ir::Grid grid) { grid_ = grid; }
 
   [[nodiscard]] Size size() const { return lowering_.size(sized_like_); }
   [[nodiscard]] ImageId input() const { return input_; }
@@ -144,6 +148,7 @@ class StageBuilder {
   ImageId sized_like_ = input_;
   Stack stack_ = lowering_.stack(input_);
   bool along_z_ = false;
+  ir::Grid grid_ = ir::Grid::kSame;
   ir::Precision precision_;
   ir::Builder nodes_;
   std::map<SampleType, NodeId> fills_;

@@ -29,6 +29,13 @@ class Footprints {
     return {own.width * across, own.height * down, own.transposed};
   }
 
+  [[nodiscard]] Footprint stretched(ir::ImageId image, ir::ImageId result) const {
+    const Size from = size_of_(image);
+    const Size to = size_of_(result);
+    return scaled(image, static_cast<double>(from.width) / static_cast<double>(to.width),
+                  static_cast<double>(from.height) / static_cast<double>(to.height));
+  }
+
   void visit(const ir::Block& block) {
     for (const auto& step : block) std::visit([&](const auto& one) { this->visit(one); }, step);
   }
@@ -41,21 +48,16 @@ class Footprints {
       return size_of_(node.index).width * size_of_(node.index).height;
     };
     const ir::Node& source = *std::ranges::max_element(stage.nodes, {}, pixels);
-    if (pixels(source) == 0) {
-      known_[stage.result] = scaled(graph_.images[stage.domain()].sized_like);
-    } else if (source.gathers() && scales_positions(stage.nodes)) {
+    if (stage.grid == ir::Grid::kWarped) {
       known_[stage.result] = {};
+    } else if (pixels(source) == 0) {
+      known_[stage.result] = scaled(graph_.images[stage.domain()].sized_like);
+    } else if (stage.grid == ir::Grid::kStretched) {
+      known_[stage.result] = stretched(source.index, stage.result);
     } else {
       known_[stage.result] = scaled(source.index, source.place.map.x.step, source.place.map.y.step);
     }
     known_[stage.result].counted = counted_by(stage);
-  }
-
-  static bool scales_positions(const ir::Nodes& nodes) {
-    const auto is_position = [&](ir::NodeId id) { return nodes[id].op == ir::Op::kX || nodes[id].op == ir::Op::kY; };
-    return std::ranges::any_of(nodes, [&](const ir::Node& node) {
-      return node.op == ir::Op::kMultiply && std::ranges::any_of(node.operands, is_position);
-    });
   }
 
   // A count is a sum of zeros and ones, or a copy or a sum of counts.
@@ -80,14 +82,13 @@ class Footprints {
   void visit(const ir::External& stage) { known_[stage.result] = scaled(stage.input); }
 
   void visit(const ir::Primitive& primitive) {
+    if (std::holds_alternative<ir::TileCurves>(primitive.method)) return;  // tables
     const ir::ImageId input = primitive.inputs.front();
     Footprint& own = known_[primitive.result] = scaled(input);
     if (const auto* fourier = std::get_if<ir::Fourier>(&primitive.method); fourier != nullptr && !fourier->filters())
       own = {};
     const auto* resample = std::get_if<ir::Resample>(&primitive.method);
     if (resample == nullptr) return;
-    const Size from = size_of_(input);
-    const Size to = size_of_(primitive.result);
     const auto* area = std::get_if<ir::Area>(&resample->kind);
     if (std::holds_alternative<ir::Orient>(resample->kind)) {
       own = {own.height, own.width, !own.transposed};
@@ -97,10 +98,10 @@ class Footprints {
       // Bins leave pixels over, so the sizes do not tell. The first span of each axis starts at 0, and then has its
       // end.
       const std::vector spans = std::ranges::find(graph_.tables, primitive.inputs[1], &ir::Table::image)->samples({});
-      own = scaled(input, spans[1] + 1, spans[to.width * graph_.images[primitive.inputs[1]].channels() + 1] + 1);
+      own = scaled(input, spans[1] + 1,
+                   spans[size_of_(primitive.result).width * graph_.images[primitive.inputs[1]].channels() + 1] + 1);
     } else {
-      own = scaled(input, static_cast<double>(from.width) / static_cast<double>(to.width),
-                   static_cast<double>(from.height) / static_cast<double>(to.height));
+      own = stretched(input, primitive.result);
     }
   }
 

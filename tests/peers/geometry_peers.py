@@ -100,5 +100,8 @@ COUNTERPARTS = {
         [Check(f"affine({MATRIX}, BORDER)", transformed(1))],
         "test_geometry.py",
     ),
+    "letterbox": Counterpart("cv2.resize and cv2.copyMakeBorder", Match.CLOSE, [], "test_geometry.py"),
+    "perspective": Counterpart("cv2.warpPerspective", Match.CLOSE, [], "test_geometry.py"),
+    "undistort": Counterpart("cv2.undistort", Match.CLOSE, [], "test_geometry.py"),
     "remap": Counterpart("scipy.ndimage.map_coordinates, and cv2.remap", Match.CLOSE, [], "test_geometry.py"),
 }

@@ -23,6 +23,12 @@ def test_unpack_gives_what_genicam_decoders_do(dwell, prefix, packing, packed, p
     assert got.ravel().tolist() == pixels
 
 
+def test_unpack_takes_mipis_high_bytes_first(dwell):
+    packed = np.frombuffer(bytes.fromhex("AB CD EF 12 39"), np.uint8).reshape(1, -1, 1)
+    assert dwell.process("unpack(RAW10)", packed).ravel().tolist() == [0x2AD, 0x336, 0x3BF, 0x048]
+    assert dwell.process("unpack(RAW12)", packed[:, :3]).ravel().tolist() == [0xABF, 0xCDE]
+
+
 @pytest.mark.parametrize(("bits", "shape"), [(10, (30, 300)), (12, (30, 300)), (10, (1, 3_600_000))])
 def test_unpack_undoes_a_stream_of_bits(dwell, bits, shape):
     pixels = RANDOM.integers(0, 1 << bits, (*shape, 1), dtype=np.uint16)

@@ -37,6 +37,7 @@ SPLIT = [
     "demosaic(grbg) | reorder([2, 1, 0]) | color_matrix([[1, 2, 3], [3, 2, 1], [0, 1, 0]] / 6) | gray",
     "demosaic(bggr, method=malvar) | gaussian(0.6)",
     "map([v, 255 - v], type=u8) | yuv_to_rgb(yuyv)",
+    "colormap(turbo) | rgb_to_hsv | hsv_to_rgb | rgb_to_lab | lab_to_rgb | outlines(@dark, 9, thickness=2)",
     "convert(f32) | repeat(7) { map(v + v(1, -1) * 0.5) }",
     "@dark | gaussian(1)",
     *(
@@ -60,6 +61,11 @@ REFUSED = {
     "@taps | identity": "@taps is not cut up",
     "crop(0, 0, 78, 61)": "crops",
     "bin(2) | resize(78, 61)": "bin reads across",
+    "colormap | crop(0, 0, 78, 60) | rgb_to_yuv(nv12)": "crops",
+    "match_template(@taps)": "match_template",
+    "boxes([[1, 2, 3, 4]], 9)": "boxes",
+    "perspective([[1, 0, 0], [0, 1, 0], [0, 0, 1]])": "perspective",
+    "undistort([[1, 0, 0], [0, 1, 0], [0, 0, 1]], [0, 0, 0, 0])": "undistort",
     "pad(0)": "pad goes by position",
     "join(input, axis=y) | resize(78, 61)": "join goes by position",
     "convert(i64) | flip(vertical)": "flip reads across",
@@ -73,6 +79,7 @@ REFUSED = {
         for text in (
             *("flip(both)", "rotate90(2)", "transpose", "resize(78, 61)", "affine([[1, 0, 0], [0, 1, 0]])"),
             *("remap(@dark, @flat)", "minimum", "maximum", "sum", "mean", "std", "count", "centroid", "histogram"),
+            *("canny(9, 99)", "hysteresis(9, 99)", "clahe", "letterbox(78, 61)", "rectangles([[0, 0, 1, 1]])"),
             *("percentile(50)", "normalize", "argmin", "argmax", "cumsum(axis=x)"),
         )
     },

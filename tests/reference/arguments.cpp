@@ -5,6 +5,23 @@
 #include <stdexcept>
 
 namespace dwell::reference {
+namespace {
+
+// With the sample of each 1x1 image in its place.
+Expression with_samples(const Expression& expression, const Scope& scope) {
+  const bool picks = expression.kind == Expression::Kind::kChannel;
+  const Expression& word = picks ? expression.operands.at(0) : expression;
+  if (const Image* image = word.kind == Expression::Kind::kWord ? scope.find(word.text) : nullptr)
+    return {Expression::Kind::kNumber,
+            "",
+            {},
+            image->at(0, 0, picks ? static_cast<int>(expression.operands.at(1).number) : 0)};
+  Expression result = expression;
+  for (Expression& operand : result.operands) operand = with_samples(operand, scope);
+  return result;
+}
+
+}  // namespace
 
 Type precision_of(std::initializer_list<Type> types) {
   for (const Type type : types) {
@@ -52,6 +69,18 @@ Constant Arguments::list(const std::string& name, int position) const {
     }
   }
   return rows;
+}
+
+Constant Arguments::measured(const std::string& name, int position) const {
+  return constant(with_samples(get(name, position), *scope_), *scope_);
+}
+
+std::vector<double> Arguments::entries(const std::string& name, int position) const {
+  const bool is_written_out = get(name, position).kind != Expression::Kind::kWord;
+  std::vector<double> all;
+  for (const Constant& entry : flatten(is_written_out ? measured(name, position) : list(name, position)))
+    all.push_back(entry.value);
+  return all;
 }
 
 Slices Arguments::slices(const std::string& word) const {

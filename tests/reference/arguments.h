@@ -61,6 +61,12 @@ class Arguments {
   // A list, or a one-channel image as a list of its rows: those at z(), or for a kernel slice after slice.
   [[nodiscard]] Constant list(const std::string& name, int position) const;
 
+  // One that may read 1x1 images.
+  [[nodiscard]] Constant measured(const std::string& name, int position) const;
+
+  // Of a matrix in either of those forms, in reading order.
+  [[nodiscard]] std::vector<double> entries(const std::string& name, int position) const;
+
   // `type=` if it is given.
   [[nodiscard]] Type type_or(Type fallback) const;
 

@@ -21,31 +21,13 @@ Shape result_shape(const Arguments& arguments, int64_t width, int64_t height) {
   return {arguments.type_or(arguments.input().type()), width, height, arguments.input().channels()};
 }
 
-// With the sample of each 1x1 image in its place.
-Expression measured(const Expression& expression, const Scope& scope) {
-  const bool picks = expression.kind == Expression::Kind::kChannel;
-  const Expression& word = picks ? expression.operands.at(0) : expression;
-  if (const Image* image = word.kind == Expression::Kind::kWord ? scope.find(word.text) : nullptr)
-    return {Expression::Kind::kNumber,
-            "",
-            {},
-            image->at(0, 0, picks ? static_cast<int>(expression.operands.at(1).number) : 0)};
-  Expression result = expression;
-  for (Expression& operand : result.operands) operand = measured(operand, scope);
-  return result;
-}
-
-Constant measured_argument(const Arguments& arguments, const std::string& name, int position) {
-  return constant(measured(arguments.get(name, position), arguments.scope()), arguments.scope());
-}
-
 Image crop(const Arguments& arguments) {
   const Image& in = arguments.input();
   const int64_t width = whole(arguments, "w", 2);
   const int64_t height = whole(arguments, "h", 3);
   const auto first = [&](const std::string& name, int position, int64_t room) -> int64_t {
     if (!reads_an_image(arguments.get(name, position), arguments.scope())) return whole(arguments, name, position);
-    const double place = std::rint(measured_argument(arguments, name, position).value);
+    const double place = std::rint(arguments.measured(name, position).value);
     if (place >= 0 && place <= static_cast<double>(room)) return static_cast<int64_t>(place);
     arguments.scope().fail();
     return 0;
@@ -74,7 +56,7 @@ Image pad(const Arguments& arguments) {
   if (word_or(arguments, "border", "constant") != "constant")
     return region(in, -left, -top, width, height, arguments.border()).stored(shape.type);
   const Constant value =
-      arguments.find("value") == nullptr ? Constant{} : measured_argument(arguments, "value", Arguments::kByName);
+      arguments.find("value") == nullptr ? Constant{} : arguments.measured("value", Arguments::kByName);
   return generate(shape, [&, x0 = left, y0 = top](int64_t x, int64_t y, int c) {
     if (x >= x0 && x < x0 + in.width() && y >= y0 && y < y0 + in.height()) return in.at(x - x0, y - y0, c);
     return value.items.empty() ? value.value : value.items.at(c).value;
@@ -178,22 +160,23 @@ struct Between {
 
 // `sample` gives a pixel's value.
 template <class Sample>
-double interpolate(Type precision, Between x, Between y, const Sample& sample) {
+double interpolate(Type precision, bool cubic, Between x, Between y, const Sample& sample) {
   return in_precision(precision, [&]<class T>(T) -> double {
-    const auto mix = [](T a, T b, T weight) { return weight == 0 ? a : a + (b - a) * weight; };
-    const auto along = [&](int64_t row) { return mix(sample(x.first, row), sample(x.first + 1, row), x.weight); };
-    return mix(along(y.first), along(y.first + 1), y.weight);
+    const auto mix = [cubic](Between place, const auto& value) -> T {
+      const auto t = static_cast<T>(place.weight);
+      const auto b = static_cast<T>(value(place.first));
+      const auto step = [&](int to) { return static_cast<T>(value(place.first + to)) - b; };
+      if (t == 0 || !cubic) return t == 0 ? b : b + step(1) * t;
+      const T s = 1 - t;
+      const T k = t * s * T{-0.75};
+      return b + (step(-1) * (k * s) + step(1) * ((s * T{1.25} - T{2.25}) * (s * s) + 1) + step(2) * (k * t));
+    };
+    return mix(y, [&](int64_t row) { return mix(x, [&](int64_t column) { return sample(column, row); }); });
   });
 }
 
-Image resize(const Arguments& arguments) {
+Image resized(const Arguments& arguments, const Shape& shape) {
   const Image& in = arguments.input();
-  const auto side = [&](const char* name, int position, int64_t from) {
-    if (arguments.find("scale") == nullptr) return whole(arguments, name, position);
-    return static_cast<int64_t>(std::rint(static_cast<double>(from) * arguments.number("scale", Arguments::kByName)));
-  };
-  const Shape shape =
-      result_shape(arguments, side("w", 0, in.width()), arguments.is_signal() ? 1 : side("h", 1, in.height()));
   const std::string method = word_or(arguments, "method", "linear");
   if (method == "area") {
     const auto lengths = [](int64_t from, int64_t to) {
@@ -206,17 +189,50 @@ Image resize(const Arguments& arguments) {
       return in.at((2 * x + 1) * in.width() / (2 * shape.width), (2 * y + 1) * in.height() / (2 * shape.height), c);
     });
   }
-  const auto between = [](int64_t index, int64_t from, int64_t to) {
+  const bool cubic = method == "cubic";
+  const auto between = [cubic](int64_t index, int64_t from, int64_t to) {
     const auto [first, rest] = std::div((2 * index + 1) * from - to, 2 * to);
-    if (rest < 0 || first == from - 1) return Between{first, 0};
+    if (!cubic && (rest < 0 || first == from - 1)) return Between{first, 0};
+    if (rest < 0) return Between{-1, static_cast<double>(rest + 2 * to) / static_cast<double>(2 * to)};
     return Between{first, static_cast<double>(rest) / static_cast<double>(2 * to)};
   };
   const Type precision = arguments.precision();
   return generate(shape, [&](int64_t x, int64_t y, int c) {
-    return interpolate(precision, between(x, in.width(), shape.width), between(y, in.height(), shape.height),
+    return interpolate(precision, cubic, between(x, in.width(), shape.width), between(y, in.height(), shape.height),
                        [&](int64_t column, int64_t row) {
-                         return in.at(std::min(column, in.width() - 1), std::min(row, in.height() - 1), c);
+                         return in.at(std::clamp<int64_t>(column, 0, in.width() - 1),
+                                      std::clamp<int64_t>(row, 0, in.height() - 1), c);
                        });
+  });
+}
+
+Image resize(const Arguments& arguments) {
+  const Image& in = arguments.input();
+  const auto side = [&](const char* name, int position, int64_t from) {
+    if (arguments.find("scale") == nullptr) return whole(arguments, name, position);
+    return static_cast<int64_t>(std::rint(static_cast<double>(from) * arguments.number("scale", Arguments::kByName)));
+  };
+  return resized(arguments, result_shape(arguments, side("w", 0, in.width()),
+                                         arguments.is_signal() ? 1 : side("h", 1, in.height())));
+}
+
+Image letterbox(const Arguments& arguments) {
+  const Image& in = arguments.input();
+  const Shape shape = result_shape(arguments, whole(arguments, "w", 0), whole(arguments, "h", 1));
+  const auto scaled = [](int64_t side, int64_t to, int64_t from) {
+    return std::max<int64_t>(std::llrint(static_cast<double>(side * to) / static_cast<double>(from)), 1);
+  };
+  const bool is_wide = in.width() * shape.height > in.height() * shape.width;
+  const Image inner = resized(
+      arguments, is_wide ? result_shape(arguments, shape.width, scaled(in.height(), shape.width, in.width()))
+                         : result_shape(arguments, scaled(in.width(), shape.height, in.height()), shape.height));
+  const std::vector<double> values =
+      arguments.find("value") != nullptr ? arguments.entries("value", Arguments::kByName) : std::vector{0.0};
+  return generate(shape, [&](int64_t x, int64_t y, int c) {
+    x -= (shape.width - inner.width()) / 2;
+    y -= (shape.height - inner.height()) / 2;
+    return x >= 0 && x < inner.width() && y >= 0 && y < inner.height() ? inner.at(x, y, c)
+                                                                       : values.at(c % values.size());
   });
 }
 
@@ -228,11 +244,11 @@ int64_t nearby(int64_t position, int64_t side, Border::Mode mode) {
 
 // `position(x, y, axis)` is where a pixel of the result comes from.
 template <class Position>
-Image warp(const Arguments& arguments, int64_t width, int64_t height, const Position& position) {
+Image warp(const Arguments& arguments, int64_t width, int64_t height, const Position& position, const Border& border) {
   const Image& in = arguments.input();
-  const Border border = arguments.border();
   const Type precision = arguments.precision();
-  const bool linear = word_or(arguments, "method", "linear") == "linear";
+  const std::string method = word_or(arguments, "method", "linear");
+  const bool linear = method != "nearest";
   const auto between = [&](double place) {
     place = std::isnan(place) ? -2.1e9 : std::clamp(place, -2.1e9, 2.1e9);
     if (!linear || precision == Type::kF32) place = std::rint(place * 0x1p20) * 0x1p-20;
@@ -242,49 +258,101 @@ Image warp(const Arguments& arguments, int64_t width, int64_t height, const Posi
   return generate(result_shape(arguments, width, height), [&](int64_t x, int64_t y, int c) {
     const Between across = between(position(x, y, 0));
     const Between down = between(position(x, y, 1));
-    const Image four = region(in, nearby(across.first, in.width(), border.mode),
-                              nearby(down.first, in.height(), border.mode), 2, 2, border);
-    if (!linear) return four.at(0, 0, c);
-    return interpolate(precision, {0, across.weight}, {0, down.weight},
-                       [&](int64_t column, int64_t row) { return four.at(column, row, c); });
+    const Image round = region(in, nearby(across.first, in.width(), border.mode) - 1,
+                               nearby(down.first, in.height(), border.mode) - 1, 4, 4, border);
+    if (!linear) return round.at(1, 1, c);
+    return interpolate(precision, method == "cubic", {1, across.weight}, {1, down.weight},
+                       [&](int64_t column, int64_t row) { return round.at(column, row, c); });
   });
 }
 
-Image affine(const Arguments& arguments) {
-  std::array<double, 6> m{};
-  const bool is_written_out = arguments.get("matrix", 0).kind != Expression::Kind::kWord;
-  const Constant given = is_written_out ? measured_argument(arguments, "matrix", 0) : arguments.list("matrix", 0);
-  std::ranges::transform(flatten(given), m.begin(), &Constant::value);
-  if (word_or(arguments, "direction", "backward") == "forward") {
-    const auto [a, b, c, d, e, f] = m;
-    const double k = a * e - b * d;
-    m = {e / k, -b / k, -(e / k * c + -b / k * f), -d / k, a / k, -(-d / k * c + a / k * f)};
-  }
-  if (!std::ranges::all_of(m, [](double entry) { return std::isfinite(entry); })) arguments.scope().fail();
+// At the size that size= gives.
+template <class Position>
+Image warp_to_size(const Arguments& arguments, const Position& position, const Border& border) {
   const auto side = [&](int axis, int64_t own) {
     if (arguments.find("size") == nullptr) return own;
     return static_cast<int64_t>(arguments.list("size", Arguments::kByName).items.at(axis).value);
   };
-  return warp(arguments, side(0, arguments.input().width()), side(1, arguments.input().height()),
-              [&](int64_t x, int64_t y, size_t axis) {
-                return m.at(3 * axis) * static_cast<double>(x) +
-                       (m.at(3 * axis + 1) * static_cast<double>(y) + m.at(3 * axis + 2));
-              });
+  return warp(arguments, side(0, arguments.input().width()), side(1, arguments.input().height()), position, border);
+}
+
+double row_times(const std::vector<double>& m, size_t row, int64_t x, int64_t y) {
+  return m.at(3 * row) * static_cast<double>(x) + (m.at(3 * row + 1) * static_cast<double>(y) + m.at(3 * row + 2));
+}
+
+Image affine(const Arguments& arguments) {
+  std::vector<double> m = arguments.entries("matrix", 0);
+  if (word_or(arguments, "direction", "backward") == "forward") {
+    const auto [a, b, c, d, e, f] = std::array{m[0], m[1], m[2], m[3], m[4], m[5]};
+    const double k = a * e - b * d;
+    m = {e / k, -b / k, -(e / k * c + -b / k * f), -d / k, a / k, -(-d / k * c + a / k * f)};
+  }
+  if (!std::ranges::all_of(m, [](double entry) { return std::isfinite(entry); })) arguments.scope().fail();
+  return warp_to_size(
+      arguments, [&](int64_t x, int64_t y, size_t axis) { return row_times(m, axis, x, y); }, arguments.border());
+}
+
+std::vector<double> adjugate(const std::vector<double>& m) {
+  const auto [a, b, c, d, e, f, g, h, i] = std::array{m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7], m[8]};
+  return {e * i - f * h, c * h - b * i, b * f - c * e, f * g - d * i, a * i - c * g,
+          c * d - a * f, d * h - e * g, b * g - a * h, a * e - b * d};
+}
+
+// Its matrix must not be singular.
+Image perspective(const Arguments& arguments) {
+  std::vector<double> m = arguments.entries("matrix", 0);
+  if (word_or(arguments, "direction", "backward") == "forward") m = adjugate(m);
+  const auto position = [&](int64_t x, int64_t y, size_t axis) {
+    return store(row_times(m, axis, x, y) / row_times(m, 2, x, y), arguments.precision());
+  };
+  return warp_to_size(arguments, position, arguments.border());
+}
+
+Image undistort(const Arguments& arguments) {
+  const std::vector<double> camera = arguments.entries("camera", 0);
+  const std::vector<double> rays =
+      adjugate(arguments.find("new_camera") != nullptr ? arguments.entries("new_camera", Arguments::kByName) : camera);
+  std::array<double, 12> given{};
+  std::ranges::copy(arguments.entries("coefficients", 1), given.begin());
+  const auto position = [&](int64_t column, int64_t row, size_t axis) {
+    const auto [k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4] = given;
+    const double x = row_times(rays, 0, column, row) / row_times(rays, 2, column, row);
+    const double y = row_times(rays, 1, column, row) / row_times(rays, 2, column, row);
+    const double r = x * x + y * y;
+    const double k = (1 + ((k3 * r + k2) * r + k1) * r) / (1 + ((k6 * r + k5) * r + k4) * r);
+    const double bent = axis == 0 ? x * k + p1 * (2 * x * y) + p2 * (r + 2 * x * x) + (s2 * r + s1) * r
+                                  : y * k + p2 * (2 * x * y) + p1 * (r + 2 * y * y) + (s4 * r + s3) * r;
+    return store(camera.at(4 * axis) * bent + camera.at(3 * axis + 2), arguments.precision());
+  };
+  return warp_to_size(arguments, position,
+                      arguments.find("border") != nullptr ? arguments.border() : Border{Border::Mode::kConstant});
 }
 
 Image remap(const Arguments& arguments) {
   const Image& xs = arguments.image("xs", 0);
   const Image* ys = arguments.find("ys", 1) == nullptr ? nullptr : &arguments.image("ys", 1);
-  return warp(arguments, xs.width(), xs.height(), [&](int64_t x, int64_t y, int axis) {
-    return ys != nullptr && axis == 1 ? ys->at(x, y, 0) : xs.at(x, y, axis);
-  });
+  return warp(
+      arguments, xs.width(), xs.height(),
+      [&](int64_t x, int64_t y, int axis) { return ys != nullptr && axis == 1 ? ys->at(x, y, 0) : xs.at(x, y, axis); },
+      arguments.border());
 }
 
 }  // namespace
 
 Operators geometry_operators() {
-  return {{"crop", crop},     {"flip", flip},     {"transpose", transpose}, {"rotate90", rotate90}, {"bin", bin},
-          {"resize", resize}, {"affine", affine}, {"remap", remap},         {"pad", pad},           {"join", join}};
+  return {{"crop", crop},
+          {"flip", flip},
+          {"transpose", transpose},
+          {"rotate90", rotate90},
+          {"bin", bin},
+          {"resize", resize},
+          {"affine", affine},
+          {"remap", remap},
+          {"pad", pad},
+          {"join", join},
+          {"letterbox", letterbox},
+          {"perspective", perspective},
+          {"undistort", undistort}};
 }
 
 }  // namespace dwell::reference

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/portable_math.h"
 #include "reference/exact.h"
 #include "reference/operators.h"
 
@@ -161,12 +162,28 @@ Image minimum(const Arguments& arguments) { return ranked(arguments, 0); }
 Image maximum(const Arguments& arguments) { return ranked(arguments, 100); }
 Image percentile(const Arguments& arguments) { return ranked(arguments, arguments.number("p", 0)); }
 
+double to_vertex(const Image& image, const Sample& middle, char axis, bool of_logarithms) {
+  const auto along = [&](char own) { return static_cast<int64_t>(middle.along(own)); };
+  if (along(axis) == 0 || along(axis) == (axis == 'x' ? image.width() : image.height()) - 1) return 0;
+  const auto at = [&](int step) {
+    const double value = image.at(along('x') + (axis == 'x' ? step : 0), along('y') + (axis == 'y' ? step : 0),
+                                  std::min(static_cast<int>(along('c')), image.channels() - 1));
+    return of_logarithms ? math::log(value) : value;
+  };
+  const double shift = ((at(-1) - at(0)) - (at(1) - at(0))) / ((at(-1) - at(0)) + (at(1) - at(0))) / 2;
+  return std::fabs(shift) <= 0.5 ? shift : 0;
+}
+
 template <int kSign>
 Image first_extreme(const Arguments& arguments) {
-  return each_axis(arguments, Type::kI32, [](const List& list, char axis) {
-    const auto found = std::ranges::find(list, rank_of(list, kSign > 0 ? 100 : 0), &Sample::value);
-    return found == list.end() ? -1 : found->along(axis);
-  });
+  const std::string refine = arguments.word_or("refine", "none");
+  return each_axis(arguments, refine == "none" ? Type::kI32 : float_type(arguments),
+                   [&](const List& list, char axis) -> double {
+                     const auto found = std::ranges::find(list, rank_of(list, kSign > 0 ? 100 : 0), &Sample::value);
+                     if (found == list.end()) return -1;
+                     return found->along(axis) +
+                            (refine == "none" ? 0 : to_vertex(arguments.input(), *found, axis, refine == "gaussian"));
+                   });
 }
 
 Image sum(const Arguments& arguments) {

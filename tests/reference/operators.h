@@ -11,9 +11,11 @@ namespace dwell::reference {
 using Operators = std::map<std::string, Image (*)(const Arguments&)>;
 
 // Each is in the file of its name.
+Operators color_operators();
 Operators denoise_operators();
 Operators fourier_operators();
 Operators geometry_operators();
+Operators inspection_operators();
 Operators measure_operators();
 Operators regions_operators();
 Operators sensor_operators();

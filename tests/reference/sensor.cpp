@@ -13,9 +13,15 @@ Image unpack(const Arguments& arguments) {
   const std::string format = arguments.word("format", 0);
   const int bits = format.find("10") != std::string::npos ? 10 : 12;
   const bool stream = format.ends_with("p");
-  const Shape shape{arguments.type_or(Type::kU16), input.width() * 8 / (stream ? bits : 12), input.height(), 1};
+  const bool mipi = format.starts_with("raw");
+  const Shape shape{arguments.type_or(Type::kU16), input.width() * 8 / (stream || mipi ? bits : 12), input.height(), 1};
   return generate(shape, [&](int64_t x, int64_t y, int) {
     const auto byte = [&](int64_t place) { return static_cast<int>(input.at(place, y, 0)); };
+    if (const int group = 8 / (bits - 8); mipi) {
+      const int64_t first = x / group * (group + 1);
+      return byte(first + x % group) << (bits - 8) |
+             (byte(first + group) >> x % group * (bits - 8)) % (1 << (bits - 8));
+    }
     if (!stream)
       return byte(x / 2 * 3 + x % 2 * 2) << (bits - 8) | (byte(x / 2 * 3 + 1) >> x % 2 * 4) % (1 << (bits - 8));
     int pixel = 0;
@@ -86,28 +92,6 @@ Image reorder(const Arguments& arguments) {
                   [&](int64_t x, int64_t y, int c) { return sources[c] < 0 ? opaque : input.at(x, y, sources[c]); });
 }
 
-Image yuv_to_rgb(const Arguments& arguments) {
-  const Image& input = arguments.input();
-  const int luma = arguments.word_or("layout", "yuyv", 0) == "yuyv" ? 0 : 1;
-  const bool hd = arguments.word_or("matrix", "bt601") == "bt709";
-  const bool full = arguments.word_or("range", "limited") == "full";
-  const double kr = hd ? 0.2126 : 0.299;
-  const double kb = hd ? 0.0722 : 0.114;
-  const double r = (full ? 2 : 255.0 / 112) * (1 - kr);
-  const double b = (full ? 2 : 255.0 / 112) * (1 - kb);
-  const std::array of_u{0.0, -b * kb / (1 - kr - kb), b};
-  const std::array of_v{r, -r * kr / (1 - kr - kb), 0.0};
-  return in_precision(arguments.precision(), [&]<class T>(T) {
-    return generate({arguments.type_or(Type::kU8), input.width(), input.height(), 3}, [&](int64_t x, int64_t y, int c) {
-      const auto light = static_cast<T>(std::max(input.at(x, y, luma) - (full ? 0 : 16), 0.0));
-      const auto u = static_cast<T>(input.at(x / 2 * 2, y, 1 - luma) - 128);
-      const auto v = static_cast<T>(input.at(x / 2 * 2 + 1, y, 1 - luma) - 128);
-      const T scaled = light * static_cast<T>(full ? 1 : 255.0 / 219);
-      return std::fma(v, static_cast<T>(of_v.at(c)), std::fma(u, static_cast<T>(of_u.at(c)), scaled));
-    });
-  });
-}
-
 }  // namespace
 
 Image malvar(const Arguments& arguments) {
@@ -139,11 +123,7 @@ Image malvar(const Arguments& arguments) {
 }
 
 Operators sensor_operators() {
-  return {{"unpack", unpack},
-          {"flat_field", flat_field},
-          {"hot_pixels", hot_pixels},
-          {"reorder", reorder},
-          {"yuv_to_rgb", yuv_to_rgb}};
+  return {{"unpack", unpack}, {"flat_field", flat_field}, {"hot_pixels", hot_pixels}, {"reorder", reorder}};
 }
 
 }  // namespace dwell::reference

@@ -245,8 +245,9 @@ std::vector<Image> transformed(const Slices& input, const std::string& axes, boo
 }
 
 std::vector<Image> correlated_by_fft(const Slices& input, const std::vector<double>& taps, const Window& window,
-                                     const Border& border, Type precision) {
-  const Shape shape = with_type(input.at(0).shape(), precision);
+                                     const Border& border, Type precision, bool inside) {
+  Shape shape = with_type(input.at(0).shape(), precision);
+  if (inside) shape = {precision, shape.width - window.width + 1, shape.height - window.height + 1, shape.channels};
   const Point sides{shape.width, shape.height, input.depth};
   const Point reach{window.width, window.height, window.depth};
   Point lengths{1, 1, 1};

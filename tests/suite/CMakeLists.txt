@@ -1,14 +1,23 @@
+# embed_texts(NAME FILE...): NAME.inc lists each file's name and text.
+function(embed_texts name)
+  set(all "")
+  foreach(path ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    get_filename_component(stem ${path} NAME_WE)
+    file(READ ${path} text)
+    string(APPEND all "Page{\"${stem}\", R\"page(${text})page\"},\n")
+  endforeach()
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.new "${all}")
+  configure_file(${CMAKE_CURRENT_BINARY_DIR}/${name}.new ${name}.inc COPYONLY)
+endfunction()
+
 # The manual is built into the executable, so its examples run wherever the executable is carried.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/operators/*.md)
-set(manual "")
-foreach(page ${PROJECT_SOURCE_DIR}/docs/language.md ${PROJECT_SOURCE_DIR}/docs/recipes.md ${pages})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
-  get_filename_component(name ${page} NAME_WE)
-  file(READ ${page} text)
-  string(APPEND manual "Page{\"${name}\", R\"page(${text})page\"},\n")
-endforeach()
-file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/manual.new "${manual}")
-configure_file(${CMAKE_CURRENT_BINARY_DIR}/manual.new manual.inc COPYONLY)
+embed_texts(manual ${PROJECT_SOURCE_DIR}/docs/language.md ${PROJECT_SOURCE_DIR}/docs/recipes.md ${pages})
+
+# So are the jobs of examples/.
+file(GLOB jobs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.dwell)
+embed_texts(examples ${jobs})
 
 file(GLOB cases CONFIGURE_DEPENDS *_cases.cpp jobs.cpp random_pipeline.cpp)
 add_library(dwell_test_cases STATIC ${cases})

@@ -94,25 +94,34 @@ TEST_P(BatchedPrimitives, GiveEachFrameItsOwnBytesInTheLaunchesOfOne) {
 }
 
 // Most slices have an odd size, so that only the first starts on a vector.
-INSTANTIATE_TEST_SUITE_P(Each, BatchedPrimitives,
-                         testing::ValuesIn(std::vector<BatchedPrimitive>{
-                             {"flip", "flip(both)", {kU8, 37, 5, 3}},
-                             {"transpose", "transpose", {kU16, 37, 9, 5}},
-                             {"resize", "resize(50, 7)", {kU8, 37, 5, 1}},
-                             {"area", "resize(7, 2, method=area)", {kF32, 37, 11, 1}},
-                             {"bin", "bin(2)", {kU8, 75, 5, 1}},
-                             {"remap", "xs = map(x + v / 99); ys = map(y - v / 99); remap(xs, ys)", {kU8, 37, 5, 1}},
-                             {"sum", "sum", {kU8, 131, 127, 1}},
-                             {"std", "std", {kF32, 37, 5, 6}},
-                             {"histogram", "histogram(bins=20000, range=[0, 60000])", {kU16, 37, 5, 1}},
-                             {"percentile", "percentile(30)", {kU16, 37, 5, 2}},
-                             {"otsu", "otsu", {kF32, 37, 5, 1}},
-                             {"objects", "threshold(150) | label | objects(input, limit=99)", {kU8, 37, 9, 1}},
-                             {"bilateral", "bilateral(1, 90, radius=1)", {kU8, 37, 5, 1}},
-                             {"nl_means", "nl_means(60, patch=3, search=3)", {kU8, 37, 5, 1}},
-                             {"chords", "erode(67, 3, shape=disc)", {kU8, 37, 5, 2}},
-                             {"alarm", "map(v * 3, type=i64)", {kI64, 37, 5, 1}}}),
-                         kByName);
+INSTANTIATE_TEST_SUITE_P(
+    Each, BatchedPrimitives,
+    testing::ValuesIn(std::vector<BatchedPrimitive>{
+        {"flip", "flip(both)", {kU8, 37, 5, 3}},
+        {"transpose", "transpose", {kU16, 37, 9, 5}},
+        {"resize", "resize(50, 7)", {kU8, 37, 5, 1}},
+        {"area", "resize(7, 2, method=area)", {kF32, 37, 11, 1}},
+        {"bin", "bin(2)", {kU8, 75, 5, 1}},
+        {"remap", "xs = map(x + v / 99); ys = map(y - v / 99); remap(xs, ys)", {kU8, 37, 5, 1}},
+        {"sum", "sum", {kU8, 131, 127, 1}},
+        {"std", "std", {kF32, 37, 5, 6}},
+        {"histogram", "histogram(bins=20000, range=[0, 60000])", {kU16, 37, 5, 1}},
+        {"percentile", "percentile(30)", {kU16, 37, 5, 2}},
+        {"otsu", "otsu", {kF32, 37, 5, 1}},
+        {"objects", "threshold(150) | label | objects(input, limit=99)", {kU8, 37, 9, 1}},
+        {"canny", "canny(300, 700)", {kU8, 37, 9, 1}},
+        {"clahe", "clahe(2, tiles=[2, 3])", {kU8, 37, 9, 5}},
+        {"rectangles", "rectangles([[1, 2, 30, 3], [0, 0, 5, 5]])", {kU16, 37, 5, 1}},
+        {"boxes", "found = threshold(240) | label | objects(limit=40); boxes(found, 7)", {kU8, 37, 9, 1}},
+        {"nv12", "rgb_to_yuv(nv12) | yuv_to_rgb(nv12)", {kU8, 38, 6, 3}},
+        {"perspective", "perspective([[1, 0.1, 0], [0, 1, 0], [0.01, 0, 1]])", {kU8, 37, 5, 5}},
+        {"match", "part = maximum(axis=z) | crop(3, 1, 5, 3); match_template(part)", {kU8, 37, 5, 1}},
+        {"refined", "argmax(axis=y, refine=parabola)", {kU8, 37, 5, 5}},
+        {"bilateral", "bilateral(1, 90, radius=1)", {kU8, 37, 5, 1}},
+        {"nl_means", "nl_means(60, patch=3, search=3)", {kU8, 37, 5, 1}},
+        {"chords", "erode(67, 3, shape=disc)", {kU8, 37, 5, 2}},
+        {"alarm", "map(v * 3, type=i64)", {kI64, 37, 5, 1}}}),
+    kByName);
 
 // Zeros, but for one sample in some frames.
 dwell_status run_with_samples(const std::string& text, Type type, const std::map<int64_t, double>& samples) {

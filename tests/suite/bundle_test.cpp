@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "suite/bundling.h"
 #include "suite/cases.h"
 #include "suite/device.h"
 #include "suite/trial.h"
@@ -12,32 +13,6 @@
 
 namespace dwell::test {
 namespace {
-
-const Context& context_without_nvrtc() {
-  return shared_context(device(), {{"DWELL_NVRTC", "/nonexistent"}, {"DWELL_PIECE_BYTES", "4096"}});
-}
-
-// That of the GPU under test, as in "9.0".
-std::string capability_under_test() {
-  const std::string details = gpu_info("details");
-  const size_t start = details.find("capability ") + std::string_view("capability ").size();
-  return details.substr(start, details.find(',', start) - start);
-}
-
-// An @input that is not as large as the image is named with its size.
-std::string input_list(const Job& job, const Shape& input) {
-  const auto item = [&](const Shape& shape, bool sized) {
-    const std::string text = describe(shape);
-    const std::string type = text.substr(text.rfind(' ') + 1);
-    const std::string channels = "x" + std::to_string(shape.channels);
-    return sized ? std::to_string(shape.width) + "x" + std::to_string(shape.height) + channels + ":" + type
-                 : type + channels;
-  };
-  std::string list = item(input, false);
-  for (const auto& [name, image] : job.inputs)
-    list += " " + name + "=" + item(image.shape(), image.width() != input.width || image.height() != input.height);
-  return list;
-}
 
 // One case for each operator, and every feature of the language.
 std::vector<Case> bundled_cases() {
@@ -54,8 +29,7 @@ std::vector<Case> bundled_cases() {
   all.push_back(
       {"filtered_by_fft", "convolve([[1, 2], [0, 1]], method=fft) | deconvolve(@large, $n)", {Type::kU8, 0, 0, 1}});
   std::set<std::string> operators;
-  for (const auto family : {operator_cases, denoise_cases, fourier_cases, geometry_cases, measure_cases, regions_cases,
-                            sensor_cases, sharpen_cases, time_cases}) {
+  for (const auto family : {operator_cases, family_cases}) {
     for (const Case& item : family()) {
       if (operators.insert(item.text.substr(0, item.text.find_first_of("( "))).second) all.push_back(item);
     }

@@ -34,14 +34,25 @@ inline void PrintTo(const Case& item, std::ostream* out) { *out << item.name; }
 std::vector<Case> operator_cases();
 
 // The operators beyond the core, each family in the file of its name. A case's text starts with its operator.
+std::vector<Case> color_cases();
 std::vector<Case> denoise_cases();
 std::vector<Case> fourier_cases();
 std::vector<Case> geometry_cases();
+std::vector<Case> inspection_cases();
 std::vector<Case> measure_cases();
 std::vector<Case> regions_cases();
 std::vector<Case> sensor_cases();
 std::vector<Case> sharpen_cases();
 std::vector<Case> time_cases();
+
+inline std::vector<Case> family_cases() {
+  std::vector<Case> all;
+  for (const auto family : {color_cases, denoise_cases, fourier_cases, geometry_cases, inspection_cases, measure_cases,
+                            regions_cases, sensor_cases, sharpen_cases, time_cases}) {
+    for (Case& item : family()) all.push_back(std::move(item));
+  }
+  return all;
+}
 
 // The operators' other arguments, and the rest of the language.
 std::vector<Case> feature_cases();

@@ -61,15 +61,6 @@ void expect_in_any_memory(const Trial& trial, const Case& item) {
   ASSERT_TRUE(trial.overlapping(context, item.turn % 2 == 0 ? 3 : -1, item.turn % 3 - 1));
 }
 
-std::vector<Case> family_cases() {
-  std::vector<Case> all;
-  for (const auto family : {denoise_cases, fourier_cases, geometry_cases, measure_cases, regions_cases, sensor_cases,
-                            sharpen_cases, time_cases}) {
-    for (Case& item : family()) all.push_back(std::move(item));
-  }
-  return all;
-}
-
 // The first word, or the first after the images that the text names for it.
 std::string operator_of(const Case& item) {
   std::string text = item.text;

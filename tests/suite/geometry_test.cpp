@@ -175,7 +175,7 @@ TEST_F(Geometry, AMeasurementThatCannotBeUsedFailsTheRun) {
       {"crop(maximum + 30.6, 0, 10, 10)", "x must be from 0 to 30, and y from 0 to 20"},
       {"crop(0, maximum - 0.6, 10, 10) | resize(3, 3)", "leaves the 40x30 image"},
       {"crop(0, maximum / minimum, 10, 10)", "leaves the 40x30 image"},
-      {"affine([[1, 0, 1 / maximum], [0, 1, 0]])", "not finite"},
+      {"affine([[1, 0, 1 / maximum], [0, 1, 0]])", "must be finite"},
       {"m = crop(0, 0, 3, 2); affine(m, direction=forward)", "singular"}};
   for (const auto& [text, words] : faults) {
     EXPECT_EQ(status_of(text), DWELL_ERROR_RESULT) << text;

@@ -16,7 +16,18 @@ constexpr std::array kManual{
 #include "manual.inc"
 };
 
+constexpr std::array kJobFiles{
+#include "examples.inc"
+};
+
 }  // namespace
+
+std::vector<Example> job_files() {
+  std::vector<Example> all;
+  all.reserve(kJobFiles.size());
+  for (const Page& file : kJobFiles) all.push_back({file.name, std::string(file.text)});
+  return all;
+}
 
 std::vector<std::string> manual_pages() {
   std::vector<std::string> names(kManual.size());

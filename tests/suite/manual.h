@@ -16,6 +16,9 @@ inline void PrintTo(const Example& example, std::ostream* out) { *out << example
 
 // A page's name is its file's, without folder and extension.
 std::vector<std::string> manual_pages();
+
+// The .dwell files of examples/.
+std::vector<Example> job_files();
 std::vector<Example> examples_of(const std::string& page);
 
 }  // namespace dwell::test

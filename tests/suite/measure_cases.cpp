@@ -85,6 +85,9 @@ std::vector<Case> measure_cases() {
   cases.add("centroid(axis=x, mask=x > y)", kF32, 1);
   cases.add("centroid(axis=c)", kU16, 4);
   cases.add("argmax(axis=xc)", kU16, 3);
+  cases.add("argmax(refine=parabola)", kF32, 1);
+  cases.add("argmax(axis=y, refine=gaussian)", kU8, 3);
+  cases.add("argmin(axis=x, refine=parabola, mask=v > $level)", kI32, 2);
   cases.add("argmin(axis=c, type=u8)", kF64, 3);
   cases.add("histogram(mask=@mask)", kU8, 3);
   cases.add("histogram(bins=9, range=[0, 99], mask=@colours)", kF32, 1);

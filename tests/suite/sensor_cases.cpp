@@ -35,6 +35,8 @@ std::vector<Case> sensor_cases() {
   };
   if (is_sample()) return cases;
   cases.insert(cases.end(), {in_steps("unpack_12p", "unpack(Mono12p)", 1, 3),
+                             in_steps("unpack_raw10", "unpack(RAW10)", 1, 5),
+                             in_steps("unpack_raw12", "unpack(RAW12, type=f32)", 1, 3),
                              in_steps("unpack_10packed", "unpack(Mono10Packed, type=f64)", 1, 3),
                              in_steps("unpack_12packed", "unpack(Mono12Packed, type=u8)", 1, 3),
                              in_steps("unpack_a_computed_image", "dilate(3) | unpack(BayerGB10p) | median(3)", 1, 5),

@@ -29,8 +29,7 @@ void record_jobs(std::ostream& file) {
     recording.outputs = play(context, recording);
     write(file, recording);
   };
-  for (const auto cases : {operator_cases, feature_cases, denoise_cases, fourier_cases, geometry_cases, measure_cases,
-                           regions_cases, sensor_cases, sharpen_cases, time_cases}) {
+  for (const auto cases : {operator_cases, feature_cases, family_cases}) {
     for (const Case& item : cases()) record(item);
   }
   for (int i = 1; i <= kRandomPipelines; ++i) {

@@ -1,11 +1,11 @@
-// The two tasks of ir::Regions, each in a file of its own.
+// Finding regions and measuring them, each in a file of its own.
 #pragma once
 
 #include "cpu/procedure.h"
 
 namespace dwell::cpu {
 
-std::unique_ptr<Procedure> make_labeller(SampleType input, bool diagonals);
+std::unique_ptr<Procedure> make_labeller(SampleType input, const ir::Regions& method);
 std::unique_ptr<Procedure> make_object_table(SampleType labels, std::optional<SampleType> intensity);
 
 // An image's rows, shared out among tasks.

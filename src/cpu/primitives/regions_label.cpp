@@ -120,6 +120,29 @@ class Forest {
     std::memset(labels + x, 0, (width - x) * sizeof *labels);
   }
 
+  // Makes each run's root its parent. A root whose region has a seed gets a negative parent.
+  void find_seeds(const View& input) const {
+    for (int64_t y = 0; y < input.shape.size.height; ++y) {
+      const auto* samples = reinterpret_cast<const uint8_t*>(input.row(y));
+      for (int32_t run = rows_[y].first; run < rows_[y].end; ++run) {
+        const int32_t above = parents_[parents_[run]];
+        const int32_t root = above < 0 ? parents_[run] : above;
+        parents_[run] = root;
+        if (parents_[root] >= 0 && *std::max_element(samples + edges(run)[0], samples + edges(run)[1]) > 1)
+          parents_[root] = -1;
+      }
+    }
+  }
+
+  void paint_seeded(const View& result, int64_t y) const {
+    auto* mask = reinterpret_cast<uint8_t*>(result.row(y));
+    std::memset(mask, 0, result.shape.size.width);
+    for (int32_t run = rows_[y].first; run < rows_[y].end; ++run) {
+      if (parents_[run] < 0 || parents_[parents_[run]] < 0)
+        std::fill(mask + edges(run)[0], mask + edges(run)[1], UINT8_MAX);
+    }
+  }
+
  private:
   // Halves the path as it goes.
   [[nodiscard]] int32_t find(int32_t run) const {
@@ -134,8 +157,10 @@ class Forest {
 
 class Labeller final : public Procedure {
  public:
-  Labeller(SampleType input, bool diagonals)
-      : find_runs_(with_type(input, []<class T>(T) { return &find_runs<T>; })), reach_(diagonals ? 1 : 0) {}
+  Labeller(SampleType input, const ir::Regions& method)
+      : find_runs_(with_type(input, []<class T>(T) { return &find_runs<T>; })),
+        reach_(method.diagonals ? 1 : 0),
+        seeded_(method.task == ir::Regions::Task::kSeeded) {}
 
   [[nodiscard]] int64_t workspace_bytes(Size input, Size /*result*/) const override { return Forest::bytes(input); }
   [[nodiscard]] std::string strategy() const override { return "union-find over runs, in bands of rows"; }
@@ -145,9 +170,10 @@ class Labeller final : public Procedure {
     const RowBands bands(team, launch.size);
     bands.run(team, [&](Rows rows) { join_band(forest, launch.inputs[0], rows); });
     for (int64_t band = 1; band < bands.count; ++band) forest.join_to_row_above(bands[band].first, reach_);
-    forest.number(launch.size.height);
+    seeded_ ? forest.find_seeds(launch.inputs[0]) : forest.number(launch.size.height);
+    const auto paint = seeded_ ? &Forest::paint_seeded : &Forest::paint;
     bands.run(team, [&](Rows rows) {
-      for (int64_t y = rows.first; y < rows.end; ++y) forest.paint(launch.outputs[0], y);
+      for (int64_t y = rows.first; y < rows.end; ++y) (forest.*paint)(launch.outputs[0], y);
     });
   }
 
@@ -164,12 +190,13 @@ class Labeller final : public Procedure {
 
   int32_t (*find_runs_)(const std::byte* row, int64_t width, int32_t* edges);
   int reach_;
+  bool seeded_;
 };
 
 }  // namespace
 
-std::unique_ptr<Procedure> make_labeller(SampleType input, bool diagonals) {
-  return std::make_unique<Labeller>(input, diagonals);
+std::unique_ptr<Procedure> make_labeller(SampleType input, const ir::Regions& method) {
+  return std::make_unique<Labeller>(input, method);
 }
 
 }  // namespace dwell::cpu

@@ -30,7 +30,8 @@ Operand Selector::place(const Node& gather, int axis) {
 }
 
 // Short samples share a word, which lies within their pixel. find_halos drops whichever of their two forms is not read.
-PlaneId Selector::gather(const Node& node) {
+PlaneId Selector::gather(NodeId id) {
+  const Node& node = nodes_[id];
   const PixelFormat format = pass_.inputs[node.index];
   const TypeInfo& sample = info(format.type);
   const int bytes = std::clamp(4, sample.bytes, format.bytes());
@@ -55,8 +56,9 @@ PlaneId Selector::gather(const Node& node) {
   if (!sample.integer || node.integer) return own;
   const PlaneId real = extract(SampleType::kF32);
   conversions_[{real, sample.type}] = own;
-  extractions_[real] = program_.instructions.back();
-  return real;
+  conversions_[{own, SampleType::kF32}] = real;
+  extractions_[own] = extractions_[real] = program_.instructions.back();
+  return read_as_float_[id] ? real : own;
 }
 
 // Whether a node is a + (b - a) * t, where all three vary.

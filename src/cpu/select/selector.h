@@ -67,7 +67,7 @@ class Selector {
   // In gathers.cpp.
   PlaneId look_up(const Node& node);
   Operand place(const Node& gather, int axis);
-  PlaneId gather(const Node& node);
+  PlaneId gather(NodeId id);
   [[nodiscard]] bool is_blend(const Node& sum) const;
   PlaneId blend(const Node& sum, bool guarded);
   PlaneId as_blend(NodeId id);

@@ -39,6 +39,32 @@ void place(const Line& line) {
   }
 }
 
+// Of pixels of one or two bytes in one row. Where those of a vector lie within 16 bytes from its first, they take one
+// shuffle. It stops where they do not, and gives how many it did.
+template <int kBytes>
+int64_t gather_nearby([[maybe_unused]] const std::byte* row, [[maybe_unused]] int64_t width,
+                      [[maybe_unused]] const uint32_t* columns, [[maybe_unused]] int64_t length,
+                      [[maybe_unused]] uint32_t* out) {
+  int64_t done = 0;
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+  constexpr int kPixels = 16 / kBytes;
+  const hn::CappedTag<uint32_t, 8> tag;
+  const hn::Repartition<uint8_t, decltype(tag)> bytes;
+  constexpr int64_t kStep = hn::MaxLanes(decltype(tag){});
+  for (; done + kStep <= length && columns[done] + kPixels <= width; done += kStep) {
+    const auto apart = hn::Sub(hn::LoadU(tag, columns + done), hn::Set(tag, columns[done]));
+    if (!hn::AllTrue(tag, hn::Lt(apart, hn::Set(tag, kPixels)))) break;
+    // A shuffle gives 0 for an index with its top bit set.
+    const auto places =
+        kBytes == 1 ? hn::Or(apart, hn::Set(tag, 0x80808000))
+                    : hn::Or(hn::Or(hn::ShiftLeft<1>(apart), hn::ShiftLeft<9>(apart)), hn::Set(tag, 0x80800100));
+    const auto nearby = hn::LoadDup128(bytes, reinterpret_cast<const uint8_t*>(row) + int64_t{columns[done]} * kBytes);
+    hn::StoreU(hn::BitCast(tag, hn::TableLookupBytesOr0(nearby, hn::BitCast(bytes, places))), tag, out + done);
+  }
+#endif
+  return done;
+}
+
 // Fewer than 4 bytes are a whole pixel. Three are read as four wherever another pixel follows. A processor's own gather
 // takes up to three times as long as this.
 template <int kBytes>
@@ -50,9 +76,14 @@ void gather(const Line& line) {
   Word* HWY_RESTRICT out = static_cast<Word*>(line.out[0]);
   const int64_t pixel = kBytes < 4 ? kBytes : image.shape.format.bytes();
   const auto last = static_cast<uint32_t>(image.shape.size.width - 1);
+  const std::byte* first = image.row(line.one_row ? rows[0] : 0) + line.channel;
+  int64_t done = 0;
+  if constexpr (kBytes <= 2) {
+    if (line.same_columns) done = gather_nearby<kBytes>(first, image.shape.size.width, columns, line.length, out);
+  }
   const auto each = [&, length = int64_t{line.length}](const auto& row, auto row_follows) HWY_ATTR {
 #pragma GCC unroll 4
-    for (int64_t i = 0; i < length; ++i) {
+    for (int64_t i = done; i < length; ++i) {
       const auto* from = reinterpret_cast<const uint8_t*>(row(i)) + columns[i] * pixel;
       hwy::UnsignedFromSize<std::bit_ceil(size_t{kBytes})> word = 0;
       if (kBytes != 3 || row_follows || HWY_LIKELY(columns[i] != last)) {
@@ -63,7 +94,6 @@ void gather(const Line& line) {
       out[i] = word;
     }
   };
-  const std::byte* first = image.row(line.one_row ? rows[0] : 0) + line.channel;
   const auto same = [=](int64_t /*i*/) { return first; };
   if (!line.one_row)
     return each([=, pitch = image.strides.y](int64_t i) { return first + rows[i] * pitch; }, std::false_type{});

@@ -101,8 +101,10 @@ struct TileWord {
   }
 };
 
-template <class T>
+// Of the samples that are not 0, or with `kSeeds` above 1.
+template <class T, bool kSeeds = false>
 DWELL_INLINE unsigned foreground_bits(const Image& image, int x, int y) {
+  const auto is_set = [](T sample) { return kSeeds ? sample > 1 : sample != 0; };
   constexpr int kSamples = 16 / sizeof(T);
   struct alignas(16) Vector {
     T samples[kSamples];
@@ -115,11 +117,11 @@ DWELL_INLINE unsigned foreground_bits(const Image& image, int x, int y) {
     for (int first = 0; first < kWordPixels; first += kSamples) {
       const Vector vector = *reinterpret_cast<const Vector*>(samples + first);
 #pragma unroll
-      for (int i = 0; i < kSamples; ++i) bits |= (vector.samples[i] != 0 ? 1U : 0U) << (first + i);
+      for (int i = 0; i < kSamples; ++i) bits |= (is_set(vector.samples[i]) ? 1U : 0U) << (first + i);
     }
   } else {
 #pragma unroll
-    for (int i = 0; i < kWordPixels; ++i) bits |= (i < count && samples[i] != 0 ? 1U : 0U) << i;
+    for (int i = 0; i < kWordPixels; ++i) bits |= (i < count && is_set(samples[i]) ? 1U : 0U) << i;
   }
   return bits;
 }

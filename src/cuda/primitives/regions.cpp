@@ -45,22 +45,30 @@ struct MaskLayout {
 
 class Labeller final : public Procedure {
  public:
-  Labeller(SampleType input, bool diagonals) : input_(input), diagonals_(diagonals) {}
+  Labeller(SampleType input, const ir::Regions& method)
+      : input_(input), diagonals_(method.diagonals), seeded_(method.task == ir::Regions::Task::kSeeded) {}
 
   [[nodiscard]] int64_t workspace_bytes(Size input, Size /*result*/) const override {
     return MaskLayout(input).bytes();
   }
-  [[nodiscard]] int launches(Size /*input*/, Size /*result*/) const override { return kKernels; }
+  [[nodiscard]] int launches(Size /*input*/, Size /*result*/) const override { return seeded_ ? 4 : 5; }
   [[nodiscard]] std::string strategy() const override {
-    return "union-find over runs, within tiles and then across them; a scan numbers the roots";
+    return fmt::format("union-find over runs, within tiles and then across them; {} the roots",
+                       seeded_ ? "seeds mark" : "a scan numbers");
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override {
     const auto source = [this](std::string_view function) {
       return kernel_source("regions_label.cuh", "LabelArguments", function);
     };
-    return {source(fmt::format("join_in_tiles<{}>", info(input_).name)), source("join_tiles"), source("number_roots"),
-            source("count_earlier_roots"), source("paint_labels")};
+    std::vector all{source(fmt::format("join_in_tiles<{}>", info(input_).name)), source("join_tiles")};
+    if (!seeded_) {
+      all.insert(all.end(), {source("number_roots"), source("count_earlier_roots"), source("paint_labels")});
+      return all;
+    }
+    for (const char* function : {"mark_seeded", "paint_seeded"})
+      all.push_back(kernel_source("regions_seeded.cuh", "LabelArguments", function));
+    return all;
   }
 
   void run(const Launcher& launcher, const backend::Launch& launch) const override {
@@ -82,6 +90,10 @@ class Labeller final : public Procedure {
         .diagonals = diagonals_};
     launcher.launch(kJoinInTiles, layout.tiles, arguments, kRunBytes + kBlockThreads * sizeof(unsigned));
     launcher.launch(kJoinTiles, layout.tiles, arguments);
+    if (seeded_) {
+      launcher.launch(kMarkSeeded, blocks_for(layout.words), arguments);
+      return launcher.launch(kPaintSeeded, blocks_for(layout.words), arguments);
+    }
     launcher.launch(kNumberRoots, layout.groups, arguments, kScanBytes);
     launcher.launch(kCountEarlierRoots, 1, arguments, kScanBytes);
     launcher.launch(kPaint, blocks_for(layout.words), arguments,
@@ -89,10 +101,12 @@ class Labeller final : public Procedure {
   }
 
  private:
-  enum { kJoinInTiles, kJoinTiles, kNumberRoots, kCountEarlierRoots, kPaint, kKernels };
+  enum { kJoinInTiles, kJoinTiles, kNumberRoots, kCountEarlierRoots, kPaint };
+  enum { kMarkSeeded = kJoinTiles + 1, kPaintSeeded };
 
   SampleType input_;
   bool diagonals_;
+  bool seeded_;
 };
 
 template <class Sum>
@@ -155,7 +169,8 @@ class ObjectTable final : public Procedure {
 
 std::unique_ptr<Procedure> make_procedure(const ir::Regions& method, const plan::PrimitiveStep& step) {
   const SampleType input = step.input_formats.front().type;
-  if (method.task == ir::Regions::Task::kLabel) return std::make_unique<Labeller>(input, method.diagonals);
+  if (method.task == ir::Regions::Task::kLabel || method.task == ir::Regions::Task::kSeeded)
+    return std::make_unique<Labeller>(input, method);
   const SampleType intensity = step.inputs.size() > 1 ? step.input_formats[1].type : SampleType::kU16;
   return with_type(intensity, [&]<class T>(T) -> std::unique_ptr<Procedure> {
     return std::make_unique<ObjectTable<objects::SumOf<T>>>(input, intensity);

@@ -8,12 +8,13 @@ namespace dwell::ir {
 struct Regions {
   enum class Task {
     kLabel,    // numbers the regions of the input's samples that are not zero, as i32
+    kSeeded,   // u8 to u8: 255 in each region that has a sample above 1
     kMeasure,  // labels, and perhaps intensities of their size, to an f64 table: see base/portable/objects.h
     kList,     // the same for tables that the runtime sizes and reads; its result is the number of objects
   };
 
   Task task = Task::kLabel;
-  bool diagonals = true;  // for kLabel: pixels that meet at a corner are connected
+  bool diagonals = true;  // for kLabel and kSeeded: pixels that meet at a corner are connected
 };
 
 }  // namespace dwell::ir

@@ -1,5 +1,4 @@
-// gray, reorder and yuv_to_rgb.
-#include <array>
+// gray and reorder.
 #include <utility>
 
 #include "ops/stage_builder.h"
@@ -78,44 +77,6 @@ Lower bind_reorder(const Arguments& arguments) {
   };
 }
 
-std::string advise_on_layout(const std::string& word) {
-  return word == "yuy2" ? "that one is called yuyv" : "the letters give the order of the bytes";
-}
-
-Lower bind_yuv_to_rgb(const Arguments& arguments) {
-  const int luma = arguments.choice("layout", advise_on_layout);  // the channel
-  const auto [of_red, of_blue] = arguments.choice("matrix") == 0 ? std::pair{0.299, 0.114} : std::pair{0.2126, 0.0722};
-  const bool limited = arguments.choice("range") == 0;
-  const double red = (limited ? 255.0 / 112 : 2) * (1 - of_red);
-  const double blue = (limited ? 255.0 / 112 : 2) * (1 - of_blue);
-  const double of_green = 1 - of_red - of_blue;
-  const std::array<std::array<double, 2>, 3> from_chroma{
-      {{0, red}, {-blue * of_blue / of_green, -red * of_red / of_green}, {blue, 0}}};
-  return [=, type = arguments.type()](Lowering& lowering, ImageId input) {
-    StageBuilder stage(lowering, input, type);
-    if (stage.format() != PixelFormat{SampleType::kU8, 2} || stage.size().width % 2 != 0) {
-      lowering.refuse("yuv_to_rgb needs 2-channel u8 of an even width, not {}",
-                      to_string(Shape{stage.format(), stage.size()}));
-    }
-    const auto less = [&](int channel, int zero) {
-      return stage.apply(Op::kSubtract, {stage.load(channel), stage.constant(zero)});
-    };
-    const NodeId chroma = less(1 - luma, 128);
-    const NodeId left = stage.shift(stage.extend(chroma, Border::kClamp, chroma), -1, 0);
-    const NodeId right = stage.shift(stage.extend(chroma, Border::kClamp, chroma), 1, 0);
-    const std::array samples{stage.apply(Op::kMax, {less(luma, limited ? 16 : 0), stage.constant(0)}),
-                             stage.apply(Op::kParity, {chroma, left, chroma, left}),
-                             stage.apply(Op::kParity, {right, chroma, right, chroma})};
-    std::vector<NodeId> channels;
-    channels.reserve(from_chroma.size());
-    for (const auto& [u, v] : from_chroma) {
-      const std::array weights{stage.constant(limited ? 255.0 / 219 : 1), stage.constant(u), stage.constant(v)};
-      channels.push_back(stage.weighted_sum(weights, samples));
-    }
-    return stage.finish(std::move(channels), type.value_or(SampleType::kU8));
-  };
-}
-
 }  // namespace
 
 std::vector<Operator> color_operators() {
@@ -125,14 +86,6 @@ std::vector<Operator> color_operators() {
       {"reorder", "Picks channels, taking the input's as r, g, b and a. Alpha that it lacks is opaque.",
        with_type({{"order", Use::kRequired, "letters or list", "", "Such as bgr, bgra or [2, 1, 0]."}}), bind_reorder,
        kPointwise},
-      {"yuv_to_rgb",
-       "RGB from YUV 4:2:2, which comes as 2-channel u8.",
-       with_type(
-           {{"layout", Use::kOptional, "yuyv|uyvy", "yuyv", "The four bytes of two pixels."},
-            {"matrix", Use::kNamed, "bt601|bt709", "bt601", "The standard that made Y, U and V."},
-            {"range", Use::kNamed, "limited|full", "limited", "Whether Y goes from 16 to 235, or from 0 to 255."}}),
-       bind_yuv_to_rgb,
-       {.sees_size = true}},
   };
 }
 

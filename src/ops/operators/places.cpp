@@ -5,6 +5,7 @@
 
 #include "ops/advice.h"
 #include "ops/chain.h"
+#include "ops/formula.h"
 #include "ops/measurements.h"
 #include "ops/resample.h"
 
@@ -94,18 +95,52 @@ ImageId as_positions(const Samples& samples, ImageId numbers, SampleType type) {
   return stage.finish(std::move(channels), type);
 }
 
+ImageId first_extreme(const Samples& samples, Op op, SampleType type) {
+  if (samples.along.rank() == 1)
+    return samples.ends_pass() ? first_in_pass(samples, op, type)
+                               : as_type(samples.lowering, first_in_chain(samples, op), type);
+  if (samples.is_one_measure()) return as_positions(samples, first_in_pass(samples, op, SampleType::kF64), type);
+  return as_positions(samples, samples.ends_pass() ? first_of_channels(samples, op) : first_in_chain(samples, op),
+                      type);
+}
+
+enum class Refinement { kNone, kParabola, kGaussian };
+
+// Moves each of `places` to the vertex of a parabola through its sample and the two beside it.
+ImageId refined(const Samples& samples, ImageId places, Refinement refinement, SampleType type) {
+  StageBuilder stage(samples.lowering, places, ir::Precision::kF64);
+  const bool both = samples.along.rank() == 2;
+  std::vector<Formula> channels;
+  for (int channel = 0; channel < stage.format().channels; ++channel) {
+    const Axis axis = both ? (channel == 0 ? Axis::kX : Axis::kY) : *samples.along.begin();
+    const Formula place = Formula::sample(channel);
+    const Formula other = both ? Formula::sample(1 - channel) : Formula::of(axis == Axis::kX ? Op::kY : Op::kX);
+    const int own = std::min(channel, samples.lowering.format(samples.image).channels - 1);
+    const auto at = [&](int step) {
+      const Formula sample = axis == Axis::kX ? Formula::gathered(samples.image, own, place + step, other)
+                                              : Formula::gathered(samples.image, own, other, place + step);
+      return refinement == Refinement::kGaussian ? logarithm(sample) : sample;
+    };
+    const Formula before = at(-1) - at(0);
+    const Formula after = at(1) - at(0);
+    const Formula shift = (before - after) / (before + after) * 0.5;
+    const Formula inside = (place > 0) * (place < Formula::length(samples.length(axis) - 1));
+    channels.push_back(chosen(inside * (magnitude(shift) <= 0.5), place + shift, place));
+  }
+  return finish(stage, channels, type);
+}
+
 template <Op kOp>
 Lower bind_first_extreme(const Arguments& arguments) {
-  return bind_samples(arguments, [](const Samples& samples, std::optional<SampleType> asked) {
+  const auto refinement = static_cast<Refinement>(arguments.choice("refine"));
+  if (const Axes along = measured_axes(arguments);
+      refinement != Refinement::kNone && (along.has(Axis::kZ) || along.has(Axis::kC)))
+    lang::fail_at(arguments.position("refine"), "refine= goes only with an axis of x, y or yx");
+  return bind_samples(arguments, [refinement](const Samples& samples, std::optional<SampleType> type) {
     require_one_place(samples, kOp == Op::kMin ? "argmin" : "argmax");
-    const SampleType type = asked.value_or(SampleType::kI32);
-    if (samples.along.rank() == 1) {
-      return samples.ends_pass() ? first_in_pass(samples, kOp, type)
-                                 : as_type(samples.lowering, first_in_chain(samples, kOp), type);
-    }
-    if (samples.is_one_measure()) return as_positions(samples, first_in_pass(samples, kOp, SampleType::kF64), type);
-    return as_positions(samples, samples.ends_pass() ? first_of_channels(samples, kOp) : first_in_chain(samples, kOp),
-                        type);
+    if (refinement == Refinement::kNone) return first_extreme(samples, kOp, type.value_or(SampleType::kI32));
+    return refined(samples, first_extreme(samples, kOp, SampleType::kI32), refinement,
+                   type.value_or(samples.float_type()));
   });
 }
 
@@ -160,10 +195,12 @@ Lower bind_centroid(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Operator> places_operators() {
-  return {{"argmin", "Where the first least sample lies, as i32: a channel for each axis, x first.", with_samples({}),
-           bind_first_extreme<Op::kMin>, kFindsPlace},
+  const Parameter refine{"refine", Parameter::Use::kNamed, "none|parabola|gaussian", "none",
+                         "The curve through three samples that gives a fraction of a pixel, as float."};
+  return {{"argmin", "Where the first least sample lies, as i32: a channel for each axis, x first.",
+           with_samples({refine}), bind_first_extreme<Op::kMin>, kFindsPlace},
           {"argmax", "Where the first greatest sample lies, as i32: a channel for each axis, x first.",
-           with_samples({}), bind_first_extreme<Op::kMax>, kFindsPlace},
+           with_samples({refine}), bind_first_extreme<Op::kMax>, kFindsPlace},
           {"centroid", "The centre of mass, as float: a channel for each axis, x first.", with_samples({}),
            bind_centroid, kFindsPlace}};
 }

@@ -1,4 +1,5 @@
-// resize and bin. The host works out each column's and row's place in the source in integers, so nothing drifts.
+// resize, letterbox and bin. The host works out each column's and row's place in the source in integers, so nothing
+// drifts.
 #include <array>
 #include <cmath>
 #include <numeric>
@@ -7,13 +8,14 @@
 #include "ops/integer_sum.h"
 #include "ops/positions.h"
 #include "ops/resample.h"
+#include "ops/sampler.h"
 
 namespace dwell::ops {
 namespace {
 
 using Use = Parameter::Use;
 
-enum class Method { kLinear, kNearest, kArea };
+enum class Method { kLinear, kNearest, kArea, kCubic };
 
 // It bounds the tables, and lets kernels count a row's samples in 32 bits.
 constexpr int kLongestSide = 1 << 24;
@@ -30,9 +32,10 @@ struct Axis {
     return {side, count, side / common, count / common};
   }
 
-  // Of pixel `i` in the source, clamped to it, in halves of a unit.
+  // Of pixel `i` in the source, in halves of a unit.
+  [[nodiscard]] int64_t free_centre(int64_t i) const { return (2 * i + 1) * step - unit; }
   [[nodiscard]] int64_t centre(int64_t i) const {
-    return std::clamp<int64_t>((2 * i + 1) * step - unit, 0, 2 * unit * (side - 1));
+    return std::clamp<int64_t>(free_centre(i), 0, 2 * unit * (side - 1));
   }
 };
 
@@ -86,6 +89,42 @@ class Grid {
       return blend(stage, upper, lower, weights.row(stage, 0));
     });
     return result;
+  }
+
+  // Along x, and then along y.
+  [[nodiscard]] ImageId cubic(ImageId input, SampleType type) const {
+    const SampleType own = lowering_.format(input).type;
+    const ir::Precision precision = ir::precision_of(own);
+    const auto four = [](const Axis& axis, int64_t i) {
+      const int64_t first = (axis.free_centre(i) + 2 * axis.unit) / (2 * axis.unit) - 2;
+      std::array<int64_t, 4> places{};
+      for (int k = 0; k < 4; ++k) places.at(k) = std::clamp<int64_t>(first + k, 0, axis.side - 1);
+      return places;
+    };
+    const auto weight = [=](const Axis& axis, int64_t i) {
+      const auto rest = static_cast<double>((axis.free_centre(i) + 2 * axis.unit) % (2 * axis.unit));
+      return std::array{ir::round_to(precision, rest / static_cast<double>(2 * axis.unit))};
+    };
+    const Lines places = lines(SampleType::kF32, kPlaces, four);
+    const Lines weights = lines(ir::float_type(precision), {0, 1, 0, false}, weight);
+    const auto along = [&](bool rows, ImageId image, ImageId like, SampleType result) {
+      StageBuilder stage(lowering_, image, precision);
+      stage.resize_like(like);
+      stage.set_grid(ir::Grid::kStretched);
+      const NodeId other = stage.apply_in(ir::Precision::kF32, rows ? Op::kY : Op::kX, {});
+      const NodeId share = rows ? weights.column(stage, 0) : weights.row(stage, 0);
+      return stage.finish_each(result, [&](int channel) {
+        std::array<Formula, 4> samples;
+        for (int k = 0; k < 4; ++k) {
+          samples.at(k) = Formula::node(rows ? stage.gather(image, channel, places.column(stage, k), other, true)
+                                             : stage.gather(image, channel, other, places.row(stage, k), true));
+        }
+        return cubic_blend(samples, Formula::node(share), info(own).integer).in(stage);
+      });
+    };
+    const ImageId stretched =
+        along(true, input, lowering_.sized({axes_[0].count, axes_[1].side}), ir::float_type(precision));
+    return along(false, stretched, like_, type);
   }
 
   [[nodiscard]] ImageId area(ImageId input, SampleType type, bool mean, bool bins = false) const {
@@ -199,8 +238,13 @@ Lower bind_resize(const Arguments& arguments) {
     const SampleType result = type.value_or(lowering.format(input).type);
     if (method == Method::kNearest) return as_type(lowering, grid.nearest(input), type);
     if (method == Method::kArea) return grid.area(input, result, true);
-    return grid.linear(in_stage_precision(lowering, input, type), result);
+    const ImageId source = in_stage_precision(lowering, input, type);
+    return method == Method::kCubic ? grid.cubic(source, result) : grid.linear(source, result);
   };
+}
+
+void check_letterbox(const Arguments& arguments) {
+  for (const char* side : {"w", "h"}) static_cast<void>(arguments.whole(side, 1, kLongestSide));
 }
 
 // Each sample of a bin is a load through an index map.
@@ -264,6 +308,8 @@ Lower bind_bin(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Operator> resize_operators() {
+  const Parameter method{"method", Use::kNamed, "linear|nearest|area|cubic", "linear",
+                         "area is the one that shrinks smoothly."};
   return {
       {"bin",
        "One pixel for each rectangle of pixels. What is left over at the right and the bottom is dropped.",
@@ -276,8 +322,15 @@ std::vector<Operator> resize_operators() {
        with_type({{"w", Use::kOptional, "whole number", "from scale=", "The result's width."},
                   {"h", Use::kOptional, "whole number", "from scale=", "The result's height."},
                   {"scale", Use::kNamed, "number", "", "The factor for both sides, in place of w and h."},
-                  {"method", Use::kNamed, "linear|nearest|area", "linear", "area is the one that shrinks smoothly."}}),
+                  method}),
        bind_resize, kResampling},
+      composite(
+          "letterbox", "The image as large as fits a size with its proportions kept, centred on a constant.",
+          with_type({{"w", Use::kRequired, "whole number", "", "The result's width."},
+                     {"h", Use::kRequired, "whole number", "", "The result's height."},
+                     {"value", Use::kNamed, "number or list", "0", "That of the margins, or one for each channel."},
+                     method}),
+          kResampling, check_letterbox),
   };
 }
 

@@ -13,18 +13,29 @@ using Use = Parameter::Use;
 constexpr std::string_view kFormats =
     "mono10p|mono12p|mono10packed|mono12packed|bayerrg10p|bayerrg12p|bayerrg10packed|bayerrg12packed|"
     "bayergr10p|bayergr12p|bayergr10packed|bayergr12packed|bayergb10p|bayergb12p|bayergb10packed|bayergb12packed|"
-    "bayerbg10p|bayerbg12p|bayerbg10packed|bayerbg12packed";
+    "bayerbg10p|bayerbg12p|bayerbg10packed|bayerbg12packed|raw10|raw12";
+constexpr int kGenicamFormats = 20;
 
 struct Packing {
+  enum Order {
+    kStream,      // of bits, lowest first
+    kLowBetween,  // two pixels' high bytes, with their low bits between them
+    kLowLast,     // the high bytes, and then a byte of low bits
+  };
+
   int bits;
-  bool stream;  // of bits, lowest first; or else two pixels' high bytes, with their low bits between them
+  Order order;
   int group_bytes;
   int group_pixels;
 };
 
-constexpr std::array<Packing, 4> kPackings{{{10, true, 5, 4}, {12, true, 3, 2}, {10, false, 3, 2}, {12, false, 3, 2}}};
+constexpr std::array<Packing, 4> kPackings{{{10, Packing::kStream, 5, 4},
+                                            {12, Packing::kStream, 3, 2},
+                                            {10, Packing::kLowBetween, 3, 2},
+                                            {12, Packing::kLowBetween, 3, 2}}};
+constexpr std::array<Packing, 2> kMipiPackings{{{10, Packing::kLowLast, 5, 4}, {12, Packing::kLowLast, 3, 2}}};
 
-// Each pixel lies in two neighbouring bytes.
+// Each pixel lies in two bytes.
 class Unpacker {
  public:
   Unpacker(StageBuilder& stage, ImageId bytes, const Packing& packing) : stage_(stage), packing_(packing) {
@@ -34,18 +45,25 @@ class Unpacker {
     NodeId x = wide(Op::kX, {});
     if (stage.size().width <= kLongestExactSide)  // so that 32 bits hold what follows
       x = wide(Op::kMin, {x, stage.constant(kLongestExactSide)});
-    const NodeId bit = wide(Op::kMultiply, {x, stage.constant(8.0 * packing.group_bytes / packing.group_pixels)});
-    const NodeId column = wide(Op::kShiftRight, {bit, stage.constant(3)});
-    first_ = stage.gather(bytes, 0, column, wide(Op::kY, {}));
-    second_ = stage.gather(bytes, 0, wide(Op::kAdd, {column, stage.constant(1)}), wide(Op::kY, {}));
-    skipped_ = wide(Op::kAnd, {bit, stage.constant(7)});
+    const auto by = [&](Op op, NodeId value, double number) { return wide(op, {value, stage.constant(number)}); };
+    const auto byte = [&](NodeId column) { return stage.gather(bytes, 0, column, wide(Op::kY, {})); };
+    const NodeId bit = by(Op::kMultiply, x, 8.0 * packing.group_bytes / packing.group_pixels);
+    const NodeId column = by(Op::kShiftRight, bit, 3);
+    first_ = byte(column);
+    skipped_ = by(Op::kAnd, bit, 7);
+    // Each earlier pixel of the group has skipped its low bits.
+    const NodeId group = wide(Op::kSubtract, {column, by(Op::kShiftRight, skipped_, packing.bits == 10 ? 1 : 2)});
+    second_ =
+        byte(packing.order == Packing::kLowLast ? by(Op::kAdd, group, packing.group_pixels) : by(Op::kAdd, column, 1));
   }
 
   NodeId pixel() {
-    if (packing_.stream) return field(stage_.apply(Op::kFma, {second_, stage_.constant(256), first_}), packing_.bits);
+    if (packing_.order == Packing::kStream)
+      return field(stage_.apply(Op::kFma, {second_, stage_.constant(256), first_}), packing_.bits);
     const int low_bits = packing_.bits - 8;
-    const NodeId low = field(by_column(second_, first_), low_bits);
-    return stage_.apply(Op::kFma, {by_column(first_, second_), stage_.constant(1 << low_bits), low});
+    const bool between = packing_.order == Packing::kLowBetween;
+    const NodeId low = field(between ? by_column(second_, first_) : second_, low_bits);
+    return stage_.apply(Op::kFma, {between ? by_column(first_, second_) : first_, stage_.constant(1 << low_bits), low});
   }
 
  private:
@@ -59,7 +77,7 @@ class Unpacker {
   Packing packing_;
   NodeId first_;
   NodeId second_;
-  NodeId skipped_;  // the bits of its first byte that come before the pixel
+  NodeId skipped_;  // the bits that come before the pixel's lowest in their byte
 };
 
 // A name that is nearly the same is another layout, so none is suggested.
@@ -69,7 +87,9 @@ std::string advise_on_format(const std::string& /*word*/) {
 }
 
 Lower bind_unpack(const Arguments& arguments) {
-  const Packing packing = kPackings[arguments.choice("format", advise_on_format) % kPackings.size()];
+  const int format = arguments.choice("format", advise_on_format);
+  const Packing packing =
+      format < kGenicamFormats ? kPackings[format % kPackings.size()] : kMipiPackings[format - kGenicamFormats];
   return [packing, type = arguments.type()](Lowering& lowering, ImageId input) {
     const Size size = lowering.size(input);
     if (lowering.format(input) != PixelFormat{SampleType::kU8, 1})
@@ -120,7 +140,7 @@ std::vector<Operator> sensor_operators() {
   return {
       {"unpack",
        "u16 pixels from a camera's packed 10- or 12-bit bytes.",
-       with_type({{"format", Use::kRequired, kFormats, "", "GenICam's name for the pixel format."}}),
+       with_type({{"format", Use::kRequired, kFormats, "", "GenICam's or MIPI's name for the pixel format."}}),
        bind_unpack,
        {.sees_size = true}},
       {"flat_field",

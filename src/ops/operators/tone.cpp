@@ -4,6 +4,7 @@
 #include "base/portable_math.h"
 #include "ir/evaluate.h"
 #include "ops/stage_builder.h"
+#include "ops/white.h"
 
 namespace dwell::ops {
 namespace {
@@ -40,23 +41,10 @@ ImageId gamma_by_table(StageBuilder& stage, const Number& exponent, const Number
 
 Lower bind_gamma(const Arguments& arguments) {
   const Number exponent = Number::of([](double g) { return 1 / g; }, arguments.positive("g"));
-  const bool has_white = arguments.given("white");
-  const Number given_white = has_white ? arguments.positive("white") : Number();
-  return [=, type = arguments.type()](Lowering& lowering, ImageId input) {
+  return [exponent, full = White(arguments, "gamma"), type = arguments.type()](Lowering& lowering, ImageId input) {
     StageBuilder stage(lowering, input, type);
     const TypeInfo& from = info(stage.format().type);
-    if (!has_white && from.integer && from.type != SampleType::kU8) {
-      lowering.refuse("gamma on {} needs white=, the value of full brightness, such as white=4095 for 12 bits",
-                      from.name);
-    }
-    if (!has_white && !from.integer && !lowering.origins().assume_white_of_one(input)) {
-      lowering.refuse(
-          "gamma needs white=, the value of full brightness, as this {} image did not come in as floats and may pass "
-          "1: "
-          "white=255 for 8-bit levels, white=4095 for 12-bit ones, or white=1 if it is scaled to that",
-          from.name);
-    }
-    const Number white = has_white ? given_white : Number(from.integer ? from.highest : 1);
+    const Number white = full.of(lowering, input);
     if (from.integer && from.bytes <= 2) return gamma_by_table(stage, exponent, white, type.value_or(from.type));
     const NodeId top = stage.number(white);
     const NodeId power = stage.number(exponent);
@@ -121,9 +109,8 @@ Lower bind_lut(const Arguments& arguments) {
 std::vector<Operator> tone_operators() {
   return {
       {"gamma", "white * pow(max(v, 0) / white, 1 / g).",
-       with_type({{"g", Use::kRequired, "number above 0", "", "Above 1 brightens the dark values."},
-                  {"white", Use::kNamed, "number above 0", "255 for u8; 1 for float input, or within 1",
-                   "The value of full brightness."}}),
+       with_type(
+           {{"g", Use::kRequired, "number above 0", "", "Above 1 brightens the dark values."}, White::kParameter}),
        bind_gamma, kPointwise},
       {"lut", "The table's entry at v, rounded and clamped to the table's ends.",
        with_type({{"table", Use::kRequired, "list or @buffer", "", "One row, with one channel or the input's count."}}),

@@ -4,12 +4,49 @@
 // Nearly square, so that the part of the source under it stays in the cache however it is turned.
 constexpr Size kWarpTile{128, 64};
 
+// Maps are larger than the image, and come fastest from memory as a few long rows.
+constexpr Size kMapTile{kWarpTile.width, 4};
+
 // The places of a tile's row along one axis.
 template <class Weight>
 struct alignas(64) Places {
   std::array<int, kWarpTile.width> indices;
   std::array<Weight, kWarpTile.width> weights;
 };
+
+// Of a map with one channel, or else those of channel `axis`.
+template <class T>
+HWY_INLINE std::array<T, kWarpTile.width> positions_in(const T* map, int channels, int axis, int count) {
+  const hn::ScalableTag<T> tag;
+  constexpr int kStep = hn::MaxLanes(hn::ScalableTag<T>{});
+  std::array<T, kWarpTile.width> positions;
+  if (count < kWarpTile.width) positions.fill(0);
+  int i = 0;
+  for (; i + kStep <= count; i += kStep) {
+    auto first = hn::LoadU(tag, map + i);
+    auto second = first;
+    if (channels == 2) hn::LoadInterleaved2(tag, map + 2 * i, first, second);
+    hn::StoreU(axis == 0 ? first : second, tag, &positions[i]);
+  }
+  for (; i < count; ++i) positions[i] = channels == 1 ? map[i] : map[2 * i + axis];
+  return positions;
+}
+
+// sampling::locate, for positions that f32 holds. A row's worth of them can be read.
+void locate_singles(const float* positions, int count, Places<float>& places) {
+  constexpr float kSteps = 1 << sampling::kPositionBits;
+  const hn::ScalableTag<float> tag;
+  const hn::RebindToSigned<decltype(tag)> whole;
+  const auto lowest = hn::Set(tag, -sampling::kFarthest);
+  for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(tag))) {
+    auto position = hn::LoadU(tag, positions + i);
+    position = hn::Min(hn::IfThenElse(hn::Gt(position, lowest), position, lowest), hn::Neg(lowest));
+    position = hn::Mul(hn::Round(hn::Mul(position, hn::Set(tag, kSteps))), hn::Set(tag, 1 / kSteps));
+    const auto below = hn::Floor(position);
+    hn::StoreU(hn::ConvertTo(whole, below), whole, &places.indices[i]);
+    hn::StoreU(hn::Sub(position, below), tag, &places.weights[i]);
+  }
+}
 
 template <class Weight>
 void find_places(const WarpJob& job, const backend::Launch& launch, const Tile& tile, int y, int axis,
@@ -35,8 +72,16 @@ void find_places(const WarpJob& job, const backend::Launch& launch, const Tile& 
   }
   const PixelFormat format = launch.inputs[1].shape.format;
   const auto read = [&]<class T>(T /*zero*/) {
-    const T* map = (axis == 0 ? job.xs : job.ys).row<T>(y) + int64_t{tile.x0} * format.channels;
-    format.channels == 1 ? each([=](int i) { return map[i]; }) : each([=](int i) { return map[2 * i + axis]; });
+    const Raster& maps = axis == 0 ? job.xs : job.ys;
+    const T* map = maps.row<T>(y) + int64_t{tile.x0} * format.channels;
+    if (axis == 0 || format.channels == 1)
+      prefetch_row(maps, y, int64_t{tile.x1} * format.bytes(), count * format.bytes());
+    const std::array<T, kWarpTile.width> positions = positions_in(map, format.channels, axis, count);
+    if constexpr (math::kSingle<T> && math::kSingle<Weight>) {
+      locate_singles(positions.data(), count, places);
+    } else {
+      each([&](int i) { return positions[i]; });
+    }
   };
   format.type == SampleType::kF32 ? read(float{}) : read(double{});
 }
@@ -166,7 +211,7 @@ void warp(const ir::Warp& kind, const Team& team, const backend::Launch& launch)
       format == launch.inputs[0].shape.format ? store_blends<T> : storing<Real<T>>(format.type);
   constexpr int kRowsAhead = 4;  // of the result, whose stores would hold up all later ones
   const int64_t pixel = launch.inputs[0].shape.format.bytes();
-  for_each_tile(team, launch, kWarpTile, [&](const Tile& tile) {
+  for_each_tile(team, launch, launch.inputs.size() == 1 ? kWarpTile : kMapTile, [&](const Tile& tile) {
     std::array<Places<Real<T>>, 2> places;
     std::array<Real<T>, kWarpTile.width * kMaxChannels> values;
     const int count = tile.x1 - tile.x0;
