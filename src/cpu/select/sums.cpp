@@ -167,7 +167,10 @@ PlaneId Selector::sum(NodeId id, Sum run) {
                           .lowest = info(store.type).lowest,
                           .highest = info(store.type).highest};
   }
-  return emit(std::move(instruction));
+  const PlaneId plane = emit(std::move(instruction));
+  // The sum narrows for nothing, and its readers then take several times as many samples to a vector.
+  const std::optional<SampleType> narrow = narrow_lane(node.range);
+  return run.store && lane == SampleType::kF32 && narrow && !read_as_float_[id] ? converted(plane, *narrow) : plane;
 }
 
 }  // namespace dwell::cpu

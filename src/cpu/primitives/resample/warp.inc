@@ -152,8 +152,14 @@ void sample_row(const WarpJob& job, const Places<Real<T>>& xs, const Places<Real
   int inside = 0;
   for (int i = 0; i < count; ++i) inside += inner.holds(xs.indices[i], ys.indices[i], 1) ? 1 : 0;
   if (inside == count) {
+    std::array<int64_t, kWarpTile.width> offsets;
+    for (int i = 0; i < count; ++i)
+      offsets[i] = ys.indices[i] * inner.stride + xs.indices[i] * int64_t{sizeof(T) * kChannels};
 #pragma GCC unroll 4
-    for (int i = 0; i < count; ++i) collect_inside(i);
+    for (int64_t i = 0; i < count; ++i) {
+      corners.upper.collect(i, reinterpret_cast<const T*>(inner.data + offsets[i]));
+      corners.lower.collect(i, reinterpret_cast<const T*>(inner.data + inner.stride + offsets[i]));
+    }
   } else if (job.border == Border::kClamp) {
     collect_clamped(job.source, xs.indices.data(), ys.indices.data(), count, corners);
   } else {
