@@ -76,7 +76,9 @@ class Dwell:
 
     def download(self, buffer: c_uint64, image: Image, planar: bool = False) -> None:
         if planar:
-            self._call("download_array", buffer, *array_arguments(image, "cyx"), None, image.ndim, *host_arguments(image)[1:3])
+            self._call(
+                "download_array", buffer, *array_arguments(image, "cyx"), None, image.ndim, *host_arguments(image)[1:3]
+            )
         else:
             self._call("download", buffer, *host_arguments(image))
 

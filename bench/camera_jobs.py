@@ -48,7 +48,9 @@ def bayer_to_nv12(photo: Image) -> Job:
         level = np.array(cv2.mean(rgb)[:3])
         balanced = cv2.transform(rgb, np.diag(level[1] / level))
         # OpenCV takes each block's colour from its first pixel, so the blocks' means go in their place.
-        blocks = cv2.cvtColor(cv2.resize(balanced, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2YCrCb)
+        blocks = cv2.cvtColor(
+            cv2.resize(balanced, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2YCrCb
+        )
         cv2.convertScaleAbs(grey(balanced), nv12[:height], 219 / 255, 16)
         pairs = nv12[height:].reshape(height // 2, width // 2, 2)
         cv2.mixChannels([blocks], [pairs], [2, 0, 1, 1])
@@ -56,7 +58,9 @@ def bayer_to_nv12(photo: Image) -> Job:
         return [nv12]
 
     # OpenCV repeats the mosaic's outer pixels, and dwell mirrors them.
-    return Job(example("bayer_to_nv12"), lambda: moving(mosaic), lambda _: run, within(2, 0.99), bound={"shading": shading})
+    return Job(
+        example("bayer_to_nv12"), lambda: moving(mosaic), lambda _: run, within(2, 0.99), bound={"shading": shading}
+    )
 
 
 def network_input(photo: Image) -> Job:
@@ -72,7 +76,9 @@ def network_input(photo: Image) -> Job:
     planes = np.empty((3, side, side), np.uint16)
 
     def run(frame: Image) -> list[Image]:
-        cv2.resize(cv2.cvtColor(frame, cv2.COLOR_YUV2RGB_NV12), size, canvas[top : top + size[1], left : left + size[0]])
+        cv2.resize(
+            cv2.cvtColor(frame, cv2.COLOR_YUV2RGB_NV12), size, canvas[top : top + size[1], left : left + size[0]]
+        )
         for channel, table, plane in zip(cv2.split(canvas), tables, planes, strict=True):
             cv2.LUT(channel, table, plane)
         return [planes.view(np.float16)]
@@ -86,7 +92,9 @@ def rectify(photo: Image) -> Job:
     camera = np.array([[0.8 * width, 0, 0.51 * width], [0, 0.81 * width, 0.48 * height], [0, 0, 1]])
     distortion = np.array([[-0.28, 0.09, 0.001, -0.0005, -0.01]])
     seen = np.array([[0.1, 0.1], [0.85, 0.05], [0.95, 0.9], [0.05, 0.95]]) * [width, height]
-    plane = cv2.getPerspectiveTransform(np.float32(seen), np.float32([[0, 0], [width, 0], [width, height], [0, height]]))
+    plane = cv2.getPerspectiveTransform(
+        np.float32(seen), np.float32([[0, 0], [width, 0], [width, height], [0, height]])
+    )
     maps = cv2.initUndistortRectifyMap(camera, distortion, None, camera, (width, height), cv2.CV_32FC1)
 
     def run(frame: Image) -> list[Image]:
@@ -123,7 +131,9 @@ def fiducial(photo: Image) -> Job:
     def find(image: Image) -> Image:
         scores = cv2.matchTemplate(image, pattern, cv2.TM_CCOEFF_NORMED)
         x, y = cv2.minMaxLoc(scores)[3]
-        return np.array([x + vertex(*scores[y, x - 1 : x + 2].tolist()), y + vertex(*scores[y - 1 : y + 2, x].tolist())])
+        return np.array(
+            [x + vertex(*scores[y, x - 1 : x + 2].tolist()), y + vertex(*scores[y - 1 : y + 2, x].tolist())]
+        )
 
     home = find(golden)
 
@@ -166,7 +176,9 @@ def diameter(photo: Image) -> Job:
 
 def canny(photo: Image) -> Job:
     """The first step of that job, on a scene that is full of edges."""
-    return Job("canny(50, 150)", lambda: moving(grey(photo)), lambda _: lambda frame: [cv2.Canny(frame, 50, 150)], close)
+    return Job(
+        "canny(50, 150)", lambda: moving(grey(photo)), lambda _: lambda frame: [cv2.Canny(frame, 50, 150)], close
+    )
 
 
 def equalise(photo: Image) -> Job:
@@ -186,7 +198,15 @@ def regions(photo: Image) -> Job:
             part = frame[y : y + h, x : x + w]
             moments = cv2.moments(part)
             total = moments["m00"]
-            rows.append([*cv2.minMaxLoc(part)[:2], total, total / part.size, x + moments["m10"] / total, y + moments["m01"] / total])
+            rows.append(
+                [
+                    *cv2.minMaxLoc(part)[:2],
+                    total,
+                    total / part.size,
+                    x + moments["m10"] / total,
+                    y + moments["m01"] / total,
+                ]
+            )
         return [np.array(rows)]
 
     frames = moving(grey(photo).astype(np.uint16) * 16)
@@ -207,5 +227,6 @@ def live_view(photo: Image) -> Job:
 
 
 CAMERA_JOBS: dict[str, Callable[[Image], Job]] = {
-    make.__name__: make for make in (bayer_to_nv12, network_input, rectify, fiducial, diameter, canny, equalise, regions, live_view)
+    make.__name__: make
+    for make in (bayer_to_nv12, network_input, rectify, fiducial, diameter, canny, equalise, regions, live_view)
 }

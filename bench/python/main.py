@@ -14,6 +14,7 @@ from typing import Any
 
 import dwell
 import numpy as np
+from inspection import compare_inspection
 from libraries import CuPy, Jax, NumPy, Step, Torch
 from network_input import compare_network_input
 from timing import median_us
@@ -115,6 +116,7 @@ def main() -> int:
     parser.add_argument("--volumes", action="store_true", help="instead, filters over a volume")
     parser.add_argument("--shape", nargs=3, type=int, default=[256, 512, 512], metavar=("Z", "Y", "X"), help="of that")
     parser.add_argument("--network-input", action="store_true", help="instead, 32 frames to normalised planes of f16")
+    parser.add_argument("--inspection", action="store_true", help="instead, Canny, matching, transforms and the like")
     arguments = parser.parse_args()
     context = dwell.Context(arguments.device)
     print(f"{context.name}, Python {sys.version.split()[0]}")
@@ -122,6 +124,8 @@ def main() -> int:
         return 0 if compare_volumes(context, arguments.shape) else 1
     if arguments.network_input:
         return 0 if compare_network_input(context) else 1
+    if arguments.inspection:
+        return 0 if compare_inspection(context) else 1
     compare_calls(context, arguments.calls)
     print()
     return 0 if compare_workloads(context, arguments.workloads) else 1

@@ -41,7 +41,9 @@ def test_yuv_and_back(dwell, layout):
 def test_genicam_names_have_their_own_range(dwell):
     pairs = RANDOM.integers(0, 256, (9, 20, 2), np.uint8)
     planes = np.dstack([pairs[..., 0], pairs[:, 1::2, 1].repeat(2, 1), pairs[:, ::2, 1].repeat(2, 1)])
-    assert difference(dwell.process("yuv_to_rgb(YUV422_8)", pairs), cv2.cvtColor(planes, cv2.COLOR_YCrCb2RGB)).max() <= 1
+    assert (
+        difference(dwell.process("yuv_to_rgb(YUV422_8)", pairs), cv2.cvtColor(planes, cv2.COLOR_YCrCb2RGB)).max() <= 1
+    )
     for name, plain in {
         "YCbCr422_8_CbYCrY": "uyvy, range=full",
         "YCbCr601_422_8": "yuyv",

@@ -97,7 +97,9 @@ def test_a_cubic_remap_is_opencvs(dwell, border, flag):
     cv2 = pytest.importorskip("cv2")
     coarse = np.floor(XY * 32) / np.float32(32)
     wanted = cv2.remap(IMAGE, coarse, None, cv2.INTER_CUBIC, borderMode=getattr(cv2, flag))
-    assert np.allclose(dwell.process(f"remap(@xy, method=cubic, border={border})", IMAGE, xy=coarse), wanted, rtol=0, atol=1e-3)
+    assert np.allclose(
+        dwell.process(f"remap(@xy, method=cubic, border={border})", IMAGE, xy=coarse), wanted, rtol=0, atol=1e-3
+    )
 
 
 # Warped, this tells where each pixel was read.
@@ -138,6 +140,10 @@ def test_undistort_is_opencvs(dwell, count):
 def test_a_singular_matrix_is_refused(dwell, text):
     matrix = np.arange(1, 10).reshape(3, 3) / 10  # rounding leaves it a determinant
     message = f"{text.partition('(')[0]}('s|, its) (matrix|camera) must be finite, and not singular"
-    for given, bound in (matrix.tolist(), {}), ("@m", {"m": matrix[..., None]}), ("[[1, 0, 0], [0, $a, 0], [0, 0, 1]]", {"a": 0}):
+    for given, bound in (
+        (matrix.tolist(), {}),
+        ("@m", {"m": matrix[..., None]}),
+        ("[[1, 0, 0], [0, $a, 0], [0, 0, 1]]", {"a": 0}),
+    ):
         with pytest.raises(DwellError, match=message):
             dwell.process(text.replace("M", str(given)), IMAGE, **bound)

@@ -59,10 +59,17 @@ def test_match_template(dwell, method, channels):
         wanted = cv2.matchTemplate(samples, part, getattr(cv2, f"TM_{method.upper()}"))
         scores = dwell.process(f"match_template(@part, method={method})", samples, part=part)[..., 0]
         assert abs(scores - wanted).max() < 2e-4 * abs(wanted).max()
-    np.testing.assert_array_equal(*(dwell.process(f"match_template(@part{word})", image, part=image[:9, :9]) for word in ("", ", method=ccoeff_normed")))
+    np.testing.assert_array_equal(
+        *(
+            dwell.process(f"match_template(@part{word})", image, part=image[:9, :9])
+            for word in ("", ", method=ccoeff_normed")
+        )
+    )
 
 
-@pytest.mark.parametrize(("shape", "fault"), [((10, 4, 1), "larger than its image"), ((4, 10, 1), "larger"), ((4, 4, 3), "same channels")])
+@pytest.mark.parametrize(
+    ("shape", "fault"), [((10, 4, 1), "larger than its image"), ((4, 10, 1), "larger"), ((4, 4, 3), "same channels")]
+)
 def test_a_template_that_does_not_fit_is_refused(dwell, shape, fault):
     with pytest.raises(DwellError, match=f"match_template's template is .*{fault}"):
         dwell.process("match_template(@part)", scene(9, 9), part=np.ones(shape, np.uint8))
@@ -91,7 +98,9 @@ def test_rectangles(dwell, kind):
         np.testing.assert_allclose(row[4:], middle, rtol=1e-13)
 
 
-@pytest.mark.parametrize("place", [(250, 0, 8, 1), (0, 131, 1, 1), (-1, 0, 5, 5), (9, 9, -2, 2), (0.5, 0, 4, 4), (0, 0, np.nan, 1)])
+@pytest.mark.parametrize(
+    "place", [(250, 0, 8, 1), (0, 131, 1, 1), (-1, 0, 5, 5), (9, 9, -2, 2), (0.5, 0, 4, 4), (0, 0, np.nan, 1)]
+)
 def test_a_rectangle_outside_the_image_is_refused(dwell, place):
     places = np.array([(0, 0, 1, 1), place], np.float32)[..., None]
     with pytest.raises(DwellError, match="rectangle 2, counted from 1, is not whole pixels inside the 257x131 image"):

@@ -64,6 +64,7 @@ REFUSED = {
     "colormap | crop(0, 0, 78, 60) | rgb_to_yuv(nv12)": "crops",
     "match_template(@taps)": "match_template",
     "boxes([[1, 2, 3, 4]], 9)": "boxes",
+    "rectangles([[0, 0, 1, 1]])": "rectangles goes by position",
     "perspective([[1, 0, 0], [0, 1, 0], [0, 0, 1]])": "perspective",
     "undistort([[1, 0, 0], [0, 1, 0], [0, 0, 1]], [0, 0, 0, 0])": "undistort",
     "pad(0)": "pad goes by position",
@@ -79,7 +80,7 @@ REFUSED = {
         for text in (
             *("flip(both)", "rotate90(2)", "transpose", "resize(78, 61)", "affine([[1, 0, 0], [0, 1, 0]])"),
             *("remap(@dark, @flat)", "minimum", "maximum", "sum", "mean", "std", "count", "centroid", "histogram"),
-            *("canny(9, 99)", "hysteresis(9, 99)", "clahe", "letterbox(78, 61)", "rectangles([[0, 0, 1, 1]])"),
+            *("canny(9, 99)", "hysteresis(9, 99)", "clahe", "letterbox(78, 61)"),
             *("percentile(50)", "normalize", "argmin", "argmax", "cumsum(axis=x)"),
         )
     },
