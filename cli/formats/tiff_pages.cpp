@@ -52,11 +52,6 @@ TiffPages::TiffPages(File file, const ReadOptions& options)
 }
 
 void TiffPages::leave_out_previews() {
-  entries_.clear();
-  for (const TiffEntry& entry : chains_.front()) {
-    const int64_t directories = entry.image_bytes > 0 ? 1 : entry.images;
-    for (int64_t i = 0; i < directories; ++i) entries_.push_back(entry.part(i, entry.images / directories));
-  }
   drop_previews(head_, entries_);
   if (const int64_t copies = drop_reduced_copies(head_, meaning_, entries_); copies > 0) {
     notes_.push_back(fmt::format("ignoring {} that only repeat{} another at a smaller size", counted(copies, "page"),

@@ -10,6 +10,14 @@
 namespace dwell::cli {
 namespace {
 
+// Gives each directory an entry of its own where they must be looked at one by one. Other runs stay whole.
+void split_runs(std::vector<TiffEntry>& entries, const std::function<bool(const TiffEntry&)>& is_wanted) {
+  for (const TiffEntry& run : std::exchange(entries, {})) {
+    if (!is_wanted(run)) entries.push_back(run);
+    for (int64_t i = 0; is_wanted(run) && i < run.directories(); ++i) entries.push_back(run.directory(i));
+  }
+}
+
 // The entry and its SubIFDs, which take its orientation if they have none.
 std::vector<TiffEntry> with_children(const TiffHead& head, const TiffEntry& parent) {
   constexpr uint64_t kMostChildren = 64;
@@ -83,27 +91,38 @@ bool is_reduced_copy(const TiffHead& head, const TiffMeaning& meaning, const Tif
   }
 }
 
-// For each page, the larger one whose picture it shows, or null.
+// For each entry, the one with the larger page whose picture it shows, or null.
 std::vector<const TiffEntry*> find_originals(const TiffHead& head, const TiffMeaning& meaning,
                                              const std::vector<TiffEntry>& entries) {
   constexpr uint64_t kFewestPixels = 16;  // fewer agree by chance, so they count only after another level
   std::vector<const TiffEntry*> originals;
-  std::vector<const TiffEntry*> full;
+  using Page = std::pair<const TiffEntry*, int64_t>;  // a directory of an entry
+  std::map<int64_t, const TiffEntry*> full;           // by how many directories that are no copies come before
+  int64_t full_pages = 0;
+  int64_t copies = 0;
+  const auto full_page = [&](int64_t index) {
+    const auto& [first, run] = *std::prev(full.upper_bound(index));
+    return Page(run, index - first);
+  };
   for (const TiffEntry& entry : entries) {
     // A page's levels follow it, or each level of a stack follows the whole stack. A thumbnail may also come first.
-    const size_t copies = originals.size() - full.size();
     const bool after_copy = !originals.empty() && originals.back() != nullptr;
-    std::vector<const TiffEntry*> candidates;
-    if (originals.empty() && entries.size() > 1) candidates = {&entries[1]};
-    if (!full.empty()) candidates = {full.back()};
-    if (!full.empty() && after_copy) candidates.push_back(&entry - 1);
-    if (full.size() > 1) candidates.push_back(full[copies % full.size()]);
+    std::vector<Page> candidates;
+    if (originals.empty() && entries.size() > 1) candidates.emplace_back(&entries[1], 0);
+    if (full_pages > 0) candidates.push_back(full_page(full_pages - 1));
+    if (full_pages > 0 && after_copy) candidates.emplace_back(&entry - 1, 0);
+    if (full_pages > 1) candidates.push_back(full_page(copies % full_pages));
     if (!after_copy && uint64_t{entry.width} * entry.height < kFewestPixels) candidates.clear();
 
-    const auto found = std::ranges::find_if(
-        candidates, [&](const TiffEntry* large) { return is_reduced_copy(head, meaning, entry, *large); });
-    originals.push_back(found == candidates.end() ? nullptr : *found);
-    if (originals.back() == nullptr) full.push_back(&entry);
+    const auto found = std::ranges::find_if(candidates, [&](const Page& large) {
+      return is_reduced_copy(head, meaning, entry, large.first->directory(large.second));
+    });
+    originals.push_back(found == candidates.end() ? nullptr : found->first);
+    if (originals.back() != nullptr) {
+      ++copies;
+    } else {
+      full[std::exchange(full_pages, full_pages + entry.directories())] = &entry;
+    }
   }
   return originals;
 }
@@ -119,6 +138,7 @@ bool may_have_previews(const TiffHead& head, const std::vector<TiffEntry>& entri
 
 void drop_previews(const TiffHead& head, std::vector<TiffEntry>& entries) {
   const bool dng = head.directory.count(TIFFTAG_DNGVERSION) > 0;
+  split_runs(entries, [&](const TiffEntry& run) { return dng || (run.reduced && run.has_children); });
   std::vector<TiffEntry> images = dng ? raw_images_of_dng(head, entries) : std::vector<TiffEntry>{};
   if (images.empty()) images = unmarked_images(head, entries);
   if (images.empty()) {
@@ -140,10 +160,12 @@ int64_t drop_reduced_copies(const TiffHead& head, const TiffMeaning& meaning, st
   // Every page that dwell writes is a frame, whatever it shows.
   if (head.directory.number(TIFFTAG_STRIPOFFSETS) == kTiffPixelsOffset && head.software.empty()) return 0;
 
+  const uint64_t widest = std::ranges::max(entries, {}, &TiffEntry::width).width;
+  split_runs(entries, [&](const TiffEntry& run) { return run.width <= (widest + 1) / 2; });
   const std::vector<const TiffEntry*> originals = find_originals(head, meaning, entries);
   std::map<std::pair<uint32_t, uint32_t>, int64_t> counts;
   const auto pages_like = [&](const TiffEntry& entry) -> int64_t& { return counts[{entry.width, entry.height}]; };
-  for (const TiffEntry& entry : entries) ++pages_like(entry);
+  for (const TiffEntry& entry : entries) pages_like(entry) += entry.directories();
 
   // A level has a page for each of the level above, and a thumbnail is alone. Any other count is a recording of a
   // still scene that goes on at a smaller size.

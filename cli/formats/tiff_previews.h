@@ -5,7 +5,7 @@
 
 namespace dwell::cli {
 
-// If so, the two below need an entry for each directory.
+// If not, the two below would change nothing.
 bool may_have_previews(const TiffHead& head, const std::vector<TiffEntry>& entries);
 
 // Takes out the masks, thumbnails, labels and pyramid levels that the file names as such, and puts a full image that

@@ -45,6 +45,11 @@ struct TiffEntry {
 
   bool has_sides_of(const TiffEntry& other) const { return width == other.width && height == other.height; }
 
+  int64_t directories() const { return image_bytes > 0 ? 1 : images; }
+
+  // The images of one of those.
+  TiffEntry directory(int64_t index) const { return part(index, images / directories()); }
+
   // Some of its images.
   TiffEntry part(int64_t first, int64_t count) const;
 

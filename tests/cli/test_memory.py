@@ -124,6 +124,13 @@ def test_the_list_of_a_compressed_stacks_pages_takes_a_few_bytes_for_each():
     assert peaks[1] <= peaks[0] + 1000
 
 
+def with_a_pyramid_and_a_thumbnail(stack):
+    with tifffile.TiffWriter("in.tif", ome=True) as tiff:
+        tiff.write(stack, subifds=1, metadata={"axes": "TZCYX"})
+        tiff.write(stack[..., ::2, ::2], subfiletype=1)
+        tiff.write(stack[0, 0, 0, ::2, ::2], metadata={"Name": "thumbnail"})
+
+
 def with_labels(stack):
     write_imagej("in.tif", stack, "TZCYX", Labels=["the nuclei, in DAPI", "the spindles, in GFP"] * (stack.size // 128))
 
@@ -163,6 +170,7 @@ def with_an_index(stack):
 @pytest.mark.parametrize(
     ("write", "longer"),
     [
+        (with_a_pyramid_and_a_thumbnail, "t"),
         (with_labels, "t"),
         (with_listed_pages, "t"),
         (with_listed_pages, "z"),
