@@ -54,6 +54,10 @@ class Acquisition {
     return all;
   }
 
+  bool skips(size_t axis) const {
+    return std::ranges::any_of(positions_, [&](const Position& one) { return one.table.skips(axis); });
+  }
+
  private:
   struct Position {
     PlaneTable table;
@@ -183,7 +187,16 @@ std::vector<Series> micro_manager_series(TiffPages& pages) {
   if (!acquisition) acquisition = by_tags(pages);
   if (!acquisition) return {};
   std::vector<PageRun> order;
-  std::vector<Series> all = acquisition->series(scale_of(pages), order);
+  Scale scale = scale_of(pages);
+  if (acquisition->skips(0)) {
+    pages.note("the acquisition skips some times; the rest are read in a row, with no time step");
+    scale.seconds = 0;
+  }
+  if (acquisition->skips(1)) {
+    pages.note("the acquisition skips some slices; the rest are read in a row, with no spacing");
+    scale.z = 0;
+  }
+  std::vector<Series> all = acquisition->series(scale, order);
   pages.select(order);
   return all;
 }

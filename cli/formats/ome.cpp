@@ -1,5 +1,6 @@
 // OME-XML: an Image for each stage position, whose TiffData elements say which page of which file each plane is.
 
+#include <cmath>
 #include <map>
 
 #include "cli/errors.h"
@@ -12,7 +13,9 @@ namespace dwell::cli {
 namespace {
 
 std::optional<int64_t> count_in(const XmlElement& element, const std::string& name) {
-  return parse_number<uint32_t>(element.attribute(name));
+  std::string digits = element.attribute(name);
+  std::erase(digits, ' ');
+  return parse_number<uint32_t>(digits);
 }
 
 bool names_preview(std::string_view name) {
@@ -48,6 +51,31 @@ PlaneTable::Plane lengths_of(const XmlElement& pixels, const std::string& axes, 
   if (product_of(lengths) == 0) throw Error("its OME-XML gives an image an impossible size");
   return lengths;
 }
+
+// A further axis, such as tiles, angles or lifetimes, that is folded into Z, T or C as its faster part.
+struct OmeModulo {
+  OmeModulo(const XmlElement& along, int64_t labels)
+      : within(lower_case(along.name).back()), letter(along.attribute("Type") == "tile" ? 'p' : 'i'), length(labels) {
+    const double steps = (xml_number(along.attribute("End")) - xml_number(along.attribute("Start"))) /
+                         xml_number(along.attribute("Step", "1"));
+    if (labels == 0 && steps >= 0 && steps < UINT32_MAX) length = std::llround(steps) + 1;
+  }
+
+  void unfold(Series& series) const {
+    auto axis = std::ranges::find(series.axes, within, &Axis::letter);
+    if (axis == series.axes.end() || length < 2 || axis->length % length != 0) return;
+    Axis outer = *axis;
+    outer.length /= length;
+    outer.step *= length;
+    axis->letter = letter;
+    axis->length = length;
+    if (outer.length > 1) series.axes.insert(axis, outer);
+  }
+
+  char within;
+  char letter;
+  int64_t length;
+};
 
 // An image and its TiffData. Files go by their numbers in an OmeDocument.
 struct OmeImage {
@@ -95,6 +123,7 @@ struct OmeImage {
   std::string axes;
   PlaneTable::Plane lengths;
   std::vector<std::string> channel_names;
+  std::vector<std::string> annotations;  // their IDs
   PlaneTable table;
 
   // Several planes in a row that are pages in a row, by the number of the first. Each ends where the next one starts,
@@ -120,24 +149,37 @@ class OmeDocument {
   std::string described_in;      // if it only says where the set is described: in another TIFF, or in XML
   std::vector<OmeImage> images;  // those that have TiffData
   std::vector<OmeFile> files;
+  std::multimap<std::string, OmeModulo> modulos;  // by their annotations' IDs
 
  private:
+  static bool is_modulo(const XmlElement* element) {
+    return element != nullptr && element->parent != nullptr && element->name.starts_with("ModuloAlong") &&
+           element->parent->is("OME/StructuredAnnotations/XMLAnnotation/Value/Modulo");
+  }
+
   void take(const XmlElement& element) {
     if (element.is("OME/Image/Pixels/TiffData/UUID")) {
       file_ = {element.attribute("FileName"), element.text};
     } else if (element.is("OME/Image/Pixels/TiffData")) {
-      if (!image_) image_.emplace(*element.parent, std::max<int64_t>(samples_.value_or(usual_samples_), 1));
       const auto [known, is_new] = numbers_.try_emplace(std::exchange(file_, {}), files.size());
       if (is_new) files.push_back(known->first);
+      if (count_in(element, "PlaneCount") == 0) return;  // Bio-Formats lists so an image that it has not written
+      if (!image_) image_.emplace(*element.parent, std::max<int64_t>(samples_.value_or(usual_samples_), 1));
       image_->add(element, known->second);
     } else if (element.is("OME/Image/Pixels/Channel")) {
       if (channel_names_.empty()) samples_ = count_in(element, "SamplesPerPixel");
       channel_names_.push_back(element.attribute("Name"));
-    } else if (element.is("OME/Image/Pixels")) {
+    } else if (element.is("OME/Image/AnnotationRef")) {
+      if (image_) image_->annotations.push_back(element.attribute("ID"));
+    } else if (element.is("OME/Image")) {
       if (image_) images.emplace_back(std::move(*image_)).channel_names = channel_names_;
       image_.reset();
       samples_.reset();
       channel_names_.clear();
+    } else if (is_modulo(element.parent)) {
+      ++labels_;
+    } else if (is_modulo(&element)) {
+      modulos.emplace(element.parent->parent->parent->attribute("ID"), OmeModulo(element, std::exchange(labels_, 0)));
     } else if (element.is("OME/BinaryOnly")) {
       described_in = element.attribute("MetadataFile");
     } else if (element.is("OME")) {
@@ -153,6 +195,7 @@ class OmeDocument {
   std::optional<int64_t> samples_;
   std::vector<std::string> channel_names_;
   OmeFile file_;
+  int64_t labels_ = 0;
 };
 
 class OmeSet {
@@ -194,6 +237,9 @@ class OmeSet {
       if (names_preview(image.name) && image.size != first_size) continue;
       if (own.front().file == 0 && pages_.is_preview(own.front().page)) continue;
       Series& series = all.emplace_back(image.table.series(lower_case(image.axes)));
+      for (const std::string& id : image.annotations) {
+        for (auto [one, end] = document_.modulos.equal_range(id); one != end; ++one) one->second.unfold(series);
+      }
       series.name = image.name;
       series.scale = image.scale;
       series.channel_names = image.channel_names;

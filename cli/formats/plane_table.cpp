@@ -65,6 +65,17 @@ PlaneTable::Plane PlaneTable::lengths() const {
   return lengths;
 }
 
+bool PlaneTable::skips(size_t axis) const {
+  const size_t at = axis == long_axis_ ? 2 : axis - (axis > long_axis_ ? 1 : 0);
+  int64_t least = INT64_MAX;
+  int64_t greatest = INT64_MIN;
+  for (const auto& [last, run] : runs_) {
+    least = std::min(least, last[at] - (at == 2 ? run.count - 1 : 0));
+    greatest = std::max(greatest, last[at]);
+  }
+  return least + (lengths()[axis] - 1) != greatest;
+}
+
 Series PlaneTable::series(std::string_view letters) const {
   std::string stored(letters);
   stored.erase(long_axis_, 1) += letters[long_axis_];

@@ -26,6 +26,9 @@ class PlaneTable {
   // How many different coordinates the planes have along each axis.
   Plane lengths() const;
 
+  // Whether no plane has some coordinate between the least and the greatest.
+  bool skips(size_t axis) const;
+
   // These two are for a table that lacks no plane: the axes with these letters, and the pages that those take in turn.
   Series series(std::string_view letters) const;
   std::vector<PageRun> pages() const;

@@ -10,6 +10,18 @@
 #include "cli/text.h"
 
 namespace dwell::cli {
+namespace {
+
+// The element's name may have a prefix.
+bool has_ome_element(std::string_view text) {
+  for (size_t at = text.find("OME", text.find('<')); at != std::string_view::npos; at = text.find("OME", at + 1)) {
+    const bool starts = text[at - 1] == '<' || text[at - 1] == ':';
+    if (starts && text.substr(at + 3, 1).find_first_not_of("/> \t\r\n") != 0) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 std::optional<TifffileArray> TifffileArray::parse(std::string_view text) {
   constexpr size_t kMostAxes = 64;  // NumPy's
@@ -68,7 +80,7 @@ StackDescription::StackDescription(std::string_view text, uint64_t samples) {
     for (size_t axis = 0; axis < lengths.size(); ++axis) {
       if (std::cmp_equal(product_of(lengths.subspan(axis)), samples)) images = product_of(lengths.first(axis));
     }
-  } else if (text.find("<OME") != std::string_view::npos || text.find(":OME ") != std::string_view::npos) {
+  } else if (has_ome_element(text)) {
     kind = Kind::kOme;
   }
 }

@@ -33,6 +33,7 @@ class TiffPages : public Reader {
   const std::filesystem::path& path() const { return path_; }
   const std::string& path_of(size_t file) const { return paths_[file]; }
   int64_t count() const { return count_; }
+  void note(std::string text) { notes_.push_back(std::move(text)); }
   void note_unfit();
 
   // These three are for before select().

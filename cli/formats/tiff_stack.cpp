@@ -191,7 +191,7 @@ std::vector<TiffEntry> list_directories(const File& file, const TiffHead& head) 
     // tifffile describes each series on its first page. Others describe the file, and may repeat that on every page.
     if (held == 0 || (head.stack.kind == Kind::kTifffile && held >= promised)) {
       const StackDescription stack =
-          held == 0 ? head.stack : describe_stack(directory, start_of(stack_description_of(directory)));
+          held == 0 ? head.stack : describe_stack(directory, stack_text_of(stack_description_of(directory)));
       promised = held + std::min(stack.images, INT64_MAX - held);
       if (stack.kind == Kind::kTifffile && stack.one_directory && stack.images > 1) {
         find_images_without_directories(directory, stack.images, entry);

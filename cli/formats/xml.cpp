@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdlib>
 #include <deque>
+#include <filesystem>
 #include <memory>
 
 #include "cli/errors.h"
@@ -47,10 +48,17 @@ bool starts_with_reference(std::string_view text) {
          is_xml_character(code);
 }
 
+// Windows-1252 is Latin-1, but for the bytes from 0x80 to 0x9F.
+std::string from_windows_1252(uint8_t byte) {
+  constexpr std::u16string_view kOwn = u"€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ";
+  const char16_t code = byte < 0xA0 ? kOwn[byte - 0x80] : byte;
+  return std::filesystem::path(std::u16string{code}).string();
+}
+
 // Adds the text's first character to `mended` as XML may have it, and returns how many bytes it was.
-size_t mend_character(std::string_view text, std::string& mended) {
+size_t mend_character(std::string_view text, bool has_entities, std::string& mended) {
   const auto byte = static_cast<uint8_t>(text[0]);
-  if (byte == '&' && !starts_with_reference(text)) {
+  if (byte == '&' && !has_entities && !starts_with_reference(text)) {
     mended += "&amp;";
   } else if (byte < 0x80) {
     mended += is_xml_character(byte) ? text[0] : ' ';
@@ -58,7 +66,7 @@ size_t mend_character(std::string_view text, std::string& mended) {
     mended += text.substr(0, length);
     return length;
   } else {
-    mended += {static_cast<char>(0xC0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
+    mended += from_windows_1252(byte);
   }
   return 1;
 }
@@ -146,18 +154,22 @@ void read_xml(const FileText& text, std::string_view kind, const std::function<v
     return;
   }
   auto at = static_cast<int64_t>(std::min(start.find('<'), start.size()));
+  const bool has_entities = start.find("<!ENTITY") != std::string::npos;
   std::string mended;
   do {
     const std::string piece = text.bytes(at, kPiece + kLongestReference);
     size_t taken = 0;
     mended.clear();
     while (taken < std::min<size_t>(piece.size(), kPiece))
-      taken += mend_character(std::string_view(piece).substr(taken), mended);
+      taken += mend_character(std::string_view(piece).substr(taken), has_entities, mended);
     at += static_cast<int64_t>(taken);
   } while (!stream.parse(mended, at >= text.size()));
 }
 
-double xml_number(const std::string& value) { return std::strtod(value.c_str(), nullptr); }
+double xml_number(std::string value) {
+  std::ranges::replace(value, ',', '.');
+  return std::strtod(value.c_str(), nullptr);
+}
 
 std::string xml_escaped(std::string_view text) {
   std::string escaped;

@@ -25,12 +25,13 @@ struct XmlElement {
 
 // Gives `visit` each element at its end, so after its children. `kind` names the text in the error.
 //
-// It forgives what programs write that do not use a library: bytes that are not UTF-8 are Latin-1, control characters
-// are blanks, an & that starts no reference is itself, and text before the first tag or after the last is ignored.
+// It forgives what programs write that do not use a library: bytes that are not UTF-8 are Windows-1252, control
+// characters are blanks, an & that starts no reference is itself, and text before the first tag or after the last is
+// ignored.
 void read_xml(const FileText& text, std::string_view kind, const std::function<void(const XmlElement&)>& visit);
 
-// The number that an attribute's value starts with, or 0.
-double xml_number(const std::string& value);
+// The number that an attribute's value starts with, or 0. Its decimal mark may be a comma.
+double xml_number(std::string value);
 
 // For a value in double quotes.
 std::string xml_escaped(std::string_view text);

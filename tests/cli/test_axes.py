@@ -213,6 +213,54 @@ def test_ome_xml_from_a_careless_writer(padding):
     assert [channel["Name"] for channel in written] == info("in.tif")["channel_names"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"<o:OME ", b"<o:OME\n  "),
+        (b'SizeZ="6"', b'SizeZ=" 6 "'),
+        (b"1.5", b"1,5"),
+        ("5\u20136 \u0178µ".encode(), "5\u20136 \u0178µ".encode("cp1252")),
+        (b"<o:Image>", b'<o:Image><o:Pixels><o:TiffData PlaneCount="0"/></o:Pixels></o:Image><o:Image>'),
+        (rb'(<o:OME.*)"nm"', rb'<!DOCTYPE OME [<!ENTITY unit "nm">]>\1"&unit;"'),
+    ],
+)
+def test_other_ways_to_spell_ome_xml(old, new):
+    text = ome('<o:Channel Name="5\u20136 \u0178µ"/><o:Channel Name="b"/><o:TiffData/>')
+    text = text.replace(" SizeX", ' PhysicalSizeX="1.5" PhysicalSizeXUnit="nm" PhysicalSizeY="2" SizeX').encode()
+    write_pages("usual.tif", noise(12, 7, 9), text)
+    assert re.search(old, text)
+    write_pages("in.tif", noise(12, 7, 9), re.sub(old, new, text))
+    assert info("in.tif") | {"file": "usual.tif"} == info("usual.tif")
+
+
+def test_a_description_that_only_mentions_ome_is_no_xml():
+    write_pages("in.tif", noise(12, 7, 9), "Format:OME lens <OMEGA>")
+    assert len(load("in.tif")) == 12
+
+
+@pytest.mark.parametrize(
+    ("axes", "letters", "order"),
+    [("THZYX", "tizyx", "HTZYX"), ("TZRYX", "tzpyx", "RTZYX"), ("ZCEYX", "zciyx", "EZYXC")],
+)
+def test_axes_that_ome_folds_into_others(axes, letters, order):
+    array = sample(axes, H=3, R=4, E=5)
+    tifffile.imwrite("in.tif", array, ome=True, metadata={"axes": axes})
+    assert kind_and_axes("in.tif") == ("ome", axes)
+    assert (info("in.tif")["axes"], info("in.tif")["shape"]) == (letters, list(array.shape))
+    frames = load("in.tif")
+    assert_same(frames, arranged(array, axes, order).reshape(frames.shape))
+    dwell("run identity in.tif -o out.npy")
+    assert_same(np.load("out.npy"), array)
+
+
+def test_truncated_arrays_with_long_descriptions():
+    array = sample("PZCYX")
+    with tifffile.TiffWriter("in.tif") as tiff:
+        for one in array:
+            tiff.write(one, truncate=True, metadata={"axes": "ZCYX", "notes": "x" * 70_000})
+    assert_frames("in.tif", array, "PZCYX")
+
+
 def write_set(described_in):
     """A file for each channel. They each have the XML, or else name the file that has."""
     array = sample("CZYX")
@@ -281,6 +329,13 @@ def test_micro_managers_coordinates_may_skip_and_fall():
     times = [-(2**63), 0, 1, 7, 2**63 - 1]
     write_acquisition("in.tif", array, places, lambda t, z, c: {"Axes": {"time": times[t], "z": 2 * z, "channel": c}})
     assert_frames("in.tif", array, "TZCYX")
+
+
+@pytest.mark.parametrize(("key", "word"), [("FrameIndex", "times"), ("SliceIndex", "slices")])
+def test_micro_manager_tells_of_dropped_planes(key, word):
+    for numbers, note in ([3, 4, 5, 6, 7], False), ([0, 1, 2, 5, 6], True):
+        write_acquisition("in.tif", noise(8, 7, 9), [(n,) for n in numbers], lambda n: {key: n})
+        assert (f"skips some {word}" in dwell("info in.tif").stderr) == note
 
 
 def test_ndtiff_goes_by_its_index():
