@@ -29,8 +29,10 @@ struct Call {
   std::vector<Operand> rearranged;  // `operands`, where this launch's numbers change them
   std::vector<std::byte> weights;
 
-  [[nodiscard]] size_t pointer_count() const {
-    return operands.size() + std::max<size_t>(instruction->results.size(), 1);
+  // An image's pixels count as a line.
+  [[nodiscard]] unsigned lines_read() const { return std::max<unsigned>(operands.size(), 1); }
+  [[nodiscard]] unsigned pointer_count() const {
+    return lines_read() + std::max<unsigned>(instruction->results.size(), 1);
   }
 };
 

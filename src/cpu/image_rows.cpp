@@ -11,11 +11,20 @@ void Interpreter::avoid_copies() {
   for (size_t i = 0; i < binding_.calls.size(); ++i) {
     const Call& call = binding_.calls[i];
     const Instruction& instruction = *call.instruction;
-    const backend::View* image = instruction.avoidable ? image_for(call) : nullptr;
+    const backend::View* image = instruction.avoidable && !streams(instruction) ? image_for(call) : nullptr;
     workspace_.avoided_[i] = image != nullptr ? 1 : 0;
     if (image != nullptr)
       images[instruction.results.empty() ? call.operands.front().plane : instruction.results.front()] = image;
   }
+}
+
+// An ordinary store first reads its cache line, which for a large result is a third of the traffic with memory.
+bool Interpreter::streams(const Instruction& instruction) const {
+  constexpr int64_t kLeastBytes = 3 << 20;
+  if (!instruction.may_stream) return false;
+  const backend::View& image = launch_.outputs[instruction.image];
+  return launch_.region.width() * launch_.region.height() * image.shape.format.bytes() >= kLeastBytes &&
+         std::ranges::none_of(launch_.inputs, [&](const backend::View& input) { return image.overlaps(input); });
 }
 
 // Routines overrun a line unless it is whole blocks, and they take no care of a pass in place.

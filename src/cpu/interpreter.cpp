@@ -1,5 +1,7 @@
 #include "cpu/interpreter.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -34,20 +36,14 @@ int64_t operations_of(const Call& call) {
   return family == Family::kMedian ? 8 * count * call.line.window : count + 1;
 }
 
-// Of its routine's Fetcher, if it has one.
-unsigned images_fetched(const RoutineKey& key) {
-  if (key.family == Family::kSort || key.family == Family::kMiddle) return key.channels == 3 ? 2 : 0;
-  const bool sums_along = key.family == Family::kTally && key.measure == ir::Measure::Kind::kSum && key.along_x;
-  return sums_along && key.other != SampleType::kF64 && key.lane != SampleType::kF64 ? 1 : 0;
-}
-
 }  // namespace
 
 void Workspace::reserve(const Program& program, const Binding& binding) {
   lines_.resize(std::max(lines_.size(), divide_up(program.workspace_bytes, sizeof(CacheLine))));
-  calls_.resize(binding.calls.size());
+  calls_.reserve(binding.calls.size());
   pointers_.resize(binding.line_count);
   rings_.resize(binding.line_count);
+  margins_.resize(binding.line_count);
   changed_.resize(program.planes.size());
   images_.resize(program.planes.size());
   avoided_.resize(binding.calls.size());
@@ -73,9 +69,12 @@ void Interpreter::run() {
   fill_uniforms();
   avoid_copies();
   std::ranges::fill(workspace_.changed_, 0);
-  const int64_t row_work = start_calls();
-  const std::span<const Call> calls = binding_.calls;
-  Workspace::Running* const all = workspace_.calls_.data();
+  run_steps(start_calls());
+  hwy::FlushStream();
+}
+
+void Interpreter::run_steps(int64_t row_work) {
+  const std::span<Workspace::Running> calls = workspace_.calls_;
   Prefetcher& prefetcher = workspace_.prefetcher_;
   int64_t work = 0;
   const int rows = program_.rows_at_once;
@@ -83,72 +82,66 @@ void Interpreter::run() {
     work += rows * row_work;
     if (work >= interrupt::kQuantum && interrupt::requested(std::exchange(work, 0))) return;
     prefetcher.begin_steps(first, rows);
-    for (size_t i = 0, group = 0, turn = 0; i < calls.size();) {
-      Workspace::Running& running = all[i];
-      const int y = first + static_cast<int>(turn) + running.lead;
+    int step = first;
+    for (auto call = calls.begin(), group = call; call != calls.end();) {
+      Workspace::Running& running = *call++;
+      const int y = step + running.lead;
       if (y >= running.first_row && y < running.end_row) {
         if (row_work >= interrupt::kQuantum && interrupt::requested()) return;
-        if (running.prefetches) prefetcher.fetch_share({running.line.upcoming.data(), running.deferred});
-        run_row(calls[i], running, y);
+        if (running.shares > 0) upcoming_ = prefetcher.next_shares(running.shares);
+        run_row(running, y);
+        Prefetcher::fetch(upcoming_);
+        upcoming_.bytes = 0;
       }
-      ++i;
       if (!running.ends_group) continue;
-      if (std::cmp_less(++turn, rows)) {
-        i = group;
+      if (++step < first + rows) {
+        call = group;
       } else {
-        group = i;
-        turn = 0;
+        group = call;
+        step = first;
       }
     }
   }
 }
 
-inline void Interpreter::run_row(const Call& call, Workspace::Running& running, int y) {
+inline void Interpreter::run_row(Workspace::Running& running, int y) {
   running.line.y = y;
-  if (running.routine != nullptr && y >= running.first_steady && y < running.end_steady) {
-    advance(running);
+  const bool steady = y >= running.first_steady && y < running.end_steady;
+  steady ? advance(running) : locate(running);
+  if (steady && running.routine != nullptr) {
     running.routine(running.line);
   } else {
-    execute(call, running);
+    execute(running);
   }
-  if (!running.pads) return;
-  for (const PlaneId result : call.instruction->results) pad(result, y);
+  for (size_t i = running.first_result; running.pads && i < running.end_pointer; ++i)
+    workspace_.margins_[i].write(workspace_.pointers_[i]);
 }
 
 // Gives the work of one step.
 int64_t Interpreter::start_calls() {
-  constexpr int kMostShares = 16;
-  constexpr int kMostDeferring = 6;
   const std::vector<Call>& calls = binding_.calls;
-  Prefetcher& prefetcher = workspace_.prefetcher_;
-  prefetcher.reset();
-  int64_t work = 0;
-  int busy = 0;  // calls that have work at each step
-  for (size_t i = 0, pointer = 0; i < calls.size(); pointer += calls[i++].pointer_count()) {
+  std::vector<Workspace::Running>& needed = workspace_.calls_;
+  workspace_.prefetcher_.reset();
+  needed.clear();
+  for (unsigned i = 0, pointer = 0; i < calls.size(); pointer += calls[i++].pointer_count()) {
     const Instruction& instruction = *calls[i].instruction;
-    Workspace::Running& running = workspace_.calls_[i] = start(calls[i], pointer);
-    running.ends_group = instruction.ends_group;
+    Workspace::Running running = start(calls[i], pointer);
     if (!calls[i].idle) follow_image(instruction, running);
-    if (calls[i].idle || workspace_.avoided_[i] != 0) running.end_row = running.first_row;
-    running.prefetches = running.end_row > running.first_row + 1;
-    busy += running.prefetches ? 1 : 0;
-    work += operations_of(calls[i]) * running.line.length;
+    if (!calls[i].idle && workspace_.avoided_[i] == 0) {
+      start_lines(running);
+      needed.push_back(running);
+    }
+    if (instruction.ends_group && !needed.empty()) needed.back().ends_group = true;
   }
-  // Among many calls a share is so small that it may as well be asked for at once.
-  bool defers = false;
-  for (size_t i = 0; busy <= kMostDeferring && i < calls.size(); ++i) {
-    Workspace::Running& running = workspace_.calls_[i];
-    if (running.prefetches) running.deferred = images_fetched(calls[i].instruction->key);
-    defers = defers || running.deferred > 0;
+  const auto work_of = [](const Workspace::Running& own) { return operations_of(*own.call) * own.line.length; };
+  int64_t work = 1;
+  for (const Workspace::Running& running : needed) work += work_of(running);
+  int64_t done = 1;
+  for (int shared = 0; Workspace::Running & running : needed) {
+    done += work_of(running);
+    running.shares = static_cast<int>(Prefetcher::kShares * done / work) - shared;
+    shared += running.shares;
   }
-  // Any other lone call along whole rows has no work to wait behind, and the processor follows it well if it goes
-  // forwards.
-  const bool forwards = std::ranges::none_of(program_.instructions, &Instruction::mirrored);
-  if (busy == 1 && !defers && x1_ - x0_ == width_ && forwards) prefetcher.reset();
-  const int every = divide_up(std::max(busy, 1), kMostShares);
-  int turn = 0;
-  for (Workspace::Running& running : workspace_.calls_) running.prefetches = running.prefetches && turn++ % every == 0;
-  prefetcher.share_out(divide_up(std::max(busy, 1), every));
   return work;
 }
 
@@ -176,37 +169,27 @@ void Interpreter::fill_uniforms() {
   }
 }
 
-Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
-  const std::vector<PlaneId>& results = call.instruction->results;
-  Workspace::Running running{
-      .first_pointer = static_cast<unsigned>(first_pointer),
-      .end_pointer = static_cast<unsigned>(first_pointer + call.operands.size() + results.size()),
-      .line = call.line};
+Workspace::Running Interpreter::start(const Call& call, unsigned first_pointer) {
+  const Instruction& instruction = *call.instruction;
+  const std::vector<PlaneId>& results = instruction.results;
+  Workspace::Running running{.call = &call,
+                             .first_pointer = first_pointer,
+                             .first_result = first_pointer + call.lines_read(),
+                             .end_pointer = first_pointer + call.pointer_count(),
+                             .line = call.line};
   Rect part{x0_, y0_, x1_, y1_};
-  Workspace::Ring* ring = &workspace_.rings_[first_pointer];
-  const auto add_ring = [&](PlaneId id) {
-    const Plane& plane = program_.planes[id];
-    const auto pitch = static_cast<ptrdiff_t>(plane.pitch);
-    const backend::View* image = workspace_.images_[id];
-    *ring++ = {image != nullptr ? image->strides.y : pitch, image != nullptr ? 0 : pitch * plane.depth,
-               memory_ + plane.offset + pitch * plane.depth};
-  };
-  int reach = 0;
-  for (const Operand& operand : call.operands) {
-    add_ring(operand.plane);
-    reach = std::max(reach, operand.reach_y());
-  }
-  for (const PlaneId result : results) add_ring(result);
   if (!results.empty()) {
     const Plane& plane = program_.planes[results.front()];
     running.lead = plane.halo_y;
     part = {align_down(x0_ - plane.halo_x), y0_ - plane.halo_y, x1_ + plane.halo_x, y1_ + plane.halo_y};
     if (!plane.wrapped) part = part.intersection(Rect::of(launch_.size));
   }
+  running.line.upcoming = &upcoming_;
+  running.line.streams = streams(instruction);
   running.line.x = static_cast<int>(part.x0);
   running.line.length = static_cast<int>(part.width());
   running.line.in = &workspace_.pointers_[first_pointer];
-  running.line.out = &workspace_.pointers_[first_pointer + call.operands.size()];
+  running.line.out = &workspace_.pointers_[running.first_result];
   running.line.first_y = running.first_row = static_cast<int>(part.y0);
   running.end_row = static_cast<int>(part.y1);
   if (const Plane* plane = results.empty() ? nullptr : &program_.planes[results.front()]) {
@@ -215,11 +198,10 @@ Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
     if (plane->spread) running.spread = running.line.length;
     if (!plane->varies_along_x) running.line.length = 1;
   }
-  running.pads = (x0_ <= program_.halo_x || x1_ >= width_ - program_.halo_x) &&
-                 std::ranges::any_of(results, [&](PlaneId id) { return program_.planes[id].pad.has_value(); });
+  int reach = std::abs(instruction.from.dy);
+  for (const Operand& operand : call.operands) reach = std::max(reach, operand.reach_y());
   running.first_steady = std::max(running.first_row, reach) + 1;
   running.end_steady = height_ - reach;
-  const Instruction& instruction = *call.instruction;
   const bool skips_taps = call.operands.size() < instruction.operands.size();
   if (instruction.tally != kAbsent) {
     running.line.tally.columns = memory_ + program_.planes[instruction.scratch].offset;
@@ -230,15 +212,48 @@ Workspace::Running Interpreter::start(const Call& call, size_t first_pointer) {
     running.line.ahead = sample(instruction.scratch, running.line.x, 0);
   }
   if (instruction.key.family == Family::kHuang) running.line.ahead = memory_ + program_.histogram_offset;
-  const bool moves = instruction.key.family == Family::kSplit || instruction.key.family == Family::kMerge;
-  if (!moves && !instruction.slides() && !running.repeats && running.spread == 0 && program_.step.height == 1)
+  const int64_t from = int64_t{running.line.x} + instruction.from.dx;
+  const bool in_runs = instruction.key.family == Family::kSplit && (from < 0 || from + running.line.length > width_);
+  if (!in_runs && !instruction.slides() && !running.repeats && running.spread == 0 && program_.step.height == 1)
     running.routine = call.routine;
   return running;
+}
+
+// Finds the rings and the margins of a call's lines.
+void Interpreter::start_lines(Workspace::Running& running) {
+  const Instruction& instruction = *running.call->instruction;
+  const auto ring_of = [&](PlaneId id) -> Workspace::Ring {
+    if (const backend::View* image = workspace_.images_[id]) return {image->strides.y};
+    const Plane& plane = program_.planes[id];
+    const auto pitch = static_cast<ptrdiff_t>(plane.pitch);
+    return {pitch, pitch * plane.depth, memory_ + plane.offset + pitch * plane.depth};
+  };
+  Workspace::Ring* rings = workspace_.rings_.data();
+  size_t i = running.first_pointer;
+  rings[i] = rings[running.first_result] = {};
+  if (instruction.key.family == Family::kSplit) rings[i] = {launch_.inputs[instruction.image].strides.y};
+  if (instruction.key.family == Family::kMerge)
+    rings[running.first_result] = {launch_.outputs[instruction.image].strides.y};
+  for (const Operand& operand : running.call->operands) rings[i++] = ring_of(operand.plane);
+  i = running.first_result;
+  for (const PlaneId result : instruction.results) {
+    const Plane& plane = program_.planes[result];
+    Margins margins;
+    if (plane.pad) {
+      const void* fill = plane.pad->fill == kAbsent ? nullptr : sample(plane.pad->fill, origin_, 0);
+      margins = {plane, x0_, x1_, width_, running.line.x, fill};
+    }
+    running.pads = running.pads || !margins.empty();
+    workspace_.margins_[i] = margins;
+    rings[i++] = ring_of(result);
+  }
 }
 
 void Interpreter::follow_image(const Instruction& instruction, const Workspace::Running& running) {
   const Family family = instruction.key.family;
   if (family != Family::kSplit && (family != Family::kMerge || instruction.step != Size{1, 1})) return;
+  // The processor follows stores along whole rows well by itself, and may then not even read their cache lines.
+  if (family == Family::kMerge && (running.line.streams || x1_ - x0_ == width_)) return;
   const backend::View& image = (family == Family::kSplit ? launch_.inputs : launch_.outputs)[instruction.image];
   const auto& [dx, dy, edge] = instruction.from;
   const int64_t x = int64_t{running.line.x} + dx;
@@ -255,35 +270,40 @@ inline void Interpreter::advance(const Workspace::Running& running) {
   }
 }
 
-void Interpreter::execute(const Call& call, Workspace::Running& running) {
+// Sets a call's pointers for a row that is not steady. They are then right for a steady row after it.
+void Interpreter::locate(const Workspace::Running& running) {
+  const Instruction& instruction = *running.call->instruction;
+  const Line& line = running.line;
+  void** pointer = &workspace_.pointers_[running.first_pointer];
+  if (instruction.key.family == Family::kSplit) {
+    const backend::View& image = launch_.inputs[instruction.image];
+    *pointer = image.row(std::clamp(line.y + instruction.from.dy, 0, height_ - 1)) +
+               std::clamp(line.x + instruction.from.dx, 0, width_ - 1) * image.strides.x;
+  }
+  for (const Operand& operand : running.call->operands) *pointer++ = resolve(operand, line.x, line.y);
+  pointer = &workspace_.pointers_[running.first_result];
+  for (const PlaneId result : instruction.results) *pointer++ = sample(result, line.x, line.y);
+}
+
+void Interpreter::execute(Workspace::Running& running) {
+  const Call& call = *running.call;
   const Instruction& instruction = *call.instruction;
   const Line& line = running.line;
   if (instruction.key.family == Family::kSplit) return load(instruction, call.routine, line);
-  if (instruction.slides()) return slide(call, running);
-  void** pointers = &workspace_.pointers_[running.first_pointer];
-  const size_t count = call.operands.size();
-  const bool merges = instruction.results.empty();
-  if (line.y >= running.first_steady && line.y < running.end_steady) {
-    advance(running);
-  } else {
-    for (size_t i = 0; i < count; ++i) pointers[i] = resolve(call.operands[i], line.x, line.y);
-    for (size_t i = 0; i < instruction.results.size(); ++i)
-      pointers[count + i] = sample(instruction.results[i], line.x, line.y);
-  }
+  if (instruction.slides()) return slide(running);
+  void*& result = workspace_.pointers_[running.first_result];
   // A row that the stores drop is needed only by a window, or by a later row.
   if (program_.step.height > 1 && line.y % program_.step.height != 0 && running.lead == 0 && line.ahead == nullptr &&
-      instruction.scratch == kAbsent && (merges || program_.planes[instruction.results.front()].varies_along_y))
+      instruction.scratch == kAbsent &&
+      (instruction.results.empty() || program_.planes[instruction.results.front()].varies_along_y))
     return;
   if (instruction.key.family == Family::kMerge) {
-    const Size step = instruction.step;
     const backend::View& image = launch_.outputs[instruction.image];
-    pointers[count] = step == Size{1, 1} ? image.row(line.y) + line.x * image.strides.x
-                                         : image.row(line.y / step.height) + line.x / step.width * image.strides.x;
+    result = image.row(line.y / instruction.step.height) + line.x / instruction.step.width * image.strides.x;
   }
   if (running.repeats && !is_new(call, running)) return;
   call.routine(line);
-  if (running.spread > 0)
-    spread(static_cast<std::byte*>(pointers[count]), info(instruction.key.lane).bytes, running.spread);
+  if (running.spread > 0) spread(static_cast<std::byte*>(result), info(instruction.key.lane).bytes, running.spread);
 }
 
 bool Interpreter::is_new(const Call& call, Workspace::Running& running) {
@@ -321,32 +341,6 @@ void Interpreter::load(const Instruction& instruction, Routine routine, Line lin
     pixels = image.row(y) + x * image.strides.x;
     routine(line);
   }
-}
-
-void Interpreter::pad(PlaneId id, int y) {
-  const Plane& plane = program_.planes[id];
-  if (!plane.pad) return;
-  with_type(plane.lane, [&](auto zero) {
-    using Sample = decltype(zero);
-    auto* line = reinterpret_cast<Sample*>(sample(id, origin_, y));
-    const Sample fill =
-        plane.pad->fill == kAbsent ? zero : *reinterpret_cast<Sample*>(sample(plane.pad->fill, origin_, 0));
-    const Border border = plane.pad->border;
-    const auto place = [&](int x) { return line + (x - origin_); };
-    const auto write = [&](int first, int end) {
-      if (first >= end) return;
-      const int source = fold(end - 1, width_, border);
-      if (border == Border::kConstant || border == Border::kClamp) {
-        std::fill(place(first), place(end), Sample{source < 0 ? fill : *place(source)});
-      } else if (plane.pad_columns < width_) {  // one reflection
-        std::reverse_copy(place(source), place(source + end - first), place(first));
-      } else {
-        for (int x = first; x < end; ++x) *place(x) = *place(fold(x, width_, border));
-      }
-    };
-    write(std::max(x0_ - plane.halo_x, -plane.pad_columns), 0);
-    write(width_, std::min(x1_ + plane.halo_x, width_ + plane.pad_columns));
-  });
 }
 
 }  // namespace dwell::cpu

@@ -10,7 +10,7 @@ namespace dwell::cpu {
 namespace {
 
 // A strip's lines should stay in a core's own cache, and be long enough to repay each call.
-constexpr size_t kCacheBytes = size_t{320} << 10;
+constexpr size_t kCacheBytes = size_t{512} << 10;
 constexpr int kNarrowestStrip = 512;
 constexpr int kWidestStrip = 4096;
 constexpr int kMostRowsAtOnce = 4;
@@ -52,8 +52,8 @@ void form_groups(Program& program, const std::vector<size_t>& last_reader) {
         crossing.push_back(&program.planes[result]);
     }
   }
-  if (crossing.empty()) return;
-  size_t bytes = 0;  // for a column of the rings, and for each row more
+  if (crossing.size() < 2) return;  // nothing comes between the rows of a lone window
+  size_t bytes = 0;                 // for a column of the rings, and for each row more
   size_t more = 0;
   for (const Plane* plane : crossing) {
     bytes += static_cast<size_t>(plane->depth) * info(plane->lane).bytes;
@@ -112,6 +112,15 @@ void find_avoidable_copies(Program& program) {
   }
 }
 
+// A lone loop's stores are as quick without another to stream them.
+void find_streaming_stores(Program& program) {
+  const auto loops = std::ranges::count(program.instructions, false, &Instruction::avoidable);
+  for (Instruction& instruction : program.instructions) {
+    instruction.may_stream =
+        instruction.key.family == Family::kMerge && !instruction.key.mapped && (loops > 1 || !instruction.avoidable);
+  }
+}
+
 }  // namespace
 
 // Halos are symmetric, so that a row or column that a border folds back has been computed.
@@ -149,6 +158,7 @@ void find_halos(Program& program) {
 void lay_out(Program& program) {
   find_constant_lines(program);
   find_avoidable_copies(program);
+  find_streaming_stores(program);
   const std::vector<size_t> last_reader = find_depths(program);
   form_groups(program, last_reader);
   place_planes(program, last_reader);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <span>
 #include <vector>
 
 #include "backend/view.h"
@@ -16,59 +15,71 @@ namespace dwell::cpu {
 
 class Prefetcher {
  public:
+  static constexpr int kShares = 16;  // of each step's rows
+
   void reserve(size_t images) { streams_.reserve(images); }
 
   void reset() { streams_.clear(); }
 
   // At step t, row t + `lead` of `part` is in use.
   void follow(const backend::View& image, const Rect& part, int lead) {
+    if (part.empty()) return;
     const int64_t pixel = image.shape.format.bytes();
     const int64_t first = image.strides.x < 0 ? 1 - part.x1 : part.x0;
-    if (!part.empty()) streams_.push_back({&image, part, lead, first * pixel, part.width() * pixel});
-  }
-
-  // Each step will call fetch_share this often.
-  void share_out(int64_t shares) {
-    for (Stream& stream : streams_)
-      stream.share = round_up<int64_t>(divide_up(stream.bytes, shares), platform::kCacheLine);
+    const int64_t bytes = part.width() * pixel;
+    const auto ahead = static_cast<int>(std::clamp<int64_t>(kBytesAhead / bytes, kFewestRowsAhead, kMostRowsAhead));
+    streams_.push_back({&image, part, lead, ahead, first * pixel, bytes,
+                        round_up<int64_t>(divide_up<int64_t>(bytes, kShares), platform::kCacheLine)});
   }
 
   void begin_steps(int first, int count) {
     for (Stream& stream : streams_) {
-      const int64_t y = int64_t{first} + stream.lead + std::max(count, kRowsAhead);
+      const int64_t y = int64_t{first} + stream.lead + std::max(count, stream.ahead);
       stream.y = std::max(y, stream.part.y0);
       stream.end_y = std::min(y + count, stream.part.y1);
       stream.done = 0;
     }
   }
 
-  // The first few images' shares are left in `deferred`, for a routine to ask for.
-  void fetch_share(std::span<Upcoming> deferred) {
-    std::ranges::fill(deferred, Upcoming{});
-    auto next = deferred.begin();
+  [[gnu::always_inline]] static void fetch(Upcoming part) {
+    for (int i = 0; i < part.bytes; i += platform::kCacheLine) platform::prefetch(part.first + i);
+  }
+
+  // Gives their first piece, for a routine to ask for, and asks for the others.
+  Upcoming next_shares(int shares) {
+    Upcoming first;
     for (Stream& stream : streams_) {
-      if (stream.y >= stream.end_y) continue;
-      const std::byte* row = stream.image->row(stream.y) + stream.start;
-      const int64_t end = std::min(stream.done + stream.share, stream.bytes);
-      if (next != deferred.end()) {
-        *next++ = {row + stream.done, static_cast<int>(end - stream.done)};
-      } else {
-        for (int64_t i = stream.done; i < end; i += platform::kCacheLine) platform::prefetch(row + i);
+      for (int64_t left = shares * stream.share; left > 0 && stream.y < stream.end_y;) {
+        const Upcoming piece{stream.image->row(stream.y) + stream.start + stream.done,
+                             static_cast<int>(std::min(left, stream.bytes - stream.done))};
+        if (first.bytes == 0) {
+          first = piece;
+        } else {
+          fetch(piece);
+        }
+        left -= piece.bytes;
+        stream.done += piece.bytes;
+        if (stream.done < stream.bytes) continue;
+        stream.done = 0;
+        ++stream.y;
       }
-      stream.done = end < stream.bytes ? end : 0;
-      stream.y += end < stream.bytes ? 0 : 1;
     }
+    return first;
   }
 
  private:
-  static constexpr int kRowsAhead = 2;
+  static constexpr int64_t kBytesAhead = 16 << 10;
+  static constexpr int kFewestRowsAhead = 2;
+  static constexpr int kMostRowsAhead = 16;
+
   struct Stream {
     const backend::View* image;
     Rect part;
     int lead;
-    int64_t start;      // bytes into a row
-    int64_t bytes;      // of each
-    int64_t share = 0;  // bytes for each call
+    int ahead;      // rows
+    int64_t start;  // bytes into a row
+    int64_t bytes;  // of each
+    int64_t share;  // bytes
     int64_t y = 0;
     int64_t end_y = 0;
     int64_t done = 0;  // bytes of row y

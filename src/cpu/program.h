@@ -109,10 +109,13 @@ struct Instruction {
 
   // From lay_out. It only copies a line, for which an image's row may stand in.
   bool avoidable = false;
-  bool ends_group = true;  // no plane of one line is read after it, so its group can take several rows in turn
+  bool may_stream = false;  // of a kMerge: see Line::streams
+  bool ends_group = true;   // no plane of one line is read after it, so its group can take several rows in turn
 
   // If so, its one operand is a whole window.
-  [[nodiscard]] bool slides() const { return scratch != kAbsent && key.family != Family::kSum && tally == kAbsent; }
+  [[nodiscard]] bool slides() const {
+    return key.family == Family::kRowSum || (scratch != kAbsent && key.family != Family::kSum && tally == kAbsent);
+  }
 };
 
 struct Program {

@@ -64,12 +64,12 @@ Routine find_for(const RoutineKey& key) {
   if (key.family == Family::kChoose || key.family == Family::kWithin) return find_choice_routine(key);
   if (key.family == Family::kExtreme) return find_extreme<T>(key);
   if (key.family == Family::kMedian || key.family == Family::kSort || key.family == Family::kMiddle ||
-      key.family == Family::kHistograms || key.family == Family::kHuang)
+      key.family == Family::kNine || key.family == Family::kHistograms || key.family == Family::kHuang)
     return find_median_routine(key);
   if constexpr (sizeof(T) > 1) {
     // Integers may wrap round on the way.
     using Total = std::conditional_t<std::is_integral_v<T>, hwy::MakeUnsigned<T>, T>;
-    if (key.family == Family::kRowSum) return row_sum<Total>;
+    if (key.family == Family::kRowSum) return find_row_sum<Total>(key.other);
     if (key.family == Family::kColumnSum) return find_column_sum<Total>(key.other);
   }
   if constexpr (std::is_floating_point_v<T>) {

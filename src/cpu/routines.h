@@ -1,7 +1,6 @@
 // The interpreter's instruction set: SIMD routines that each compute one line of samples.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <string>
 
@@ -17,8 +16,15 @@ constexpr int kOverrun = 64;
 
 constexpr int kByteValues = 256;
 
+// Of a column's histograms: one for its bytes' high hexadecimal digit, and one for the low digit under each of those.
+constexpr int kDigitValues = 16;
+constexpr int kColumnHistogramBytes = (1 + kDigitValues) * kDigitValues;
+
 // Of a square window whose median is found by sorting.
 constexpr int kLongestSortedSide = 7;
+
+// Of a tall sum of floats, which reads its lines once for all of them.
+constexpr int kRowsTogether = 4;
 
 // Of the two levels of a 16-bit histogram.
 constexpr int kHistogramBytes = 2 * (kByteValues + kByteValues * kByteValues);
@@ -57,7 +63,7 @@ struct Interval {
   uint32_t mask = UINT32_MAX;
 };
 
-// Bytes of an image that a later call reads or writes.
+// Bytes of an image that a later call reads. A routine may take them, to prefetch between its own vectors.
 struct Upcoming {
   const std::byte* first = nullptr;
   int bytes = 0;
@@ -75,8 +81,8 @@ struct Line {
   const void* weights = nullptr;  // of a sum: one for each of `in`, in their type
   Finish finish{};
   Interval interval{};
-  // If a sum's lines are consecutive rows: where every other row from `first_y` on leaves most of the next one's sum.
-  // For kHuang, its kHistogramBytes.
+  // If a sum's lines are consecutive rows: where one row in kRowsTogether, from `first_y` on, leaves most of the
+  // others' sums. For kHuang, its kHistogramBytes.
   void* ahead = nullptr;
   int first_y = 0;
   const backend::View* table = nullptr;
@@ -87,7 +93,8 @@ struct Line {
   int step = 1;  // their lines have this many samples, or their pixels this many parts, for each of the other
   bool mirrored = false;
   TallyTarget tally{};
-  std::array<Upcoming, 2> upcoming{};  // for a routine that has a Fetcher
+  bool streams = false;  // of kMerge: its stores bypass the cache
+  Upcoming* upcoming = nullptr;
 };
 
 using Routine = void (*)(const Line&);
@@ -97,14 +104,15 @@ enum class Family {
   kMerge,       // the reverse
   kConvert,     // from `other`, where `converts` says so
   kSum,         // in[0] * weights[0], an fma for each further one, then `finish`; all in lanes of type `other`
-  kRowSum,      // exact sums of `window` samples from in[0] on; out[1] is scratch
+  kRowSum,      // exact sums of `window` samples from in[0] on, which are of type `other`
   kColumnSum,   // adds in[0] to out[1]; given in[1], copies that to out[0] and takes in[1] off; `in` is of type `other`
   kExtreme,     // `op` is kMin or kMax, of all of `in`
   kMedian,      // of `count` rows of samples, which fit `other`; `in` has each row's first
   kHuang,       // the same for 16-bit samples, by a histogram in `ahead` that it leaves empty
   kSort,        // `channels` lines to as many, the least first; NaN counts as +infinity
   kMiddle,      // the median of `channels` columns, `step` apart, of such lines
-  kHistograms,  // a square median of bytes: as kColumnSum, but out[1] has kByteValues bytes for each column
+  kNine,        // the median of three columns of three lines, as those two would give it
+  kHistograms,  // a square median of bytes: as kColumnSum, but out[1] has kColumnHistogramBytes for each column
   kEither,      // in[0], which is the operand that a uniform chooses
   kChoose,      // in[0] `op` in[1] ? in[2] : in[3], where the first two are of type `other`
   kWithin,      // in[0], an integer of type `other`, lies in `interval` ? in[1] : in[2]
@@ -128,8 +136,8 @@ struct RoutineKey {
   Family family = Family::kConvert;
   SampleType lane = SampleType::kF32;  // the result's type, and that of the operands unless the family says
   SampleType other = SampleType::kF32;
-  SampleType first =
-      SampleType::kF32;  // u8 or u16, if a kSum of f32 has one or two terms and converts the first itself
+  // u8 or u16, if a kSum of f32 has one or two terms and converts the first itself. u8, if one of 16 bits converts all.
+  SampleType first = SampleType::kF32;
   ir::Op op = ir::Op::kConstant;
   int channels = 1;
   bool mapped = false;  // of kSplit and kMerge: there is a step, or a mirror

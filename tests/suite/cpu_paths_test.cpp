@@ -24,6 +24,21 @@ std::vector<Case> cases() {
       {"sum_larger_than_the_image", "box_mean(45, 70, BORDER)", {kU16, 21, 30, 1}},
       {"sum_read_by_a_window", "box_mean(9, 1, BORDER) | box_mean(13, 1) | dilate(7, 3)", {kU16, 4300, 9, 1}},
 
+      {"sum_of_words_in_i32", "box_mean(33, 35, BORDER)", {kU16, 150, 40, 1}},
+      {"sum_of_bytes_scaled_apart", "box_mean(3, 5, BORDER) | sobel(x, BORDER)", {kU8, 150, 20, 2}},
+
+      // Means that look through sums of neighbours, and some that must not.
+      {"mean_of_pairs",
+       "a = map(v(-1, 0) + v(2, 0), type=u16, BORDER); map((a(0, -1) + a(0, 2)) / 4, type=u8, BORDER)",
+       {kU8, 150, 9, 1}},
+      {"mean_of_pairs_with_two_borders",
+       "a = map(v(-1, 0) + v(1, 0), type=u16, border=mirror); map((a(0, -1) + a(0, 1)) / 4, type=u8, BORDER)",
+       {kU8, 150, 9, 1}},
+      {"mean_of_pairs_across_rows",
+       "a = map(v(-1, 1) + v(1, 0), type=u16, BORDER); map((a(0, -1) + a) / 4, type=u8, BORDER)",
+       {kU8, 150, 9, 1}},
+      {"mean_of_a_pair_twice", "map((v(1, 0) + v(0, 1)) * 2 / 4, type=u16, BORDER)", {kU16, 150, 9, 1}},
+
       // Lengths at and beside a power of four, and heights of several blocks.
       {"pick_16", "erode(16, 12, BORDER)", {kU8, 4300, 14, 1}},
       {"pick_17", "dilate(17, 13, anchor=[16, 0], BORDER)", {kF32, 150, 60, 2}},
@@ -33,9 +48,10 @@ std::vector<Case> cases() {
       {"pick_larger_than_the_image", "close(40, 50, BORDER)", {kI32, 21, 30, 1}},
       {"pick_among_nan", "map(v > 250 ? v : sqrt(v - 256), type=f32) | erode(13, BORDER)", {kU8, 150, 60, 1}},
 
-      // Columns that are summed two rows at a time, in bands of odd and even heights.
-      {"column_pairs", "gaussian(3, BORDER)", {kU8, 70, 331, 1}},
-      {"column_pairs_f64",
+      // Columns that are summed several rows at a time, in bands of any height.
+      {"shortest_tall_column", "gaussian(1, BORDER)", {kF32, 200, 10, 1}},
+      {"tall_column", "gaussian(3, BORDER)", {kU8, 70, 331, 1}},
+      {"tall_column_f64",
        "separable([1], [1, -2, 3, 4.5, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16], anchor=[0, 2], BORDER)",
        {kF64, 70, 23, 1}},
       {"column_with_a_gap",
@@ -63,6 +79,11 @@ std::vector<Case> cases() {
 
       // Networks that become two instructions, and some that are nearly such a network.
       {"sorted_3", "median(3, anchor=[0, 2], BORDER)", {kU16, 4300, 7, 1}},
+      {"sorted_3_f32", "median(3, anchor=[2, 0], BORDER)", {kF32, 150, 7, 2}},
+      {"sorted_3_f64", "median(3, BORDER)", {kF64, 67, 5, 1}},
+      {"sorted_3_beside_another_border",
+       "a = erode(3, 1, border=symmetric); median(3, BORDER) | map(v - a)",
+       {kU8, 150, 7, 1}},
       {"sorted_5", "median(5, BORDER) | median(3, BORDER)", {kU8, 150, 20, 3}},
       {"sorted_5_f32", "median(5, anchor=[4, 1], BORDER)", {kF32, 150, 20, 1}},
       {"sorted_5_u32", "median(5, BORDER)", {kU32, 70, 9, 1}},
@@ -79,6 +100,9 @@ std::vector<Case> cases() {
       // Histograms over several strips and bands, and with the most rows that a byte counts.
       {"median_by_histograms", "median(11, anchor=[10, 0], BORDER) | erode(3)", {kU8, 1300, 14, 1}},
       {"median_by_histograms_in_bands", "median(13, BORDER)", {kU8, 20, 700, 2}},
+      {"median_that_crosses_digits",
+       "map(x * 5 % 256 / (y % 3 + 1) + v / 16, type=u8) | median(11, BORDER)",
+       {kU8, 300, 14, 1}},
       {"median_of_the_most_rows", "map(v > 9 ? 255 : v, type=u8) | median(255, BORDER)", {kU8, 5, 4, 1}},
 
       // One histogram for several instructions, tiles and rows, and with the most samples that a bin counts.
@@ -108,6 +132,9 @@ std::vector<Case> cases() {
       {"warp_of_three_floats", "affine([[0.8, -0.1, 9.3], [0.1, 0.8, -4.6]], BORDER)", {kF32, 300, 70, 3}},
       {"warp_from_far_away", "affine([[3e7, 0, -4e9], [0, 1, 0.5]], BORDER)", {kU16, 300, 9, 2}},
       {"resize", "resize(1100, 13) | erode(2, BORDER)", {kU16, 700, 20, 1}},
+      {"resize_in_tiles", "resize(2100, 3) | erode(2, BORDER)", {kF32, 4100, 5, 1}},
+      {"resize_near_the_widest_shuffle", "resize(145, 9) | erode(2, BORDER)", {kI16, 297, 20, 1}},
+      {"resize_three_channels", "resize(230, 9) | erode(2, BORDER)", {kU8, 301, 7, 3}},
 
       {"byte_table", "gamma(0.7) | dilate(2, BORDER)", {kU8, 290, 20, 3}},
       {"short_byte_table",

@@ -46,6 +46,14 @@ TEST_F(CpuRows, StandInForLinesWithoutTouchingWhatLiesBeside) {
   }
 }
 
+// Results of over 3 MiB, in rows that start anywhere in a cache line.
+TEST_F(CpuRows, StreamLargeResultsPastTheCache) {
+  for (const Shape& shape : {Shape{kU8, 4301, 93, 1}, Shape{kU8, 1031, 129, 3}}) {
+    const Trial trial("map(v + v(1, 0), type=f64)", harsh(shape, 1), 1);
+    for (const char* name : kTargets) EXPECT_TRUE(trial.on_views(target(name), 3)) << name;
+  }
+}
+
 TEST_F(CpuRows, SumTheLargestSquaresOfBytes) {
   Image input({kU8, 8300, 2, 1}, 255);
   input.at(77, 1, 0) = 3;
@@ -82,7 +90,7 @@ TEST_F(CpuRows, ShareTheExponentsOfFloatsBetweenSums) {
   Image input({kF32, 4300, 11, 1}, 0);
   for (int y = 0; y < 11; ++y) {
     for (int x = 0; x < 4300; ++x)
-      input.at(x, y, 0) = static_cast<float>(std::ldexp(1 + x % 97 / 97.0, y * 5 % 13 + x / 1024));
+      input.at(x, y, 0) = static_cast<float>(std::ldexp(1 + x % 97 / 97.0, y * 5 % 13 + x / 2048));
   }
   for (const std::string text :
        {"centroid(type=f64)", "output a = sum(axis=x); output b = centroid(type=f64); std(type=f64)",

@@ -161,6 +161,22 @@ class MedianMatcher {
     return std::ranges::count(sort.results, kAbsent) == 0 ? std::optional(sort) : std::nullopt;
   }
 
+  // Makes `root` a kNine, if the margins of the lines that are sorted can stand in for those of the sorted lines.
+  bool sorts_on_the_way(Instruction& root, const Instruction& sort, int dx, const Edge& edge) {
+    Plane& source = program_.planes[sort.operands.front().plane];
+    const auto is_in_column = [&](const Operand& sample) {
+      return sample.plane == sort.operands.front().plane && sample.dx == 0 && (sample.dy == 0 || sample.edge == edge);
+    };
+    if (edge.border == Border::kConstant || source.wrapped || source.pad.value_or(edge) != edge ||
+        !std::ranges::all_of(sort.operands, is_in_column))
+      return false;
+    source.pad = edge;
+    root.key = {.family = Family::kNine, .lane = root.key.lane};
+    root.operands.clear();
+    for (const Operand& sample : sort.operands) root.operands.push_back({sample.plane, dx, sample.dy, edge, 3});
+    return true;
+  }
+
   void replace(Instruction& root) {
     const Cone cone = cone_of(root);
     const int side = cone.leaves.size() == 9 ? 3 : kLongestMatchedSide;
@@ -182,6 +198,7 @@ class MedianMatcher {
     if (!picks_rank(cone, seats, side, side, side * side / 2)) return;
 
     picks_[root.results.front()] = nullptr;
+    if (side == 3 && step == 1 && sorts_on_the_way(root, *sort, left.dx, edge)) return;
     root.key = {.family = Family::kMiddle, .lane = root.key.lane, .channels = side};
     root.step.width = step;
     root.operands.clear();

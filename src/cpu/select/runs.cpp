@@ -50,6 +50,14 @@ class Finder {
            (node.op == Op::kWindowSum && !slides(nodes_, node));
   }
 
+  // A window's sum that fits 16 bits takes half the time there that it would in the floats that must scale it.
+  [[nodiscard]] bool is_scaled_apart(const Node& product) const {
+    const Sum::Term term = *weighted(product);
+    const Node& sum = nodes_[term.value];
+    const ir::Range& scale = nodes_[*term.weight.node].range;
+    return sum.op == Op::kWindowSum && sum.range.fits(SampleType::kU16) && scale.high != scale.step;
+  }
+
   bool absorb_linear(NodeId id, const Node& reader) {
     if (!is_private(id, reader) || !is_linear(nodes_[id])) return false;
     runs_.absorbed[id] = true;
@@ -65,7 +73,8 @@ class Finder {
       linear = absorb_linear(nodes_[id].operands[0], nodes_[id]);
       id = nodes_[id].operands[0];
     }
-    if (linear && nodes_[id].op == Op::kMultiply && absorb_linear(weighted(nodes_[id])->value, nodes_[id])) {
+    if (linear && nodes_[id].op == Op::kMultiply && !is_scaled_apart(nodes_[id]) &&
+        absorb_linear(weighted(nodes_[id])->value, nodes_[id])) {
       result.scale = weighted(nodes_[id])->weight;
       id = weighted(nodes_[id])->value;
     }

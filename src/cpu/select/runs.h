@@ -13,6 +13,7 @@ struct Sum {
   struct Term {
     ir::NodeId value;
     Weight weight;
+    int dy = 0;  // if not 0, the value is a shift along x, and is read this many rows away by the same border
   };
 
   std::optional<ir::NodeId> window;  // a tap sum that comes before `terms`

@@ -41,7 +41,7 @@ PlaneId Selector::compute(NodeId id) {
   if (runs_.sums[id]) return sum(id, *runs_.sums[id]);
   switch (node.traits().kind) {
     case ir::OpKind::kLoad: return load(node);
-    case ir::OpKind::kWindow: return slides(nodes_, node) ? slide(node) : window(node);
+    case ir::OpKind::kWindow: return slides(nodes_, node) ? slide(id) : window(node);
     case ir::OpKind::kLookUp: return node.op == Op::kTable ? look_up(node) : gather(id);
     case ir::OpKind::kPosition:
     case ir::OpKind::kArithmetic: return one_pixel(id);

@@ -53,13 +53,14 @@ class Selector {
 
   // In sums.cpp.
   PlaneId sum(NodeId id, Sum run);
+  [[nodiscard]] Sum opened(Sum run, size_t most) const;
   PlaneId mean(const Sum& run, int shift);
   PlaneId saturated(const Sum& run);
   void add_terms(const Sum& run, Instruction& instruction);
 
   // In windows.cpp.
   PlaneId window(const Node& node);
-  PlaneId slide(const Node& node);
+  PlaneId slide(NodeId id);
   PlaneId median(const Node& node);
   PlaneId median_by_sorting(const Node& node, SampleType lane);
   PlaneId median_by_histograms(const Node& node);

@@ -1,5 +1,6 @@
 // Weighted sums, with their scaling and rounding.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -8,8 +9,12 @@
 namespace dwell::cpu {
 namespace {
 
-// A column this tall waits for the cache rather than for arithmetic, so it is summed for two rows at once.
-constexpr int kShortestPairedColumn = 9;
+// A column this tall waits for the cache rather than for arithmetic, so it is summed for several rows at once.
+constexpr int kShortestTallColumn = 7;
+static_assert(kShortestTallColumn >= kRowsTogether);
+
+// For more, it pays to widen their bytes once.
+constexpr size_t kMostWidenedTerms = 3;
 
 // With those of the window, whose value is its kExtend.
 std::vector<Sum::Term> all_terms(const ir::Nodes& nodes, const Sum& sum) {
@@ -61,10 +66,28 @@ std::optional<WholeSum> as_whole(const ir::Nodes& nodes, const Sum& sum, ir::Pre
   return WholeSum{hull(samples, total), std::ilogb(divisor)};
 }
 
+// The two terms that a term is the sum of, if it is one, or is a row's such sum of neighbours read from another row.
+std::optional<std::array<Sum::Term, 2>> addends_of(const ir::Nodes& nodes, const Sum::Term& term) {
+  const Node* node = &nodes[term.value];
+  const auto is_shift = [](const Node& own) { return own.op == Op::kShift && !own.looped(); };
+  int dy = 0;
+  if (is_shift(*node) && node->window.x == 0 && term.dy == 0) {
+    dy = node->window.y;
+    const Border border = nodes[node->operands[0]].border;
+    const auto is_beside = [&](NodeId id) {
+      return is_shift(nodes[id]) && nodes[id].window.y == 0 && nodes[nodes[id].operands[0]].border == border;
+    };
+    node = &nodes[nodes[node->operands[0]].operands[0]];
+    if (border == Border::kConstant || !std::ranges::all_of(node->operands, is_beside)) return std::nullopt;
+  }
+  if (node->op != Op::kAdd || !node->varying) return std::nullopt;
+  return {{{{node->operands[0], term.weight, dy}, {node->operands[1], term.weight, dy}}}};
+}
+
 }  // namespace
 
 void Selector::add_terms(const Sum& run, Instruction& instruction) {
-  const SampleType lane = instruction.key.lane;
+  const SampleType lane = instruction.key.first == SampleType::kU8 ? SampleType::kU8 : instruction.key.lane;
   if (run.window) {
     const Node& window = nodes_[*run.window];
     if (const std::optional<NodeId> start = window.start()) {
@@ -85,8 +108,23 @@ void Selector::add_terms(const Sum& run, Instruction& instruction) {
   }
   for (const Sum::Term& term : run.terms) {
     instruction.operands.push_back(operand(term.value, lane));
+    instruction.operands.back().dy += term.dy;
     instruction.weights.push_back(term.weight);
   }
+}
+
+// The same sum in up to `most` terms, from the parts of other sums. find_halos drops those that lose their readers.
+Sum Selector::opened(Sum run, size_t most) const {
+  const auto has_line = [&](const Sum::Term& term) {
+    return !runs_.absorbed[term.value] && nodes_[term.value].range.fits(SampleType::kU16);
+  };
+  for (size_t i = 0; i < run.terms.size() && run.terms.size() < most; ++i) {
+    const auto addends = addends_of(nodes_, run.terms[i]);
+    if (!addends || !std::ranges::all_of(*addends, has_line)) continue;
+    run.terms[i] = addends->front();
+    run.terms.push_back(addends->back());
+  }
+  return run;
 }
 
 // A rounded mean of two or four samples, of which some may be the same, needs no wider lane than they do. Else kAbsent.
@@ -147,18 +185,29 @@ PlaneId Selector::sum(NodeId id, Sum run) {
   SampleType lane = ir::float_type(node.precision);
   const std::optional<WholeSum> whole = as_whole(nodes_, run, node.precision);
   if (whole) {
-    if (const PlaneId plane = run.scale ? mean(run, whole->shift) : saturated(run); plane != kAbsent) return plane;
+    PlaneId plane = run.scale ? mean(run, whole->shift) : saturated(run);
+    if (plane == kAbsent && run.scale) plane = mean(opened(run, whole->shift == 1 ? 2 : 4), whole->shift);
+    if (plane != kAbsent) return plane;
     std::vector<NodeId> read;
     for (const Sum::Term& term : all_terms(nodes_, run)) read.push_back(term.value);
     lane = lane_for(id, read, hull(whole->values, node.range));
   }
   Instruction instruction{.key = {.family = Family::kSum, .lane = lane, .other = lane}, .scale = run.scale};
+  const auto is_in_bytes = [&](const Sum::Term& term) {
+    const Node& value = nodes_[term.value];
+    const NodeId source = value.op == Op::kExtend ? value.operands[0] : term.value;
+    return value.range.fits(SampleType::kU8) && held_as(source) == SampleType::kU8;
+  };
+  if (info(lane).bytes == 2) {
+    const std::vector<Sum::Term> terms = all_terms(nodes_, run);
+    if (terms.size() <= kMostWidenedTerms && std::ranges::all_of(terms, is_in_bytes))
+      instruction.key.first = SampleType::kU8;
+  }
   add_terms(run, instruction);
   if (run.window && run.terms.empty() && is_float(lane)) {
     const ir::Window& window = nodes_[*run.window].window;
-    if (window.width == 1 && window.height >= kShortestPairedColumn &&
-        std::ssize(instruction.operands) == window.height)
-      instruction.scratch = add_plane({.lane = lane});
+    if (window.width == 1 && window.height >= kShortestTallColumn && std::ssize(instruction.operands) == window.height)
+      instruction.scratch = add_plane({.lane = lane, .depth = kRowsTogether - 1});
   }
   if (run.store) {
     const Node& store = nodes_[*run.store];

@@ -18,7 +18,8 @@ PlaneId Selector::window(const Node& node) {
                .operands = samples(node, lane)});
 }
 
-PlaneId Selector::slide(const Node& node) {
+PlaneId Selector::slide(NodeId id) {
+  const Node& node = nodes_[id];
   const ir::Window& window = node.window;
   const ir::Range& range = nodes_[node.operands[0]].range;
   const bool sums = node.op == Op::kWindowSum;
@@ -28,7 +29,9 @@ PlaneId Selector::slide(const Node& node) {
                  .op = node.op == Op::kWindowMin ? Op::kMin : Op::kMax,
                  .nan = range.nan};
   if (sums && key.lane == SampleType::kU8) key.lane = SampleType::kU16;
-  key.other = key.lane;
+  const bool widens = sums && along && range.fits(SampleType::kU16) && !(is_float(key.lane) && read_as_float_[id]);
+  if (widens && is_float(key.lane)) key.lane = whole_lane(node.range, 4).value_or(key.lane);
+  key.other = widens && !is_float(key.lane) ? *narrow_lane(range) : key.lane;
   // A column's rows wait in their ring in the narrowest type that holds them.
   if (sums && !along) {
     const bool halves = key.lane == SampleType::kF64 && range.fits(ir::kSingle);
@@ -38,7 +41,7 @@ PlaneId Selector::slide(const Node& node) {
   const Operand source = extended(node.operands[0], key.other, window.reach_x() > 0);
   return emit({.key = key,
                .operands = {{source.plane, window.x, window.y, source.edge, window.width, window.height}},
-               .scratch = add_plane({.lane = key.lane, .depth = sums ? 1 : window.height})});
+               .scratch = sums && along ? kAbsent : add_plane({.lane = key.lane, .depth = sums ? 1 : window.height})});
 }
 
 PlaneId Selector::median(const Node& node) {
@@ -81,7 +84,7 @@ PlaneId Selector::median_by_histograms(const Node& node) {
   const Operand source = extended(node.operands[0], SampleType::kU8, true);
   return emit({.key = {.family = Family::kHistograms, .lane = SampleType::kU8},
                .operands = {{source.plane, window.x, window.y, source.edge, window.width, window.height}},
-               .scratch = add_plane({.lane = SampleType::kU8, .depth = kByteValues})});
+               .scratch = add_plane({.lane = SampleType::kU8, .depth = kColumnHistogramBytes})});
 }
 
 }  // namespace dwell::cpu

@@ -20,7 +20,9 @@ void by_vectors(const Line& line) {
   const T* b = operand<T>(line, std::min(1, line.count - 1));
   const T* c = operand<T>(line, line.count - 1);
   T* out = static_cast<T*>(line.out[0]);
+  Fetcher fetcher = fetcher_for<T>(line);
   for (int i = 0, length = line.length; i < length; i += kLanes<T>) {
+    fetcher.step();
     store(vector_result<kOp, T>(load(a + i), load(b + i), load(c + i)), out + i);
   }
 }

@@ -21,26 +21,21 @@ namespace {
 #include "cpu/simd/vectors.inc"
 
 // `holds(i)` chooses between the last two operands. Their bits are only moved, so types of one size share a routine.
-template <class Bits, class Test>
+template <class T, class Bits, class Test>
 HWY_INLINE void choose_by(const Line& line, const Test& holds) {
   const Bits* HWY_RESTRICT yes = operand<Bits>(line, line.count - 2);
   const Bits* HWY_RESTRICT no = operand<Bits>(line, line.count - 1);
   Bits* HWY_RESTRICT out = static_cast<Bits*>(line.out[0]);
-  for (int64_t first = 0, length = line.length; first < length; first += kOverrun) {
-#if HWY_COMPILER_GCC_ACTUAL
-#pragma GCC ivdep
-#endif
-    for (int k = 0; k < kOverrun; ++k) {
-      const Bits a = yes[first + k];
-      const Bits b = no[first + k];
-      out[first + k] = holds(first + k) ? a : b;
-    }
-  }
+  for_each_sample<sizeof(T)>(line, [&](int64_t i) HWY_ATTR {
+    const Bits a = yes[i];
+    const Bits b = no[i];
+    out[i] = holds(i) ? a : b;
+  });
 }
 
 template <Op kOp, class T, class Bits>
 void compare(const Line& line) {
-  choose_by<Bits>(line, [a = operand<T>(line, 0), b = operand<T>(line, 1)](int64_t i) HWY_ATTR {
+  choose_by<T, Bits>(line, [a = operand<T>(line, 0), b = operand<T>(line, 1)](int64_t i) HWY_ATTR {
     return kOp == Op::kLess ? a[i] < b[i] : (kOp == Op::kLessEqual ? a[i] <= b[i] : a[i] == b[i]);
   });
 }
@@ -50,8 +45,8 @@ void within(const Line& line) {
   const auto first = static_cast<T>(line.interval.first);
   const auto span = static_cast<T>(line.interval.span);
   const auto mask = static_cast<T>(line.interval.mask);
-  choose_by<Bits>(line, [=, values = operand<T>(line, 0)](int64_t i)
-                            HWY_ATTR { return static_cast<T>((values[i] & mask) - first) <= span; });
+  choose_by<T, Bits>(line, [=, values = operand<T>(line, 0)](int64_t i)
+                               HWY_ATTR { return static_cast<T>((values[i] & mask) - first) <= span; });
 }
 
 template <class T, class Bits>

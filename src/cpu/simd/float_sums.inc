@@ -86,7 +86,9 @@ struct Exponents {
   bool finite = true;
 };
 
-HWY_INLINE Exponents exponents_of(const float* samples, int length, Fetcher<1>& fetcher) {
+// Calls take(first sample) for each step on the way.
+template <class Take>
+HWY_INLINE Exponents exponents_of(const float* samples, int length, Fetcher& fetcher, const Take& take) {
   constexpr int kFraction = math::Format<float>::kFraction;
   constexpr int kBias = math::Format<float>::kBias;
   const Tag<uint32_t> tag;
@@ -94,6 +96,7 @@ HWY_INLINE Exponents exponents_of(const float* samples, int length, Fetcher<1>& 
   Vector<uint32_t> least = hn::Set(tag, UINT32_MAX);
   for (int i = 0; i < length; i += kBlockStep) {
     fetcher.step();
+    take(samples + i);
     for (int k = 0; k < kBlockStep; k += kLanes<float>) {
       const Vector<uint32_t> bits = hn::BitCast(tag, hn::Abs(load(samples + i + k)));
       largest = hn::Max(largest, bits);
@@ -106,7 +109,7 @@ HWY_INLINE Exponents exponents_of(const float* samples, int length, Fetcher<1>& 
 }
 
 // A block's length is a multiple of the step, and a lane of doubles takes at most 2^kBlockBits of its terms.
-constexpr int kLongestBlock = 1024;
+constexpr int kLongestBlock = 2048;
 constexpr int kBlockBits = std::countr_zero(unsigned{kLongestBlock} / kLanes<double>);
 
 // What a plain sum finds out about a block, and keeps after its columns for the sums of products that follow it.
@@ -136,37 +139,51 @@ HWY_INLINE Vector<double> factors_at(const Line& line, const T* factors, int fir
   return hn::Set(tag, kTerm == Op::kY ? line.y : 1);
 }
 
+HWY_INLINE double power_of_two(int exponent) {
+  using Format = math::Format<double>;
+  return std::bit_cast<double>(static_cast<uint64_t>(exponent + Format::kBias) << Format::kFraction);
+}
+
 // Adds a block of f32, or of their products, in registers and with no check on the way. That is exact if their
 // exponents lie close enough together; otherwise it does nothing, and gives false.
 template <Op kTerm, bool kSquares>
-HWY_INLINE bool add_block(const Line& line, const FloatSums& sums, int first, int length, Fetcher<1>& fetcher) {
+HWY_INLINE bool add_block(const Line& line, const FloatSums& sums, int first, int length, Fetcher& fetcher) {
   constexpr int kDigits = std::numeric_limits<double>::digits;
   constexpr int kCount = kBlockStep / kLanes<double>;
   const float* values = operand<float>(line, 0) + first;
   const float* factors = operand<float>(line, line.count - 1) + first;
-  const Note* note = earlier_note(sums.columns, first);
-  Exponents terms = note != nullptr ? note->exponents : exponents_of(values, length, fetcher);
+  const Tag<double> tag;
+  Vector<double> low[kCount];
+  for (Vector<double>& v : low) v = hn::Zero(tag);
+  // One double a lane mostly holds a plain sum, so that does not wait for the exponents.
+  const auto add_plain = [&](const float* samples) HWY_ATTR {
+    for (int k = 0; kTerm == Op::kAdd && k < kCount; ++k)
+      low[k] = hn::Add(low[k], load_doubles(samples + k * kLanes<double>, kBlockStep));
+  };
+  const Note* note = kTerm == Op::kAdd ? nullptr : earlier_note(sums.columns, first);
+  Exponents terms = note != nullptr ? note->exponents : exponents_of(values, length, fetcher, add_plain);
   if constexpr (kTerm == Op::kAdd) *own_note(sums.columns, first) = {line.y, terms, {}};
   if constexpr (kTerm == Op::kX || kTerm == Op::kY)
     terms.above += std::bit_width(static_cast<unsigned>(kTerm == Op::kX ? line.x + first + length : line.y));
   if constexpr (kTerm == Op::kMultiply) {
-    const Exponents other = kSquares ? terms : exponents_of(factors, length, fetcher);
+    const Exponents other = kSquares ? terms : exponents_of(factors, length, fetcher, add_plain);
     terms = {terms.above + other.above, terms.unit + other.unit, terms.finite && other.finite};
   }
   const int digits = terms.above - terms.unit + kBlockBits;
   if (!terms.finite || digits + kBlockBits > 2 * (kDigits - 1)) return false;
 
-  const Tag<double> tag;
   const auto for_each_term = [&](const auto& take) HWY_ATTR {
-    Vector<double> factor = factors_at<kTerm>(line, operand<float>(line, line.count - 1), first, kBlockStep);
+    Vector<double> factor[kCount];
+    for (int k = 0; k < kCount; ++k)
+      factor[k] = factors_at<kTerm>(line, factors - first, first + k * kLanes<double>, kBlockStep);
     for (int i = 0; i < length; i += kBlockStep) {
       fetcher.step();
       for (int k = 0; k < kCount; ++k) {
         const Vector<double> value = load_doubles(values + i + k * kLanes<double>, kBlockStep);
         if constexpr (kTerm == Op::kMultiply)
-          factor = kSquares ? value : load_doubles(factors + i + k * kLanes<double>, kBlockStep);
-        take(k, value, factor);
-        if constexpr (kTerm == Op::kX) factor = hn::Add(factor, hn::Set(tag, kLanes<double>));
+          factor[k] = kSquares ? value : load_doubles(factors + i + k * kLanes<double>, kBlockStep);
+        take(k, value, factor[k]);
+        if constexpr (kTerm == Op::kX) factor[k] = hn::Add(factor[k], hn::Set(tag, kBlockStep));
       }
     }
   };
@@ -175,19 +192,18 @@ HWY_INLINE bool add_block(const Line& line, const FloatSums& sums, int first, in
                        HWY_ATTR { return kTerm == Op::kAdd ? hn::Add(value, to) : hn::MulAdd(value, factor, to); };
   const auto total = [](const Vector<double>* all)
                          HWY_ATTR { return hn::Add(hn::Add(all[0], all[1]), hn::Add(all[2], all[3])); };
-  Vector<double> low[kCount];
-  for (Vector<double>& v : low) v = hn::Zero(tag);
   if (kTerm == Op::kY && note != nullptr && digits <= kDigits) {
     low[0] = hn::Mul(load(note->sums.data()), hn::Set(tag, line.y));
-    for (int i = 0; i < length; i += kBlockStep) fetcher.step();
-  } else if (digits <= kDigits) {
+    fetcher.step(length / kBlockStep);
+  } else if (digits <= kDigits && kTerm != Op::kAdd) {
     for_each_term([&](int k, Vector<double> value, Vector<double> factor)
                       HWY_ATTR { low[k] = add(value, factor, low[k]); });
-  } else {
+  } else if (digits > kDigits) {
     // A sum that starts this far from 0 keeps its exponent, so it takes the same upper digits of every term.
-    const Vector<double> start = hn::Set(tag, std::ldexp(6.0, terms.above + kBlockBits));
+    const Vector<double> start = hn::Set(tag, 6 * power_of_two(terms.above + kBlockBits));
     Vector<double> high[kCount];
     for (Vector<double>& v : high) v = start;
+    for (Vector<double>& v : low) v = hn::Zero(tag);
     for_each_term([&](int k, Vector<double> value, Vector<double> factor) HWY_ATTR {
       const Vector<double> next = add(value, factor, high[k]);
       low[k] = hn::Add(low[k], add(value, factor, hn::Sub(high[k], next)));
@@ -235,7 +251,7 @@ void float_sums(const Line& line) {
   };
   int done = 0;
   if constexpr (!kDouble) {
-    Fetcher<1> fetcher(line, (line.tally.plain_sum != nullptr ? 1 : 2) * (line.length / kBlockStep));
+    Fetcher fetcher(line, (!kProducts || line.tally.plain_sum != nullptr ? 1 : 2) * (line.length / kBlockStep));
     while (columns.measure.x && line.length - done >= kBlockStep) {
       const int length = std::min(kLongestBlock, (line.length - done) / kBlockStep * kBlockStep);
       const bool added = kTerm == Op::kMultiply && factors == values

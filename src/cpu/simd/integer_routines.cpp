@@ -35,10 +35,12 @@ HWY_INLINE void for_each_vector(const Line& line, const Result& result) {
   std::array<const T*, kCount> in;
   for (int k = 0; k < kCount; ++k) in[k] = operand<T>(line, k);
   T* out = static_cast<T*>(line.out[0]);
+  Fetcher fetcher = fetcher_for<T>(line);
 #pragma GCC unroll 2
   for (int64_t i = 0, length = line.length; i < length; i += kLanes<T>) {
+    fetcher.step();
     Vector<T> v[kCount];
-    for (int k = 0; k < kCount; ++k) v[k] = load(in[k] + i);
+    for (int k = 0; k < kCount; ++k) v[k] = load_once(in[k] + i);
     store(result(v), out + i);
   }
 }
@@ -170,7 +172,7 @@ void mean(const Line& line) {
   kByCount[line.count - 2](line);
 }
 
-template <class T, int kCount>
+template <class T, class From, int kCount>
 void sum_of(const Line& line) {
   using Limits = std::numeric_limits<T>;
   const int shift = line.finish.shift;
@@ -180,13 +182,16 @@ void sum_of(const Line& line) {
   const bool clamps = line.finish.steps.raise || line.finish.steps.lower;
   const Terms<T, kCount> terms(line);
   T* out = static_cast<T*>(line.out[0]);
+  Fetcher fetcher = fetcher_for<T>(line);
   for (int i = 0, length = line.length; i < length; i += kGroup<T> * kLanes<T>) {
+    fetcher.step(kGroup<T>);
     Vector<T> sums[kGroup<T>];
     for (Vector<T>& v : sums) v = all<T>(0);
     for (int term = 0; term < terms.count(); ++term) {
-      const T* samples = static_cast<const T*>(terms.lines()[term]) + i;
+      const From* samples = static_cast<const From*>(terms.lines()[term]) + i;
       const Vector<T> weight = hn::Set(Tag<T>{}, terms.weights()[term]);
-      for (int k = 0; k < kGroup<T>; ++k) sums[k] = hn::Add(sums[k], times<T>(load(samples + k * kLanes<T>), weight));
+      for (int k = 0; k < kGroup<T>; ++k)
+        sums[k] = hn::Add(sums[k], times<T>(load_as<T>(samples + k * kLanes<T>), weight));
     }
     if (sizeof(T) > 1 && shift > 0) {
       for (Vector<T>& v : sums) {
@@ -201,9 +206,9 @@ void sum_of(const Line& line) {
   }
 }
 
-template <class T>
+template <class T, class From>
 void sum(const Line& line) {
-  constexpr std::array kByCount{sum_of<T, 0>, sum_of<T, 1>, sum_of<T, 2>, sum_of<T, 3>};
+  constexpr std::array kByCount{sum_of<T, From, 0>, sum_of<T, From, 1>, sum_of<T, From, 2>, sum_of<T, From, 3>};
   kByCount[line.count < std::ssize(kByCount) ? line.count : 0](line);
 }
 
@@ -225,7 +230,10 @@ Routine find_arithmetic(const RoutineKey& key) {
 
 template <class T>
 Routine find_for(const RoutineKey& key) {
-  if (key.family == Family::kSum) return sum<T>;
+  if constexpr (sizeof(T) == 2) {
+    if (key.family == Family::kSum && key.first == SampleType::kU8) return sum<T, uint8_t>;
+  }
+  if (key.family == Family::kSum) return sum<T, T>;
   if (key.family == Family::kDistance) return distance<T>;
   if constexpr (sizeof(T) <= 2) {
     if (key.family == Family::kSaturate) return key.op == Op::kAdd ? saturate<Op::kAdd, T> : saturate<Op::kSubtract, T>;

@@ -38,6 +38,17 @@ class Network {
     }
   };
 
+  // Whether both results of exchange `step` lead to those of ranks `lowest` to `highest`.
+  [[nodiscard]] constexpr bool needs_both(int step, int lowest, int highest) const {
+    std::array<bool, kLongestSortedSide * kLongestSortedSide> needed{};
+    for (int rank = lowest; rank <= highest; ++rank) needed[result.at[rank]] = true;
+    for (int later = count - 1; later > step; --later) {
+      const auto [a, b] = exchanges[later];
+      needed[a] = needed[b] = needed[a] || needed[b];
+    }
+    return needed[exchanges[step][0]] && needed[exchanges[step][1]];
+  }
+
   // Sorts `lists` lists that are each sorted, have `length` registers, and follow each other from register `first`.
   constexpr Network(int first, int lists, int length) { result = sort(first, lists, length); }
 
@@ -88,33 +99,38 @@ constexpr Network kNetwork(kFirst, kLists, kLength);
 template <int kValue>
 constexpr int kKnown = kValue;
 
-template <class V>
+// With AVX-512, one logical operation gives the other value, and more of the processor's units can do that.
+template <bool kBoth, class V>
 HWY_INLINE void order(V& low, V& high) {
   const V least = hn::Min(low, high);
-  high = hn::Max(low, high);
+  high = kBoth && HWY_TARGET == HWY_AVX3 ? hn::Xor3(low, high, least) : hn::Max(low, high);
   low = least;
 }
 
-template <const Network& kOwn, class V, int... kEach>
-HWY_INLINE void exchange([[maybe_unused]] V* v, std::integer_sequence<int, kEach...> /*steps*/) {
-  (order(v[kKnown<kOwn.exchanges[kEach][0]>], v[kKnown<kOwn.exchanges[kEach][1]>]), ...);
+template <const Network& kOwn, int kLowest, int kHighest, class V, int... kStep, int... kEach>
+HWY_INLINE void sort(V* v, V* ranks, std::integer_sequence<int, kStep...> /*steps*/,
+                     std::integer_sequence<int, kEach...> /*ranks*/) {
+  (order<kOwn.needs_both(kStep, kLowest, kHighest)>(v[kKnown<kOwn.exchanges[kStep][0]>],
+                                                    v[kKnown<kOwn.exchanges[kStep][1]>]),
+   ...);
+  ((ranks[kEach] = v[kKnown<kOwn.result.at[kLowest + kEach]>]), ...);
 }
 
-// The values of the network's registers, in rising order. The compiler drops what leads to none that is used.
-template <const Network& kOwn, class V, int... kRank>
-HWY_INLINE std::array<V, sizeof...(kRank)> sorted(V* v, std::integer_sequence<int, kRank...> /*ranks*/) {
-  exchange<kOwn>(v, std::make_integer_sequence<int, kOwn.count>{});
-  return {v[kKnown<kOwn.result.at[kRank]>]...};
+// Gives ranks `kLowest` to `kHighest` of the network's registers. The compiler drops what leads to none of them.
+template <const Network& kOwn, int kLowest, int kHighest, class V>
+HWY_INLINE void sort(V* v, V* ranks) {
+  sort<kOwn, kLowest, kHighest>(v, ranks, std::make_integer_sequence<int, kOwn.count>{},
+                                std::make_integer_sequence<int, kHighest - kLowest + 1>{});
 }
 
-template <int kFirst, int kLists, int kLength, class V>
-HWY_INLINE std::array<V, size_t{kLists} * kLength> sorted(V* v) {
-  return sorted<kNetwork<kFirst, kLists, kLength>>(v, std::make_integer_sequence<int, kLists * kLength>{});
+// NaN counts as +infinity.
+template <class T, int kSide>
+HWY_INLINE void sort_samples(Vector<T>* v, Vector<T>* ranks) {
+  if constexpr (std::is_floating_point_v<T>) {
+    for (int k = 0; k < kSide; ++k) v[k] = extreme_or_second<true>(v[k], hn::Set(Tag<T>{}, math::infinity<T>()));
+  }
+  sort<kNetwork<0, kSide, 1>, 0, kSide - 1>(v, ranks);
 }
-
-// A larger network has no registers to spare, and takes longer than memory does.
-template <int kSide>
-constexpr int kFetched = kSide == 3 ? 2 : 0;
 
 template <class T, int kSide>
 void sort_lines(const Line& line) {
@@ -122,25 +138,24 @@ void sort_lines(const Line& line) {
   std::array<T*, kSide> out;
   for (int k = 0; k < kSide; ++k) {
     in[k] = operand<T>(line, k);
-    out[k] = static_cast<T*>(line.out[k]);
+    out[k] = result_line<T>(line, k);
   }
-  Fetcher<kFetched<kSide>> fetcher(line, divide_up(line.length, kLanes<T>));
+  Fetcher fetcher = fetcher_for<T>(line);
   for (int64_t i = 0, length = line.length; i < length; i += kLanes<T>) {
     fetcher.step();
     Vector<T> v[kSide];
-    for (int k = 0; k < kSide; ++k) {
-      v[k] = load(in[k] + i);
-      if constexpr (std::is_floating_point_v<T>)
-        v[k] = hn::IfThenElse(hn::IsNaN(v[k]), hn::Set(Tag<T>{}, math::infinity<T>()), v[k]);
-    }
-    const auto ranks = sorted<0, kSide, 1>(v);
+    Vector<T> ranks[kSide];
+    for (int k = 0; k < kSide; ++k) v[k] = load_once(in[k] + i);
+    sort_samples<T, kSide>(v, ranks);
+#pragma GCC unroll 8
     for (int k = 0; k < kSide; ++k) store(ranks[k], out[k] + i);
   }
 }
 
 template <class V>
 HWY_INLINE V middle_of_three(V a, V b, V c) {
-  return hn::Max(hn::Min(a, b), hn::Min(hn::Max(a, b), c));
+  order<true>(a, b);
+  return hn::Max(a, hn::Min(b, c));
 }
 
 // The lower half of all the values is the first few of one sorted list and the first few of another. Of all such
@@ -152,11 +167,14 @@ HWY_INLINE V middle_of_columns(V* v) {
                            hn::Min(hn::Min(v[2], v[5]), v[8]));
   } else {
     constexpr int kRank = kSide * kSide / 2;
-    const auto most = sorted<0, 4, kSide>(v);
-    const auto rest = sorted<4 * kSide, kSide - 4, kSide>(v);
-    V best = most[kRank];
+    constexpr int kRest = (kSide - 4) * kSide;
+    V most[kRest + 1];
+    V rest[kRest];
+    sort<kNetwork<0, 4, kSide>, kRank - kRest, kRank>(v, most);
+    sort<kNetwork<4 * kSide, kSide - 4, kSide>, 0, kRest - 1>(v, rest);
+    V best = most[kRest];
 #pragma GCC unroll 32
-    for (size_t i = 0; i < rest.size(); ++i) best = hn::Min(best, hn::Max(rest[i], most[kRank - 1 - i]));
+    for (int i = 0; i < kRest; ++i) best = hn::Min(best, hn::Max(rest[i], most[kRest - 1 - i]));
     return best;
   }
 }
@@ -166,61 +184,159 @@ void median_of_sorted(const Line& line) {
   std::array<const T*, kSide> ranks;
   for (int k = 0; k < kSide; ++k) ranks[k] = operand<T>(line, k);
   T* out = static_cast<T*>(line.out[0]);
-  Fetcher<kFetched<kSide>> fetcher(line, divide_up(line.length, kLanes<T>));
+  Fetcher fetcher = fetcher_for<T>(line);
   for (int64_t i = 0, length = line.length, step = line.step; i < length; i += kLanes<T>) {
     fetcher.step();
     Vector<T> v[kSide * kSide];
 #pragma GCC unroll 64
-    for (int k = 0; k < kSide * kSide; ++k) v[k] = load(ranks[k % kSide] + i + k / kSide * step);
+    for (int k = 0; k < kSide * kSide; ++k) v[k] = load_once(ranks[k % kSide] + i + k / kSide * step);
     store(middle_of_columns<kSide>(v), out + i);
   }
 }
 
-// Each column counts how many of its rows lie below each value, and a window's counts are the sums of its columns'. So
-// the median is found by counting too, without a branch.
-void median_by_histograms(const Line& line) {
-  using Column = std::array<uint8_t, kByteValues>;
+// Only the last column is sorted. The two before it are shifted out of that, and of the last one for the vector before.
+template <class T>
+void median_of_nine(const Line& line) {
+  const std::array in{operand<T>(line, 0), operand<T>(line, 1), operand<T>(line, 2)};
+  T* out = result_line<T>(line, 0);
+  const auto sort_column = [&](const auto& samples_of, Vector<T>* ranks) HWY_ATTR {
+    Vector<T> v[]{samples_of(in[0]), samples_of(in[1]), samples_of(in[2])};
+    sort_samples<T, 3>(v, ranks);
+  };
+  Vector<T> before[3];
+  sort_column([](const T* row) HWY_ATTR { return hn::OddEven(hn::Set(Tag<T>{}, row[1]), hn::Set(Tag<T>{}, row[0])); },
+              before);
+  Fetcher fetcher = fetcher_for<T>(line);
+  for (int64_t i = 0, length = line.length; i < length; i += kLanes<T>) {
+    fetcher.step();
+    Vector<T> v[9];
+    for (int column = kLanes < T >> 1 ? 2 : 0; column < 3; ++column)
+      sort_column([&](const T* row) HWY_ATTR { return load_once(row + i + column); }, v + 3 * column);
+    if constexpr (kLanes < T >> 1) {
+#pragma GCC unroll 3
+      for (int k = 0; k < 3; ++k) {
+        v[k] = moved_back<2 * sizeof(T)>(before[k], v[6 + k]);
+        v[3 + k] = moved_back<sizeof(T)>(before[k], v[6 + k]);
+        before[k] = v[6 + k];
+      }
+    }
+    store(middle_of_columns<3>(v), out + i);
+  }
+}
+
+// How many samples lie below each value of one hexadecimal digit: in one column, and in a window.
+using ColumnCounts = std::array<uint8_t, kDigitValues>;
+
+class WindowCounts {
+ public:
+  HWY_INLINE WindowCounts() {
+    for (hn::Vec<Part>& part : parts_) part = hn::Zero(Part{});
+  }
+
+  HWY_INLINE void add(const ColumnCounts& column) {
+    for (int k = 0; k < kParts; ++k) parts_[k] = hn::Add(parts_[k], part_of(column, k));
+  }
+
+  HWY_INLINE void add(const ColumnCounts* first, int count) {
+    for (int i = 0; i < count; ++i) add(first[i]);
+  }
+
+  HWY_INLINE void remove(const ColumnCounts& column) {
+    for (int k = 0; k < kParts; ++k) parts_[k] = hn::Sub(parts_[k], part_of(column, k));
+  }
+
+  // That of the sample of this rank.
+  [[nodiscard]] HWY_INLINE int digit(int rank) const {
+    size_t above = 0;
+    for (const hn::Vec<Part>& part : parts_)
+      above += hn::CountTrue(Part{}, hn::Gt(part, hn::Set(Part{}, static_cast<uint16_t>(rank))));
+    return kDigitValues - 1 - static_cast<int>(above);
+  }
+
+  [[nodiscard]] HWY_INLINE int below(int digit) const {
+    alignas(32) uint16_t all[kDigitValues];
+    for (int k = 0; k < kParts; ++k) hn::Store(parts_[k], Part{}, all + k * kEach);
+    return all[digit];
+  }
+
+ private:
+  using Part = hn::CappedTag<uint16_t, kDigitValues>;
+  static constexpr int kEach = static_cast<int>(hn::MaxLanes(Part{}));
+  static constexpr int kParts = kDigitValues / kEach;
+
+  HWY_INLINE static hn::Vec<Part> part_of(const ColumnCounts& column, int k) {
+    return hn::PromoteTo(Part{}, hn::LoadU(hn::Rebind<uint8_t, Part>{}, column.data() + k * kEach));
+  }
+
+  hn::Vec<Part> parts_[kParts];
+};
+
+// The first `count` of `all` are for the high digits of as many columns. Those for the low digits follow, for each high
+// digit in turn.
+template <int kBy>
+HWY_INLINE void count_row(const uint8_t* samples, int64_t count, ColumnCounts* all) {
   static constexpr auto kSteps = [] {
-    std::array<uint8_t, size_t{2} * kByteValues> steps{};
-    std::fill(steps.begin() + kByteValues, steps.end(), 1);
+    std::array<ColumnCounts, kDigitValues> steps{};
+    for (int digit = 0; digit < kDigitValues; ++digit)
+      std::fill(steps[digit].begin() + digit + 1, steps[digit].end(), static_cast<uint8_t>(kBy));
     return steps;
   }();
-  const auto counts_of = [](uint8_t sample) { return kSteps.data() + kByteValues - 1 - sample; };
-  Column* columns = static_cast<Column*>(line.out[1]);
-  const uint8_t* entering = operand<uint8_t>(line, 0);
-  const int side = line.window;
-  alignas(64) std::array<uint16_t, kByteValues> below{};
-  const auto enter = [&](int x) HWY_ATTR {
-    uint8_t* HWY_RESTRICT column = columns[x].data();
-    const uint8_t* HWY_RESTRICT counts = counts_of(entering[x]);
-    for (int value = 0; value < kByteValues; ++value) {
-      column[value] += counts[value];
-      below[value] += column[value];
-    }
+  const auto take = [](ColumnCounts& counts, int64_t digit) HWY_ATTR {
+    const hn::CappedTag<uint8_t, kDigitValues> tag;
+    for (size_t i = 0; i < kDigitValues; i += hn::Lanes(tag))
+      hn::StoreU(hn::Add(hn::LoadU(tag, &counts[i]), hn::LoadU(tag, &kSteps[digit][i])), tag, &counts[i]);
   };
-  const int length = line.length;
-  for (int x = 0; x < side - 1 + (line.count == 1 ? length : 0); ++x) enter(x);
+  for (int64_t x = 0; x < count; ++x) {
+    const int64_t sample = samples[x];
+    take(all[x], sample / kDigitValues);
+    take(all[(1 + sample / kDigitValues) * count + x], sample % kDigitValues);
+  }
+}
+
+// Perreault and Hebert's method: a window's counts are the sums of its columns'. They give the median's high digit,
+// which seldom changes. Only the counts of low digits under that one slide along; others catch up when they are needed.
+void median_by_histograms(const Line& line) {
+  const int side = line.window;
+  const int64_t count = line.length + side - 1;
+  auto* const columns = result_line<ColumnCounts>(line, 1);
+  count_row<1>(operand<uint8_t>(line, 0), count, columns);
   if (line.count == 1) return;
 
-  const uint8_t* leaving = operand<uint8_t>(line, 1);
-  const auto leave = [&](int x) HWY_ATTR {
-    uint8_t* HWY_RESTRICT column = columns[x].data();
-    const uint8_t* HWY_RESTRICT counts = counts_of(leaving[x]);
-    for (int value = 0; value < kByteValues; ++value) {
-      below[value] -= column[value];
-      column[value] -= counts[value];
+  const int rank = side * side / 2;
+  auto* out = result_line<uint8_t>(line, 0);
+  WindowCounts kept[kDigitValues];
+  std::array<int, kDigitValues> kept_at{};
+  kept_at.fill(-side);
+  WindowCounts highs;  // each of these lacks the window's last column
+  WindowCounts lows;
+  int high = 0;
+  const ColumnCounts* under = columns + count;
+  highs.add(columns, side - 1);
+  lows.add(under, side - 1);
+  for (int x = 0, length = line.length; x < length; ++x) {
+    highs.add(columns[x + side - 1]);
+    if (const int digit = highs.digit(rank); HWY_UNLIKELY(digit != high)) {
+      kept[high] = lows;
+      kept_at[high] = x;
+      high = digit;
+      under = columns + (1 + high) * count;
+      if (2 * (x - kept_at[high]) < side) {
+        lows = kept[high];
+        for (int i = kept_at[high]; i < x; ++i) {
+          lows.add(under[i + side - 1]);
+          lows.remove(under[i]);
+        }
+      } else {
+        lows = {};
+        lows.add(under + x, side - 1);
+      }
     }
-  };
-  const auto rank = static_cast<uint16_t>(side * side / 2);
-  auto* out = static_cast<uint8_t*>(line.out[0]);
-  for (int x = 0; x < length; ++x) {
-    enter(x + side - 1);
-    uint16_t passed = 0;
-    for (const uint16_t count : below) passed += count <= rank ? 1 : 0;
-    out[x] = static_cast<uint8_t>(passed - 1);
-    leave(x);
+    lows.add(under[x + side - 1]);
+    out[x] = static_cast<uint8_t>(high * kDigitValues + lows.digit(rank - highs.below(high)));
+    highs.remove(columns[x]);
+    lows.remove(under[x]);
   }
-  for (int x = length; x < length + side - 1; ++x) leave(x);
+  count_row<-1>(operand<uint8_t>(line, 1), count, columns);
 }
 
 // Huang's method: one histogram slides along the line, and a column of samples enters and leaves it at each step. The
@@ -322,6 +438,7 @@ Routine find_median(const RoutineKey& key) {
   constexpr std::array kMiddles{median_of_sorted<T, 3>, median_of_sorted<T, 5>, median_of_sorted<T, 7>};
   if (key.family == Family::kSort) return kSorts[key.channels / 2 - 1];
   if (key.family == Family::kMiddle) return kMiddles[key.channels / 2 - 1];
+  if (key.family == Family::kNine) return median_of_nine<T>;
   if (key.family == Family::kHistograms) return median_by_histograms;
   if constexpr (sizeof(T) == 2) {
     if (key.family == Family::kHuang) return median_by_huang<T>;

@@ -4,10 +4,11 @@ template <class T, int kChannels>
 void split(const Line& line) {
   const T* pixels = operand<T>(line, 0);
   std::array<T*, kChannels> out;
-  for (int c = 0; c < kChannels; ++c) out[c] = static_cast<T*>(line.out[c]);
+  for (int c = 0; c < kChannels; ++c) out[c] = result_line<T>(line, c);
   const int length = line.length;
   int i = 0;
-  for (; i + kLanes<T> <= length; i += kLanes<T>) {
+  for (Fetcher fetcher(line, length / kLanes<T> * kChannels); i + kLanes<T> <= length; i += kLanes<T>) {
+    fetcher.step(kChannels);
     Vector<T> v[kChannels];
     if constexpr (kChannels == 2) hn::LoadInterleaved2(Tag<T>{}, pixels + i * 2, v[0], v[1]);
     if constexpr (kChannels == 3) hn::LoadInterleaved3(Tag<T>{}, pixels + i * 3, v[0], v[1], v[2]);
@@ -38,15 +39,51 @@ void merge(const Line& line) {
   }
 }
 
+// The stores between the first and the last whole cache line of `to` bypass the cache, if `kStreams`.
+template <bool kStreams>
+void copy_bytes(const Line& line, const void* source, void* target, int bytes) {
+  using platform::kCacheLine;
+  const auto* from = static_cast<const uint8_t*>(source);
+  auto* to = static_cast<uint8_t*>(target);
+  int done = kStreams ? std::min<int>(-reinterpret_cast<uintptr_t>(to) % kCacheLine, bytes) : 0;
+  if (done > 0) std::memcpy(to, from, done);
+  for (Fetcher fetcher(line, bytes / kCacheLine); done + kCacheLine <= bytes; done += kCacheLine) {
+    fetcher.step();
+    for (int k = 0; k < kCacheLine; k += kLanes<uint8_t>) {
+      const Vector<uint8_t> v = load(from + done + k);
+      kStreams ? hn::Stream(v, Tag<uint8_t>{}, to + done + k) : store(v, to + done + k);
+    }
+  }
+  if (done < bytes) std::memcpy(to + done, from + done, bytes - done);
+}
+
 template <class T>
 void copy(const Line& line) {
-  std::memcpy(line.out[0], line.in[0], line.length * sizeof(T));
+  copy_bytes<false>(line, line.in[0], line.out[0], line.length * sizeof(T));
 }
 
 template <class T>
 constexpr std::array<Routine, kMaxChannels> kSplits{copy<T>, split<T, 2>, split<T, 3>, split<T, 4>};
 template <class T>
 constexpr std::array<Routine, kMaxChannels> kMerges{copy<T>, merge<T, 2>, merge<T, 3>, merge<T, 4>};
+
+// Interleaves a piece of a line at a time, if it is to be streamed from there.
+template <class T, int kChannels>
+void merge_or_stream(const Line& line) {
+  constexpr int kPiece = 2048 / sizeof(T);
+  if (!line.streams) return kMerges<T>[kChannels - 1](line);
+  if constexpr (kChannels == 1) return copy_bytes<true>(line, line.in[0], line.out[0], line.length * sizeof(T));
+  alignas(platform::kCacheLine) std::array<T, size_t{kPiece} * kChannels> pixels;  // NOLINT(*-member-init)
+  std::array<const void*, kChannels> in{};
+  void* const out = pixels.data();
+  Line part{.out = &out, .in = in.data()};
+  for (int first = 0; first < line.length; first += kPiece) {
+    for (int c = 0; c < kChannels; ++c) in[c] = operand<T>(line, c) + first;
+    part.length = std::min(kPiece, line.length - first);
+    kMerges<T>[kChannels - 1](part);
+    copy_bytes<true>(line, out, static_cast<T*>(line.out[0]) + first * kChannels, part.length * kChannels * sizeof(T));
+  }
+}
 
 // With an index map, a line goes through the routines above in pieces of this many pixels.
 constexpr int kMappedPiece = 1024;
@@ -60,9 +97,30 @@ void deal(Line& line, const void* in, void* const* out, int step, int length) {
   kSplits<T>[step - 1](line);
 }
 
+// Highway cannot reverse bytes.
 template <class T>
-void copy_reversed(const T* HWY_RESTRICT from, int64_t length, T* HWY_RESTRICT to) {
-  for (int64_t i = 0; i < length; ++i) std::memcpy(to + length - 1 - i, from + i, sizeof(T));
+HWY_INLINE Vector<T> reversed(Vector<T> v) {
+  if constexpr (sizeof(T) > 1) {
+    return hn::Reverse(Tag<T>{}, v);
+  } else if constexpr (kLanes<T> > 1) {
+    const Vector<uint16_t> pairs = reversed<uint16_t>(hn::BitCast(Tag<uint16_t>{}, v));
+    return hn::BitCast(Tag<T>{}, hn::Or(hn::ShiftLeft<8>(pairs), hn::ShiftRight<8>(pairs)));
+  } else {
+    return v;
+  }
+}
+
+template <class T>
+void copy_reversed(const Line& line) {
+  const T* last = operand<T>(line, 0);
+  T* out = result_line<T>(line, 0);
+  const int64_t length = line.length;
+  int64_t i = 0;
+  for (Fetcher fetcher = fetcher_for<T>(line); i + kLanes<T> <= length; i += kLanes<T>) {
+    fetcher.step();
+    store(reversed<T>(load(last - i - (kLanes<T> - 1))), out + i);
+  }
+  for (; i < length; ++i) std::memcpy(out + i, last - i, sizeof(T));
 }
 
 // in[0] is the first pixel, which for a mirrored line is the last in memory.
@@ -73,9 +131,8 @@ void split_mapped(const Line& line) {
   std::array<std::array<T, kMappedPiece>, kMaxChannels> lines;  // NOLINT(*-member-init)
   const std::array<void*, kMaxChannels> between{lines[0].data(), lines[1].data(), lines[2].data(), lines[3].data()};
   const T* pixels = operand<T>(line, 0) - (line.mirrored ? (line.length - 1) * line.channels : 0);
-  if (line.channels == 1 && line.mirrored) return copy_reversed(pixels, line.length, static_cast<T*>(line.out[0]));
   const int piece = twice ? kMappedPiece / line.step : line.length;
-  Line part;
+  Line part{.upcoming = line.upcoming};
   if (!twice) deal<T>(part, pixels, line.out, line.channels, line.length);
   for (int first = 0; twice && first < line.length; first += piece) {
     const int length = std::min(piece, line.length - first);
@@ -115,8 +172,11 @@ void merge_mapped(const Line& line) {
 
 template <class T>
 Routine find_interleaving(const RoutineKey& key) {
+  if (key.mapped && key.family == Family::kSplit && key.channels == 1) return copy_reversed<T>;
   if (key.mapped) return key.family == Family::kSplit ? split_mapped<T> : merge_mapped<T>;
-  return (key.family == Family::kSplit ? kSplits<T> : kMerges<T>)[key.channels - 1];
+  constexpr std::array<Routine, kMaxChannels> kStores{merge_or_stream<T, 1>, merge_or_stream<T, 2>,
+                                                      merge_or_stream<T, 3>, merge_or_stream<T, 4>};
+  return (key.family == Family::kSplit ? kSplits<T> : kStores)[key.channels - 1];
 }
 
 // To an integer goes by the rounder's low bits, which is defined for the rubbish in a line's margins too.
@@ -124,14 +184,20 @@ template <class From, class To>
 void convert(const Line& line) {
   const From* HWY_RESTRICT in = operand<From>(line, 0);
   To* HWY_RESTRICT out = static_cast<To*>(line.out[0]);
-  for (int i = 0, length = round_up(line.length, kOverrun); i < length; ++i) {
+  for_each_sample<sizeof(From)>(line, [&](int64_t i) HWY_ATTR {
     if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
       using Real = std::conditional_t<sizeof(To) == 4, double, From>;
       out[i] = static_cast<To>(math::to_bits(in[i] + math::kRounder<Real>));
     } else {
       out[i] = static_cast<To>(in[i]);  // NOLINT(bugprone-signed-char-misuse): an i8 is a number
     }
-  }
+  });
+}
+
+void convert_to_i32(const Line& line) {
+  const float* in = operand<float>(line, 0);
+  int32_t* out = result_line<int32_t>(line, 0);
+  for (int i = 0, length = line.length; i < length; i += kLanes<float>) store(hn::NearestInt(load(in + i)), out + i);
 }
 
 template <class T>
@@ -151,6 +217,8 @@ Routine conversion() {
     return copy<To>;
   } else if constexpr (!converts(sample_type_of<From>(), sample_type_of<To>())) {
     return nullptr;
+  } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, int32_t>) {
+    return convert_to_i32;
   } else if constexpr (kWhole && sizeof(From) > sizeof(To)) {
     return convert<std::make_unsigned_t<From>, std::make_unsigned_t<To>>;
   } else if constexpr (std::is_integral_v<To>) {
@@ -170,7 +238,9 @@ void parity(const Line& line) {
   const T* even = operand<T>(line, 2 * (line.y & 1));
   const T* odd = operand<T>(line, 2 * (line.y & 1) + 1);
   T* out = static_cast<T*>(line.out[0]);
+  Fetcher fetcher = fetcher_for<T>(line);
   for (int i = 0, length = line.length; i < length; i += kLanes<T>) {
+    fetcher.step();
     if constexpr (kLanes<T> == 1) {
       out[i] = (i & 1) != 0 ? odd[i] : even[i];
     } else {

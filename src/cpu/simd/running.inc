@@ -1,63 +1,58 @@
 // Exact sums of long windows, each from its neighbour's. Part of routines.cpp, once for each instruction set.
 
-template <class T>
-HWY_INLINE T total_of(const T* samples, int count) {
-  Vector<T> sums = hn::Zero(Tag<T>{});
-  int i = 0;
-  for (; i + kLanes<T> <= count; i += kLanes<T>) sums = hn::Add(sums, load(samples + i));
-  T lanes[kLanes<T>];
-  store(sums, lanes);
-  T total = 0;
-  for (const T lane : lanes) total += lane;
-  for (; i < count; ++i) total += samples[i];
-  return total;
+// Carries on running sums of samples. A vector of them moves on by its own length, so no lane waits for another. What
+// it gains comes from sums of `kSpan` samples, by doubling. `earlier` has the last vector of each such step.
+template <class T, int kSpan = 1>
+HWY_INLINE Vector<T> add_on(Vector<T> spans, Vector<T>* earlier) {
+  if constexpr (kSpan == kLanes<T>) {
+    return *earlier = hn::Add(*earlier, spans);
+  } else {
+    const Vector<T> before = moved_back<kSpan * sizeof(T)>(*earlier, spans);
+    *earlier = spans;
+    return add_on<T, 2 * kSpan>(hn::Add(spans, before), earlier + 1);
+  }
 }
 
-// A vector of sums moves on by its own length, so no lane waits for another. What it gains on the way is added up
-// in two steps, of which the first is shared.
-template <class T>
+template <class From, class T>
 void row_sum(const Line& line) {
-  constexpr int kStep = kLanes<T> >= 16 ? 4 : std::min(kLanes<T>, 2);
-  const T* leaving = operand<T>(line, 0);
-  const T* entering = leaving + line.window;
+  const From* leaving = operand<From>(line, 0);
+  const int rest = line.window - 1;
   T* out = static_cast<T*>(line.out[0]);
-  T* gains = static_cast<T*>(line.out[1]);  // of moving on by kStep
-  const int length = line.length;
-  T total = total_of(leaving, line.window);
-  for (int i = 0; i < kLanes<T>; ++i) {
-    out[i] = total;
-    total = static_cast<T>(total - leaving[i] + entering[i]);
+  Vector<T> earlier[std::bit_width(unsigned{kLanes<T>})];
+  for (Vector<T>& v : earlier) v = hn::Zero(Tag<T>{});
+  for (int i = 0; i < rest; i += kLanes<T>)
+    add_on<T>(hn::IfThenElseZero(hn::FirstN(Tag<T>{}, std::min(rest - i, kLanes<T>)), load_as<T>(leaving + i)),
+              earlier);
+  Fetcher fetcher = fetcher_for<T>(line);
+  for (int64_t i = 0, length = line.length; i < length; i += kLanes<T>) {
+    fetcher.step();
+    const Vector<T> first = load_as<T>(leaving + i);
+    store(hn::Add(first, add_on<T>(hn::Sub(load_as<T>(leaving + rest + i), first), earlier)), out + i);
   }
-  for (int i = 0; i < length; i += kLanes<T>) {
-    Vector<T> gain = hn::Sub(load(entering + i), load(leaving + i));
-    for (int k = 1; k < kStep; ++k) gain = hn::Add(gain, hn::Sub(load(entering + i + k), load(leaving + i + k)));
-    store(gain, gains + i);
+}
+
+template <class T>
+Routine find_row_sum(SampleType from) {
+  if constexpr (std::is_integral_v<T>) {
+    if (from == SampleType::kU8) return row_sum<uint8_t, T>;
+    if (from == SampleType::kU16) return row_sum<uint16_t, T>;
   }
-  Vector<T> sums = load(out);
-  for (int i = 0; i + kLanes<T> < length; i += kLanes<T>) {
-    Vector<T> gain = load(gains + i);
-    for (int k = kStep; k < kLanes<T>; k += kStep) gain = hn::Add(gain, load(gains + i + k));
-    sums = hn::Add(sums, gain);
-    store(sums, out + i + kLanes<T>);
-  }
+  return row_sum<T, T>;
 }
 
 template <class From, class T>
 void column_sum(const Line& line) {
   const From* HWY_RESTRICT entering = operand<From>(line, 0);
   T* HWY_RESTRICT carried = static_cast<T*>(line.out[1]);
-  const int length = round_up(line.length, kOverrun);
-  if (line.count == 1) {
-    for (int i = 0; i < length; ++i) carried[i] += static_cast<T>(entering[i]);
-    return;
-  }
+  if (line.count == 1)
+    return for_each_sample<sizeof(T)>(line, [&](int64_t i) HWY_ATTR { carried[i] += static_cast<T>(entering[i]); });
   const From* HWY_RESTRICT leaving = operand<From>(line, 1);
   T* HWY_RESTRICT out = static_cast<T*>(line.out[0]);
-  for (int i = 0; i < length; ++i) {
+  for_each_sample<sizeof(T)>(line, [&](int64_t i) HWY_ATTR {
     const auto sum = static_cast<T>(carried[i] + static_cast<T>(entering[i]));
     out[i] = sum;
     carried[i] = static_cast<T>(sum - static_cast<T>(leaving[i]));
-  }
+  });
 }
 
 template <class T>

@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "base/portable_math.h"
 #include "cpu/routines.h"
@@ -24,15 +25,6 @@ namespace {
 template <class T>
 constexpr int kSums = std::clamp(kOverrun / kLanes<T>, 1, 8);
 
-template <class T, class From>
-HWY_INLINE Vector<T> load_as(const From* from) {
-  if constexpr (std::is_same_v<From, T>) {
-    return load(from);
-  } else {
-    return hn::ConvertTo(Tag<T>{}, hn::PromoteTo(Tag<int32_t>{}, hn::LoadU(hn::Rebind<From, Tag<T>>{}, from)));
-  }
-}
-
 // The terms of a sum, for kSums vectors from sample `start`.
 template <class First, class T>
 HWY_INLINE void add_terms(const void* const* in, const T* weights, int count, int start, Vector<T> (&sums)[kSums<T>]) {
@@ -47,25 +39,29 @@ HWY_INLINE void add_terms(const void* const* in, const T* weights, int count, in
 }
 
 #if HWY_TARGET == HWY_AVX3
-// The same for terms in rows of `window` neighbours. Nearly every load of a neighbour would span two cache lines, which
-// takes longer than shifting it out of two vectors.
-HWY_INLINE void add_rows_of_terms(const void* const* in, const float* weights, int count, int window, int start,
-                                  Vector<float> (&sums)[kSums<float>]) {
+// The same for terms in rows of `window` neighbours, at two places, since one has too few vectors to hide an fma's
+// latency. Nearly every load of a neighbour spans two cache lines, so the first place shifts them out of whole vectors.
+HWY_INLINE void add_rows_of_terms(const Line& line, int start, Vector<float> (&sums)[kSums<float>], int other_start,
+                                  Vector<float> (&others)[kSums<float>]) {
   constexpr int kEach = kLanes<float>;
   const Tag<float> tag;
-  for (Vector<float>& v : sums) v = hn::Set(tag, -0.0F);  // which changes no number that is added to it
-  for (int row = 0; row < count; row += window) {
-    for (int first = row; first < row + window; first += kEach) {
-      const int taps = std::min(kEach, row + window - first);
-      const float* samples = static_cast<const float*>(in[first]) + start;
+  const auto* weights = static_cast<const float*>(line.weights);
+  for (int k = 0; k < kSums<float>; ++k) sums[k] = others[k] = hn::Set(tag, -0.0F);  // which changes no sum
+  for (int row = 0; row < line.count; row += line.window) {
+    for (int first = row; first < row + line.window; first += kEach) {
+      const int taps = std::min(kEach, row + line.window - first);
+      const float* samples = operand<float>(line, first);
       Vector<float> v[kSums<float> + 1];
-      for (int k = 0; k < kSums<float>; ++k) v[k] = load(samples + k * kEach);
-      v[kSums<float>].raw = _mm512_maskz_loadu_ps(hn::FirstN(tag, taps - 1).raw, samples + kSums<float> * kEach);
+      for (int k = 0; k < kSums<float>; ++k) v[k] = load(samples + start + k * kEach);
+      v[kSums<float>].raw =
+          _mm512_maskz_loadu_ps(hn::FirstN(tag, taps - 1).raw, samples + start + kSums<float> * kEach);
       Vector<int32_t> places = hn::Iota(Tag<int32_t>{}, 0);
-      for (int tap = 0; tap < taps; ++tap) {
+      for (int64_t tap = 0; tap < taps; ++tap) {
         const Vector<float> weight = hn::Set(tag, weights[first + tap]);
-        for (int k = 0; k < kSums<float>; ++k)
+        for (int k = 0; k < kSums<float>; ++k) {
           sums[k] = fused<float>({_mm512_permutex2var_ps(v[k].raw, places.raw, v[k + 1].raw)}, weight, sums[k]);
+          others[k] = fused<float>(load(samples + other_start + tap + k * kEach), weight, others[k]);
+        }
         places = hn::Add(places, hn::Set(Tag<int32_t>{}, 1));
       }
     }
@@ -73,37 +69,41 @@ HWY_INLINE void add_rows_of_terms(const void* const* in, const float* weights, i
 }
 #endif
 
-// As add_terms, for a column. Each line is a term of the next row's sum too, which gathers in `ahead`.
+// Where the sums of a row after the first of kRowsTogether begin.
 template <class T>
-HWY_INLINE void add_terms_for_two(const void* const* in, const T* weights, int count, int start,
-                                  Vector<T> (&sums)[kSums<T>], T* ahead) {
-  constexpr int kPart = std::min(kSums<T>, 4);  // so that both rows' sums fit the registers
+HWY_INLINE T* sums_ahead(const Line& line, int row) {
+  return static_cast<T*>(line.ahead) + (row - 1) * round_up(line.length, kOverrun);
+}
+
+// As add_terms, for a column. Each line is a term of the next rows' sums too.
+template <class T>
+HWY_INLINE void add_column_of_terms(const Line& line, int start, Vector<T> (&sums)[kSums<T>]) {
+  constexpr int kPart = std::min(kSums<T>, HWY_TARGET == HWY_AVX3 ? 4 : 2);  // so that all the sums fit the registers
   const Tag<T> tag;
-#pragma GCC unroll 2
+  const T* weights = static_cast<const T*>(line.weights);
   for (int part = 0; part < kSums<T>; part += kPart) {
-    const auto samples = [&](int term, int k) HWY_ATTR {
-      return load(static_cast<const T*>(in[term]) + start + (part + k) * kLanes<T>);
-    };
-    Vector<T> own[kPart];
-    Vector<T> next[kPart];
-    Vector<T> before = hn::Set(tag, weights[0]);
-    Vector<T> weight = hn::Set(tag, weights[1]);
-    for (int k = 0; k < kPart; ++k) {
-      own[k] = fused<T>(samples(1, k), weight, hn::Mul(samples(0, k), before));
-      next[k] = hn::Mul(samples(1, k), before);
-    }
-    for (int term = 2; term < count; ++term) {
-      before = weight;
-      weight = hn::Set(tag, weights[term]);
-      for (int k = 0; k < kPart; ++k) {
-        const Vector<T> v = samples(term, k);
-        own[k] = fused<T>(v, weight, own[k]);
-        next[k] = fused<T>(v, before, next[k]);
+    const int first = start + part * kLanes<T>;
+    Vector<T> own[kRowsTogether][kPart];
+    const auto add = [&](int64_t term, int rows) HWY_ATTR {
+      Vector<T> v[kPart];
+      const T* samples = operand<T>(line, term) + first;
+      for (int k = 0; k < kPart; ++k) v[k] = load(samples + k * kLanes<T>);
+#pragma GCC unroll 4
+      for (int row = 0; row < rows; ++row) {
+        const Vector<T> weight = hn::Set(tag, weights[term - row]);
+        for (int k = 0; k < kPart; ++k) own[row][k] = fused<T>(v[k], weight, own[row][k]);
       }
+    };
+#pragma GCC unroll 4
+    for (int row = 0; row < kRowsTogether; ++row) {
+      for (Vector<T>& v : own[row]) v = hn::Set(tag, static_cast<T>(-0.0));  // which changes no sum
+      add(row, row + 1);
     }
+    for (int64_t term = kRowsTogether; term < line.count; ++term) add(term, kRowsTogether);
     for (int k = 0; k < kPart; ++k) {
-      sums[part + k] = own[k];
-      store(next[k], ahead + start + (part + k) * kLanes<T>);
+      sums[part + k] = own[0][k];
+      for (int row = 1; row < kRowsTogether; ++row)
+        store(own[row][k], sums_ahead<T>(line, row) + first + k * kLanes<T>);
     }
   }
 }
@@ -160,7 +160,7 @@ HWY_INLINE void store_narrow(Vector<float> (&values)[kSums<float>], bool may_be_
 #else
   static_cast<void>(may_be_too_high);
   const Vector<float> lowest = hn::Set(Tag<float>{}, std::numeric_limits<Out>::lowest());
-  const hn::Rebind<Out, Tag<float>> narrow;
+  const hn::Rebind<Out, Tag<float> > narrow;
   for (int k = 0; k < kSums<float>; ++k) {
     const auto whole = hn::NearestInt(clamped(values[k], lowest, highest));
     hn::StoreU(hn::DemoteTo(narrow, whole), narrow, out + k * kLanes<float>);
@@ -180,17 +180,7 @@ void sum_of(const Line& line) {
   const bool clamps = (finish.steps.raise || finish.steps.lower) && !saturates<Out>(finish);
   const Terms<T, kCount> terms(line);
   Out* out = static_cast<Out*>(line.out[0]);
-  for (int i = 0, length = line.length; i < length; i += kSums<T> * kLanes<T>) {
-    Vector<T> sums[kSums<T>];
-    if constexpr (kOrder == Taps::kColumn) {
-      add_terms_for_two(terms.lines(), terms.weights(), terms.count(), i, sums, static_cast<T*>(line.ahead));
-#if HWY_TARGET == HWY_AVX3
-    } else if constexpr (kOrder == Taps::kRows) {
-      add_rows_of_terms(terms.lines(), terms.weights(), terms.count(), line.window, i, sums);
-#endif
-    } else {
-      add_terms<First>(terms.lines(), terms.weights(), terms.count(), i, sums);
-    }
+  const auto write = [&](Vector<T>(&sums)[kSums<T>], int i) HWY_ATTR {
     if (finish.scales) {
       for (Vector<T>& v : sums) v = hn::Mul(v, scale);
     }
@@ -208,6 +198,26 @@ void sum_of(const Line& line) {
       }
       for (int k = 0; k < kSums<T>; ++k) store(sums[k], out + i + k * kLanes<T>);
     }
+  };
+  constexpr int kBlock = kSums<T> * kLanes<T>;
+  Fetcher fetcher = fetcher_for<T>(line);
+  for (int i = 0, length = line.length; i < length; i += kBlock) {
+    fetcher.step(kSums<T>);
+    Vector<T> sums[kSums<T>];
+    if constexpr (kOrder == Taps::kColumn) {
+      add_column_of_terms<T>(line, i, sums);
+#if HWY_TARGET == HWY_AVX3
+    } else if constexpr (kOrder == Taps::kRows) {
+      const int start = std::exchange(i, i + kBlock < length ? i + kBlock : i);
+      Vector<T> earlier[kSums<T>];
+      add_rows_of_terms(line, start, earlier, i, sums);
+      write(earlier, start);
+      fetcher.step(kSums<T>);
+#endif
+    } else {
+      add_terms<First>(terms.lines(), terms.weights(), terms.count(), i, sums);
+    }
+    write(sums, i);
   }
 }
 
@@ -226,13 +236,18 @@ void sum(const Line& line) {
     if (line.window >= kShortestShiftedRow) return sum_of<T, Out, kRows>(line);
   }
   if (line.ahead == nullptr) return sum_of<T, Out, kAny>(line);
-  if ((line.y - line.first_y) % 2 == 0) return sum_of<T, Out, kColumn>(line);
-  const std::array<const void*, 2> in{line.ahead, line.in[line.count - 1]};
-  const std::array<T, 2> weights{1, static_cast<const T*>(line.weights)[line.count - 1]};
+  const int row = (line.y - line.first_y) % kRowsTogether;
+  if (row == 0) return sum_of<T, Out, kColumn>(line);
+  std::array<const void*, kRowsTogether> in{sums_ahead<T>(line, row)};
+  std::array<T, kRowsTogether> weights{1};
+  for (int i = 1; i <= row; ++i) {
+    in[i] = line.in[line.count - 1 - row + i];
+    weights[i] = static_cast<const T*>(line.weights)[line.count - 1 - row + i];
+  }
   Line rest = line;
   rest.in = in.data();
   rest.weights = weights.data();
-  rest.count = 2;
+  rest.count = 1 + row;
   rest.ahead = nullptr;
   sum<T, Out>(rest);
 }

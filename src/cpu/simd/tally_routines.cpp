@@ -101,7 +101,10 @@ void pick(const Line& line) {
   const Columns columns(line, kInRow<T>);
   Tally* HWY_RESTRICT tallies = columns.field<Tally>(0);
   if (columns.starts()) std::uninitialized_fill_n(tallies, columns.count, Tally{});
+  const int steps = divide_up<int>(columns.count * sizeof(T), platform::kCacheLine);
+  Fetcher fetcher(line, columns.pieces * steps);
   columns.for_each_piece([&](int first, int length) {
+    fetcher.step(steps);
     const T* HWY_RESTRICT values = operand<T>(line, 0) + first;
     for (int i = 0; i < length; ++i) tallies[i].add(values[i]);
   });
@@ -193,8 +196,7 @@ struct WideSum {
 };
 
 template <Op kTerm, class Part, class T>
-HWY_INLINE Long piece_sum(const T* HWY_RESTRICT values, const T* HWY_RESTRICT factors, int length,
-                          Fetcher<1>& fetcher) {
+HWY_INLINE Long piece_sum(const T* HWY_RESTRICT values, const T* HWY_RESTRICT factors, int length, Fetcher& fetcher) {
   Long sum = 0;
   int i = 0;
   if constexpr (kTerm == Op::kAdd && sizeof(T) == 1 && kLanes<T> >= 8) {
@@ -208,17 +210,16 @@ HWY_INLINE Long piece_sum(const T* HWY_RESTRICT values, const T* HWY_RESTRICT fa
 #if HWY_TARGET != HWY_SCALAR
   if constexpr (kTerm == Op::kMultiply && sizeof(T) == 1) {
     const Tag<int16_t> pairs;
-    const auto even = [&](const T* from)
-                          HWY_ATTR { return hn::And(hn::BitCast(pairs, load(from)), hn::Set(pairs, 0xFF)); };
-    const auto odd = [&](const T* from) HWY_ATTR {
-      return hn::BitCast(pairs, hn::ShiftRight<8>(hn::BitCast(Tag<uint16_t>{}, load(from))));
-    };
+    const auto even = [&](Vector<T> v) HWY_ATTR { return hn::And(hn::BitCast(pairs, v), hn::Set(pairs, 0xFF)); };
+    const auto odd = [&](Vector<T> v)
+                         HWY_ATTR { return hn::BitCast(pairs, hn::ShiftRight<8>(hn::BitCast(Tag<uint16_t>{}, v))); };
     Vector<int32_t> sums = hn::Zero(Tag<int32_t>{});
     Vector<int32_t> more = sums;
     for (; i + kLanes<T> <= length; i += kLanes<T>) {
       fetcher.step();
-      sums = hn::ReorderWidenMulAccumulate(Tag<int32_t>{}, even(values + i), even(factors + i), sums, more);
-      sums = hn::ReorderWidenMulAccumulate(Tag<int32_t>{}, odd(values + i), odd(factors + i), sums, more);
+      const Vector<T> v = load_once(values + i);
+      sums = hn::ReorderWidenMulAccumulate(Tag<int32_t>{}, even(v), even(v), sums, more);
+      sums = hn::ReorderWidenMulAccumulate(Tag<int32_t>{}, odd(v), odd(v), sums, more);
     }
     sum = hn::GetLane(hn::SumOfLanes(Tag<int32_t>{}, hn::Add(sums, more)));
   }
@@ -276,7 +277,7 @@ void line_sum(const Line& line) {
   const int row = line.tally.measure.y ? (line.y - line.first_y) % kMostTallied : 0;
   WideSum& sum = *static_cast<WideSum*>(line.tally.columns);
   if (row == 0) sum = {};
-  Fetcher<1> fetcher(line, sizeof(T) <= 2 || kTerm == Op::kNotEqual ? line.length / kLanes<T> : 0);
+  Fetcher fetcher(line, sizeof(T) <= 2 || kTerm == Op::kNotEqual ? line.length / kLanes<T> : 0);
   for (int first = 0; first < line.length; first += kPiece) {
     const T* HWY_RESTRICT values = operand<T>(line, 0) + first;
     const T* HWY_RESTRICT factors = operand<T>(line, line.count - 1) + first;
