@@ -201,7 +201,7 @@ DWELL_API dwell_status dwell_pipeline_info(dwell_pipeline pipeline, const char* 
 #define DWELL_OUTPUT_IMAGE 1
 #define DWELL_OUTPUT_NUMBER 2 /* 1x1, with a number in each channel, as from mean */
 #define DWELL_OUTPUT_ROW 3    /* one row, as from histogram */
-#define DWELL_OUTPUT_TABLE 4  /* a row for each object */
+#define DWELL_OUTPUT_TABLE 4  /* a row for each object, or for each of some other things; see "limits" */
 
 /* What `output` (null or "" is the result) holds, whatever the input. A number or a row stays one through the
  * operators that cannot change its size. */
@@ -452,10 +452,14 @@ DWELL_API dwell_status dwell_pipeline_list_objects(dwell_pipeline pipeline, cons
 DWELL_API dwell_status dwell_pipeline_unlist_objects(dwell_pipeline pipeline, const char* output);
 
 /* A list of a pipeline's last dwell_run or dwell_process, or of the frame that a feed last popped: a
- * row of the table's ten f64 for each label that has pixels, the lowest first. A null `host` with
+ * row of the first ten f64 for each label that has pixels, the lowest first. A null `host` with
  * host_bytes 0 asks only for the count of rows. Too little room is DWELL_ERROR_SIZE. out_count may be null. */
 DWELL_API dwell_status dwell_objects_read(dwell_handle pipeline_or_feed, const char* output, int32_t host_type,
                                           void* host, int64_t host_bytes, int64_t* out_count);
+
+/* The same for any one column, such as "perimeter": an f64 for each object. dwell_pipeline_info names them all. */
+DWELL_API dwell_status dwell_objects_read_column(dwell_handle pipeline_or_feed, const char* output, const char* column,
+                                                 int32_t host_type, void* host, int64_t host_bytes, int64_t* out_count);
 
 /* ---- Your own kernels -------------------------------------------------------------------------
  * Arguments are counted from 0, are checked against the kernel's signature, and stay set. */

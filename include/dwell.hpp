@@ -1149,19 +1149,21 @@ struct InputUse {
   bool as_whole = false;
 };
 
-// A row of a list of objects.
+// The first ten columns of a row in a list of objects. `object_column` gives any.
 struct Object {
   double label, area, left, top, width, height, x, y, mean, total;
 };
 
 namespace detail {
 
-inline std::vector<Object> objects_of(dwell_handle source, const std::string& output) {
-  const auto read = [&](std::vector<Object>& room) {
-    return get<int64_t>(dwell_objects_read, source, output.c_str(), DWELL_F64, room.data(),
-                        static_cast<int64_t>(room.size() * sizeof(Object)));
+// `function` takes `names`, and then the host's memory.
+template <class Item, class Function, class... Names>
+std::vector<Item> read_list(Function function, dwell_handle source, const Names&... names) {
+  const auto read = [&](std::vector<Item>& room) {
+    return get<int64_t>(function, source, names.c_str()..., DWELL_F64, room.data(),
+                        static_cast<int64_t>(room.size() * sizeof(Item)));
   };
-  std::vector<Object> list;
+  std::vector<Item> list;
   list.resize(static_cast<size_t>(read(list)));
   if (!list.empty()) list.resize(static_cast<size_t>(read(list)));
   return list;
@@ -1231,7 +1233,12 @@ class Pipeline : public detail::Owner {
   void unlist_objects(const std::string& output = "") const {
     check(dwell_pipeline_unlist_objects(handle(), output.c_str()));
   }
-  std::vector<Object> objects(const std::string& output = "") const { return detail::objects_of(handle(), output); }
+  std::vector<Object> objects(const std::string& output = "") const {
+    return detail::read_list<Object>(dwell_objects_read, handle(), output);
+  }
+  std::vector<double> object_column(const std::string& column, const std::string& output = "") const {
+    return detail::read_list<double>(dwell_objects_read_column, handle(), output, column);
+  }
 
   // Forgets the earlier frames.
   void reset_state() const { check(dwell_pipeline_reset_state(handle())); }
@@ -1522,7 +1529,12 @@ class Feed : public detail::Owner {
   }
 
   // See Pipeline::list_objects.
-  std::vector<Object> objects(const std::string& output = "") const { return detail::objects_of(handle(), output); }
+  std::vector<Object> objects(const std::string& output = "") const {
+    return detail::read_list<Object>(dwell_objects_read, handle(), output);
+  }
+  std::vector<double> object_column(const std::string& column, const std::string& output = "") const {
+    return detail::read_list<double>(dwell_objects_read_column, handle(), output, column);
+  }
 
   // Lasts until a pop gives another frame, or the feed is released.
   template <class T>

@@ -1061,6 +1061,26 @@ int dwell_lv_objects_read_f16(unsigned __int64 pipeline_or_feed, const char* out
       __int64 host_count, __int64* out_count, char* message, int message_bytes);
 int dwell_lv_objects_read_i64(unsigned __int64 pipeline_or_feed, const char* output, __int64 host[], __int64 host_count,
       __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_u8(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      unsigned char host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_u16(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      unsigned short host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_i16(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      short host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_i32(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      int host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_u32(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      unsigned int host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_f32(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      float host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_f64(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      double host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_i8(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      signed char host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_f16(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      unsigned short host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
+int dwell_lv_objects_read_column_i64(unsigned __int64 pipeline_or_feed, const char* output, const char* column,
+      __int64 host[], __int64 host_count, __int64* out_count, char* message, int message_bytes);
 int dwell_lv_kernel_create(unsigned __int64 context, const char* source, const char* name, const char* options,
       unsigned __int64* out, char* message, int message_bytes);
 int dwell_lv_kernel_load_u8(unsigned __int64 context, const unsigned char image[], __int64 image_count,

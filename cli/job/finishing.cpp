@@ -1,6 +1,7 @@
 #include "cli/job/finishing.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "cli/alpha.h"
 #include "cli/errors.h"
@@ -10,12 +11,19 @@
 namespace dwell::cli {
 namespace {
 
-Shape list_shape(int64_t rows) { return {Type::kF64, sizeof(Object) / sizeof(double), rows}; }
+Shape list_shape(std::span<const std::string> columns, int64_t rows) { return {Type::kF64, std::ssize(columns), rows}; }
 
-Frame as_frame(const std::vector<Object>& list) {
-  Frame rows(list_shape(std::ssize(list)));
-  std::copy_n(reinterpret_cast<const uint8_t*>(list.data()), rows.shape().bytes(), rows.row(0));
-  return rows;
+// `source` is a pipeline or a feed.
+template <class Source>
+Frame listed_objects(const Source& source, const std::string& output, std::span<const std::string> columns) {
+  std::optional<Frame> rows;
+  for (size_t x = 0; x < columns.size(); ++x) {
+    const std::vector<double> column = source.object_column(columns[x], output);
+    if (!rows) rows.emplace(list_shape(columns, std::ssize(column)));
+    for (int64_t y = 0; y < std::ssize(column); ++y)
+      std::memcpy(rows->row(y) + x * sizeof(double), &column[y], sizeof(double));
+  }
+  return std::move(rows).value();
 }
 
 // The library lists the objects of one slice only. Those of several come from their tables.
@@ -37,7 +45,8 @@ Finishing::Finishing(const Pipeline& pipeline, const Routes& routes, const std::
       const bool is_table = in_table || pipeline.gives_table(name);
       const bool listed = in_table && pipeline.gives_objects(name) && !gives_slices(pipeline, tasks, name);
       if (listed) pipeline.handle().list_objects(name);
-      outputs_.push_back({name, destination.get(), is_table, listed, pipeline.orientations(name)});
+      outputs_.push_back(
+          {name, destination.get(), is_table, listed, pipeline.orientations(name), pipeline.columns(name)});
     }
   }
 }
@@ -127,7 +136,7 @@ bool Finishing::gains_alpha(const Original& original, size_t output, const Shape
 std::vector<Shape> Finishing::shapes(const Original& original, std::span<const Shape> computed) const {
   std::vector<Shape> all(computed.begin(), computed.end());
   for (size_t i = 0; i < all.size(); ++i) {
-    if (outputs_[i].is_list) all[i] = list_shape(0);
+    if (outputs_[i].is_list) all[i] = list_shape(outputs_[i].columns, 0);
     if (gains_alpha(original, i, all[i])) all[i] = with_alpha(all[i]);
   }
   return all;
@@ -174,8 +183,10 @@ std::vector<Frame> Finishing::frames(const Original& original, std::span<const F
     const Output& output = outputs_[i];
     const Shape& shape = computed[i].shape();
     if (output.is_list) {
-      all.push_back(as_frame(reworded(
-          [&] { return feed != nullptr ? feed->objects(output.name) : pipeline_.handle().objects(output.name); })));
+      all.push_back(reworded([&] {
+        return feed != nullptr ? listed_objects(*feed, output.name, output.columns)
+                               : listed_objects(pipeline_.handle(), output.name, output.columns);
+      }));
     } else {
       all.push_back(gains_alpha(original, i, shape) ? add_opaque_alpha(computed[i]) : Frame(shape, computed[i].row(0)));
     }

@@ -49,6 +49,7 @@ class Finishing {
     bool is_table;  // by its format, or as objects are in any
     bool is_list;
     int orientations;  // see Pipeline
+    std::vector<std::string> columns;
   };
 
   std::vector<bool> find_lack_of_alpha(const Shape& input) const;

@@ -36,11 +36,20 @@ bool has_pixels(const Frame& objects, int64_t row) {
   return objects.sample(row * objects.shape().width + int64_t{offsetof(Object, area) / sizeof(double)}) > 0;
 }
 
+// In place of axes: a length in any direction within a slice, which has a size only if the pixels are square.
+constexpr std::string_view kAnyDirection = "r";
+
+double size_along(const Scale& scale, std::string_view axes) {
+  if (axes != kAnyDirection) return scale.along(axes);
+  return scale.x == scale.y ? scale.x : 0;
+}
+
 // The axes along which an operator's column is a number of pixels.
 std::string axes_of(std::string_view column) {
-  if (column == "x" || column == "left" || column == "width") return "x";
-  if (column == "y" || column == "top" || column == "height") return "y";
+  if (column == "x" || column.starts_with("weighted_x") || column == "left" || column == "width") return "x";
+  if (column == "y" || column.starts_with("weighted_y") || column == "top" || column == "height") return "y";
   if (column == "z") return "z";
+  if (column == "perimeter" || column.starts_with("axis_")) return std::string(kAnyDirection);
   return column == "area" ? "yx" : "";
 }
 
@@ -167,7 +176,7 @@ void Table::add_fields_in_unit(std::vector<Field>& all) const {
   for (size_t i = 0, count = all.size(); i < count; ++i) {
     Field sized = all[i];
     all[i].axes.clear();
-    if (sized.axes.empty() || inputs_.scale.along(sized.axes) == 0 || !measurements_[sized.measurement].has_size)
+    if (sized.axes.empty() || size_along(inputs_.scale, sized.axes) == 0 || !measurements_[sized.measurement].has_size)
       continue;
     sized.name += fmt::format("_{}{}", unit, sized.axes.size() > 1 ? std::to_string(sized.axes.size()) : "");
     all.push_back(std::move(sized));
@@ -201,7 +210,7 @@ void Table::append(std::string& text, const Field& field, const Frame& frame, in
   const bool array = !is_csv() && field.count > 1;
   const bool single = frame.shape().type == Type::kF32 || frame.shape().type == Type::kF16;
   text += is_csv() ? "," : fmt::format(R"(, "{}": {})", field.name, array ? "[" : "");
-  const double pixel = field.axes.empty() ? 0 : frame.metadata.scale.in(inputs_.scale.unit).along(field.axes);
+  const double pixel = field.axes.empty() ? 0 : size_along(frame.metadata.scale.in(inputs_.scale.unit), field.axes);
   for (int64_t i = 0; i < field.count; ++i) {
     const int64_t place = row * row_samples(frame.shape()) + field.first + i * field.step;
     if (i > 0) text += is_csv() ? "," : ", ";

@@ -47,6 +47,7 @@ class Procedure : public backend::Procedure {
 std::unique_ptr<Procedure> make_procedure(const ir::Resample& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Reduce& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Regions& method, const plan::PrimitiveStep& step);
+std::unique_ptr<Procedure> make_procedure(const ir::Objects& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Denoise& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Chords& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Fourier& method, const plan::PrimitiveStep& step);

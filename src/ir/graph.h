@@ -16,6 +16,7 @@
 #include "ir/primitives/chords.h"
 #include "ir/primitives/denoise.h"
 #include "ir/primitives/fourier.h"
+#include "ir/primitives/objects.h"
 #include "ir/primitives/rectangles.h"
 #include "ir/primitives/reduce.h"
 #include "ir/primitives/regions.h"
@@ -60,7 +61,7 @@ struct Table {
 
 // Work that is no expression over samples, so each back end has code of its own for it.
 struct Primitive {
-  std::variant<Resample, Reduce, Regions, Denoise, Chords, Reorder, Fourier, TileCurves, Rectangles> method;
+  std::variant<Resample, Reduce, Regions, Objects, Denoise, Chords, Reorder, Fourier, TileCurves, Rectangles> method;
   std::vector<ImageId> inputs;
   std::vector<int> uniforms{};
   std::optional<Reach> reach{};  // if a part of the result needs only the same part of the inputs, and this round it

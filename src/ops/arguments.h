@@ -52,6 +52,9 @@ class Arguments {
   [[nodiscard]] lang::Position position(std::string_view name) const;
 
   [[nodiscard]] Term term(std::string_view name) const;
+  [[nodiscard]] Term resolved(const lang::Expr& expr) const {
+    return resolve(expr, scope_);
+  }  // one made from an argument
   [[nodiscard]] Number number(std::string_view name) const;
   [[nodiscard]] int whole(std::string_view name, int low, int high) const;
 

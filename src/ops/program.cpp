@@ -321,7 +321,8 @@ ImageId add_list(Lowering& lowering, ImageId table) {
          "a list of objects is for one image, but the table is {}; take the table, or run each alone",
          to_string(lowering.shape(table)));
   }
-  ir::Primitive listing{ir::Regions{ir::Regions::Task::kList}, measuring->inputs};
+  ir::Primitive listing{measuring->method, measuring->inputs};
+  std::get<ir::Objects>(listing.method).task = ir::Objects::Task::kList;
   return lowering.add_primitive(std::move(listing), lowering.blank({SampleType::kU32, 1}, lowering.sized({1, 1})));
 }
 

@@ -82,9 +82,9 @@ class Hoister {
     if (const auto* repeat = std::get_if<ir::Repeat>(&entry))
       return is_varying(repeat->initial) || any_varies(repeat->body);
     const auto& primitive = std::get<ir::Primitive>(entry);
-    const auto* regions = std::get_if<ir::Regions>(&primitive.method);
+    const auto* objects = std::get_if<ir::Objects>(&primitive.method);
     return std::ranges::any_of(primitive.inputs, is_varying) || (variation.checks && primitive.check) ||
-           (regions != nullptr && regions->task == ir::Regions::Task::kList);
+           (objects != nullptr && objects->task == ir::Objects::Task::kList);
   }
 
   // Each run must write its outputs, so the work for a costly one gets an image of its own.

@@ -245,12 +245,12 @@ void Executor::execute(const plan::PrimitiveStep& step) {
   if (workspace_) launch.workspace = workspace_->address();
   if (step.check) launch.report = checks_[*step.check]->address();
   const Trace trace(step.label.c_str());
-  const auto* regions = std::get_if<ir::Regions>(&step.method);
-  if (regions == nullptr || regions->task != ir::Regions::Task::kList)
+  const auto* measuring = std::get_if<ir::Objects>(&step.method);
+  if (measuring == nullptr || measuring->task != ir::Objects::Task::kList)
     return context_.queue().perform(variant_.procedure(step), launch);
   const std::vector<ir::ImageId>& outputs = variant_.graph().outputs;
   lists_[std::ranges::find(outputs, step.result) - outputs.begin()].objects =
-      std::make_shared<ObjectList>(list_objects(context_, variant_.procedure(step), launch));
+      std::make_shared<ObjectList>(list_objects(context_, *measuring, variant_.procedure(step), launch));
 }
 
 void Executor::execute(const ir::External& step) {

@@ -10,7 +10,12 @@
 namespace dwell::runtime {
 
 // The rows of a table of objects, end to end: one for each label that has pixels, the lowest first.
-using ObjectList = std::vector<double>;
+struct ObjectList {
+  int64_t columns = 0;
+  std::vector<double> cells{};
+
+  [[nodiscard]] int64_t count() const { return std::ssize(cells) / columns; }
+};
 
 struct CheckedList {
   std::shared_ptr<const ObjectList> objects;
@@ -21,7 +26,8 @@ struct CheckedList {
 using ObjectLists = std::map<size_t, CheckedList>;
 
 // Measures into ever larger tables until one has room, and waits for each. `launch` is that of an
-// ir::Regions::Task::kList, whose result gets the number of objects. It needs the context's order().
-ObjectList list_objects(Context& context, const backend::Procedure& procedure, const backend::Launch& launch);
+// ir::Objects::Task::kList, whose result gets the number of objects. It needs the context's order().
+ObjectList list_objects(Context& context, const ir::Objects& method, const backend::Procedure& procedure,
+                        const backend::Launch& launch);
 
 }  // namespace dwell::runtime

@@ -161,6 +161,21 @@ def test_tables_have_sizes_in_the_files_unit():
     assert sizes == {"result_um3": 12, "area_um2": 3, "at_x_um": 1.625, "at_y_um": 1.75, "at_z_um": 1}
 
 
+def test_further_columns_have_sizes_in_the_files_unit():
+    mask = np.zeros((2, 12, 16), "u1")
+    mask[:, 2:6, 4:10] = 7
+    write_imagej("square.tif", mask, "ZYX", (0.5, 0.5, 2))
+    write_imagej("oblong.tif", mask, "ZYX", SIZE)
+    text = "label | objects(input, columns=[perimeter, weighted_y[0], sum])"
+    dwell(f"run '{text}' square.tif oblong.tif -o out.jsonl")
+    dwell(f"run '{text}' square.tif -o out.csv")
+    square, _, oblong, _ = read_jsonl("out.jsonl")
+    expected = {"perimeter": 16, "weighted_y_c0": 3.5, "sum": 168, "perimeter_um": 8, "weighted_y_c0_um": 1.75}
+    assert {key: square[key] for key in expected} == expected
+    assert {key: float(read_csv("out.csv")[1][key]) for key in expected} == expected
+    assert {key: oblong[key] for key in expected} == {**expected, "perimeter_um": None}
+
+
 def test_objects_after_a_stage_along_z_are_those_of_each_slice():
     dwell("run 'median(1, z=3)' in.tif --channel 0 -o clean.tif")
     find = "threshold(45000) | label(4) | objects"

@@ -558,6 +558,18 @@ TEST_F(Header, UndoesBindingsAndLists) {
   EXPECT_REFUSED(pipeline.prepare(shape), DWELL_ERROR_UNSET, "@more");
 }
 
+TEST_F(Header, ListsGiveAnyColumn) {
+  const Pipeline pipeline(context_, "objects(v, columns=[sum])");
+  pipeline.list_objects();
+  const std::vector<int32_t> labels{5, 5, 0, 2};
+  const Feed feed(pipeline, shape_of<int32_t>(4));
+  feed.push(labels);
+  ASSERT_TRUE(feed.pop());
+  EXPECT_EQ(feed.object_column("sum"), (std::vector<double>{2, 10}));
+  EXPECT_EQ(feed.objects().at(1).area, 2);
+  EXPECT_REFUSED(feed.object_column("std"), DWELL_ERROR_ARGUMENT, "no column 'std'");
+}
+
 TEST_F(Header, AFeedTakesArrays) {
   const ArrayShape batch = array_of<float>("tyx", {2, 1, 2});
   const Feed feed(Pipeline(context_, "output level = maximum; map(v + 1)"), batch, 2, "xt");

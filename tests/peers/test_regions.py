@@ -1,4 +1,4 @@
-"""label and objects, against SciPy, scikit-image and Python's exact sum."""
+"""label and the operators on objects, against SciPy, scikit-image and Python's exact sum."""
 
 import math
 
@@ -68,3 +68,61 @@ def test_a_float_mean_is_from_the_exact_sum(dwell, label_type, dtype, decades):
     table = run(dwell, f"objects(@intensity, limit={count})", labels, intensity=intensity)
     samples = [intensity[labels == number] for number in range(1, count + 1)]
     assert table[:, 8].tolist() == [math.fsum(some) / len(some) for some in samples]
+
+
+def touching():
+    """Labels that share edges, lie in pieces, have holes and reach the image's edge."""
+    field = ndimage.gaussian_filter(np.random.default_rng(10).normal(size=SHAPE), 3)
+    return (np.digitize(field, np.linspace(-0.1, 0.2, 6)) * (1 + np.arange(SHAPE[1]) // 25 * 7)).astype(np.int32)
+
+
+LABELS = {
+    "blobs": ndimage.label(blobs())[0],
+    "specks": ndimage.label(speckle(0.3), np.ones((3, 3)))[0],
+    "touching": touching(),
+}
+
+
+@pytest.mark.parametrize("name", LABELS)
+def test_shapes_are_regionprops(dwell, name):
+    measure = pytest.importorskip("skimage.measure")
+    columns = ["perimeter", "axis_major_length", "axis_minor_length", "eccentricity", "orientation"]
+    table = run(dwell, f"objects(columns=[{', '.join(columns)}])", LABELS[name])
+    regions = measure.regionprops(LABELS[name])
+    got, wanted = table[table[:, 1] > 0, 10:], np.array([[region[one] for one in columns] for region in regions])
+    np.testing.assert_allclose(got[:, :4], wanted[:, :4], rtol=0, atol=1e-6)
+    # Where the two variances are equal, scikit-image's rounding picks the angle, and its versions differ in the sign.
+    clear = [abs(np.subtract(*np.diag(region.inertia_tensor))) > 1e-9 for region in regions]
+    assert sum(clear) > 10
+    assert np.abs(np.sin(got[clear, 4] - wanted[clear, 4])).max() < 1e-6
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
+def test_intensities_are_regionprops(dwell, dtype):
+    measure = pytest.importorskip("skimage.measure")
+    labels, parents = LABELS["blobs"], LABELS["touching"]
+    colours = np.random.default_rng(11).uniform(1, 255, (*SHAPE, 3)).astype(dtype)
+    columns = "minimum[0], maximum[1], mean[2], sum[0], std[1], weighted_y[2], weighted_x[2], parent"
+    text = f"objects(@colours, columns=[{columns}], parents=@parents, limit={labels.max()})"
+    got = dwell.process(text, labels[..., None], colours=colours, parents=parents[..., None])[:, 10:, 0]
+    wanted = []
+    for region in measure.regionprops(labels, np.dstack([colours, parents]).astype(np.float64)):
+        samples, highest = region.image_intensity[region.image], region.intensity_max
+        extremes = [region.intensity_min[0], highest[1]]
+        sums = [region.intensity_mean[2], samples[:, 0].sum(), samples[:, 1].std()]
+        with np.errstate(invalid="ignore"):  # the parents' own centroid
+            wanted.append([*extremes, *sums, *np.array(region.centroid_weighted)[:, 2], highest[3]])
+    np.testing.assert_allclose(got, wanted, rtol=0, atol=1e-6)
+
+
+def test_keep_paint_and_relabel_are_scikit_images(dwell):
+    pytest.importorskip("skimage")
+    from skimage import measure, morphology, segmentation, util
+
+    labels = LABELS["touching"]
+    large = morphology.remove_small_objects(labels, 150)
+    assert 0 < len(np.unique(large)) - 1 < len(np.unique(labels)) - 1
+    assert np.array_equal(run(dwell, "keep(area >= 150)", labels), large)
+    assert np.array_equal(run(dwell, "relabel", large), segmentation.relabel_sequential(large)[0])
+    table = measure.regionprops_table(labels, properties=["label", "area"])
+    assert np.array_equal(run(dwell, "paint(area)", labels), util.map_array(labels, table["label"], table["area"]))

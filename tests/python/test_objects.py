@@ -45,6 +45,21 @@ def test_a_table_that_has_room_is_the_languages_image():
         same(feed.read(out=np.ones((4, 10))), table)
 
 
+def test_further_columns_come_in_every_form(context):
+    text = "objects(v, columns=[sum, parent], parents=v, limit=4)"
+    finder = dwell.Pipeline(text, device=context)
+    labels = np.int16([[3, -1, 3, 1]])
+    table = dwell.Pipeline(f"{text} | identity", device=context)(labels)
+    assert table.shape == finder.prepare(labels.shape, labels.dtype)[0] == (4, 12)
+    same(finder(labels), table)
+    same(next(finder.map([labels])), table)
+    found = finder.measure(labels)["result"]
+    assert found[["label", "sum", "parent"]].tolist() == [(1, 1, 1), (3, 6, 3)]
+    assert (found.dtype["sum"], found.dtype["parent"]) == (np.float64, np.int64)
+    batch = finder.measure(np.stack([0 * labels, labels]), axes="tyx")["result"]
+    assert batch[["sum", "t"]].tolist() == [(1, 1), (6, 1)]
+
+
 def test_a_place_that_is_too_short_is_refused():
     finder = dwell.Pipeline("label | objects", device="cpu")
     attempts = [

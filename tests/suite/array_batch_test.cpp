@@ -109,6 +109,10 @@ INSTANTIATE_TEST_SUITE_P(
         {"percentile", "percentile(30)", {kU16, 37, 5, 2}},
         {"otsu", "otsu", {kF32, 37, 5, 1}},
         {"objects", "threshold(150) | label | objects(input, limit=99)", {kU8, 37, 9, 1}},
+        {"kept_objects",
+         "bright = threshold(230); threshold(150) | label | keep(parent && sum > 400, intensity=input, parents=bright) "
+         "| relabel",
+         {kU8, 37, 9, 1}},
         {"canny", "canny(300, 700)", {kU8, 37, 9, 1}},
         {"clahe", "clahe(2, tiles=[2, 3])", {kU8, 37, 9, 5}},
         {"rectangles", "rectangles([[1, 2, 30, 3], [0, 0, 5, 5]])", {kU16, 37, 5, 1}},

@@ -96,6 +96,23 @@ TEST_F(ObjectLists, StayWithTheirFramesInAFeed) {
   }
 }
 
+TEST_F(ObjectLists, GiveFurtherColumnsByName) {
+  const Pipeline pipeline(shared_context(), "objects(v, columns=[sum])");
+  check(dwell_pipeline_list_objects(pipeline.id(), ""));
+  static_cast<void>(pipeline.process(Image({kI32, 4, 1, 1}, {2e9, 7, 7, 2e9})));
+  std::vector<double> sums(2);
+  const auto read = [&](const char* column, int64_t bytes) {
+    return dwell_objects_read_column(pipeline.id(), "", column, DWELL_F64, sums.data(), bytes, nullptr);
+  };
+  check(read("sum", 16));
+  EXPECT_EQ(sums, (std::vector<double>{14, 4e9}));
+  EXPECT_EQ(list_of(pipeline),
+            (std::vector<double>{7, 2, 1, 0, 2, 1, 1.5, 0, 7, 2e9, 2e9, 2, 0, 0, 4, 1, 1.5, 0, 2e9, 2e9}));
+  EXPECT_TRUE(refused(read("std", 16), DWELL_ERROR_ARGUMENT, {"no column 'std'", "total or sum"}));
+  EXPECT_TRUE(refused(read("sum", 15), DWELL_ERROR_SIZE, {"2 objects take 16"}));
+  EXPECT_EQ(read(nullptr, 16), DWELL_ERROR_ARGUMENT);
+}
+
 TEST_F(ObjectLists, MistakesAreNamed) {
   const Pipeline pipeline(shared_context(), "output n = count; label | objects");
   EXPECT_TRUE(refused(dwell_pipeline_list_objects(pipeline.id(), "n"), DWELL_ERROR_ARGUMENT, {"no table of objects"}));

@@ -152,8 +152,8 @@ TEST_F(Regions, AFloatSumIsRoundedOnce) {
 }
 
 TEST_F(Regions, TheColumnsAreNamed) {
-  EXPECT_THAT(Pipeline(shared_context(), "label | objects").info("columns"),
-              HasSubstr("label\tarea\tleft\ttop\twidth\theight\tx\ty\tmean\ttotal"));
+  EXPECT_THAT(Pipeline(shared_context(), "label | objects(input, columns=[Perimeter, std[1]])").info("columns"),
+              HasSubstr("label\tarea\tleft\ttop\twidth\theight\tx\ty\tmean\ttotal\tperimeter\tstd_c1\n"));
 }
 
 TEST_F(Regions, LoopsAllocateNothingAndNewSizesCompileNothing) {
@@ -170,6 +170,67 @@ TEST_F(Regions, LoopsAllocateNothingAndNewSizesCompileNothing) {
   EXPECT_EQ(context.counter("driver_allocations"), allocations);
   run(drawn({"", spiral}, 7, 150));
   EXPECT_EQ(context.counter("compilations"), compilations);
+}
+
+// As many objects as `label` can give, and then as many as there are pixels, with labels that need hashing.
+TEST_F(Regions, KeepingNeedsNoLimit) {
+  const int64_t side = is_sample() ? 33 : 301;
+  const Image board = generate(Shape{kU8, side, side, 1}, [](int64_t x, int64_t y, int) { return (x + y) % 2 == 0; });
+  const Image dots = generate(board.shape(), [](int64_t x, int64_t y, int) { return x % 2 + y % 2 == 0; });
+  const Image far_apart =
+      generate(Shape{kI32, side, side, 1}, [](int64_t x, int64_t y, int) { return 1 + (x << 15) + y * 7; });
+  EXPECT_TRUE(Trial("label(4) | keep(label % 3) | relabel", board).packed(threaded()));
+  EXPECT_TRUE(Trial("label | keep(label % 3) | relabel", dots).packed(threaded()));
+  EXPECT_TRUE(Trial("keep(label % 3) | relabel", far_apart).packed(threaded()));
+}
+
+// Squares of these positions, and their sums, are too large for f64 to keep the small differences between them.
+TEST_F(Regions, AxesAreExactFarFromTheOrigin) {
+  if (is_sample()) GTEST_SKIP() << "not in the sample";
+  const Image mask = generate(Shape{kU8, 3'000'000, 2, 1}, [](int64_t x, int64_t y, int) { return x - y > 2'990'000; });
+  EXPECT_TRUE(
+      Trial("objects(columns=[axis_major_length, axis_minor_length, orientation], limit=1)", mask).packed(threaded()));
+}
+
+TEST_F(Regions, KeepingAllocatesNothingWhateverTheObjects) {
+  const Context context = fresh_context();
+  const std::string text = "label | keep(area > $least) | relabel";
+  const Pipeline pipeline(context, text);
+  const auto run = [&](const Image& mask, double least) {
+    pipeline.set("least", least);
+    EXPECT_TRUE(same_bits(pipeline.process(mask), Trial({text, {{"least", least}}}, mask).expected()));
+    return std::pair(context.counter("driver_allocations"), context.counter("compilations"));
+  };
+  const auto first = run(drawn({"", scattered<0>}, 90, 40), 0);
+  EXPECT_EQ(run(drawn({"", scattered<30>}, 90, 40), 2), first);
+}
+
+TEST_F(Regions, BadColumnsAreRefusedByName) {
+  const std::vector<std::pair<std::string, std::string>> refusals = {
+      {"objects(columns=[perimetre])", "did you mean 'perimeter'"},
+      {"objects(columns=[3])", "choose label, area"},
+      {"objects(columns=[area])", "has the column area already"},
+      {"objects(v, columns=[mean])", "has the column mean already"},
+      {"objects(v, columns=[std[0], std[0]])", "has the column std_c0 already"},
+      {"objects(columns=[maximum])", "add intensity="},
+      {"objects(columns=[parent])", "parents="},
+      {"objects(parents=v)", "not asked for"},
+      {"objects(columns=[perimeter[1]])", "has no channel"},
+      {"objects(@intensity, columns=[std])", "choose one, as in std[0]"},
+      {"objects(@intensity, columns=[std[3]])", "there is no channel 3"},
+      {"objects(@intensity, columns=[std[$c]])", "must be a whole number"},
+      {"five = map(v * [1, 2, 3, 4, 5]); objects(five, columns=[sum[0], sum[1], sum[2], sum[3], sum[4]])",
+       "at most 4 channels"},
+      {"keep(parent, parents=@intensity)", "one channel of integer labels"},
+      {"keep(v > 3)", "no column of objects"},
+      {"keep(mean(input) > 3)", "intensity="},
+      {"keep(area > percentile(50))", "reads only columns"},
+      {"keep(area & 1)", "&&"},
+      {"paint([area, x])", "no column of objects"},
+      {"convert(f32) | relabel", "relabel takes integer labels"},
+  };
+  for (const auto& [text, message] : refusals)
+    EXPECT_THAT(refusal(text, {kU8, 30, 20, 1}, {kU8, 30, 20, 3}), HasSubstr(message)) << text;
 }
 
 TEST_F(Regions, BadArgumentsAreRefusedByName) {

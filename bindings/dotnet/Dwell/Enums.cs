@@ -120,7 +120,7 @@ public enum OutputKind
     /// <summary>DWELL_OUTPUT_ROW: one row, as from histogram.</summary>
     Row = 3,
 
-    /// <summary>DWELL_OUTPUT_TABLE: a row for each object.</summary>
+    /// <summary>DWELL_OUTPUT_TABLE: a row for each object, or for each of some other things; see "limits".</summary>
     Table = 4,
 }
 

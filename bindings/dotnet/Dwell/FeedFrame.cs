@@ -75,6 +75,10 @@ public sealed unsafe class FeedFrame
     /// <summary>A list of objects. See <see cref="Pipeline.ListObjects"/>.</summary>
     public MeasuredObject[] GetObjects(string? output = null) => MeasuredObject.Read(_feed, () => FeedHandle, output);
 
+    /// <summary>Any one column of that list, such as "perimeter": a number for each object.</summary>
+    public double[] GetObjectColumn(string column, string? output = null) =>
+        MeasuredObject.ReadColumn(_feed, () => FeedHandle, output, column);
+
     /// <summary>Lends an output, with packed rows, until the next frame is popped or the feed is released.</summary>
     /// <remarks>An address does not keep the feed alive, so hold on to it meanwhile.</remarks>
     public HostMemory Borrow(string? output = null)

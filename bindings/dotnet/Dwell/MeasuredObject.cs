@@ -37,20 +37,29 @@ public unsafe struct MeasuredObject
     /// <summary>The mean intensity, or NaN if the pipeline names none.</summary>
     public readonly double Mean => _columns[8];
 
-    internal static MeasuredObject[] Read(DwellObject owner, Func<ulong> handle, string? output)
+    private delegate Status Reader(IntPtr start, long bytes, out long count);
+
+    internal static MeasuredObject[] Read(DwellObject owner, Func<ulong> handle, string? output) =>
+        Read<MeasuredObject>(owner, (IntPtr start, long bytes, out long count) =>
+            Native.dwell_objects_read(handle(), output, SampleType.F64, start, bytes, out count));
+
+    internal static double[] ReadColumn(DwellObject owner, Func<ulong> handle, string? output, string column) =>
+        Read<double>(owner, (IntPtr start, long bytes, out long count) =>
+            Native.dwell_objects_read_column(handle(), output, column, SampleType.F64, start, bytes, out count));
+
+    private static T[] Read<T>(DwellObject owner, Reader read) where T : unmanaged
     {
         long Fill(IntPtr start, long room)
         {
             long found = 0;
-            owner.Check(() => Native.dwell_objects_read(
-                handle(), output, SampleType.F64, start, room * sizeof(MeasuredObject), out found));
+            owner.Check(() => read(start, room * sizeof(T), out found));
             return found;
         }
 
-        var list = new MeasuredObject[Fill(IntPtr.Zero, 0)];
+        var list = new T[Fill(IntPtr.Zero, 0)];
         if (list.Length == 0) return list;
         long count;
-        fixed (MeasuredObject* first = list) count = Fill((IntPtr)first, list.LongLength);
+        fixed (T* first = list) count = Fill((IntPtr)first, list.LongLength);
         Array.Resize(ref list, (int)count);
         return list;
     }

@@ -127,6 +127,10 @@ public sealed partial class Pipeline : ContextObject
     /// <summary>A list of the last frame that was run or processed. See <see cref="ListObjects"/>.</summary>
     public MeasuredObject[] GetObjects(string? output = null) => MeasuredObject.Read(this, () => Handle, output);
 
+    /// <summary>Any one column of that list, such as "perimeter": a number for each object.</summary>
+    public double[] GetObjectColumn(string column, string? output = null) =>
+        MeasuredObject.ReadColumn(this, () => Handle, output, column);
+
     /// <summary>Forgets the earlier frames that previous and the running_ operators go by.</summary>
     public void ResetState() => Check(() => Native.dwell_pipeline_reset_state(Handle));
 

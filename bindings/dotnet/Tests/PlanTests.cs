@@ -46,11 +46,13 @@ internal static class PlanTests
     [Test]
     public static void AListBecomesATableAgainAndAFailedFrameHasItsTag(Context context)
     {
-        using var pipeline = new Pipeline(context, "label | objects(limit=1)");
+        using var pipeline = new Pipeline(context, "label | objects(input, columns=[sum], limit=1)");
         Equal(OutputKind.Table, pipeline.GetOutputKind());
-        byte[] two = [1, 0, 1];
+        byte[] two = [4, 0, 9];
         pipeline.ListObjects();
         Items([2u], pipeline.Process<byte, uint>(two, 3, 1));
+        Items([4.0, 9.0], pipeline.GetObjectColumn("sum"));
+        Equal(2.0, pipeline.GetObjects()[1].X);
         pipeline.UnlistObjects();
         Equal(null, Throws<ResultException>(() => pipeline.Process<byte, double>(two, 3, 1)).Tag);
         using var feed = new Feed<byte>(pipeline, 3, 1);

@@ -2829,6 +2829,66 @@ int32_t dwell_lv_objects_read_i64(uint64_t pipeline_or_feed, const char* output,
       out_count), message, message_bytes);
 }
 
+int32_t dwell_lv_objects_read_column_u8(uint64_t pipeline_or_feed, const char* output, const char* column,
+      uint8_t host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_U8, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_column_u16(uint64_t pipeline_or_feed, const char* output, const char* column,
+      uint16_t host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_U16, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_column_i16(uint64_t pipeline_or_feed, const char* output, const char* column,
+      int16_t host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_I16, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_column_i32(uint64_t pipeline_or_feed, const char* output, const char* column,
+      int32_t host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_I32, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_column_u32(uint64_t pipeline_or_feed, const char* output, const char* column,
+      uint32_t host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_U32, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_column_f32(uint64_t pipeline_or_feed, const char* output, const char* column,
+      float host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_F32, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_column_f64(uint64_t pipeline_or_feed, const char* output, const char* column,
+      double host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_F64, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_column_i8(uint64_t pipeline_or_feed, const char* output, const char* column,
+      int8_t host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_I8, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_column_f16(uint64_t pipeline_or_feed, const char* output, const char* column,
+      uint16_t host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_F16, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
+int32_t dwell_lv_objects_read_column_i64(uint64_t pipeline_or_feed, const char* output, const char* column,
+      int64_t host[], int64_t host_count, int64_t* out_count, char* message, int32_t message_bytes) {
+  return kit_reply(dwell_objects_read_column(pipeline_or_feed, output, column, DWELL_I64, host, kit_bytes(host_count,
+      sizeof *host), out_count), message, message_bytes);
+}
+
 int32_t dwell_lv_kernel_create(uint64_t context, const char* source, const char* name, const char* options,
       uint64_t* out, char* message, int32_t message_bytes) {
   return kit_reply(dwell_kernel_create(context, source, name, options, out), message, message_bytes);

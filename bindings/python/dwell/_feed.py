@@ -111,13 +111,13 @@ class Feed:
     def read(self, output: str = "", out: Array | None = None) -> Array:
         """A copy of the result of the frame last popped, or of a named output."""
         layout = self._output(output)
-        if (limit := self._lists.get(output)) is None:
+        if (form := self._lists.get(output)) is None:
             array: Array = _host.Target(layout, out).fill(partial(_abi.feed_read_array, self._id, output))
             return array
-        table = _objects.table(self._id, output, limit)
+        table = _objects.table(self._id, output, form)
         if out is None:
             return table
-        _host.Target(layout, out).assign(_objects.fitting(table, limit))
+        _host.Target(layout, out).assign(_objects.fitting(table, form.limit))
         return out
 
     def borrow(self, output: str = "") -> Array:

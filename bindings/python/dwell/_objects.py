@@ -1,5 +1,7 @@
 """Tables of objects. The library lists all the objects of a frame, and these give the list its two forms."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from . import _abi
@@ -10,25 +12,35 @@ from ._host import Array
 from ._layout import Layout, layout_of
 
 _F64 = np.dtype("float64")
-_COLUMNS = 10
-_LABEL, _AREA, _MEANS, _TOTAL = 0, 1, slice(6, 9), 9
+_LABEL, _AREA, _X, _TOTAL = 0, 1, 6, 9
+_WHOLE = frozenset({"label", "area", "left", "top", "width", "height", "total", "parent", "t", "z"})
 
 
-def table_layout(limit: int) -> Layout:
-    return layout_of(_F64, (limit, _COLUMNS))
+class Form(NamedTuple):
+    """What the text says of a table."""
+
+    limit: int
+    columns: list[str]
 
 
-def rows(source: int, output: str) -> Array:
+Forms = dict[str, Form]  # by the name of an output
+
+
+def table_layout(form: Form) -> Layout:
+    return layout_of(_F64, (form.limit, len(form.columns)))
+
+
+def rows(source: int, output: str, columns: list[str]) -> Array:
     """A row for each object that has pixels. `source` is the handle of a pipeline or a feed."""
-    found = np.empty((_abi.objects_read(source, output, F64, 0, 0), _COLUMNS), _F64)
-    if len(found):
-        _abi.objects_read(source, output, F64, _abi.address_of(found), found.nbytes)
-    return found
+    found = np.empty((len(columns), _abi.objects_read(source, output, F64, 0, 0)), _F64)
+    if found.size:
+        for name, column in zip(columns, found, strict=True):
+            _abi.objects_read_column(source, output, name, F64, _abi.address_of(column), column.nbytes)
+    return found.T
 
 
 def records(table: Array, columns: list[str]) -> Array:
-    means = columns[_MEANS]
-    found = np.empty(len(table), [(name, _F64 if name in means else np.int64) for name in columns])
+    found = np.empty(len(table), [(name, np.int64 if name in _WHOLE else _F64) for name in columns])
     for name, column in zip(columns, table.T, strict=True):
         found[name] = column
     return found
@@ -42,15 +54,16 @@ def records_of_stack(tables: Buffer, columns: list[str]) -> Array:
     return records(np.column_stack([slices[places], *places[:-1]]), [*columns, *stack])
 
 
-def table(source: int, output: str, limit: int) -> Array:
+def table(source: int, output: str, form: Form) -> Array:
     """The image that the language defines. Where that has no row for some label, the objects follow one another."""
-    listed = rows(source, output)
-    image = np.zeros((max(limit, len(listed)), _COLUMNS), _F64)  # the system spends no memory on rows that stay zero
+    listed = rows(source, output, form.columns)
+    image = np.zeros((max(form.limit, len(listed)), len(form.columns)), _F64)  # rows that stay zero take no memory
     total = int(listed[-1, _LABEL]) if len(listed) else 0
-    if total > limit:
+    if total > form.limit:
         image[: len(listed)] = listed
         return image
-    image[:total, _LABEL], image[:total, _MEANS], image[:total, _TOTAL] = np.arange(1, total + 1), np.nan, total
+    image[:total, _X:] = np.nan
+    image[:total, _LABEL], image[:total, _TOTAL] = np.arange(1, total + 1), total
     image[listed[:, _LABEL].astype(np.intp) - 1] = listed
     return image
 

@@ -190,14 +190,15 @@ class Pipeline(PipelineSettings):
             buffers = {name: self._new_output(source, name, None) for name in ("", *self.outputs)}
             lists = self._launch_into(source, buffers, None)
             for (name, buffer), line in zip(buffers.items(), self._names("columns"), strict=True):
+                columns = line.split()
                 if name in lists:
-                    found[name or "result"] = _objects.records(_objects.rows(self._id, name), line.split())
+                    found[name or "result"] = _objects.records(_objects.rows(self._id, name, columns), columns)
                 elif name in self._tables:
-                    found[name or "result"] = _objects.records_of_stack(buffer, line.split())
+                    found[name or "result"] = _objects.records_of_stack(buffer, columns)
                 elif _abi.pipeline_output_kind(self._id, name) == _constants.OUTPUT_TABLE:
-                    found[name or "result"] = _measurements.records(buffer, line.split())
+                    found[name or "result"] = _measurements.records(buffer, columns)
                 elif _measurements.is_measurement(buffer):
-                    found[name or "result"] = _measurements.plain(buffer, line.split())
+                    found[name or "result"] = _measurements.plain(buffer, columns)
         if not found:
             raise PipelineError(
                 "the pipeline gives only pictures; end it, or an output, with a measurement such as mean"
@@ -287,7 +288,7 @@ class Pipeline(PipelineSettings):
         _abi.run(self._id, source._for_reading(), out._for_writing("out"))
         return out
 
-    def _launch_into(self, source: Buffer, buffers: dict[str, Buffer], out_axes: str | None) -> dict[str, int]:
+    def _launch_into(self, source: Buffer, buffers: dict[str, Buffer], out_axes: str | None) -> _objects.Forms:
         """Gives the tables that are lists. The result's name is empty."""
         lists = self._choose_lists(source._layout, out_axes)
         self._await_inputs()
@@ -319,7 +320,8 @@ class Pipeline(PipelineSettings):
             for name, place in places.items():
                 made = _objects.table(self._id, name, lists[name]) if name in lists else buffers[name]
                 if place is not None:
-                    _deliver(made if isinstance(made, Buffer) else _objects.fitting(made, lists[name]), targets[name])
+                    fitted = made if isinstance(made, Buffer) else _objects.fitting(made, lists[name].limit)
+                    _deliver(fitted, targets[name])
                     given[name] = place
                 elif is_on_device(image):
                     given[name] = asbuffer(made, self._context)

@@ -60,8 +60,8 @@ class PipelineSettings:
         self._kernels: dict[str, Kernel] = {}
         self._layouts: dict[tuple[Layout, str, str | None], Layout] = {}
         self._sliders = frozenset(self._names("sliders"))  # the $values that may change a result's shape
-        limits = zip(("", *self.outputs), map(int, self._names("limits")), strict=True)
-        self._tables = {name: limit for name, limit in limits if limit}  # those of objects
+        about = zip(("", *self.outputs), map(int, self._names("limits")), self._names("columns"), strict=True)
+        self._tables = {name: _objects.Form(limit, line.split()) for name, limit, line in about if limit}  # of objects
         _pipelines.add(self)
 
     def _after_fork(self) -> None:
@@ -205,9 +205,9 @@ class PipelineSettings:
         if (state := self._state) is not None:
             state._for_reading()
 
-    def _choose_lists(self, source: Layout, out_axes: str | None) -> dict[str, int]:
+    def _choose_lists(self, source: Layout, out_axes: str | None) -> _objects.Forms:
         """Gives the tables that are now lists of all their objects, which the library makes for one image only."""
-        lists = {name: limit for name, limit in self._tables.items() if not source.stack and (name or not out_axes)}
+        lists = {name: form for name, form in self._tables.items() if not source.stack and (name or not out_axes)}
         for name in self._tables:
             (_abi.pipeline_list_objects if name in lists else _abi.pipeline_unlist_objects)(self._id, name)
         return lists
@@ -230,8 +230,8 @@ class PipelineSettings:
         """What the caller gets."""
         with self._lock:
             layout = self._layout_for(source, output, out_axes)
-            limit = self._choose_lists(source, out_axes).get(output)
-        return _objects.table_layout(limit) if limit else layout
+            form = self._choose_lists(source, out_axes).get(output)
+        return _objects.table_layout(form) if form else layout
 
     def _kept(self, source: Layout, output: str) -> str:
         """The axes along which each place of an output stands for the same place of the input."""

@@ -365,6 +365,13 @@ void dwell::python::define_functions(nanobind::module_& module) {  // NOLINT(rea
     call([&] { return dwell_objects_read(pipeline_or_feed, output, host_type, host, host_bytes, &out_count); });
     return out_count;
   });
+  define(module, "objects_read_column", +[](uint64_t pipeline_or_feed, const char* output, const char* column,
+        int32_t host_type, void* host, int64_t host_bytes) {
+    int64_t out_count{};
+    call([&] { return dwell_objects_read_column(pipeline_or_feed, output, column, host_type, host, host_bytes,
+        &out_count); });
+    return out_count;
+  });
   define(module, "kernel_create", +[](uint64_t context, const char* source, const char* name, const char* options) {
     uint64_t out{};
     call([&] { return dwell_kernel_create(context, source, name, options, &out); });

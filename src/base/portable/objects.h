@@ -2,12 +2,12 @@
 // an empty one of each struct. NVRTC compiles this file too.
 #pragma once
 
+#include "base/portable/object_columns.h"
 #include "base/portable/object_sums.h"
 
 namespace dwell::objects {
 
 constexpr const char* kColumnNames = "label\tarea\tleft\ttop\twidth\theight\tx\ty\tmean\ttotal";
-constexpr int kColumns = 10;
 constexpr int kLabelColumn = 0;
 constexpr int kAreaColumn = 1;
 
@@ -54,43 +54,63 @@ struct Record {
 struct Summary {
   unsigned highest;  // label
   unsigned crowded;  // not 0 if some label found no hashed row
+
+  // `report` may be null. All slices of a stack share it, and it ends with their highest label.
+  template <class Atomics>
+  DWELL_MATH void check_room(unsigned room, unsigned* report) const {
+    if (report != nullptr && highest > room) Atomics::raise(*report, highest);
+  }
 };
 
-// A call's workspace: a summary, a record for each row of the table, and then the label that has taken each hashed row.
-// Rows are numbered from 1. Unless they are hashed, a label's row is the one of its own number.
+// A call's workspace: a summary, a record for each row of the table, each row's further words, and then the label that
+// has taken each hashed row. Rows are numbered from 1. Unless they are hashed, a label's row is the one of its own
+// number.
 template <class Sum>
 struct Ledger {
+  static constexpr int kFirstRecord = 64;
+
   unsigned char* memory;
   unsigned rows;
+  int row_words;
   bool hashed;
+  unsigned most_probes = 64;
 
-  DWELL_MATH static long long bytes(long long count) {
-    return kFirstRecord + count * (sizeof(Record<Sum>) + sizeof(unsigned));
+  // One with no more rows than the highest label needs, which the summary must have. Rows are hashed only if that is
+  // above `room`, which must then be more than there are objects.
+  DWELL_MATH static Ledger fitted(unsigned char* workspace, unsigned room, int words) {
+    const unsigned highest = reinterpret_cast<Summary*>(workspace)->highest;
+    return {workspace, highest < room ? highest : room, words, highest > room, room};
   }
+
+  DWELL_MATH static long long bytes(long long count, int words) {
+    return kFirstRecord + count * (sizeof(Record<Sum>) + words * sizeof(measure::Unsigned) + sizeof(unsigned));
+  }
+  DWELL_MATH long long bytes() const { return bytes(rows, row_words); }
 
   DWELL_MATH Summary& summary() const { return *reinterpret_cast<Summary*>(memory); }
   DWELL_MATH Record<Sum>& operator[](unsigned number) const { return records()[number - 1]; }
+  DWELL_MATH measure::Unsigned* further(unsigned number) const {
+    return reinterpret_cast<measure::Unsigned*>(records() + rows) + static_cast<long long>(number - 1) * row_words;
+  }
+
+  template <class Atomics>
+  DWELL_MATH unsigned row_of(unsigned label) const {
+    return hashed ? hashed_row<Atomics>(label) : label;
+  }
 
   // Takes one for a label that has none yet. 0 for the background, and if there is no room.
   template <class Atomics>
   DWELL_MATH unsigned hashed_row(unsigned label) const {
     constexpr unsigned kGoldenRatio = 0x9E3779B9;  // times 2^32; it spreads labels that lie evenly apart
-    constexpr int kMostProbes = 64;
     if (label == 0 || Atomics::peek(summary().crowded) != 0) return 0;
     auto slot = static_cast<unsigned>(static_cast<unsigned long long>(label * kGoldenRatio) * rows >> 32);
-    for (int probe = 0; probe < kMostProbes; ++probe, slot = slot + 1 < rows ? slot + 1 : 0) {
+    for (unsigned probe = 0; probe < most_probes; ++probe, slot = slot + 1 < rows ? slot + 1 : 0) {
       unsigned holder = Atomics::peek(holders()[slot]);
       if (holder == 0) holder = Atomics::claim(holders()[slot], label);
       if (holder == 0 || holder == label) return slot + 1;
     }
     Atomics::raise(summary().crowded, 1U);
     return 0;
-  }
-
-  // `report` may be null. All slices of a stack share it, and it ends with their highest label.
-  template <class Atomics>
-  DWELL_MATH void check_room(unsigned* report) const {
-    if (report != nullptr && summary().highest > rows) Atomics::raise(*report, summary().highest);
   }
 
   DWELL_MATH void write_row(unsigned number, bool has_intensity, double* row) const {
@@ -118,10 +138,8 @@ struct Ledger {
   }
 
  private:
-  static constexpr int kFirstRecord = 64;
-
   DWELL_MATH Record<Sum>* records() const { return reinterpret_cast<Record<Sum>*>(memory + kFirstRecord); }
-  DWELL_MATH unsigned* holders() const { return reinterpret_cast<unsigned*>(records() + rows); }
+  DWELL_MATH unsigned* holders() const { return reinterpret_cast<unsigned*>(further(rows + 1)); }
 };
 
 // Some of one object, in one thread's hands. Where rows are hashed, its row's number stands for its label.

@@ -1,12 +1,28 @@
-// Finding regions and measuring them, each in a file of its own.
+// What the primitives on regions and objects share.
 #pragma once
+
+#include <array>
+#include <bit>
 
 #include "cpu/procedure.h"
 
 namespace dwell::cpu {
 
-std::unique_ptr<Procedure> make_labeller(SampleType input, const ir::Regions& method);
-std::unique_ptr<Procedure> make_object_table(SampleType labels, std::optional<SampleType> intensity);
+constexpr int kWordBits = 64;
+
+// Bit i is test(i).
+template <class Test>
+uint64_t bits_where(const Test& test) {
+  static_assert(std::endian::native == std::endian::little);
+  std::array<uint8_t, kWordBits> flags;
+  for (int i = 0; i < kWordBits; ++i) flags[i] = test(i);
+  const auto words = std::bit_cast<std::array<uint64_t, kWordBits / 8>>(flags);
+  uint64_t bits = 0;
+  // The product has the low bit of each of the eight bytes in its top byte.
+#pragma GCC unroll 8
+  for (int i = 0; i < kWordBits / 8; ++i) bits |= (words[i] * 0x0102040810204080 >> 56) << (8 * i);
+  return bits;
+}
 
 // An image's rows, shared out among tasks.
 struct RowBands {

@@ -1,6 +1,5 @@
 // Labels by union-find over the runs of each row. Runs are indexed in raster order and a parent is never later than its
 // child, so a region's root is its first run.
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -10,22 +9,6 @@ namespace dwell::cpu {
 namespace {
 
 using backend::View;
-
-constexpr int kWordBits = 64;
-
-// Bit i says whether sample i is foreground.
-template <class T>
-uint64_t foreground_bits(const T* samples) {
-  static_assert(std::endian::native == std::endian::little);
-  std::array<uint8_t, kWordBits> flags;
-  for (int i = 0; i < kWordBits; ++i) flags[i] = samples[i] != 0;
-  const auto words = std::bit_cast<std::array<uint64_t, kWordBits / 8>>(flags);
-  uint64_t bits = 0;
-  // The product has the low bit of each of the eight bytes in its top byte.
-#pragma GCC unroll 8
-  for (int i = 0; i < kWordBits / 8; ++i) bits |= (words[i] * 0x0102040810204080 >> 56) << (8 * i);
-  return bits;
-}
 
 // Writes where each run of a row begins and ends, and gives the number of runs.
 template <class T>
@@ -39,7 +22,7 @@ int32_t find_runs(const std::byte* row, int64_t width, int32_t* edges) {
     inside = bits >> (kWordBits - 1);
   };
   int64_t x = 0;
-  for (; x + kWordBits <= width; x += kWordBits) add_edges(x, foreground_bits(samples + x));
+  for (; x + kWordBits <= width; x += kWordBits) add_edges(x, bits_where([&](int i) { return samples[x + i] != 0; }));
   uint64_t last = 0;
   for (int i = 0; x + i < width; ++i) last |= uint64_t{samples[x + i] != 0} << i;
   add_edges(x, last);
@@ -195,8 +178,8 @@ class Labeller final : public Procedure {
 
 }  // namespace
 
-std::unique_ptr<Procedure> make_labeller(SampleType input, const ir::Regions& method) {
-  return std::make_unique<Labeller>(input, method);
+std::unique_ptr<Procedure> make_procedure(const ir::Regions& method, const plan::PrimitiveStep& step) {
+  return std::make_unique<Labeller>(step.input_formats.front().type, method);
 }
 
 }  // namespace dwell::cpu

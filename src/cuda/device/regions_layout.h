@@ -1,4 +1,4 @@
-// What the host tells the kernels that label regions and measure them. The host and NVRTC both compile this file.
+// What the host tells the kernels that label regions. The host and NVRTC both compile this file.
 #pragma once
 
 #include "cuda/device/layout.h"
@@ -52,28 +52,6 @@ constexpr void for_each_pointer(LabelArguments& arguments, const Visit& visit) {
   visit(arguments.words, kWorkspace);
   visit(arguments.parents, kWorkspace);
   visit(arguments.groups, kWorkspace);
-}
-
-// A warp walks down a band of kWarp columns, and loads this many rows at once.
-constexpr int kObjectBatchRows = 8;
-
-struct ObjectArguments {
-  Image labels;
-  Image intensity;  // its data is null if there is none
-  Image table;
-  unsigned char* ledger;
-  unsigned* report;  // may be null
-  int strips;
-  int band_rows;
-  bool hashed;
-};
-
-template <class Visit>
-constexpr void for_each_pointer(ObjectArguments& arguments, const Visit& visit) {
-  visit(arguments.labels.data, kFirstInput);
-  visit(arguments.intensity.data, kSecondInput);
-  visit(arguments.table.data, kResult);
-  visit(arguments.ledger, kWorkspace);
 }
 
 }  // namespace dwell::device

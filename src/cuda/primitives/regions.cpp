@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "base/portable/objects.h"
 #include "cuda/device/regions_layout.h"
 #include "cuda/procedure.h"
 
@@ -109,72 +108,10 @@ class Labeller final : public Procedure {
   bool seeded_;
 };
 
-template <class Sum>
-class ObjectTable final : public Procedure {
- public:
-  ObjectTable(SampleType labels, SampleType intensity) : labels_(labels), intensity_(intensity) {}
-
-  [[nodiscard]] int64_t workspace_bytes(Size /*input*/, Size result) const override {
-    return objects::Ledger<Sum>::bytes(result.height);
-  }
-  [[nodiscard]] int launches(Size /*input*/, Size /*result*/) const override { return 3; }
-  [[nodiscard]] std::string strategy() const override {
-    return "exact sums down columns, merged within a warp and a block before any atomic";
-  }
-
-  [[nodiscard]] std::vector<std::string> sources() const override {
-    const auto source = [this](std::string_view function) {
-      return kernel_source("regions_table.cuh", "ObjectArguments", function);
-    };
-    const TypeInfo& intensity = info(intensity_);
-    // All integers have the same records, so they share the second kernel.
-    return {source(fmt::format("tally_objects<{}, {}>", info(labels_).name, intensity.name)),
-            source(fmt::format("write_table<{}>", intensity.integer ? "i32" : intensity.name))};
-  }
-
-  void run(const Launcher& launcher, const backend::Launch& launch) const override {
-    // Taller bands make fewer atomics, but there must be enough of them to fill the GPU. This many warps fit at once
-    // with the registers that float sums take.
-    constexpr int64_t kWarpsPerMultiprocessor = 20;
-    constexpr int64_t kShortestBand = 2 * device::kObjectBatchRows;
-    constexpr int64_t kTallestBand = 256;
-    const Size size = launch.inputs[0].shape.size;
-    const int64_t strips = divide_up<int64_t>(size.width, device::kWarp);
-    const int64_t bands = std::max<int64_t>(launcher.share_of(kWarpsPerMultiprocessor) / strips, 1);
-    const int64_t rows = std::clamp(round_up<int64_t>(divide_up(size.height, bands), device::kObjectBatchRows),
-                                    kShortestBand, kTallestBand);
-    const device::ObjectArguments arguments{
-        .labels = as_argument(launch.inputs[0]),
-        .intensity = launch.inputs.size() > 1 ? as_argument(launch.inputs[1]) : device::Image{},
-        .table = as_argument(launch.outputs[0]),
-        .ledger = reinterpret_cast<unsigned char*>(launch.workspace),
-        .report = reinterpret_cast<unsigned*>(launch.report),
-        .strips = static_cast<int>(strips),
-        .band_rows = static_cast<int>(rows),
-        .hashed = !launch.uniforms.empty() && launch.uniforms[0] != 0};
-    launcher.clear_workspace();
-    launcher.launch(kTally, blocks_for(strips * divide_up(size.height, rows) * device::kWarp), arguments,
-                    kBlockThreads * sizeof(objects::Tally<Sum>));
-    launcher.launch(kWriteTable, blocks_for(launch.size.height), arguments);
-  }
-
- private:
-  enum { kTally, kWriteTable };
-
-  SampleType labels_;
-  SampleType intensity_;
-};
-
 }  // namespace
 
 std::unique_ptr<Procedure> make_procedure(const ir::Regions& method, const plan::PrimitiveStep& step) {
-  const SampleType input = step.input_formats.front().type;
-  if (method.task == ir::Regions::Task::kLabel || method.task == ir::Regions::Task::kSeeded)
-    return std::make_unique<Labeller>(input, method);
-  const SampleType intensity = step.inputs.size() > 1 ? step.input_formats[1].type : SampleType::kU16;
-  return with_type(intensity, [&]<class T>(T) -> std::unique_ptr<Procedure> {
-    return std::make_unique<ObjectTable<objects::SumOf<T>>>(input, intensity);
-  });
+  return std::make_unique<Labeller>(step.input_formats.front().type, method);
 }
 
 }  // namespace dwell::cuda

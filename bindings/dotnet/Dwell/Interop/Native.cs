@@ -353,6 +353,11 @@ internal static class Native
         out long outCount);
 
     [DllImport("dwell")]
+    public static extern Status dwell_objects_read_column(
+        ulong pipelineOrFeed, [MarshalAs(LPUTF8Str)] string? output, [MarshalAs(LPUTF8Str)] string? column,
+        SampleType hostType, IntPtr host, long hostBytes, out long outCount);
+
+    [DllImport("dwell")]
     public static extern Status dwell_kernel_create(
         ulong context, [MarshalAs(LPUTF8Str)] string? source, [MarshalAs(LPUTF8Str)] string? name,
         [MarshalAs(LPUTF8Str)] string? options, out ulong result);
