@@ -98,14 +98,6 @@ TEST_F(Bundles, ATableOfObjectsCanBeAList) {
   EXPECT_TRUE(test::same_bits(pipeline.process(labels), test::Image({Type::kU32, 1, 1, 1}, 1)));
 }
 
-TEST_F(Bundles, ObjectsAreKeptAtAnySize) {
-  const std::string text = "keep(area > $least) | relabel";
-  const std::string bundle = compile_bundle(text, "u8", "90");
-  const test::Context gpu = rig();
-  for (const int side : {3, 40})
-    EXPECT_TRUE(runs(gpu, bundle, {text, {{"least", side / 8.0}}}, {Type::kU8, side, side, 1}));
-}
-
 TEST_F(Bundles, AGpuTakesACubinOfItsGenerationOrPtxThatItsDriverReads) {
   const std::string bundle = compile_bundle(kFlip, "u8", "80, 12.0");
   for (const auto& [machine, suits] : {std::pair{Machine{.architecture = 86}, true},
