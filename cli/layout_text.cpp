@@ -51,25 +51,24 @@ std::string describe_layout(const Layout& layout, bool json) {
   const bool plain = first.letters().find_first_of("ptz") == std::string::npos && !first.is_planar() &&
                      first.scale == Scale{} && first.channel_names.empty() &&
                      std::ranges::count(first.letters(), 'i') < 2;
-  if (plain && layout.series.size() == 1 && layout.sisters.empty()) return "";
+  const bool several = layout.series.size() > 1 || first.arrays > 1;
+  if (plain && !several && layout.sisters.empty()) return "";
   std::vector<std::string> parts;
-  int64_t position = 0;
   for (const auto& series : layout.series) {
-    if (json) {
-      parts.push_back(fmt::format(R"({{"name": {}, {}}})", json_string(series->name), series_as_json(*series)));
-    } else if (layout.series.size() > 1) {
-      const std::string name = series->name.empty() ? "" : " (" + series->name + ')';
-      parts.push_back(fmt::format("\n  position {}{}: {}", position, name, series_as_text(*series)));
+    for (int64_t array = 0; several && array < series->arrays; ++array) {
+      const int64_t position = series->first_position + array * series->array_positions();
+      const std::string name = series->name_at(position);
+      parts.push_back(json ? fmt::format(R"({{"name": {}, {}}})", json_string(name), series_as_json(*series))
+                           : fmt::format("\n  position {}{}: {}", position, name.empty() ? "" : " (" + name + ')',
+                                         series_as_text(*series)));
     }
-    position += series->positions();
   }
   const std::set<std::string> sisters(layout.sisters.begin(), layout.sisters.end());
   if (!json) {
     return (parts.empty() ? "\n  " + series_as_text(first) : joined(parts, "")) +
            (sisters.empty() ? "" : "\n  with " + counted(std::ssize(sisters), "sister file"));
   }
-  return ", " + series_as_json(first) +
-         (parts.size() > 1 ? fmt::format(R"(, "series": [{}])", joined(parts, ", ")) : "");
+  return ", " + series_as_json(first) + (several ? fmt::format(R"(, "series": [{}])", joined(parts, ", ")) : "");
 }
 
 }  // namespace dwell::cli

@@ -7,14 +7,12 @@
 namespace dwell::cli {
 namespace {
 
-bool are_alike(const Block& a, const Block& b) {
-  const auto key = [](const Block& one) {
-    const Metadata& about = one.metadata;
-    return std::tie(one.shape, one.samples, about.orientation, about.alpha, about.premultiplied, about.scale,
-                    about.at.position);
-  };
-  return key(a) == key(b);
+auto kind_of(const Block& block) {
+  const Metadata& about = block.metadata;
+  return std::tie(block.shape, block.samples, about.orientation, about.alpha, about.premultiplied, about.scale);
 }
+
+bool are_alike(const Block& a, const Block& b) { return kind_of(a) == kind_of(b) && a.position(0) == b.position(0); }
 
 }  // namespace
 
@@ -51,6 +49,7 @@ void BlockWriter::write(const Frame& frame, int samples) {
 void BlockWriter::end_time() {
   if (!time_) return;
   if (blocks_.empty() || !are_alike(blocks_.back(), *time_) || blocks_.back().slices != time_->slices) {
+    fold_last_block();
     blocks_.push_back(std::move(*time_));
   } else {
     Block& last = blocks_.back();
@@ -58,6 +57,20 @@ void BlockWriter::end_time() {
     if (!std::ranges::equal(last.channel_names(), time_->channel_names())) last.metadata.own_channels = false;
   }
   time_.reset();
+}
+
+void BlockWriter::fold_last_block() {
+  if (blocks_.size() < 2) return;
+  Block& before = blocks_.end()[-2];
+  const Block& last = blocks_.back();
+  const auto array_of = [](const Block& one) {
+    return std::tie(one.times, one.slices, one.metadata.series, one.metadata.own_channels);
+  };
+  if (kind_of(before) != kind_of(last) || array_of(before) != array_of(last)) return;
+  if (before.arrays == 1) before.position_step = last.position(0) - before.position(0);
+  if (before.position(before.arrays) != last.position(0)) return;
+  ++before.arrays;
+  blocks_.pop_back();
 }
 
 void BlockWriter::forget(int64_t count) {

@@ -15,9 +15,12 @@ struct Block {
   int samples;        // for each pixel of a plane; the other channels are further planes
   int64_t times = 1;
   int64_t slices = 1;
+  int64_t arrays = 1;  // it stands for so many of one series, whose stage positions are evenly spaced
+  int64_t position_step = 0;
 
+  int64_t position(int64_t array) const { return metadata.at.position + array * position_step; }
   int64_t planes_per_frame() const { return shape.channels / samples; }
-  int64_t planes() const { return times * slices * planes_per_frame(); }
+  int64_t planes() const { return times * slices * planes_per_frame(); }  // of each array
   Shape plane() const { return {shape.type, shape.width, shape.height, samples}; }
   bool had(char axis) const { return metadata.series && metadata.series->has(axis); }
 
@@ -36,11 +39,12 @@ class BlockWriter {
   // For frames that are no slices, and all alike.
   void forget(int64_t count);
 
-  // For after the last frame.
+  // For after the last frame. The last block is one array.
   const std::vector<Block>& blocks();
 
  private:
   void end_time();
+  void fold_last_block();
 
   const File& file_;
   std::vector<Block> blocks_;

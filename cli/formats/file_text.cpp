@@ -17,11 +17,13 @@ std::string FileText::read(int64_t most) const {
   return text;
 }
 
-bool FileText::contains(std::string_view word) const {
-  for (int64_t at = 0; at < size_; at += kPieceBytes) {
-    if (bytes(at, kPieceBytes + std::ssize(word)).find(word) != std::string::npos) return true;
+int64_t FileText::find(std::string_view word, int64_t from) const {
+  constexpr int64_t kStep = 4096;  // short, since the word may be near
+  for (int64_t at = from; at < size_; at += kStep) {
+    const size_t found = bytes(at, kStep + std::ssize(word)).find(word);
+    if (found != std::string::npos) return at + static_cast<int64_t>(found);
   }
-  return false;
+  return size_;
 }
 
 }  // namespace dwell::cli

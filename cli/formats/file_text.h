@@ -24,7 +24,9 @@ class FileText {
   // From its start to the first NUL.
   std::string read(int64_t most = INT64_MAX) const;
 
-  bool contains(std::string_view word) const;
+  // Where the word next starts, or size().
+  int64_t find(std::string_view word, int64_t from = 0) const;
+  bool contains(std::string_view word) const { return find(word) < size_; }
 
  private:
   const File* file_ = nullptr;

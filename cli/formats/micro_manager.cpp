@@ -39,7 +39,7 @@ class Acquisition {
   }
 
   // `order` gets the pages.
-  std::vector<Series> series(const Scale& scale, std::vector<PageRun>& order) {
+  std::vector<Series> series(const Scale& scale, PageOrder& order) {
     std::vector<Series> all;
     for (const auto& [table, channels, pages] : positions_) {
       const PlaneTable::Plane lengths = table.lengths();
@@ -47,7 +47,7 @@ class Acquisition {
         throw Error("the acquisition is unfinished or has gaps: {} times, {} slices and {} channels have {} pages",
                     lengths[0], lengths[1], lengths[2], pages);
       }
-      std::ranges::copy(table.pages(), std::back_inserter(order));
+      order.append(table.pages());
       all.emplace_back(table.series("tzc")).scale = scale;
       for (const int64_t channel : channels) all.back().channel_names.push_back(names_[channel]);
     }
@@ -186,7 +186,7 @@ std::vector<Series> micro_manager_series(TiffPages& pages) {
   std::optional<Acquisition> acquisition = by_index(pages);
   if (!acquisition) acquisition = by_tags(pages);
   if (!acquisition) return {};
-  std::vector<PageRun> order;
+  PageOrder order;
   Scale scale = scale_of(pages);
   if (acquisition->skips(0)) {
     pages.note("the acquisition skips some times; the rest are read in a row, with no time step");
@@ -197,7 +197,7 @@ std::vector<Series> micro_manager_series(TiffPages& pages) {
     scale.z = 0;
   }
   std::vector<Series> all = acquisition->series(scale, order);
-  pages.select(order);
+  pages.select(std::move(order));
   return all;
 }
 

@@ -26,9 +26,13 @@ std::vector<Dimension> written_axes(const std::vector<Block>& blocks) {
   const bool positions = blocks.back().metadata.at.position > 0 && even &&
                          std::ranges::all_of(blocks, [&](const Block& one) { return one.times == first.times; });
   int64_t frames = 0;
-  for (const Block& block : blocks) frames += block.times * block.slices;
+  int64_t arrays = 0;
+  for (const Block& block : blocks) {
+    frames += block.arrays * block.times * block.slices;
+    arrays += block.arrays;
+  }
   const int64_t slices = even ? first.slices : 1;
-  std::vector<Dimension> axes{{'p', positions ? std::ssize(blocks) : 1, 0},
+  std::vector<Dimension> axes{{'p', positions ? arrays : 1, 0},
                               {'t', positions ? first.times : frames / slices, 0},
                               {'z', slices, 0},
                               {'c', first.planes_per_frame(), 0},

@@ -39,11 +39,11 @@ std::string scale_attributes(const Scale& scale) {
   return text;
 }
 
-std::string image_element(const Block& block, size_t number, int64_t first_page) {
+std::string image_element(const Block& block, int64_t array, int64_t number, int64_t first_page) {
   const Series* series = block.metadata.series.get();
+  const std::string name = series != nullptr ? series->name_at(block.position(array)) : "";
   const Shape& shape = block.shape;
-  std::string text = fmt::format(R"(<Image ID="Image:{}"{}>)", number,
-                                 series != nullptr && !series->name.empty() ? name_attribute(series->name) : "");
+  std::string text = fmt::format(R"(<Image ID="Image:{}"{}>)", number, name.empty() ? "" : name_attribute(name));
   text += fmt::format(R"(<Pixels ID="Pixels:{}" DimensionOrder="XY{}" Type="{}")", number, order_of(block),
                       type_name(sample_of(shape)));
   text += fmt::format(R"( SizeX="{}" SizeY="{}" SizeZ="{}" SizeC="{}" SizeT="{}"{}{}>)", shape.width, shape.height,
@@ -59,15 +59,18 @@ std::string image_element(const Block& block, size_t number, int64_t first_page)
 
 }  // namespace
 
-std::string ome_description(std::span<const Block> blocks) {
-  std::string text = fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?><OME xmlns="{0}")"
-                                 R"( xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance")"
-                                 R"( xsi:schemaLocation="{0} {0}/ome.xsd" Creator="dwell">)",
-                                 "http://www.openmicroscopy.org/Schemas/OME/2016-06");
+void ome_description(std::span<const Block> blocks, const std::function<void(std::string_view)>& take) {
+  take(fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?><OME xmlns="{0}")"
+                   R"( xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance")"
+                   R"( xsi:schemaLocation="{0} {0}/ome.xsd" Creator="dwell">)",
+                   "http://www.openmicroscopy.org/Schemas/OME/2016-06"));
   int64_t page = 0;
-  for (size_t i = 0; i < blocks.size(); ++i)
-    text += image_element(blocks[i], i, std::exchange(page, page + blocks[i].planes()));
-  return text + "</OME>";
+  int64_t number = 0;
+  for (const Block& block : blocks) {
+    for (int64_t array = 0; array < block.arrays; ++array, page += block.planes())
+      take(image_element(block, array, number++, page));
+  }
+  take("</OME>");
 }
 
 int64_t ome_plane(const Block& block, int64_t page) {

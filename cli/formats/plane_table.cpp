@@ -14,27 +14,34 @@ PlaneTable::Plane PlaneTable::key_of(Plane plane) const {
   return plane;
 }
 
-bool PlaneTable::has(const Plane& plane) const {
+std::optional<PageRun> PlaneTable::find(const Plane& plane) const {
   const Plane key = key_of(plane);
-  const auto run = runs_.lower_bound(key);
-  return run != runs_.end() && are_in_line(run->first, key) && run->first[2] - (run->second.count - 1) <= key[2];
+  const auto found = runs_.lower_bound(key);
+  if (found == runs_.end() || !are_in_line(found->first, key)) return std::nullopt;
+  const auto& [last, run] = *found;
+  const int64_t first = last[2] - (run.count - 1);
+  return first <= key[2] ? std::optional(PageRun{run.file, run.at(key[2] - first)}) : std::nullopt;
 }
 
 void PlaneTable::set(const Plane& plane, size_t file, int64_t page) {
   const Plane key = key_of(plane);
   if (has(plane)) erase(key);
   ++count_;
-  PageRun run{file, page};
-  if (auto before = runs_.lower_bound(key); before != runs_.begin()) {
-    const auto& [last, pages] = *--before;
-    const int64_t step = page - pages.at(pages.count - 1);
-    if (are_in_line(last, key) && last[2] + 1 == key[2] && pages.file == file && step > 0 &&
-        (pages.count == 1 || pages.step == step)) {
-      run = {file, pages.page, pages.count + 1, step};
-      runs_.erase(before);
-    }
-  }
-  runs_[key] = run;
+  const auto run = runs_.emplace(key, PageRun{file, page}).first;
+  join_to_previous(run);
+  join_to_previous(std::next(run));
+}
+
+void PlaneTable::join_to_previous(Runs::iterator run) {
+  if (run == runs_.begin() || run == runs_.end()) return;
+  const auto& [last, before] = *std::prev(run);
+  auto& [key, after] = *run;
+  const int64_t step = after.page - before.at(before.count - 1);
+  const auto fits = [&](const PageRun& one) { return one.count == 1 || one.step == step; };
+  const bool touch = are_in_line(last, key) && last[2] + after.count == key[2];
+  if (!touch || before.file != after.file || !fits(before) || !fits(after)) return;
+  after = {before.file, before.page, before.count + after.count, step};
+  runs_.erase(std::prev(run));
 }
 
 void PlaneTable::erase(const Plane& key) {

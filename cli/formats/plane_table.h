@@ -2,11 +2,12 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "cli/formats/page_order.h"
 #include "cli/formats/series.h"
-#include "cli/formats/tiff_pages.h"
 
 namespace dwell::cli {
 
@@ -20,7 +21,8 @@ class PlaneTable {
 
   // In place of any page that the plane has.
   void set(const Plane& plane, size_t file, int64_t page);
-  bool has(const Plane& plane) const;
+  std::optional<PageRun> find(const Plane& plane) const;
+  bool has(const Plane& plane) const { return find(plane).has_value(); }
   int64_t count() const { return count_; }
 
   // How many different coordinates the planes have along each axis.
@@ -37,10 +39,13 @@ class PlaneTable {
   // With the long axis last.
   Plane key_of(Plane plane) const;
 
+  using Runs = std::map<Plane, PageRun>;
+
   void erase(const Plane& key);
+  void join_to_previous(Runs::iterator run);
 
   size_t long_axis_;
-  std::map<Plane, PageRun> runs_;  // by the key of their last planes
+  Runs runs_;  // by the key of their last planes
   int64_t count_ = 0;
 };
 

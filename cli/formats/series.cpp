@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
+#include "cli/formats/name_list.h"
 #include "cli/text.h"
 
 namespace dwell::cli {
@@ -66,6 +68,23 @@ int64_t Series::pages() const {
   int64_t product = 1;
   for (const Axis& axis : axes) product *= axis.along == Along::kPages ? axis.length : 1;
   return product;
+}
+
+std::string Series::name_at(int64_t position) const {
+  return names ? names->at(first_array + (position - first_position) / array_positions()) : "";
+}
+
+void append_array(std::vector<Series>& all, Series array) {
+  const auto kind = [](const Series& one) {
+    return std::tie(one.axes, one.page, one.scale, one.channel_names, one.boolean);
+  };
+  if (!all.empty() && kind(all.back()) == kind(array)) {
+    ++all.back().arrays;
+    return;
+  }
+  array.arrays = 1;
+  array.first_array = all.empty() ? 0 : all.back().first_array + all.back().arrays;
+  all.push_back(std::move(array));
 }
 
 int64_t Layout::positions() const {

@@ -11,6 +11,8 @@
 
 namespace dwell::cli {
 
+class NameList;
+
 struct Axis {
   enum class Along { kPages, kRows, kColumns, kSamples };
 
@@ -20,6 +22,8 @@ struct Axis {
   int64_t length = 1;
   Along along = Along::kPages;
   int64_t step = 0;  // in pages
+
+  bool operator==(const Axis&) const = default;
 };
 
 // A place in a series.
@@ -30,7 +34,8 @@ struct Spot {
   Spot operator+(const Spot& other) const { return {page + other.page, sample + other.sample}; }
 };
 
-// One array of a file. Its frames go through the slices, then the times, then the positions.
+// One array of a file, or several in a row that differ only by name. Its frames go through the slices, then the times,
+// then the positions, then the arrays.
 struct Series {
   Series() = default;
 
@@ -56,8 +61,11 @@ struct Series {
   std::string_view time_letters() const { return has('t') ? "t" : "i"; }
   std::string_view position_letters() const { return has('t') ? "pi" : "p"; }
 
+  // These two are of each array.
   int64_t pages() const;
-  int64_t positions() const { return count(position_letters()); }
+  int64_t array_positions() const { return count(position_letters()); }
+
+  int64_t positions() const { return arrays * array_positions(); }
   int64_t channels() const { return count("cs"); }
 
   // Of each position. A frame is a slice, or with `volumes` all of them.
@@ -71,14 +79,23 @@ struct Series {
     return count_of_channels == channels() ? static_cast<int>(count("s")) : 1;
   }
 
+  // Of the array that has this position of the file. It may be empty.
+  std::string name_at(int64_t position) const;
+
   std::vector<Axis> axes;  // in the file's order
+  int64_t arrays = 1;
+  int64_t first_array = 0;  // these three count through the file
   int64_t first_page = 0;
+  int64_t first_position = 0;
   Shape page;
   Scale scale;
   std::vector<std::string> channel_names;  // one for each, or none
-  std::string name;
-  bool boolean = false;  // it is read as u8
+  std::shared_ptr<const NameList> names;   // of all the file's arrays, or null
+  bool boolean = false;                    // it is read as u8
 };
+
+// Adds the file's next array, to the last series if that is like it.
+void append_array(std::vector<Series>& all, Series array);
 
 // What a file says of its pages. It has no series if that is nothing.
 struct Layout {

@@ -34,9 +34,10 @@ void rename_axes(Series& series, const ReadOptions& options) {
 
 // Pages may share their bytes, so the file's length does not bound this. Within it, no product of axes overflows.
 int64_t checked_bytes(const Series& series, int64_t most) {
-  if (series.pages() > most / series.page.bytes())
-    throw Error("a stack of {} of {} is too large", counted(series.pages(), "page"), text_of(series.page));
-  return series.pages() * series.page.bytes();
+  if (series.pages() > most / series.page.bytes() / series.arrays)
+    throw Error("a stack of {} of {} is too large", counted(series.arrays * series.pages(), "page"),
+                text_of(series.page));
+  return series.arrays * series.pages() * series.page.bytes();
 }
 
 int64_t find_channel(const Series& series, const std::string& word) {
@@ -77,7 +78,8 @@ class StackReader final : public Reader {
       if (pages_->frames()) room -= checked_bytes(*stored, room);
       auto series = std::make_shared<Series>(*stored);
       if (!options.axes.empty()) rename_axes(*series, options);
-      Part& part = parts_.emplace_back(Part{series, frames_, positions, {}});
+      Part& part = parts_.emplace_back(Part{series, frames_, {}});
+      series->first_position = positions;
       for (const std::string& word : options.channels) part.channels.push_back(find_channel(*series, word));
       if (!part.channels.empty() && !series->channel_names.empty()) {
         std::vector<std::string> names;
@@ -121,7 +123,8 @@ class StackReader final : public Reader {
     const int64_t position = (index - part.first_frame) / each;
     const int64_t number = (index - part.first_frame) % each;
     const int64_t slices = volumes_ ? 1 : series->count("z");
-    const Spot origin = Spot{series->first_page} + series->spot(series->position_letters(), position) +
+    const Spot origin = Spot{series->first_page + position / series->array_positions() * series->pages()} +
+                        series->spot(series->position_letters(), position % series->array_positions()) +
                         series->spot(series->time_letters(), number / slices) + series->spot("z", number % slices);
 
     auto assembly = std::make_shared<Assembly>();
@@ -129,7 +132,7 @@ class StackReader final : public Reader {
     if (assembly->pages.front().shape != series->page)
       series = for_other_page(*series, assembly->pages.front().shape, part);
     Place place{shape_of_frames(*series, part), index, metadata_of(assembly->pages.front().metadata, series, part)};
-    place.metadata.at = {part.first_position + position, number / slices,
+    place.metadata.at = {series->first_position + position, number / slices,
                          volumes_ || !series->has('z') ? std::nullopt : std::optional(number % slices)};
     place.followers = each - 1 - number;
     cut(*series, part, origin, place.shape, *assembly);
@@ -169,7 +172,6 @@ class StackReader final : public Reader {
   struct Part {
     std::shared_ptr<const Series> series;
     int64_t first_frame;
-    int64_t first_position;
     std::vector<int64_t> channels;  // those that are picked; empty for all
   };
 

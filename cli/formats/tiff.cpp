@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cli/errors.h"
+#include "cli/formats/name_list.h"
 #include "cli/formats/tiff_layout.h"
 
 namespace dwell::cli {
@@ -10,19 +11,12 @@ namespace {
 
 using namespace std::string_view_literals;
 
-bool is_text(const std::string& name) {
-  const auto is_control = [](uint8_t byte) { return byte < ' '; };
-  return std::ranges::none_of(name, is_control) && !failure_of([&] { std::filesystem::path(name).u16string(); });
-}
-
-// Names go into XML and UTF-16, so they must be printable UTF-8.
 void check_names(Series& series) {
   std::vector<std::string>& names = series.channel_names;
-  if (std::ssize(names) != series.channels() || !std::ranges::all_of(names, is_text) ||
+  if (std::ssize(names) != series.channels() || !std::ranges::all_of(names, is_printable) ||
       std::ranges::all_of(names, &std::string::empty)) {
     names.clear();
   }
-  if (!is_text(series.name)) series.name.clear();
 }
 
 class TiffReader final : public TiffPages {
@@ -34,16 +28,21 @@ class TiffReader final : public TiffPages {
       const std::string_view unit = text.starts_with("ImageJ=") ? imagej_value(text, "unit") : "";
       all.emplace_back("i", std::vector{count()}).scale = scale_by_resolution(directory(0), unit_named(unit));
     }
+    const bool boolean = head().is_from_tifffile() && head().directory.number(TIFFTAG_BITSPERSAMPLE) <= 1;
     int64_t page = 0;
-    for (Series& series : all) {
-      series.first_page = page;
-      series.set_page(page == 0 ? shape() : find(page).shape);
-      series.scale = series.scale.checked();
-      series.boolean = head().is_from_tifffile() && head().directory.number(TIFFTAG_BITSPERSAMPLE) <= 1;
-      check_names(series);
-      page += series.pages();
-      layout_.series.push_back(std::make_shared<Series>(std::move(series)));
+    for (const Series& described : std::exchange(all, {})) {
+      for (int64_t array = 0; array < described.arrays; ++array) {  // their pages may differ
+        Series series = described;
+        series.first_page = page;
+        series.set_page(page == 0 ? shape() : find(page).shape);
+        series.scale = series.scale.checked();
+        series.boolean = boolean;
+        check_names(series);
+        page += series.pages();
+        append_array(all, std::move(series));
+      }
     }
+    for (Series& series : all) layout_.series.push_back(std::make_shared<Series>(std::move(series)));
     layout_.sisters = sisters();
   }
 

@@ -48,7 +48,8 @@ TiffPages::TiffPages(File file, const ReadOptions& options)
   }
   entries_ = chains_.front();
   if (may_have_previews(head_, entries_)) leave_out_previews();
-  number_entries();
+  for (const TiffEntry& entry : entries_) starts_.push_back(std::exchange(count_, count_ + entry.images));
+  first_ = TiffPages::find(0);
 }
 
 void TiffPages::leave_out_previews() {
@@ -60,15 +61,15 @@ void TiffPages::leave_out_previews() {
 }
 
 TiffEntry TiffPages::entry_of(int64_t index) const {
+  if (selected_) {
+    const PageRun one = selected_->at(index);
+    const TiffEntry& run = *std::prev(std::ranges::upper_bound(chains_[one.file], one.page, {}, &TiffEntry::page));
+    TiffEntry entry = run.part(one.page - run.page, 1);
+    entry.file = one.file;
+    return entry;
+  }
   const size_t at = std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
   return entries_[at].part(index - starts_[at], 1);
-}
-
-void TiffPages::number_entries() {
-  starts_.clear();
-  count_ = 0;
-  for (const TiffEntry& entry : entries_) starts_.push_back(std::exchange(count_, count_ + entry.images));
-  first_ = TiffPages::find(0);
 }
 
 std::vector<std::string> TiffPages::notes() const {
@@ -136,20 +137,10 @@ size_t TiffPages::add_sister(const std::string& name, std::string_view uuid) {
   return chains_.size() - 1;
 }
 
-void TiffPages::select(const std::vector<PageRun>& runs) {
-  entries_.clear();
-  for (const PageRun& run : runs) {
-    for (int64_t done = 0; done < run.count; done += entries_.back().images) {
-      const int64_t page = run.at(done);
-      const TiffEntry& entry = *std::prev(std::ranges::upper_bound(chains_[run.file], page, {}, &TiffEntry::page));
-      const int64_t held = (entry.page + entry.images - 1 - page) / run.step + 1;
-      TiffEntry& part = entries_.emplace_back(entry.part(page - entry.page, std::min(held, run.count - done)));
-      part.file = run.file;
-      part.step = run.step;
-    }
-  }
-  chains_.clear();
-  number_entries();
+void TiffPages::select(PageOrder order) {
+  count_ = order.count();
+  selected_ = std::move(order);
+  first_ = TiffPages::find(0);
 }
 
 }  // namespace dwell::cli

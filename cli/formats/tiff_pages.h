@@ -2,20 +2,11 @@
 
 #include <filesystem>
 
+#include "cli/formats/page_order.h"
 #include "cli/formats/tiff.h"
 #include "cli/formats/tiff_stack.h"
 
 namespace dwell::cli {
-
-// Evenly spaced pages, previews counted. File 0 is the one that was opened, and its sisters follow.
-struct PageRun {
-  int64_t at(int64_t index) const { return page + index * step; }
-
-  size_t file = 0;
-  int64_t page = 0;
-  int64_t count = 1;
-  int64_t step = 1;  // at least 1
-};
 
 // The pages of a TIFF file that are no previews, or those of it and its sisters that have been selected.
 class TiffPages : public Reader {
@@ -36,9 +27,10 @@ class TiffPages : public Reader {
   void note(std::string text) { notes_.push_back(std::move(text)); }
   void note_unfit();
 
-  // These three are for before select().
+  // These two are for before select().
   TiffDirectory directory(int64_t index) const { return head_.directory.at(entry_of(index).offset); }
   bool is_preview(int64_t page) const;
+
   int64_t chain_length(size_t file) const { return chains_[file].back().page + chains_[file].back().images; }
 
   // Opens a file that is named from this one's folder, and notes that the pages depend on it.
@@ -49,12 +41,11 @@ class TiffPages : public Reader {
   size_t add_sister(const std::string& name, std::string_view uuid = "");
 
   // Each must be in its file.
-  void select(const std::vector<PageRun>& runs);
+  void select(PageOrder order);
 
  private:
   TiffEntry entry_of(int64_t index) const;
   void leave_out_previews();
-  void number_entries();
 
   // Calls `use` with the cursor of a page.
   template <class Use>
@@ -64,11 +55,12 @@ class TiffPages : public Reader {
   std::filesystem::path path_;
   TiffHead head_;
   TiffMeaning meaning_;
-  std::vector<std::vector<TiffEntry>> chains_;  // of each file, until select()
+  std::vector<std::vector<TiffEntry>> chains_;  // of each file
   std::vector<std::string> paths_;              // of each file. Sisters are not held open: there may be thousands.
   std::vector<std::string> sisters_;
   std::vector<TiffEntry> entries_;
   std::vector<int64_t> starts_;  // each entry's first page
+  std::optional<PageOrder> selected_;
   int64_t count_ = 0;
   Place first_;
   std::vector<std::string> notes_;

@@ -17,6 +17,14 @@ using Kind = StackDescription::Kind;
 
 std::string start_of(const FileText& text) { return text.read(FileText::kPieceBytes); }
 
+// Where the first tag of XML is, after any declarations and comments.
+int64_t root_of(const FileText& xml) {
+  int64_t at = xml.find("<");
+  for (std::string tag = xml.bytes(at, 4); tag.starts_with("<!") || tag.starts_with("<?"); tag = xml.bytes(at, 4))
+    at = xml.find("<", tag == "<!--" ? xml.find("-->", at + 4) : at + 1);
+  return at;
+}
+
 StackDescription describe_stack(const TiffDirectory& directory, std::string_view text) {
   const auto length = [&](int tag) { return std::max<uint64_t>(directory.number(tag), 1); };
   return {text, length(TIFFTAG_IMAGEWIDTH) * length(TIFFTAG_IMAGELENGTH) * length(TIFFTAG_IMAGEDEPTH) *
@@ -117,8 +125,11 @@ FileText stack_description_of(const TiffDirectory& directory) {
 }
 
 std::string stack_text_of(const FileText& description) {
-  const std::string start = start_of(description);
-  return start.starts_with("ImageJ=") || start.starts_with('{') ? description.read() : start;
+  std::string start = start_of(description);
+  if (start.starts_with("ImageJ=") || start.starts_with('{')) return description.read();
+  if (std::ssize(start) == FileText::kPieceBytes)
+    start += description.bytes(root_of(description), FileText::kPieceBytes);
+  return start;
 }
 
 bool TiffHead::is_from_tifffile() const {
@@ -138,7 +149,6 @@ TiffEntry::TiffEntry(const TiffDirectory& directory)
 
 TiffEntry TiffEntry::part(int64_t first, int64_t count) const {
   TiffEntry some = *this;
-  first *= step;
   if (offsets) {
     const int64_t index = page + first - listed_from;
     const int64_t listed = std::min(index, std::ssize(*offsets) - 1);

@@ -35,7 +35,8 @@ struct TiffHead {
 // The description that tells of a stack, if the directory has two.
 FileText stack_description_of(const TiffDirectory& directory);
 
-// All of it if it is ImageJ's or tifffile's, and otherwise its start.
+// All of it if it is ImageJ's or tifffile's, and otherwise its start. A long one also gives what follows its first
+// element's start, since comments may come before that.
 std::string stack_text_of(const FileText& description);
 
 // A directory and the images under it, or directories in a row that are alike. So the list of a stack grows only by
@@ -67,7 +68,6 @@ struct TiffEntry {
   size_t file = 0;    // see PageRun
   int64_t page = 0;   // the images before it in the chain, or before its parent
   int64_t images = 1;
-  int64_t step = 1;             // in pages, if it is a selection that takes one in so many
   int64_t directory_bytes = 0;  // from each image's to the next,
   int64_t image_bytes = 0;      // or from each image to the next, under one directory
   int64_t shift = 0;            // of the first image from where its directory says

@@ -23,6 +23,8 @@ void append_little_endian(std::vector<uint8_t>& bytes, int64_t value, size_t siz
 }
 
 struct TiffTag {
+  using Take = std::function<void(std::string_view)>;
+
   TiffTag(int tag, TIFFDataType kind, const std::vector<int64_t>& values) : code(tag), type(kind) {
     for (const int64_t value : values)
       append_little_endian(bytes, value, kind == TIFF_RATIONAL ? 4 : TIFFDataWidth(kind));
@@ -32,20 +34,28 @@ struct TiffTag {
     if (kind == TIFF_ASCII) bytes.push_back(0);
   }
 
+  // For values that grow with the stack: `give` makes their bytes in pieces, each time that it is called.
+  void follow_with(std::function<void(const Take&)> give) {
+    rest = std::move(give);
+    rest([&](std::string_view piece) { rest_bytes += piece.size(); });
+  }
+
   // The values of `more` follow so many times.
   template <class Values>
   void repeat(const Values& more, int64_t times) {
-    cycle = TiffTag(code, type, more).bytes;
-    cycles = times;
+    const std::vector<uint8_t> once = TiffTag(code, type, more).bytes;
+    follow_with([cycle = std::string(once.begin(), once.end()), times](const Take& take) {
+      for (int64_t i = 0; i < times; ++i) take(cycle);
+    });
   }
 
-  size_t size() const { return bytes.size() + cycles * cycle.size(); }
+  size_t size() const { return bytes.size() + rest_bytes; }
 
   int code;
   TIFFDataType type;
   std::vector<uint8_t> bytes;
-  std::vector<uint8_t> cycle;
-  int64_t cycles = 0;
+  std::function<void(const Take&)> rest;
+  size_t rest_bytes = 0;
 };
 
 // The nearest fraction to 1 / `size`, by its continued fraction. Some readers take the two numbers as signed.
@@ -121,9 +131,11 @@ void encode_directory(std::vector<TiffTag> tags, int64_t offset, bool big, bool 
   std::vector<uint8_t> bytes;
   const auto append_values = [&](const TiffTag& tag, size_t padding) {
     bytes.insert(bytes.end(), tag.bytes.begin(), tag.bytes.end());
-    for (int64_t i = 0; i < tag.cycles; ++i) {
-      bytes.insert(bytes.end(), tag.cycle.begin(), tag.cycle.end());
-      if (bytes.size() > kPieceBytes) take(std::exchange(bytes, {}));
+    if (tag.rest) {
+      tag.rest([&](std::string_view piece) {
+        bytes.insert(bytes.end(), piece.begin(), piece.end());
+        if (bytes.size() > kPieceBytes) take(std::exchange(bytes, {}));
+      });
     }
     bytes.resize(bytes.size() + padding);
   };
@@ -172,7 +184,7 @@ class TiffWriter final : public Writer {
 
   void finish() override {
     int64_t start = kTiffPixelsOffset;
-    for (const Block& block : writer_.blocks()) start += block.planes() * block.plane().bytes();
+    for (const Block& block : writer_.blocks()) start += block.arrays * block.planes() * block.plane().bytes();
     if (start % 2 != 0) file_.write(std::array<uint8_t, 1>{});
     start += start % 2;
 
@@ -196,13 +208,20 @@ class TiffWriter final : public Writer {
     if (wants_ome_) return Kind::kOme;
     if (blocks.size() == 1) return !big && imagej_opens(blocks.front()) ? Kind::kImageJ : Kind::kOme;
     const auto is_plain = [](const Block& block) {
-      return block.planes() == block.times && block.metadata.scale == Scale{} && block.metadata.at.position == 0;
+      return block.planes() == block.times && block.metadata.scale == Scale{} && block.arrays == 1 &&
+             block.position(0) == 0;
     };
     return std::ranges::all_of(blocks, is_plain) ? Kind::kPlain : Kind::kOme;
   }
 
   static void describe(std::vector<TiffTag>& tags, const std::vector<Block>& blocks, Kind kind) {
-    if (kind == Kind::kOme) tags.emplace_back(TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, ome_description(blocks));
+    if (kind == Kind::kOme) {
+      tags.emplace_back(TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, std::vector<int64_t>())
+          .follow_with([&blocks](const TiffTag::Take& take) {
+            ome_description(blocks, take);
+            take(std::string(1, '\0'));
+          });
+    }
     if (kind != Kind::kImageJ) return;
     tags.emplace_back(TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, imagej_description(blocks.front()));
     if (const ImageJLabels labels(blocks.front()); !labels.sizes.empty()) {
@@ -220,18 +239,20 @@ class TiffWriter final : public Writer {
     int64_t pixels = kTiffPixelsOffset;
     for (const Block& block : blocks) {
       const std::vector<TiffTag> shared = tags_of_block(block, kind == Kind::kImageJ);
-      for (int64_t page = 0; page < block.planes(); ++page) {
+      const int64_t pages = block.arrays * block.planes();
+      for (int64_t page = 0; page < pages; ++page) {
         std::vector<TiffTag> tags = shared;
-        const int64_t plane = kind == Kind::kOme ? ome_plane(block, page) : page;
+        const int64_t within = page % block.planes();
+        const int64_t plane = page - within + (kind == Kind::kOme ? ome_plane(block, within) : within);
         add_strips(tags, block.plane(), pixels + plane * block.plane().bytes(), big);
         if (page == 0 && &block == &blocks.front()) describe(tags, blocks, kind);
-        const bool last = page + 1 == block.planes() && &block == &blocks.back();
+        const bool last = page + 1 == pages && &block == &blocks.back();
         encode_directory(std::move(tags), offset, big, last, [&](const std::vector<uint8_t>& piece) {
           take(piece);
           offset += std::ssize(piece);
         });
       }
-      pixels += block.planes() * block.plane().bytes();
+      pixels += pages * block.plane().bytes();
     }
     return offset;
   }

@@ -62,7 +62,7 @@ std::vector<Series> tifffile_series(TiffPages& pages) {
 
     // Arrays that are written one after another are a sequence, unless they have axes to keep apart.
     if (page == 0 && series->pages() < pages.count() && series->count("ptzc") == 1) return {};
-    all.push_back(*series);
+    append_array(all, *series);
   }
   return all;
 }

@@ -233,6 +233,48 @@ def test_other_ways_to_spell_ome_xml(old, new):
     assert info("in.tif") | {"file": "usual.tif"} == info("usual.tif")
 
 
+@pytest.mark.parametrize("length", [65_490, 65_527, 200_000])
+def test_ome_xml_after_a_long_comment(length):
+    stack = sample("ZYX")
+    pixels = '<Pixels DimensionOrder="XYZCT" SizeZ="6"><TiffData/></Pixels>'
+    write_pages("in.tif", stack, f"<!--{'<a> '.ljust(length, 'x')}--><?b?><OME><Image>{pixels}</Image></OME>")
+    dwell("run 'maximum(axis=z)' in.tif -o out.npy")
+    assert_same(np.load("out.npy"), stack.max(0))
+
+
+def test_alike_images_keep_their_own_names_and_types():
+    names = [
+        "a",
+        "a",
+        "a",
+        "p8",
+        "p9",
+        "p10",
+        "p010",
+        "p011",
+        "2x1",
+        "1x1",
+        "0x1",
+        "",
+        "7",
+        "9",
+        "11",
+        "12",
+        "A1",
+        "B1",
+    ]
+    with tifffile.TiffWriter("in.ome.tif") as tiff:
+        for number, name in enumerate(names):
+            tiff.write(np.full((7, 9), number, "u2" if number == 4 else "u1"), metadata={"Name": name})
+    assert [one["name"] for one in json.loads(dwell("info in.ome.tif --json").stdout)["series"]] == names
+    for step in 1, 3:
+        dwell(f"run identity in.ome.tif --frames ::{step} -o out{step}.ome.tif")
+        with tifffile.TiffFile(f"out{step}.ome.tif") as tiff:
+            images = tifffile.xml2dict(tiff.ome_metadata)["OME"]["Image"]
+            assert [str(image.get("Name", "")) for image in images] == names[::step]
+            assert [page.asarray().max() for page in tiff.pages] == list(range(len(names)))[::step]
+
+
 def test_a_description_that_only_mentions_ome_is_no_xml():
     write_pages("in.tif", noise(12, 7, 9), "Format:OME lens <OMEGA>")
     assert len(load("in.tif")) == 12

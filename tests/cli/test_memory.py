@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import struct
 import subprocess
@@ -187,6 +188,78 @@ def test_a_file_that_describes_each_page_takes_no_memory_for_that(write, longer)
         assert_same(tifffile.imread("out.tif"), stack)
     print(f"{write.__name__} along {longer}: {peaks} kB")
     assert peaks[1] <= peaks[0] + 1000  # under 40 bytes for each further page
+
+
+def write_ome(pages, images):
+    """Each image is a name, its sizes, and the attributes of its TiffData elements."""
+    text = "".join(
+        f'<Image Name="{name}"><Pixels DimensionOrder="XYCZT" SizeX="8" SizeY="8" {sizes}>'
+        + "".join(f"<TiffData {one}/>" for one in data)
+        + "</Pixels></Image>"
+        for name, sizes, data in images
+    )
+    tifffile.imwrite("in.tif", pages, description=f"<OME>{text}</OME>", metadata=None)
+
+
+def an_array_at_each_write(pages):
+    with tifffile.TiffWriter("in.tif") as tiff:
+        for array in pages.reshape(-1, 2, 8, 8):
+            tiff.write(array, metadata={"axes": "CYX"})
+    return pages, []
+
+
+def an_image_for_each_page(pages):
+    names = [f"Pos {n:03} (GFP)" for n in range(len(pages))]
+    write_ome(pages, [(name, "", [f'IFD="{n}"']) for n, name in enumerate(names)])
+    return pages, names
+
+
+def an_image_for_each_four_pages_from_the_end(pages):
+    firsts = range(len(pages))[-4::-4]
+    write_ome(pages, [(f"Image{n}", 'SizeZ="2" SizeC="2"', [f'IFD="{n}" PlaneCount="4"']) for n in firsts])
+    return pages.reshape(-1, 4, 8, 8)[::-1], [f"Image{n}" for n in firsts]
+
+
+def falling_pages(pages):
+    data = [f'FirstT="{t}" IFD="{len(pages) - 1 - t}"' for t in range(len(pages))]
+    write_ome(pages, [("a", f'SizeT="{len(pages)}"', data)])
+    return pages[::-1], ["a"]
+
+
+def falling_times(pages):
+    data = [f'FirstT="{len(pages) - 1 - n}" IFD="{n}"' for n in range(len(pages))]
+    write_ome(pages, [("a", f'SizeT="{len(pages)}"', data)])
+    return pages[::-1], ["a"]
+
+
+def falling_pairs(pages):
+    times = len(pages) // 2
+    data = [f'FirstT="{times - 1 - n}" IFD="{2 * n}" PlaneCount="2"' for n in range(times)]
+    write_ome(pages, [("a", f'SizeT="{times}" SizeC="2"', data)])
+    return pages.reshape(-1, 2, 8, 8)[::-1], ["a"]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        an_array_at_each_write,
+        an_image_for_each_page,
+        an_image_for_each_four_pages_from_the_end,
+        falling_pages,
+        falling_times,
+        falling_pairs,
+    ],
+)
+def test_many_arrays_and_pages_in_reverse_take_no_memory(write):
+    peaks = []
+    for count in 2000, 20_000:
+        expected, names = write(noise(count, 8, 8))
+        peaks.append(peak_kilobytes("in.tif -o out.ome.tif"))
+        dwell("run identity out.ome.tif -o out.npy --device cpu")
+        assert_same(np.load("out.npy").ravel(), expected.ravel())
+        assert re.findall('<Image [^>]*Name="(.*?)"', tifffile.tiffcomment("out.ome.tif")) == names
+    print(f"{write.__name__}: {peaks} kB")
+    assert peaks[1] <= peaks[0] + 1000  # under 60 bytes for each further page
 
 
 def test_huge_frames_are_done_one_at_a_time():
