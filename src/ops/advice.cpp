@@ -78,6 +78,8 @@ std::string advise_on_operator(const std::string& word) {
              {" mean_filter mean_blur ", "a window's mean is box_mean"},
              {" binary binarize binarise ", "a mask is made by threshold"},
              {" threshold_otsu otsu_threshold ", "write threshold(otsu)"},
+             {" threshold_li threshold_yen threshold_triangle ",
+              "write threshold(li), threshold(yen) or threshold(triangle)"},
              {" rotate rotate180 rotate270 ", "rotate90(n) makes n quarter turns, and affine turns by any angle"},
              {" clip ", "write map(clamp(v, low, high))"},
              {" deconvolve running_std running_median gaussian_laplace histogram_equalize ",

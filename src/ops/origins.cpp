@@ -104,13 +104,15 @@ void Origins::follow(const ir::Stage& stage) {
 
 void Origins::enter(std::string_view name, const Traits& traits, ir::ImageId input) const {
   const std::string_view measurement = of(input).measurement;
-  const bool taken_for_mask = measurement == "otsu" && traits.measures;  // elsewhere, otsu often gives the mask
+  const bool is_level =
+      measurement == "otsu" || measurement == "yen" || measurement == "triangle" || measurement == "li";
+  const bool taken_for_mask = is_level && traits.measures;  // elsewhere, these names often give the mask
   if (measurement.empty() || !(traits.needs_image || taken_for_mask)) return;
   std::string advice = "Give it the image, and measure last";
   if (measurement != "centroid" && !measurement.starts_with("arg"))
     advice += fmt::format(". A mask is level = {}{}; threshold(level)", measurement,
                           measurement == "percentile" ? "(p)" : "");
-  if (measurement != "otsu")
+  if (!is_level)
     advice += ". Over a window use box_mean, box_sum, median, erode or dilate, and over frames running_mean";
   lowering_.refuse("{} needs an image, but gets the 1x1 measurement that {} gives. {}", name, measurement, advice);
 }

@@ -44,6 +44,10 @@ COUNTERPARTS = {
     "cumsum": Counterpart("numpy.cumsum", Match.EXACT_ON_INTEGERS, [Check("cumsum", lambda a: a.cumsum(0).cumsum(1))]),
     "percentile": Counterpart("numpy.percentile", Match.EXACT, [percentile(50), percentile(99.9)]),
     "histogram": Counterpart("numpy.histogram", Match.EXACT, [histogram(50, 0, 255), histogram(1000, -0.1, 99.9)]),
+    **{
+        name: Counterpart(f"skimage.filters.threshold_{name}", Match.CLOSE, [], "test_measure.py")
+        for name in ("yen", "triangle", "li")
+    },
     "otsu": Counterpart("skimage.filters.threshold_otsu", Match.EXACT_ON_INTEGERS, [], "test_measure.py"),
     "normalize": Counterpart("cv2.normalize", Match.CLOSE, [], "test_measure.py"),
 }

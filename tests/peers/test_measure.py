@@ -35,6 +35,20 @@ def test_otsu_of_a_few_counts_in_a_wide_type_is_scikit_images(dwell, dtype):
         assert dwell.process("otsu", image).item() == filters.threshold_otsu(image[..., 0].astype(np.uint8))
 
 
+@pytest.mark.parametrize("name", ["yen", "triangle", "li"])
+@pytest.mark.parametrize(("dtype", "scale"), [(np.uint8, 1), (np.uint16, 16), (np.int16, -30), (np.float32, 0.01)])
+def test_the_other_levels_are_scikit_images(dwell, name, dtype, scale):
+    peer = getattr(pytest.importorskip("skimage.filters"), f"threshold_{name}")
+    for seed in range(4):
+        random = np.random.default_rng(seed)
+        shape = (5, 60, 70)
+        levels = np.where(random.random(shape) < 0.2, random.normal(150, 25, shape), random.normal(40, 6, shape))
+        volume = (levels.clip(0, 255) * scale).astype(dtype)
+        within = np.ptp(volume) / 65536 * 2 if dtype == np.float32 else 1e-3
+        assert dwell.process(name, volume[0, ..., None]).item() == pytest.approx(peer(volume[0]), abs=within)
+        assert dwell.process_array(f"{name}(axis=zyx)", volume, "zyx").item() == pytest.approx(peer(volume), abs=within)
+
+
 def test_otsu_is_opencvs(dwell):
     cv2 = pytest.importorskip("cv2")
     image = two_classes(np.uint8, 60, 150)

@@ -84,7 +84,7 @@ REFUSED = {
             *("flip(both)", "rotate90(2)", "transpose", "resize(78, 61)", "affine([[1, 0, 0], [0, 1, 0]])"),
             *("remap(@dark, @flat)", "minimum", "maximum", "sum", "mean", "std", "count", "centroid", "histogram"),
             *("canny(9, 99)", "hysteresis(9, 99)", "clahe", "letterbox(78, 61)"),
-            *("percentile(50)", "normalize", "argmin", "argmax", "cumsum(axis=x)"),
+            *("percentile(50)", "normalize", "argmin", "argmax", "cumsum(axis=x)", "yen", "triangle", "li"),
         )
     },
 }

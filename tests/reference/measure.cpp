@@ -288,21 +288,93 @@ double best_split(const Samples& counts, double first_number) {
   return static_cast<double>(std::ranges::max_element(scores) - scores.begin());
 }
 
-Image otsu(const Arguments& arguments) {
+double yen_bin(const Samples& counts, double /*first_number*/) {
+  const auto squares = [](double sum, double count) { return sum + count * count; };
+  const double all = std::accumulate(counts.begin(), counts.end(), 0.0);
+  const double all_squares = std::accumulate(counts.begin(), counts.end(), 0.0, squares);
+  Samples scores;
+  double n = 0;
+  double q = 0;
+  for (size_t i = 0; i + 1 < counts.size(); ++i) {
+    n += counts[i];
+    q = squares(q, counts[i]);
+    scores.push_back(n * (all - n) * (n * (all - n)) / (q * (all_squares - q)));
+  }
+  return static_cast<double>(std::ranges::max_element(scores) - scores.begin());
+}
+
+double triangle_bin(const Samples& counts, double /*first_number*/) {
+  const int64_t peak = std::ranges::max_element(counts) - counts.begin();
+  const int64_t last = std::ssize(counts) - 1;
+  const bool falls = peak < last - peak;
+  const int64_t width = falls ? last - peak : peak;
+  Samples depths;
+  for (int64_t i = 0; i < width; ++i)
+    depths.push_back(counts[peak] * static_cast<double>(i) - static_cast<double>(width) * counts[falls ? last - i : i]);
+  const int64_t deepest = std::ranges::max_element(depths) - depths.begin();
+  return static_cast<double>(falls ? last - deepest : deepest);
+}
+
+// Whether f64 cannot tell so many bins between the extremes apart.
+bool is_too_flat(const Samples& sorted, int bins) {
+  const double step = (sorted.back() - sorted.front()) / bins;
+  return std::isinf(step) ||
+         step < std::max({0x1p-1022, std::fabs(sorted.front()) * 0x1p-48, std::fabs(sorted.back()) * 0x1p-48});
+}
+
+// What a type's own bins start from.
+double lowest_counted(Type type) { return info(type == Type::kI8 ? Type::kI16 : type).lowest; }
+
+template <double (*kBin)(const Samples& counts, double first_number)>
+Image level(const Arguments& arguments) {
   const Type type = arguments.input().type();
   return each_list(arguments, picked_type(arguments), [&](const List& list) {
     const Samples sorted = sorted_finite(values_of(list));
     if (sorted.empty()) return kNan;
     const double low = sorted.front();
     const double high = sorted.back();
-    const double step = (high - low) / 256;
-    if (std::isinf(step) || step < std::max({0x1p-1022, std::fabs(low) * 0x1p-48, std::fabs(high) * 0x1p-48}))
-      return high;
+    if (is_too_flat(sorted, 256)) return high;
     if (is_whole(type) && info(type).bytes <= 2)
-      return low + best_split(counts_of(sorted, static_cast<int>(high - low) + 1, low, high + 1),
-                              low - info(type == Type::kI8 ? Type::kI16 : type).lowest);
-    const double bin = best_split(counts_of(sorted, 256, low, high), 0);
+      return low + kBin(counts_of(sorted, static_cast<int>(high - low) + 1, low, high + 1), low - lowest_counted(type));
+    const double step = (high - low) / 256;
+    const double bin = kBin(counts_of(sorted, 256, low, high), 0);
     return !is_whole(type) ? (bin + 0.5) * step + low : std::ceil((bin + 1) * step + low) - 1;
+  });
+}
+
+double li_bin(const Samples& counts, double tolerance) {
+  const auto mean_of = [&](size_t first, size_t end) {
+    double n = 0;
+    double sum = 0;
+    for (size_t i = first; i < end; ++i) {
+      n += counts[i];
+      sum += counts[i] * static_cast<double>(i);
+    }
+    return sum / n;
+  };
+  double now = mean_of(0, counts.size());
+  for (double before = -INFINITY; std::fabs(now - before) > tolerance;) {
+    const double dark = mean_of(0, static_cast<size_t>(now) + 1);
+    const double bright = mean_of(static_cast<size_t>(now) + 1, counts.size());
+    before = std::exchange(now, (dark - bright) / (math::log(dark) - math::log(bright)));
+  }
+  return now;
+}
+
+Image li(const Arguments& arguments) {
+  const Type type = arguments.input().type();
+  return each_list(arguments, float_type(arguments), [&](const List& list) {
+    const Samples sorted = sorted_finite(values_of(list));
+    if (sorted.empty()) return kNan;
+    const double low = sorted.front();
+    const double high = sorted.back();
+    if (is_too_flat(sorted, 65536)) return high;
+    if (is_whole(type) && info(type).bytes <= 2) {
+      const double bin = li_bin(counts_of(sorted, static_cast<int>(high - low) + 1, low, high + 1), 0.5);
+      return bin + (low - lowest_counted(type)) + lowest_counted(type);
+    }
+    const double step = (high - low) / 65536;
+    return li_bin(counts_of(sorted, 65536, low, high), is_whole(type) ? 0.5 / step : 0) * step + low;
   });
 }
 
@@ -397,7 +469,10 @@ Operators measure_operators() {
           {"centroid", centroid},
           {"histogram", histogram},
           {"percentile", percentile},
-          {"otsu", otsu},
+          {"otsu", level<best_split>},
+          {"yen", level<yen_bin>},
+          {"triangle", level<triangle_bin>},
+          {"li", li},
           {"normalize", normalize},
           {"argmin", first_extreme<-1>},
           {"argmax", first_extreme<1>},

@@ -35,8 +35,9 @@ Value apply(const Stage& stage, const Value& input, Scope scope);
 
 // Puts a name in the place of each measurement that `expression` holds.
 void measure_for(Expression& expression, const Value& input, Scope& scope) {
-  static const std::set<std::string> kMeasurements{"minimum", "maximum",  "sum",    "mean",   "std",       "count",
-                                                   "otsu",    "centroid", "argmin", "argmax", "percentile"};
+  static const std::set<std::string> kMeasurements{"minimum",    "maximum", "sum",      "mean",   "std",
+                                                   "count",      "otsu",    "centroid", "argmin", "argmax",
+                                                   "percentile", "yen",     "triangle", "li"};
   if (expression.kind != Expression::Kind::kWord || scope.find_volume(expression.text) != nullptr ||
       !kMeasurements.contains(expression.text)) {
     for (Expression& operand : expression.operands) measure_for(operand, input, scope);

@@ -62,6 +62,7 @@ std::vector<Case> measure_cases() {
   cases.add("histogram", kI16, 1);
   cases.add("percentile($level / 2.5)", kF32, 2);
   cases.add("otsu", kF32, 1);
+  for (const char* text : {"yen", "triangle", "li"}) cases.add(text, kU8, 1);
   cases.add("normalize(type=u8)", kF32, 1);
   cases.add("argmax(axis=y)", kU8, 1);
   cases.add("argmin(mask=@mask)", kF32, 1);
@@ -93,6 +94,11 @@ std::vector<Case> measure_cases() {
   cases.add("histogram(bins=9, range=[0, 99], mask=@colours)", kF32, 1);
   cases.add("percentile(50, mask=v > $level)", kU16, 2);
   cases.add("percentile(10, mask=@mask)", kF64, 1);
+  for (const std::string name : {"yen", "triangle", "li"}) {
+    cases.add(name + "(mask=@mask, type=f64)", kI16, 2);
+    cases.add(name, kF32, 3);
+    cases.add(name, kI32, 1);
+  }
   cases.add("otsu(mask=@mask)", kI16, 1);
   cases.add("otsu(mask=@same)", kI32, 2);
   cases.add("cumsum(axis=yc, type=i32)", kU8, 3);

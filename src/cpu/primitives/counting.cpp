@@ -1,10 +1,10 @@
-// Histograms, percentiles and Otsu's level. Each thread counts a share of the image into tables of its own.
+// Histograms, percentiles and levels. Each thread counts a share of the image into tables of its own.
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <span>
 
-#include "base/portable/bins.h"
+#include "base/portable/levels.h"
 #include "cpu/procedure.h"
 
 namespace dwell::cpu {
@@ -127,6 +127,17 @@ class Tables {
   uint32_t* words_ = nullptr;
 };
 
+// A team of one, for base/portable/levels.h.
+struct AllBins {
+  std::span<const uint32_t> counts;
+  unsigned first = 0;
+  unsigned end = static_cast<unsigned>(counts.size());
+
+  [[nodiscard]] unsigned count(unsigned bin) const { return counts[bin]; }
+  static auto sum(auto own) { return own; }
+  static measure::Mass sum_before(measure::Mass /*own*/) { return {}; }
+};
+
 template <class T>
 class Counting final : public Procedure {
  public:
@@ -153,6 +164,9 @@ class Counting final : public Procedure {
     for (int c = 0; c < input_.channels; ++c) {
       if (method_.kind == ir::Reduce::Kind::kHistogram) {
         store_histogram(tables.counts(c), bins[c], launch.outputs[0], c);
+      } else if (const int rule = method_.level_rule(); rule >= 0) {
+        const AllBins all{tables.counts(c)};
+        store_result(launch.outputs[0], c, measure::level_by<T>(static_cast<measure::LevelRule>(rule), all, bins[c]));
       } else {
         store_result(launch.outputs[0], c, measure::level_of<T>(best_split(tables.counts(c)), bins[c]));
       }

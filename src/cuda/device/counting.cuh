@@ -1,7 +1,8 @@
-// Histograms, percentiles and Otsu's level. The last block to finish counting gives the result, unless the counts are
+// Histograms, percentiles and levels. The last block to finish counting gives the result, unless the counts are
 // so many that a second launch shares them out.
 #pragma once
 
+#include "base/portable/levels.h"
 #include "cuda/device/block_sums.cuh"
 #include "cuda/device/counters.cuh"
 
@@ -84,13 +85,16 @@ class Percentile {
   }
 };
 
-template <class T, int kChannels, int kBins, bool kMasked, class Result>
-class Otsu {
- public:
-  DWELL_INLINE static void run(const CountArguments& arguments) {
-    if constexpr (kSections > 1) {
-      if (arguments.finishes) return by_sections(arguments);
-    }
+// A bin for each value, or equal ones between the extremes.
+template <class T, int kChannels, int kBins, bool kMasked>
+struct LevelBins {
+  DWELL_INLINE static measure::Bins bins_of(const CountArguments& arguments, int channel) {
+    if (sizeof(T) <= 2) return {};
+    const T* extremes = static_cast<const T*>(arguments.extremes);
+    return measure::Bins::between(extremes[channel], extremes[kChannels + channel], kBins);
+  }
+
+  DWELL_INLINE static void count(const CountArguments& arguments) {
     measure::Bins bins[kChannels];
 #pragma unroll
     for (int c = 0; c < kChannels; ++c) bins[c] = bins_of(arguments, c);
@@ -101,6 +105,17 @@ class Otsu {
         return bins[c].of(sample);
       }
     });
+  }
+};
+
+template <class T, int kChannels, int kBins, bool kMasked, class Result>
+class Otsu {
+ public:
+  DWELL_INLINE static void run(const CountArguments& arguments) {
+    if constexpr (kSections > 1) {
+      if (arguments.finishes) return by_sections(arguments);
+    }
+    Binning::count(arguments);
     if constexpr (kSections == 1) {
       if (!is_last_block(&arguments.progress->finished_blocks)) return;
       for (int c = 0; c < kChannels; ++c) store(arguments, c, best_in(arguments, c, 0));
@@ -108,17 +123,12 @@ class Otsu {
   }
 
  private:
+  using Binning = LevelBins<T, kChannels, kBins, kMasked>;
   using Mass = measure::Mass;
   using Split = measure::Split;
   static constexpr int kSections = (kBins + kSectionBins - 1) / kSectionBins;
   static constexpr int kEach = kSections > 1 ? kSectionBins / kCountThreads : 1;  // a thread's bins
   static_assert(kSections > 1 || kBins <= kCountThreads);
-
-  DWELL_INLINE static measure::Bins bins_of(const CountArguments& arguments, int channel) {
-    if (sizeof(T) <= 2) return {};
-    const T* extremes = static_cast<const T*>(arguments.extremes);
-    return measure::Bins::between(extremes[channel], extremes[kChannels + channel], kBins);
-  }
 
   // A block for each section of each channel.
   DWELL_INLINE static void by_sections(const CountArguments& arguments) {
@@ -156,8 +166,37 @@ class Otsu {
   DWELL_INLINE static void store(const CountArguments& arguments, int channel, const Split& best) {
     if (threadIdx.x != 0) return;
     static_cast<Result*>(arguments.result)[channel] =
-        measure::stored_as<Result>(measure::level_of<T>(best, bins_of(arguments, channel)));
+        measure::stored_as<Result>(measure::level_of<T>(best, Binning::bins_of(arguments, channel)));
   }
+};
+
+// The second launch has a block for each channel, which is a team for base/portable/levels.h.
+template <class T, int kChannels, int kBins, bool kMasked, class Result>
+class Level {
+ public:
+  DWELL_INLINE static void run(const CountArguments& arguments) {
+    if (!arguments.finishes) return Binning::count(arguments);
+    const double level = measure::level_by<T>(arguments.rule, Team{arguments.counts + blockIdx.x},
+                                              Binning::bins_of(arguments, blockIdx.x));
+    if (threadIdx.x == 0) static_cast<Result*>(arguments.result)[blockIdx.x] = measure::stored_as<Result>(level);
+  }
+
+ private:
+  using Binning = LevelBins<T, kChannels, kBins, kMasked>;
+
+  struct Team {
+    const unsigned* counts;
+    unsigned first = threadIdx.x * kBins / kCountThreads;
+    unsigned end = (threadIdx.x + 1) * kBins / kCountThreads;
+
+    DWELL_INLINE unsigned count(unsigned bin) const { return counts[bin * kChannels]; }
+    DWELL_INLINE measure::Mass sum_before(measure::Mass own) const { return device::sum_before(own); }
+
+    template <class Total>
+    DWELL_INLINE Total sum(Total own) const {
+      return block_sum<kCountThreads>(own);
+    }
+  };
 };
 
 }  // namespace dwell::device

@@ -1,7 +1,7 @@
 // What the host tells the kernels that measure. The host and NVRTC both compile this file.
 #pragma once
 
-#include "base/portable/bins.h"
+#include "base/portable/levels.h"
 #include "cuda/device/layout.h"
 
 namespace dwell::device {
@@ -69,11 +69,12 @@ struct CountArguments {
   Progress* progress;
   unsigned* counts;  // for each bin, each channel's
   void* result;
-  const void* extremes;  // for Otsu's level of wide samples
+  const void* extremes;  // for a level of wide samples
   measure::Bins bins;    // of a histogram
   WholeBins whole_bins;
-  double share;   // of a percentile
-  int shift;      // the place of this launch's digit
+  double share;  // of a percentile
+  int shift;     // the place of this launch's digit
+  measure::LevelRule rule;
   bool finishes;  // this is a second launch, for counts that are too many for one block
 };
 

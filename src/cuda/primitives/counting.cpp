@@ -1,7 +1,8 @@
-// Histograms, percentiles and Otsu's level. Their kernels are in device/counting.cuh.
+// Histograms, percentiles and levels. Their kernels are in device/counting.cuh.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "cuda/device/measure_layout.h"
@@ -50,6 +51,7 @@ class Counting final : public Procedure {
  public:
   Counting(const ir::Reduce& method, PixelFormat input, SampleType result)
       : kind_(method.kind),
+        rule_(method.level_rule()),
         bins_(kind_ == Kind::kPercentile ? device::kDigits : method.bins),
         depth_(method.depth),
         masked_(method.masked),
@@ -70,7 +72,8 @@ class Counting final : public Procedure {
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override {
-    const char* name = kind_ == Kind::kHistogram ? "Histogram" : (kind_ == Kind::kOtsu ? "Otsu" : "Percentile");
+    const char* name =
+        rule_ >= 0 ? "Level" : std::array{"Histogram", "Percentile", "Otsu"}.at(static_cast<size_t>(kind_));
     const std::string function = fmt::format("{}<{}, {}, {}, {}, {}>::run", name, info(input_.type).name,
                                              input_.channels, bins_, masked_, info(result_).name);
     return {kernel_source("counting.cuh", "CountArguments", function, kCountThreads)};
@@ -103,6 +106,7 @@ class Counting final : public Procedure {
   }
 
   [[nodiscard]] int finishing_blocks() const {
+    if (rule_ >= 0) return input_.channels;
     if (counters() <= device::kSharedCounters) return 0;
     return divide_up(counters(), kind_ == Kind::kOtsu ? device::kSectionBins : kCountThreads);
   }
@@ -115,6 +119,7 @@ class Counting final : public Procedure {
     arguments.counts = reinterpret_cast<unsigned*>(launch.workspace + sizeof(device::Progress));
     arguments.result = reinterpret_cast<void*>(launch.outputs[0].address);
     if (launch.inputs.size() > 1) arguments.extremes = reinterpret_cast<const void*>(launch.inputs[1].address);
+    if (rule_ >= 0) arguments.rule = static_cast<measure::LevelRule>(rule_);
     if (kind_ == Kind::kPercentile) arguments.share = launch.uniforms[0];
     if (kind_ == Kind::kHistogram) {
       arguments.bins = measure::Bins::between(launch.uniforms[0], launch.uniforms[1], bins_);
@@ -124,6 +129,7 @@ class Counting final : public Procedure {
   }
 
   Kind kind_;
+  int rule_;
   int bins_;
   int64_t depth_;
   bool masked_;

@@ -11,7 +11,13 @@ struct Reduce {
     kHistogram,   // u32; the uniforms are the range's ends
     kPercentile,  // the uniform is the share of the samples, from 0 to 1
     kOtsu,  // of samples wider than 16 bits, a second input's two pixels are the least and the greatest finite one
+    kYen,   // these three likewise: see base/portable/levels.h
+    kTriangle,
+    kLi,
   };
+
+  // Among those three, or negative.
+  [[nodiscard]] int level_rule() const { return static_cast<int>(kind) - static_cast<int>(Kind::kYen); }
 
   Kind kind = Kind::kHistogram;
   int bins = 0;

@@ -1,4 +1,4 @@
-// The measurements that count samples into bins: histogram, percentile and otsu.
+// The measurements that count samples into bins: histogram, percentile and the levels for a threshold.
 #include <cmath>
 
 #include "base/portable/bins.h"
@@ -84,15 +84,18 @@ ImageId joined_extremes(const Samples& samples) {
   });
 }
 
-Lower bind_otsu(const Arguments& arguments) {
-  return bind_counting(arguments, "otsu", [](const Samples& samples, std::optional<SampleType> type) {
+Operator level_operator(std::string_view name, std::string_view summary, ir::Reduce::Kind kind) {
+  const bool between_bins = kind == ir::Reduce::Kind::kLi;
+  const auto measure = [=](const Samples& samples, std::optional<SampleType> type) {
     const SampleType wider = info(samples.type).wider;
     const bool by_value = has_few_values(wider);
     return add_counting(samples,
-                        {ir::Reduce{ir::Reduce::Kind::kOtsu, by_value ? value_count(wider) : kUsualBins},
+                        {ir::Reduce{kind, by_value ? value_count(wider) : (between_bins ? kMostBins : kUsualBins)},
                          by_value ? std::vector<ImageId>{} : std::vector{joined_extremes(samples)}},
-                        type.value_or(samples.picked_type()));
-  });
+                        type.value_or(between_bins ? samples.float_type() : samples.picked_type()));
+  };
+  return {name, summary, with_samples({}),
+          [=](const Arguments& arguments) { return bind_counting(arguments, name, measure); }, kPicksLevel};
 }
 
 struct Span {
@@ -149,8 +152,12 @@ std::vector<Operator> counting_operators() {
       {"percentile", "Each channel's least sample that p percent of its samples do not exceed.",
        with_samples({{"p", Use::kRequired, "number from 0 to 100", "", "50 gives the median."}}), bind_percentile,
        kPicksLevel},
-      {"otsu", "The level for threshold that best parts each channel into two classes.", with_samples({}), bind_otsu,
-       kPicksLevel},
+      level_operator("otsu", "The level for threshold that best parts each channel into two classes.",
+                     ir::Reduce::Kind::kOtsu),
+      level_operator("yen", "Yen's level for threshold, of the greatest correlation.", ir::Reduce::Kind::kYen),
+      level_operator("triangle", "The level for threshold at the knee of the histogram's longer tail.",
+                     ir::Reduce::Kind::kTriangle),
+      level_operator("li", "Li's level for threshold, of the least cross entropy, as float.", ir::Reduce::Kind::kLi),
       {"histogram", "A row of u32: how many of each channel's samples lie in each of some equal bins.",
        with_samples(
            {{"bins", Use::kNamed, "whole number", "256 with range=, else one for each value", "How many bins."},
