@@ -9,9 +9,6 @@ set_tests_properties(bench_time PROPERTIES PASS_REGULAR_EXPRESSION "[0-9] +1 +[0
 
 find_program(DWELL_BENCH_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME bench_report COMMAND ${DWELL_BENCH_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_report.py)
-add_test(NAME bench_jobs COMMAND ${DWELL_BENCH_PYTHON} -B -m pytest -q -rs -p no:cacheprovider
-                                 ${CMAKE_CURRENT_SOURCE_DIR}/test_jobs.py)
-set_tests_properties(bench_jobs PROPERTIES ENVIRONMENT DWELL_LIBRARY=$<TARGET_FILE:dwell>)
 
 if(TARGET dwell_python)
   add_subdirectory(python)

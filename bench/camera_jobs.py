@@ -93,7 +93,7 @@ def rectify(photo: Image) -> Job:
     distortion = np.array([[-0.28, 0.09, 0.001, -0.0005, -0.01]])
     seen = np.array([[0.1, 0.1], [0.85, 0.05], [0.95, 0.9], [0.05, 0.95]]) * [width, height]
     plane = cv2.getPerspectiveTransform(
-        np.float32(seen), np.float32([[0, 0], [width, 0], [width, height], [0, height]])
+        seen.astype(np.float32), np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
     )
     maps = cv2.initUndistortRectifyMap(camera, distortion, None, camera, (width, height), cv2.CV_32FC1)
 
@@ -181,6 +181,36 @@ def canny(photo: Image) -> Job:
     )
 
 
+def sort_blobs(photo: Image) -> Job:
+    """Discs and bars of two colours, on a belt that is too pale to have a hue."""
+    values: dict[str, float] = {"hue": 60, "spread": 10, "area": 100, "roundness": 0.75}
+    belt = photo // 8 + 110
+    for number, (y, x) in enumerate(
+        np.mgrid[40 : len(photo) - 60 : 90, 40 : photo.shape[1] - 80 : 100].reshape(2, -1).T.tolist()
+    ):
+        color = (30, 150 + number % 90, 40) if number % 3 else (200, 40, 30)
+        cv2.ellipse(
+            belt, (x, y), (30, 8) if number % 4 == 0 else (3 + number % 5 * 6,) * 2, 0, 0, 360, color, cv2.FILLED
+        )
+
+    def run(frame: Image) -> list[Image]:
+        mask = cv2.inRange(cv2.cvtColor(frame, cv2.COLOR_RGB2HSV), (50, 100, 50), (70, 255, 255))
+        colors = []
+        for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            area = cv2.contourArea(contour)
+            if area >= values["area"] and 4 * np.pi * area >= values["roundness"] * cv2.arcLength(contour, True) ** 2:
+                x, y, w, h = cv2.boundingRect(contour)
+                colors.append((y, x, *cv2.mean(frame[y : y + h, x : x + w], mask[y : y + h, x : x + w])[:3]))
+        return [np.array(sorted(colors))]
+
+    def agrees(ours: Image, theirs: Image) -> bool:
+        table = ours.reshape(-1, 15)
+        rows = np.array(sorted(table[table[:, 1] > 0][:, [3, 2, 12, 13, 14]].tolist())).ravel()
+        return len(rows) == len(theirs) > 0 and close(rows, theirs)
+
+    return Job(example("sort_blobs"), lambda: moving(belt), lambda _: run, agrees, values=values)
+
+
 def equalise(photo: Image) -> Job:
     peer = cv2.createCLAHE(2, (8, 8))
     return Job(example("equalise"), lambda: moving(grey(photo)), lambda _: lambda frame: [peer.apply(frame)], within(1))
@@ -228,5 +258,16 @@ def live_view(photo: Image) -> Job:
 
 CAMERA_JOBS: dict[str, Callable[[Image], Job]] = {
     make.__name__: make
-    for make in (bayer_to_nv12, network_input, rectify, fiducial, diameter, canny, equalise, regions, live_view)
+    for make in (
+        bayer_to_nv12,
+        network_input,
+        rectify,
+        fiducial,
+        diameter,
+        canny,
+        sort_blobs,
+        equalise,
+        regions,
+        live_view,
+    )
 }

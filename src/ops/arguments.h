@@ -45,7 +45,8 @@ class Arguments {
   // For each parameter; null where it was left out.
   [[nodiscard]] std::span<const lang::Expr* const> expressions() const { return given_; }
 
-  // What messages call an argument.
+  // What messages call the operator, and an argument.
+  [[nodiscard]] std::string_view callee() const { return callee_.name; }
   [[nodiscard]] std::string title(std::string_view name) const;
 
   // Of the argument, or of the call if it was left out.

@@ -132,6 +132,7 @@ class Lowering {
 
   // Names the call that is being lowered, for labels and errors.
   void enter(std::string_view name, const lang::Position& at);
+  [[nodiscard]] std::string_view name() const { return name_; }
   [[nodiscard]] const lang::Position& position() const { return at_; }
 
   template <class... Args>

@@ -9,9 +9,10 @@
 
 namespace dwell::ops {
 
-// The argument size=[w, h] of the operator `name`, if it is given.
-inline std::optional<Size> size_argument(const Arguments& arguments, const std::string& name) {
+// The argument size=[w, h], if it is given.
+inline std::optional<Size> size_argument(const Arguments& arguments) {
   if (!arguments.given("size")) return std::nullopt;
+  const std::string name(arguments.callee());
   const Term list = arguments.term("size");
   if (list.kind != Term::Kind::kList || list.operands.size() != 2)
     lang::fail_at(list.at, "{}'s size must be [w, h]", name);
@@ -39,10 +40,12 @@ inline ImageId add_resample(Lowering& lowering, const ir::Resample& method, std:
 }
 
 // Lets the newest primitive fuse. Its stage is an f64 one, so that a uniform can be any position.
-inline void restate(Lowering& lowering, const std::function<NodeId(StageBuilder& stage, int channel)>& compute) {
+inline void restate(Lowering& lowering, ir::Grid grid,
+                    const std::function<NodeId(StageBuilder& stage, int channel)>& compute) {
   lowering.restate_primitive([&](const ir::Primitive& primitive) {
     StageBuilder stage(lowering, primitive.inputs.front(), ir::Precision::kF64);
     stage.resize_like(primitive.result);
+    stage.set_grid(grid);
     stage.finish_each(lowering.format(primitive.result).type, [&](int channel) { return compute(stage, channel); });
   });
 }

@@ -38,6 +38,10 @@ Sampler::Sampler(const Arguments& arguments)
     : method_(static_cast<Method>(arguments.choice("method"))), rule_(arguments.border()), type_(arguments.type()) {}
 
 ImageId Sampler::affine(Lowering& lowering, ImageId input, ImageId like, const std::vector<Formula>& matrix) const {
+  const auto is = [&](size_t entry, double value) {
+    return matrix[entry].number() != nullptr && matrix[entry].number()->literal() == value;
+  };
+  const bool shifts = is(0, 1) && is(1, 0) && is(3, 0) && is(4, 1);
   std::vector<Formula> m = matrix;
   std::vector<int> uniforms;
   if (std::ranges::all_of(m, [](const Formula& entry) { return entry.number() != nullptr; })) {
@@ -50,7 +54,8 @@ ImageId Sampler::affine(Lowering& lowering, ImageId input, ImageId like, const s
   const auto row = [&](size_t first) {
     return m[first] * Formula::of(Op::kX) + (m[first + 1] * Formula::of(Op::kY) + m[first + 2]);
   };
-  return warp(lowering, input, like, {}, uniforms, ir::Precision::kF64, {row(0), row(3)});
+  return warp(lowering, input, like, {}, uniforms, ir::Precision::kF64, {row(0), row(3)},
+              shifts ? ir::Grid::kSame : ir::Grid::kWarped);
 }
 
 ImageId Sampler::remap(Lowering& lowering, ImageId input, std::vector<ImageId> maps) const {
@@ -61,7 +66,8 @@ ImageId Sampler::remap(Lowering& lowering, ImageId input, std::vector<ImageId> m
   for (ImageId& map : maps)
     map = plain ? map : in_usual_layout(lowering, as_type(lowering, map, ir::float_type(precision)));
   return warp(lowering, input, maps.front(), plain ? std::vector<ImageId>{} : maps, {}, precision,
-              {Formula::sample(maps.front(), 0), Formula::sample(maps.back(), maps.size() == 1 ? 1 : 0)});
+              {Formula::sample(maps.front(), 0), Formula::sample(maps.back(), maps.size() == 1 ? 1 : 0)},
+              ir::Grid::kWarped);
 }
 
 ImageId Sampler::at(Lowering& lowering, ImageId input, ImageId like, const Position& position) const {
@@ -74,7 +80,8 @@ ImageId Sampler::at(Lowering& lowering, ImageId input, ImageId like, const Posit
 }
 
 ImageId Sampler::warp(Lowering& lowering, ImageId input, ImageId like, std::vector<ImageId> maps,
-                      const std::vector<int>& matrix, ir::Precision precision, const Position& position) const {
+                      const std::vector<int>& matrix, ir::Precision precision, const Position& position,
+                      ir::Grid grid) const {
   const SampleType own = lowering.format(input).type;
   const Size size = lowering.size(input);
   const Number outside = stored_fill(lowering, rule_, stage_precision(own, type_), own);
@@ -85,7 +92,6 @@ ImageId Sampler::warp(Lowering& lowering, ImageId input, ImageId like, std::vect
   NodeId fill = 0;
   const auto compute = [&](StageBuilder& stage, int channel) {
     if (channel == 0) {
-      stage.set_grid(ir::Grid::kWarped);
       const std::vector<NodeId> place = Formula::all_in(stage, {position[0], position[1]});
       across = between(stage, place[0], precision, size.width);
       down = between(stage, place[1], precision, size.height);
@@ -100,6 +106,7 @@ ImageId Sampler::warp(Lowering& lowering, ImageId input, ImageId like, std::vect
   if ((maps.empty() && matrix.empty()) || method_ == Method::kCubic) {
     StageBuilder stage(lowering, source, ir::Precision::kF64);
     stage.resize_like(like);
+    stage.set_grid(grid);
     return stage.finish_each(type_.value_or(own), [&](int channel) { return compute(stage, channel); });
   }
   std::vector uniforms{lowering.add_uniform(outside)};
@@ -107,7 +114,7 @@ ImageId Sampler::warp(Lowering& lowering, ImageId input, ImageId like, std::vect
   maps.insert(maps.begin(), source);
   const ImageId result = add_resample(lowering, {ir::Warp{method_ == Method::kLinear, rule_.border}}, std::move(maps),
                                       std::move(uniforms), like, type_.value_or(own));
-  restate(lowering, compute);
+  restate(lowering, grid, compute);
   return result;
 }
 

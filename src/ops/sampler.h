@@ -33,7 +33,7 @@ class Sampler {
   // `precision` holds the position. A primitive has it from `maps`, or else from the uniforms in `matrix`; with neither
   // there is none.
   ImageId warp(Lowering& lowering, ImageId input, ImageId like, std::vector<ImageId> maps,
-               const std::vector<int>& matrix, ir::Precision precision, const Position& position) const;
+               const std::vector<int>& matrix, ir::Precision precision, const Position& position, ir::Grid grid) const;
 
   Between between(StageBuilder& stage, NodeId position, ir::Precision precision, int64_t side) const;
 

@@ -42,7 +42,6 @@ class Footprints {
 
   // Of the images that a stage reads, the largest gives the grid, and the others broadcast.
   void visit(const ir::Stage& stage) {
-    if (stage.alone) return visit(*stage.alone);
     const auto pixels = [&](const ir::Node& node) -> int64_t {
       if (!node.reads_image() || !known_.contains(graph_.whole(node.index))) return 0;
       return size_of_(node.index).width * size_of_(node.index).height;
@@ -82,7 +81,9 @@ class Footprints {
   void visit(const ir::External& stage) { known_[stage.result] = scaled(stage.input); }
 
   void visit(const ir::Primitive& primitive) {
-    if (std::holds_alternative<ir::TileCurves>(primitive.method)) return;  // tables
+    const auto* rectangles = std::get_if<ir::Rectangles>(&primitive.method);
+    const bool draws = rectangles != nullptr && rectangles->task == ir::Rectangles::Task::kDraw;
+    if (draws || std::holds_alternative<ir::TileCurves>(primitive.method)) return;  // these lie on no input's pixels
     const ir::ImageId input = primitive.inputs.front();
     Footprint& own = known_[primitive.result] = scaled(input);
     if (const auto* fourier = std::get_if<ir::Fourier>(&primitive.method); fourier != nullptr && !fourier->filters())
@@ -92,8 +93,6 @@ class Footprints {
     const auto* area = std::get_if<ir::Area>(&resample->kind);
     if (std::holds_alternative<ir::Orient>(resample->kind)) {
       own = {own.height, own.width, !own.transposed};
-    } else if (std::holds_alternative<ir::Warp>(resample->kind)) {
-      own = {};
     } else if (area != nullptr && area->bins) {
       // Bins leave pixels over, so the sizes do not tell. The first span of each axis starts at 0, and then has its
       // end.

@@ -108,6 +108,11 @@ def test_skipped_frames_make_the_steps_longer(step, spacing, seconds):
         ("bin(2, 1) | transpose | bin(2, 1)", (1, 0.5, 2)),
         ("small = bin(2) | mean; map(v - small)", SIZE),
         ("affine([[2, 0, 0], [0, 2, 0]])", ()),
+        ("affine([[1, 0, 2], [0, 1, 0]])", SIZE),
+        ("s = map(v[0]) | centroid; affine([[1, 0, s[0]], [0, 1, s[1]]], direction=forward)", SIZE),
+        ("xy = map([x / 2, y]); remap(xy, method=nearest)", ()),
+        ("resize(18, 14, method=cubic) | clahe | boxes([[1, 1, 3, 3]], 9)", (0.125, 0.25, 2)),
+        ("letterbox(18, 20, method=nearest)", (0.125, 0.25, 2)),
         ("histogram(bins=8, type=f32)", ()),
     ],
 )

@@ -14,6 +14,8 @@ COUNTERPARTS = {
     "outlines": Counterpart("skimage.segmentation.find_boundaries", Match.EXACT, [], COLOR),
     "canny": Counterpart("cv2.Canny", Match.EXACT, [], INSPECTION),
     "hysteresis": Counterpart("skimage.filters.apply_hysteresis_threshold", Match.EXACT, [], INSPECTION),
+    "fill_holes": Counterpart("scipy.ndimage.binary_fill_holes", Match.EXACT, [], INSPECTION),
+    "clear_border": Counterpart("skimage.segmentation.clear_border", Match.EXACT, [], INSPECTION),
     "clahe": Counterpart("cv2.createCLAHE", Match.CLOSE, [], INSPECTION),
     "match_template": Counterpart("cv2.matchTemplate", Match.CLOSE, [], INSPECTION),
     "rectangles": Counterpart("NumPy on each rectangle", Match.CLOSE, [], INSPECTION),

@@ -55,7 +55,7 @@ def test_genicam_names_have_their_own_range(dwell):
 
 @pytest.mark.parametrize("shape", [(6, 5, 1), (7, 6, 1), (6, 6, 2)])
 def test_an_odd_nv12_frame_is_refused(dwell, shape):
-    with pytest.raises(DwellError, match="a frame of nv12 .* even"):
+    with pytest.raises(DwellError, match=r"a frame of nv12 .* even"):
         dwell.process("yuv_to_rgb(nv12)", np.zeros(shape, np.uint8))
     with pytest.raises(DwellError, match="nv12 needs an even width and height"):
         dwell.process("rgb_to_yuv(nv12)", RGB[:7, :6])

@@ -35,6 +35,20 @@ def test_hysteresis(dwell):
     np.testing.assert_array_equal(dwell.process("hysteresis(3300, 3650, connectivity=4)", image)[..., 0], 255 * wanted)
 
 
+def test_fill_holes_and_clear_border(dwell):
+    segmentation = pytest.importorskip("skimage.segmentation")
+    image = scene(131, 257)
+    mask = image > 205
+    filled = ndimage.binary_fill_holes(mask[..., 0])
+    assert mask.sum() < filled.sum()
+    np.testing.assert_array_equal(dwell.process("threshold(205) | fill_holes", image)[..., 0], 255 * filled)
+    touching = segmentation.expand_labels(ndimage.label(ndimage.binary_opening(filled))[0], 6)
+    for labels in filled.astype(np.uint8), touching:
+        wanted = segmentation.clear_border(labels)
+        assert 0 < np.count_nonzero(wanted) < np.count_nonzero(labels)
+        np.testing.assert_array_equal(dwell.process("clear_border", labels[..., None])[..., 0], wanted)
+
+
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
 @pytest.mark.parametrize(("height", "width"), [(128, 256), (128, 251), (131, 257), (9, 10)])
 def test_clahe(dwell, dtype, height, width):
@@ -65,6 +79,14 @@ def test_match_template(dwell, method, channels):
             for word in ("", ", method=ccoeff_normed")
         )
     )
+
+
+@pytest.mark.parametrize("method", ["ccoeff_normed", "sqdiff", "sqdiff_normed"])
+def test_a_faint_template_is_found_on_a_bright_background(dwell, method):
+    image = np.random.default_rng(0).normal(30000, 10, (200, 300, 1)).astype(np.uint16)
+    best = "argmin" if method.startswith("sqdiff") else "argmax"
+    found = dwell.process(f"match_template(@part, method={method}) | {best}", image, part=image[100:132, 200:232])
+    assert found.ravel().tolist() == [200, 100]
 
 
 @pytest.mark.parametrize(

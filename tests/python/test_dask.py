@@ -60,6 +60,8 @@ REFUSED = {
     "label | objects": "label reads across",
     "keep(area > 2)": "keep reads across",
     "paint(area)": "paint reads across",
+    "fill_holes": "fill_holes",
+    "clear_border": "clear_border",
     "relabel": "relabel reads across",
     "@taps | identity": "@taps is not cut up",
     "crop(0, 0, 78, 61)": "crops",

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "reference/operators.h"
 #include "reference/spectral.h"
@@ -34,6 +35,33 @@ Image above_and_reaching(const Image& image, double low, double high, double con
   }
   return generate(
       shape, [&](int64_t x, int64_t y, int) { return reaches.at(static_cast<size_t>(labels.at(x, y, 0))) ? 255 : 0; });
+}
+
+// The pixels that a path of those for which `holds` joins to the image's edge.
+template <class Holds>
+Image connected_to_edge(const Arguments& arguments, double connectivity, const Holds& holds) {
+  const Image& input = arguments.input();
+  const Image seeds = generate(with_type(input.shape(), Type::kU8), [&](int64_t x, int64_t y, int) {
+    const bool outer = x == 0 || y == 0 || x == input.width() - 1 || y == input.height() - 1;
+    return holds(input.at(x, y, 0)) ? (outer ? 2 : 1) : 0;
+  });
+  return above_and_reaching(seeds, 0, 1, connectivity, arguments);
+}
+
+Image fill_holes(const Arguments& arguments) {
+  const Image outside = connected_to_edge(arguments, 4, [](double sample) { return sample == 0; });
+  return generate(outside.shape(), [&](int64_t x, int64_t y, int) { return 255 - outside.at(x, y, 0); });
+}
+
+Image clear_border(const Arguments& arguments) {
+  const Image& input = arguments.input();
+  const Image reached = connected_to_edge(arguments, 8, [](double sample) { return sample > 0; });
+  std::set<double> at_edge;
+  for (int64_t x = 0; x < input.width(); ++x) at_edge.insert({input.at(x, 0, 0), input.at(x, input.height() - 1, 0)});
+  for (int64_t y = 0; y < input.height(); ++y) at_edge.insert({input.at(0, y, 0), input.at(input.width() - 1, y, 0)});
+  return generate(input.shape(), [&](int64_t x, int64_t y, int) {
+    return reached.at(x, y, 0) != 0 && at_edge.contains(input.at(x, y, 0)) ? 0 : input.at(x, y, 0);
+  });
 }
 
 Image hysteresis(const Arguments& arguments) {
@@ -152,10 +180,10 @@ double over_channels(const Image& image, int64_t x, int64_t y, const Term& term)
 }
 
 template <class T>
-T score_of(const std::string& method, T product, T window, T pattern) {
+T score_of(const std::string& method, T product, T window, T rest, T pattern) {
   const bool differs = method.starts_with("sqdiff");
-  const T difference = window - product * 2 + pattern;
-  const T plain = differs ? (difference < 0 ? 0 : difference) : product;
+  const T difference = rest - product * 2;
+  const T plain = differs ? (difference < 0 ? 0 : difference) : product + rest;
   if (!method.ends_with("normed")) return plain;
   if (method == "ccoeff_normed" && pattern == 0) return 1;
   const T most = std::sqrt(window) * std::sqrt(pattern);
@@ -182,13 +210,13 @@ Image match_template(const Arguments& arguments) {
   const auto square = [](double value) { return value * value; };
   const auto same = [](double value) { return value; };
   const Image means = measured("mean", given);
-  const Image kernel = generate(with_type(given.shape(), arguments.precision()), [&](int64_t x, int64_t y, int c) {
-    return given.at(x, y, c) - (centred ? means.at(0, 0, c) : 0);
-  });
-  const double energy =
-      measured("sum", generate({Type::kF64, given.width(), given.height(), 1},
-                               [&](int64_t x, int64_t y, int) { return over_channels(kernel, x, y, square); }))
-          .at(0, 0, 0);
+  const Image kernel = generate(with_type(given.shape(), arguments.precision()),
+                                [&](int64_t x, int64_t y, int c) { return given.at(x, y, c) - means.at(0, 0, c); });
+  const double energy = measured("sum", generate({Type::kF64, given.width(), given.height(), 1},
+                                                 [&](int64_t x, int64_t y, int) {
+                                                   return over_channels(centred ? kernel : given, x, y, square);
+                                                 }))
+                            .at(0, 0, 0);
   std::vector<Image> products;
   for (int c = 0; c < input.channels(); ++c) {
     products.push_back(correlated_by_fft({1, [&](int64_t) { return channel_of(input, c); }},
@@ -204,10 +232,13 @@ Image match_template(const Arguments& arguments) {
       double window = over_channels(squares, x, y, same);
       const double spread =
           window - over_channels(sums, x, y, square) * (1 / static_cast<double>(given.width() * given.height()));
+      double rest = 0;
+      for (int c = 0; c < input.channels() && !centred; ++c) rest += sums.at(x, y, c) * means.at(0, 0, c);
+      if (method.starts_with("sqdiff")) rest = window - rest * 2 + energy;
       if (centred) window = spread > std::fmin(window * (10 * 0x1p-23), 0.5) ? spread : 0;
       T product = 0;
       for (const Image& one : products) product += static_cast<T>(one.at(x, y, 0));
-      return score_of(method, product, static_cast<T>(window), static_cast<T>(energy));
+      return score_of(method, product, static_cast<T>(window), static_cast<T>(rest), static_cast<T>(energy));
     });
   });
 }
@@ -216,7 +247,8 @@ using Rectangle = std::array<double, 4>;
 
 std::vector<Rectangle> rectangles_of(const Arguments& arguments) {
   std::vector<Rectangle> all;
-  for (const Constant& row : arguments.list("table", 0).items) {
+  const bool is_written_out = arguments.get("table", 0).kind != Expression::Kind::kWord;
+  for (const Constant& row : (is_written_out ? arguments.measured("table", 0) : arguments.list("table", 0)).items) {
     const size_t first = row.items.size() == 4 ? 0 : 2;
     all.push_back(
         {row.items[first].value, row.items[first + 1].value, row.items[first + 2].value, row.items[first + 3].value});
@@ -299,8 +331,9 @@ Image outlines(const Arguments& arguments) {
 }  // namespace
 
 Operators inspection_operators() {
-  return {{"hysteresis", hysteresis}, {"canny", canny}, {"clahe", clahe},      {"match_template", match_template},
-          {"rectangles", rectangles}, {"boxes", boxes}, {"outlines", outlines}};
+  return {{"hysteresis", hysteresis}, {"fill_holes", fill_holes}, {"clear_border", clear_border},
+          {"canny", canny},           {"clahe", clahe},           {"match_template", match_template},
+          {"rectangles", rectangles}, {"boxes", boxes},           {"outlines", outlines}};
 }
 
 }  // namespace dwell::reference

@@ -38,9 +38,18 @@ Job with_part(const std::string& text, Image& input, uint64_t seed) {
                       })}}};
 }
 
+Image patches(const Shape& shape, uint64_t seed) {
+  return generate(shape,
+                  [&](int64_t x, int64_t y, int) { return Random(seed + x / 7 + (y / 5 << 32)).between(-1, 2); });
+}
+
 Job with_patches(const std::string& text, Image& input, uint64_t seed) {
-  const auto patch = [&](int64_t x, int64_t y, int) { return Random(seed + x / 7 + (y / 5 << 32)).between(-1, 2); };
-  return {text, {}, {{"labels", reference::generate({kI32, input.width(), input.height(), 1}, patch)}}};
+  return {text, {}, {{"labels", patches({kI32, input.width(), input.height(), 1}, seed)}}};
+}
+
+Job as_patches(const std::string& text, Image& input, uint64_t seed) {
+  input = patches(input.shape(), seed);
+  return {text};
 }
 
 }  // namespace
@@ -50,6 +59,8 @@ std::vector<Case> inspection_cases() {
       {"canny", "canny($level, 700)", {kU8}},
       {"hysteresis", "hysteresis($level, 253)", {kU8}},
       {"clahe", "clahe($gain)", {kU8}},
+      {.name = "fill_holes", .text = "fill_holes", .shape = {kF32}, .fit = as_patches},
+      {.name = "clear_border", .text = "clear_border", .shape = {kI16}, .fit = as_patches},
       {.name = "match_template", .text = "match_template(@part)", .shape = {kU8}, .fit = with_part},
       {.name = "rectangles", .text = "rectangles(@places)", .shape = {kU16}, .fit = with_places(kI32, 0)},
       {.name = "boxes",
@@ -70,6 +81,7 @@ std::vector<Case> inspection_cases() {
        {"clahe_u16", "clahe(300, tiles=[2, 2])", {kU16}},
        {"clahe_unclipped", "clahe(0, tiles=[1, 1])", {kU16, 1, 1, 2}},
        {"rectangles_written", "rectangles([[0, 0, 1, 1], [0, 0, width, height], [width - 1, 0, 1, height]])", {kU8}},
+       {"boxes_measured", "at = argmax; boxes([[at[0] - 2, at[1] - 1, 5, 3], [0, 0, 2, 2]], 9)", {kU8}},
        {"rectangles_of_objects",
         "found = crop(0, 0, min(width, 9), 1) | label | objects(limit=5); rectangles(found)",
         {kU8}},

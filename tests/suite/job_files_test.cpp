@@ -1,4 +1,4 @@
-// The jobs of examples/ give the CPU's bytes, keep the steady state, and run from a bundle. bench/test_jobs.py compares
+// The jobs of examples/ give the CPU's bytes, keep the steady state, and run from a bundle. tests/jobs compares
 // them with OpenCV.
 #include <regex>
 
@@ -19,8 +19,9 @@ class JobFiles : public DeviceTestWith<Example> {
   }
 
   static Job job(const Shape& frame) {
-    const std::map<std::string, double> values{
-        {"level", 40}, {"rate", 0.1}, {"low", 200}, {"high", 600}, {"smooth", 3}};
+    const std::map<std::string, double> values{{"level", 40},  {"rate", 0.1}, {"low", 200},
+                                               {"high", 600},  {"smooth", 3}, {"hue", 30},
+                                               {"spread", 20}, {"area", 2},   {"roundness", 0.1}};
     const std::map<std::string, Image> inputs{{"shading", noise_between(with_type(frame, kF32), 1, 1.3, 1)},
                                               {"camera", Image({kF64, 3, 3, 1}, {90, 0, 40, 0, 90, 24, 0, 0, 1})},
                                               {"distortion", Image({kF64, 5, 1, 1}, {-0.2, 0.1, 0.01, 0, 0})},

@@ -38,7 +38,7 @@ std::array<Padding, 2> paddings_of(const Arguments& arguments, bool has_rows) {
   const std::string_view last = has_rows ? "w" : "";
   Padding across{amount({"left", "w"}), amount({"right", "w"})};
   Padding down{amount({"top", "h", last}), amount({"bottom", "h", last})};
-  const std::optional<Size> size = size_argument(arguments, "pad");
+  const std::optional<Size> size = size_argument(arguments);
   if (size ? (across.before && across.after) || (down.before && down.after)
            : !across.before && !across.after && !down.before && !down.after) {
     lang::fail_at(arguments.position("size"),
@@ -59,7 +59,8 @@ NodeId padding_value(StageBuilder& stage, const Term& values, SampleType type, i
   const int channels = stage.lowering().image(stage.input()).channels();
   if (values.kind != Term::Kind::kList) return padding_value(stage, values, type);
   if (std::ssize(values.operands) != channels)
-    lang::fail_at(values.at, "pad has {} values, but the image has {} channels", values.operands.size(), channels);
+    lang::fail_at(values.at, "{} has {} values, but the image has {} channels", stage.lowering().name(),
+                  values.operands.size(), channels);
   NodeId value = padding_value(stage, values.operands[channel], type);
   for (int plane = 1; channels > kMaxChannels && plane < channels; ++plane) {
     const NodeId is_own = stage.apply(Op::kEqual, {stage.apply(Op::kPlane, {}), stage.constant(plane)});

@@ -1,4 +1,4 @@
-// canny and hysteresis.
+// canny and hysteresis, and what else follows regions from seeds.
 #include "ops/formula.h"
 #include "ops/linear.h"
 
@@ -39,7 +39,7 @@ Lower bind_hysteresis(const Arguments& arguments) {
   return [levels = Levels(arguments), diagonals = connectivity == 8](Lowering& lowering, ImageId input) {
     StageBuilder stage(lowering, input, std::nullopt);
     if (stage.format().channels != 1)
-      lowering.refuse("hysteresis takes one channel, but its input is {}", to_string(stage.format()));
+      lowering.refuse("{} takes one channel, but its input is {}", lowering.name(), to_string(stage.format()));
     return seeded_regions(stage, Formula::sample(0) > levels.low, Formula::sample(0) > levels.high, diagonals);
   };
 }
@@ -106,6 +106,7 @@ Lower bind_canny(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Operator> edge_operators() {
+  constexpr Traits kFollowsRegions{.sees_size = true, .needs_image = true, .needs_rows = true};
   const Parameter low{"low", Use::kRequired, "number", "", "What is kept lies above this. It may be a measurement."};
   const Parameter high{"high", Use::kRequired, "number", "", "It is connected to something above this. Likewise."};
   return {
@@ -115,12 +116,15 @@ std::vector<Operator> edge_operators() {
         high,
         {"norm", Use::kNamed, "l1|l2", "l1", "The gradient's size: abs(gx) + abs(gy), or their hypotenuse."}},
        bind_canny,
-       {.sees_size = true, .needs_image = true, .needs_rows = true}},
+       kFollowsRegions},
       {"hysteresis",
        "u8: 255 in each connected region above low that reaches above high.",
        {low, high, {"connectivity", Use::kNamed, "4 or 8", "8", "With 8, pixels that meet at a corner are connected."}},
        bind_hysteresis,
        {.sees_size = true, .needs_image = true}},
+      composite("fill_holes", "u8: 255 in a mask, and in all that it encloses.", {}, kFollowsRegions),
+      composite("clear_border", "A mask or labels, without the objects that touch the image's edge.", {},
+                kFollowsRegions),
   };
 }
 

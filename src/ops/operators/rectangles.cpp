@@ -3,6 +3,7 @@
 #include "base/portable/objects.h"
 #include "ops/advice.h"
 #include "ops/expression.h"
+#include "ops/matrix.h"
 #include "ops/resample.h"
 
 namespace dwell::ops {
@@ -12,9 +13,12 @@ using Use = Parameter::Use;
 
 constexpr int kPlaceColumns = 4;
 constexpr int kMostRectangles = 1 << 24;
+constexpr int kMostMeasuredRows = 64;
 
-// As f64, with a row for each rectangle.
-ImageId places_of(Lowering& lowering, ImageId input, const Coefficients& given) {
+// Gives f64, with a row for each rectangle.
+using Places = std::function<ImageId(Lowering& lowering, ImageId input)>;
+
+ImageId known_places(Lowering& lowering, ImageId input, const Coefficients& given) {
   const ImageId table = given.bound ? lowering.resolve(*given.bound, input)
                                     : lowering.add_table({SampleType::kF64, 1}, std::ssize(given.literals),
                                                          given.literal(), given.compute);
@@ -38,13 +42,39 @@ ImageId places_of(Lowering& lowering, ImageId input, const Coefficients& given) 
   return stage.finish({stage.gather(table, 0, column, row)}, SampleType::kF64);
 }
 
+// Rows with a measurement among them.
+ImageId measured_places(Lowering& lowering, ImageId input, const Matrix& rows) {
+  const Matrix::Entries entries = rows.entries(lowering, input);
+  const Formula own = Formula::of(Op::kY) * kPlaceColumns + Formula::of(Op::kX);
+  Formula entry;
+  for (size_t i = 0; i < entries.size(); ++i) entry = chosen(equal(own, static_cast<double>(i)), entries[i], entry);
+  StageBuilder stage(lowering, input, ir::Precision::kF64);
+  stage.ignore_input();
+  stage.resize_like(lowering.sized({kPlaceColumns, std::ssize(entries) / kPlaceColumns}));
+  return finish(stage, {entry}, SampleType::kF64);
+}
+
+Places bind_places(const Arguments& arguments) {
+  const Term table = arguments.term("table");
+  if (table.kind != Term::Kind::kList || table.constant()) {
+    return [given = arguments.coefficients("table", Arguments::Form::kRows)](Lowering& lowering, ImageId input) {
+      return known_places(lowering, input, given);
+    };
+  }
+  const Matrix::Form form{[](Size size) { return size.width == kPlaceColumns && size.height <= kMostMeasuredRows; },
+                          "up to 64 rows of x, y, width and height if it holds a measurement"};
+  return [rows = Matrix(arguments, "table", form)](Lowering& lowering, ImageId input) {
+    return measured_places(lowering, input, rows);
+  };
+}
+
 Lower bind_rectangles(const Arguments& arguments) {
-  return [given = arguments.coefficients("table", Arguments::Form::kRows)](Lowering& lowering, ImageId input) {
+  return [places_of = bind_places(arguments)](Lowering& lowering, ImageId input) {
     if (const PixelFormat format = lowering.format(input); format.channels != 1) {
       lowering.refuse("rectangles takes one channel, but its input is {}; say what a pixel weighs, as in {}",
                       to_string(format), all_channels(format.channels, " + "));
     }
-    const ImageId places = places_of(lowering, input, given);
+    const ImageId places = places_of(lowering, input);
     const ImageId like = lowering.sized({rectangles::kColumns, lowering.size(places).height});
     return lowering.add_primitive(
         {ir::Rectangles{ir::Rectangles::Task::kMeasure}, {input, places}}, lowering.blank({SampleType::kF64, 1}, like),
@@ -56,10 +86,10 @@ Lower bind_rectangles(const Arguments& arguments) {
 constexpr int kThickest = 255;
 
 Lower bind_boxes(const Arguments& arguments) {
-  return [given = arguments.coefficients("table", Arguments::Form::kRows), color = arguments.term("color"),
+  return [places_of = bind_places(arguments), color = arguments.term("color"),
           thickness = arguments.whole_within("thickness", 1, kThickest),
           type = arguments.type()](Lowering& lowering, ImageId input) {
-    const ImageId places = places_of(lowering, input, given);
+    const ImageId places = places_of(lowering, input);
     const ImageId drawn = lowering.add_primitive(
         {ir::Rectangles{ir::Rectangles::Task::kDraw}, {places}, {lowering.add_uniform(thickness)}},
         lowering.blank({SampleType::kU8, 1}, input));

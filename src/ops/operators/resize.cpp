@@ -55,7 +55,8 @@ class Grid {
     };
     const ImageId result = add_resample(lowering_, {ir::Scale{}}, {input, table(place)}, {}, like_);
     const Lines places = lines(SampleType::kF32, kPlaces, place);
-    restate(lowering_, [&](StageBuilder& stage, int channel) { return places.read(stage, channel, 0, 0); });
+    restate(lowering_, ir::Grid::kStretched,
+            [&](StageBuilder& stage, int channel) { return places.read(stage, channel, 0, 0); });
     return result;
   }
 
@@ -77,7 +78,7 @@ class Grid {
     // The least weight that is not 0 is half a unit of the longest side.
     const double last_place = 1 / ir::format_of(precision).units / kLongestSide;
     const Lines weights = lines(real, {0, 1, last_place, false}, weight);
-    restate(lowering_, [&](StageBuilder& stage, int channel) {
+    restate(lowering_, ir::Grid::kStretched, [&](StageBuilder& stage, int channel) {
       const auto along_row = [&](int below) {
         const NodeId left = places.read(stage, channel, 0, below);
         const NodeId right = places.read(stage, channel, 1, below);

@@ -31,8 +31,8 @@ Lower bind_affine(const Arguments& arguments) {
   if (forward)
     matrix.require(
         arguments, [](const Entries& m) { return all_finite(m) * all_finite(affine_inverse(m)); }, kRegular);
-  return [matrix, forward, size = size_argument(arguments, "affine"), sampler = Sampler(arguments)](Lowering& lowering,
-                                                                                                    ImageId input) {
+  return [matrix, forward, size = size_argument(arguments), sampler = Sampler(arguments)](Lowering& lowering,
+                                                                                          ImageId input) {
     const Entries given = matrix.entries(lowering, input);
     const ImageId result =
         sampler.affine(lowering, input, size ? lowering.sized(*size) : input, forward ? affine_inverse(given) : given);
@@ -87,8 +87,7 @@ Sampler::Position projected(const Entries& m) {
 
 Lower bind_perspective(const Arguments& arguments) {
   return [matrix = regular_matrix(arguments, "matrix"), forward = arguments.choice("direction") == 1,
-          size = size_argument(arguments, "perspective"),
-          sampler = Sampler(arguments)](Lowering& lowering, ImageId input) {
+          size = size_argument(arguments), sampler = Sampler(arguments)](Lowering& lowering, ImageId input) {
     const Entries given = matrix.entries(lowering, input);
     const ImageId result =
         sampler.at(lowering, input, size ? lowering.sized(*size) : input, projected(forward ? adjugate(given) : given));
@@ -117,8 +116,7 @@ Lower bind_undistort(const Arguments& arguments) {
   std::vector matrices{Matrix(arguments, "coefficients", {holds_coefficients, "a list of 4, 5, 8 or 12 numbers"}),
                        regular_matrix(arguments, "camera")};
   if (arguments.given("new_camera")) matrices.push_back(regular_matrix(arguments, "new_camera"));
-  return [matrices, size = size_argument(arguments, "undistort"), sampler = Sampler(arguments)](Lowering& lowering,
-                                                                                                ImageId input) {
+  return [matrices, size = size_argument(arguments), sampler = Sampler(arguments)](Lowering& lowering, ImageId input) {
     const Entries coefficients = matrices[0].entries(lowering, input);
     const Entries camera = matrices[1].entries(lowering, input);
     const Sampler::Position ray = projected(adjugate(matrices.back().entries(lowering, input)));

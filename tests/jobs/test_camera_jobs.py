@@ -1,7 +1,4 @@
-"""Each job of examples/ is right against its reference in OpenCV, on photographs of several sizes.
-
-DWELL_LIBRARY is the path of libdwell.so. The photographs come from DWELL_TEST_DATA, or else shared/data beside the checkout.
-"""
+"""Each camera job of the benchmark is right against its reference in OpenCV, on photographs of several sizes."""
 
 import os
 from contextlib import closing

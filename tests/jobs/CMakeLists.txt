@@ -1,0 +1,1 @@
+add_pytest(jobs DWELL_LIBRARY=$<TARGET_FILE:dwell> PYTHONPATH=${PROJECT_SOURCE_DIR}/bench)
