@@ -77,6 +77,8 @@ std::unique_ptr<Procedure> make_procedure(const ir::Regions& method, const plan:
 std::unique_ptr<Procedure> make_procedure(const ir::Objects& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Denoise& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Chords& method, const plan::PrimitiveStep& step);
+std::unique_ptr<Procedure> make_procedure(const ir::Distance& method, const plan::PrimitiveStep& step);
+std::unique_ptr<Procedure> make_procedure(const ir::Flood& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Fourier& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::TileCurves& method, const plan::PrimitiveStep& step);
 std::unique_ptr<Procedure> make_procedure(const ir::Rectangles& method, const plan::PrimitiveStep& step);

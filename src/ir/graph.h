@@ -15,6 +15,8 @@
 #include "ir/node.h"
 #include "ir/primitives/chords.h"
 #include "ir/primitives/denoise.h"
+#include "ir/primitives/distance.h"
+#include "ir/primitives/flood.h"
 #include "ir/primitives/fourier.h"
 #include "ir/primitives/objects.h"
 #include "ir/primitives/rectangles.h"
@@ -61,7 +63,9 @@ struct Table {
 
 // Work that is no expression over samples, so each back end has code of its own for it.
 struct Primitive {
-  std::variant<Resample, Reduce, Regions, Objects, Denoise, Chords, Reorder, Fourier, TileCurves, Rectangles> method;
+  std::variant<Resample, Reduce, Regions, Objects, Denoise, Chords, Reorder, Fourier, TileCurves, Rectangles, Distance,
+               Flood>
+      method;
   std::vector<ImageId> inputs;
   std::vector<int> uniforms{};
   std::optional<Reach> reach{};  // if a part of the result needs only the same part of the inputs, and this round it
@@ -71,7 +75,8 @@ struct Primitive {
 
   // Whether its launch has one view of each whole array, and is no stack.
   [[nodiscard]] bool takes_whole_arrays() const {
-    return std::holds_alternative<Reorder>(method) || std::holds_alternative<Fourier>(method);
+    return std::holds_alternative<Reorder>(method) || std::holds_alternative<Fourier>(method) ||
+           std::holds_alternative<Distance>(method) || std::holds_alternative<Flood>(method);
   }
 };
 

@@ -17,8 +17,10 @@ std::vector<Operator> counting_operators();
 std::vector<Operator> cumsum_operators();
 std::vector<Operator> demosaic_operators();
 std::vector<Operator> denoise_operators();
+std::vector<Operator> distance_operators();
 std::vector<Operator> edge_operators();
 std::vector<Operator> filter_operators();
+std::vector<Operator> flood_operators();
 std::vector<Operator> fourier_operators();
 std::vector<Operator> geometry_operators();
 std::vector<Operator> kernel_operators();
@@ -38,12 +40,13 @@ std::vector<Operator> yuv_operators();
 std::vector<Operator> operators() {
   std::vector<Operator> all;
   for (const auto family :
-       {assembling_operators,  box_operators,        clahe_operators,   color_matrix_operators, color_operators,
-        color_space_operators, colormap_operators,   convert_operators, counting_operators,     cumsum_operators,
-        demosaic_operators,    denoise_operators,    edge_operators,    filter_operators,       fourier_operators,
-        geometry_operators,    kernel_operators,     map_operators,     match_operators,        measure_operators,
-        median_operators,      morphology_operators, places_operators,  rectangle_operators,    regions_operators,
-        sensor_operators,      time_operators,       tone_operators,    yuv_operators}) {
+       {assembling_operators,  box_operators,      clahe_operators,    color_matrix_operators, color_operators,
+        color_space_operators, colormap_operators, convert_operators,  counting_operators,     cumsum_operators,
+        demosaic_operators,    denoise_operators,  distance_operators, edge_operators,         filter_operators,
+        flood_operators,       fourier_operators,  geometry_operators, kernel_operators,       map_operators,
+        match_operators,       measure_operators,  median_operators,   morphology_operators,   places_operators,
+        rectangle_operators,   regions_operators,  sensor_operators,   time_operators,         tone_operators,
+        yuv_operators}) {
     for (Operator& one : family()) all.push_back(std::move(one));
   }
   std::sort(all.begin(), all.end(), [](const Operator& a, const Operator& b) { return a.name < b.name; });

@@ -122,6 +122,10 @@ class Survey {
     bool across = is_within_slice(axis_) ? !copies : joins && axis_ == Axis::kZ;
     if (const auto* fourier = std::get_if<ir::Fourier>(&primitive.method))
       across = fourier->lengths[axis_] > 1 || (across && fourier->filters());
+    if (const auto* distance = std::get_if<ir::Distance>(&primitive.method))
+      across = across || (distance->deep && axis_ == Axis::kZ);
+    if (const auto* flood = std::get_if<ir::Flood>(&primitive.method))
+      across = across || (flood->deep && axis_ == Axis::kZ);
     if (!primitive.reach && across) own.whole = primitive.label + " reads across it";
     margins_[primitive.result] = followed_by(read_all(primitive.inputs), own);
   }

@@ -86,6 +86,7 @@ REFUSED = {
             *("flip(both)", "rotate90(2)", "transpose", "resize(78, 61)", "affine([[1, 0, 0], [0, 1, 0]])"),
             *("remap(@dark, @flat)", "minimum", "maximum", "sum", "mean", "std", "count", "centroid", "histogram"),
             *("canny(9, 99)", "hysteresis(9, 99)", "clahe", "letterbox(78, 61)"),
+            *("distance", "expand_labels(2)", "watershed(@dark)", "reconstruct(@dark)", "peaks"),
             *("percentile(50)", "normalize", "argmin", "argmax", "cumsum(axis=x)", "yen", "triangle", "li"),
         )
     },
@@ -200,6 +201,16 @@ def test_what_needs_every_slice_is_cut_along_y_and_x_only(text):
         map_tiles(pipeline(text), da.from_array(VOLUME, chunks=5), axes="zyx")
     columns = map_tiles(pipeline(text), da.from_array(VOLUME, chunks=(-1, 5, 5)), axes="zyx", device="cpu")
     same(computed(columns), pipeline(text)(VOLUME, axes="zyx"))
+
+
+@pytest.mark.parametrize(
+    ("flat", "deep"), [("distance", "distance(axis=zyx)"), ("watershed(input)", "watershed(input, connectivity=6)")]
+)
+def test_segmenting_goes_slab_by_slab_unless_it_goes_along_z(flat, deep):
+    slabs = da.from_array(VOLUME, chunks=(4, -1, -1))
+    same(computed(map_tiles(pipeline(flat), slabs, axes="zyx", device="cpu")), pipeline(flat)(VOLUME, axes="zyx"))
+    with pytest.raises(dwell.SplitError, match=f"along z, because {deep.partition('(')[0]}"):
+        map_tiles(pipeline(deep), slabs, axes="zyx")
 
 
 def test_inputs_are_cut_along_the_axes_that_they_have():

@@ -454,10 +454,12 @@ Image cumsum(const Arguments& arguments) {
 }  // namespace
 
 bool projects(const Stage& stage) {
-  const std::string name = lower_case(stage.word);
-  return name != "cumsum" && !name.ends_with("fft") && std::ranges::any_of(stage.arguments, [](const auto& argument) {
-           return argument.name == "axis" && lower_case(argument.value.text).find('z') != std::string::npos;
-         });
+  for (const char* keeps_slices : {"cumsum", "fft", "ifft", "distance", "expand_labels"}) {
+    if (lower_case(stage.word) == keeps_slices) return false;
+  }
+  return std::ranges::any_of(stage.arguments, [](const auto& argument) {
+    return argument.name == "axis" && lower_case(argument.value.text).find('z') != std::string::npos;
+  });
 }
 
 Operators measure_operators() {

@@ -18,6 +18,7 @@ Operators geometry_operators();
 Operators inspection_operators();
 Operators measure_operators();
 Operators regions_operators();
+Operators segmenting_operators();
 Operators sensor_operators();
 Operators sharpen_operators();
 Operators time_operators();

@@ -22,9 +22,9 @@ Operators all_operators() {
       {"box_sum", box_sum},     {"box_mean", box_mean}, {"median", median},       {"erode", erode},
       {"dilate", dilate},       {"open", opening},      {"close", closing},       {"sobel", sobel},
       {"map", map_expression}};
-  for (const auto family :
-       {color_operators, denoise_operators, fourier_operators, geometry_operators, inspection_operators,
-        measure_operators, regions_operators, sensor_operators, sharpen_operators, time_operators})
+  for (const auto family : {color_operators, denoise_operators, fourier_operators, geometry_operators,
+                            inspection_operators, measure_operators, regions_operators, segmenting_operators,
+                            sensor_operators, sharpen_operators, time_operators})
     all.merge(family());
   return all;
 }

@@ -41,6 +41,7 @@ std::vector<Case> geometry_cases();
 std::vector<Case> inspection_cases();
 std::vector<Case> measure_cases();
 std::vector<Case> regions_cases();
+std::vector<Case> segmenting_cases();
 std::vector<Case> sensor_cases();
 std::vector<Case> sharpen_cases();
 std::vector<Case> time_cases();
@@ -48,7 +49,7 @@ std::vector<Case> time_cases();
 inline std::vector<Case> family_cases() {
   std::vector<Case> all;
   for (const auto family : {color_cases, denoise_cases, fourier_cases, geometry_cases, inspection_cases, measure_cases,
-                            regions_cases, sensor_cases, sharpen_cases, time_cases}) {
+                            regions_cases, segmenting_cases, sensor_cases, sharpen_cases, time_cases}) {
     for (Case& item : family()) all.push_back(std::move(item));
   }
   return all;

@@ -15,7 +15,8 @@ class JobFiles : public DeviceTestWith<Example> {
  protected:
   static Shape input(int64_t width) {
     const std::string& name = GetParam().name;
-    return {name == "regions" || name == "live_view" ? kU16 : kU8, width, 48, name == "sort_blobs" ? 3 : 1};
+    return {name == "regions" || name == "live_view" ? kU16 : kU8, width, 48,
+            name == "sort_blobs" || name == "grow_cells" ? 3 : 1};
   }
 
   static Job job(const Shape& frame) {
