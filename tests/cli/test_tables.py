@@ -60,6 +60,14 @@ def test_channels_and_rows_are_numbered(shape, columns, keys):
         assert list(record.items())[3:] == list(expected.items())
 
 
+@pytest.mark.parametrize(("form", "read"), [("csv", read_csv), ("jsonl", read_jsonl)])
+def test_each_rectangle_is_a_record(form, read):
+    np.save("in.npy", np.array([[1, 2, 3, 4], [5, 6, 0, 4]], "u1"))
+    records = read(dwell(f"run 'rectangles([[0, 0, 2, 1], [3, 0, 1, 2]])' in.npy -o - --format {form}").stdout)
+    found = [[float(record[name]) for name in ("row", "minimum", "maximum", "sum", "mean")] for record in records]
+    assert found == [[0, 1, 2, 3, 1.5], [1, 4, 4, 8, 4]]
+
+
 @pytest.mark.parametrize("dtype", TYPES.values())
 def test_numbers_read_back_exactly(dtype):
     row = noise(8000).view(dtype)
