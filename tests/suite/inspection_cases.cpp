@@ -38,6 +38,13 @@ Job with_part(const std::string& text, Image& input, uint64_t seed) {
                       })}}};
 }
 
+// A template is a window, and has kernels of its own size. This one is the same whatever the image's.
+Job with_small_part(const std::string& text, Image& input, uint64_t seed) {
+  if (input.width() < 3 || input.height() < 3)
+    input = noise({input.type(), input.width() + 2, input.height() + 2}, seed);
+  return {text, {}, {{"part", noise({input.type(), 2, 3}, seed + 1)}}};
+}
+
 Image patches(const Shape& shape, uint64_t seed) {
   return generate(shape,
                   [&](int64_t x, int64_t y, int) { return Random(seed + x / 7 + (y / 5 << 32)).between(-1, 2); });
@@ -61,7 +68,8 @@ std::vector<Case> inspection_cases() {
       {"clahe", "clahe($gain)", {kU8}},
       {.name = "fill_holes", .text = "fill_holes", .shape = {kF32}, .fit = as_patches},
       {.name = "clear_border", .text = "clear_border", .shape = {kI16}, .fit = as_patches},
-      {.name = "match_template", .text = "match_template(@part)", .shape = {kU8}, .fit = with_part},
+      {.name = "match_template", .text = "match_template(@part)", .shape = {kU8}, .fit = with_small_part},
+      {.name = "match_template_any", .text = "match_template(@part)", .shape = {kU8}, .fit = with_part},
       {.name = "rectangles", .text = "rectangles(@places)", .shape = {kU16}, .fit = with_places(kI32, 0)},
       {.name = "boxes",
        .text = "boxes(@places, [9, 200, 30], thickness=2)",
