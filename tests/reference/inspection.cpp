@@ -218,6 +218,7 @@ Image match_template(const Arguments& arguments) {
                                                  }))
                             .at(0, 0, 0);
   std::vector<Image> products;
+  products.reserve(input.channels());
   for (int c = 0; c < input.channels(); ++c) {
     products.push_back(correlated_by_fft({1, [&](int64_t) { return channel_of(input, c); }},
                                          channel_of(kernel, c).samples(), {given.width(), given.height(), 0, 0},
