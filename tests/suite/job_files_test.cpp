@@ -1,5 +1,5 @@
 // The jobs of examples/ give the CPU's bytes, keep the steady state, and run from a bundle. tests/jobs compares
-// them with OpenCV.
+// them with OpenCV, and tests/peers with scikit-image.
 #include <regex>
 
 #include "suite/bundling.h"
@@ -16,19 +16,20 @@ class JobFiles : public DeviceTestWith<Example> {
   static Shape input(int64_t width) {
     const std::string& name = GetParam().name;
     return {name == "regions" || name == "live_view" ? kU16 : kU8, width, 48,
-            name == "sort_blobs" || name == "grow_cells" ? 3 : 1};
+            name == "sort_blobs" || name == "grow_cells" || name == "nuclear_rim" ? 3 : 1};
   }
 
   static Job job(const Shape& frame) {
-    const std::map<std::string, double> values{{"level", 40},  {"rate", 0.1}, {"low", 200},
-                                               {"high", 600},  {"smooth", 3}, {"hue", 30},
-                                               {"spread", 20}, {"area", 2},   {"roundness", 0.1}};
+    const std::map<std::string, double> values{{"level", 40},      {"rate", 0.1}, {"low", 200},   {"high", 600},
+                                               {"smooth", 3},      {"hue", 30},   {"spread", 20}, {"area", 2},
+                                               {"roundness", 0.1}, {"width", 2}};
     const std::map<std::string, Image> inputs{{"shading", noise_between(with_type(frame, kF32), 1, 1.3, 1)},
                                               {"camera", Image({kF64, 3, 3, 1}, {90, 0, 40, 0, 90, 24, 0, 0, 1})},
                                               {"distortion", Image({kF64, 5, 1, 1}, {-0.2, 0.1, 0.01, 0, 0})},
                                               {"plane", Image({kF64, 3, 3, 1}, {1, 0.1, 2, 0, 1.1, 0, 0.001, 0, 1})},
                                               {"regions", Image({kI32, 4, 2, 1}, {3, 4, 40, 20, 50, 0, 1, 48})},
                                               {"golden", noise(frame, 1)},
+                                              {"cells", noise(frame, 3)},
                                               {"fiducial", noise({kU8, 17, 15, 1}, 2)}};
     Job made{GetParam().text};
     const std::string text = std::regex_replace(made.text, std::regex("#.*"), "");
