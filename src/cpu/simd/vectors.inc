@@ -68,8 +68,9 @@ HWY_INLINE V moved_back(V before, V v) {
   const hn::DFromV<V> tag;
 #if HWY_TARGET == HWY_AVX3
   constexpr int kWords = kBytes % 4 == 0 ? kBytes / 4 : 4;
-  const auto words = [](V own) HWY_ATTR { return hn::BitCast(Tag<uint32_t>{}, own).raw; };
-  before = hn::BitCast(tag, Vector<uint32_t>{_mm512_maskz_alignr_epi32(0xFFFF, words(v), words(before), 16 - kWords)});
+  const auto high = hn::BitCast(Tag<uint32_t>{}, v);
+  const auto low = hn::BitCast(Tag<uint32_t>{}, before);
+  before = hn::BitCast(tag, Vector<uint32_t>{_mm512_maskz_alignr_epi32(0xFFFF, high.raw, low.raw, 16 - kWords)});
   if constexpr (kBytes % 4 == 0) return before;
 #elif HWY_TARGET == HWY_AVX2
   before = hn::ConcatLowerUpper(tag, v, before);

@@ -58,7 +58,8 @@ std::string_view yuv_layout_names() {
 
 std::string advise_on_layout(const std::string& word) {
   if (word == "yuy2") return "that one is called yuyv";
-  return word == "yuv420p" || word == "iyuv" ? "that one is called i420" : "it must be the source's own";
+  return word == "yuv420p" || word == "iyuv" ? "that one is called i420"
+                                             : "each is an order of the bytes, and the source decides which";
 }
 
 struct YuvCoding {
