@@ -20,11 +20,6 @@ inline std::optional<Size> size_argument(const Arguments& arguments) {
               whole_number(list.operands[1], name + "'s height", 1, kMaxSide)};
 }
 
-// `image` itself, unless it has another type than the one that is asked for.
-inline ImageId as_type(Lowering& lowering, ImageId image, std::optional<SampleType> type) {
-  return !type || *type == lowering.format(image).type ? image : copy_stage(lowering, image, type);
-}
-
 // A primitive blends in the float type that holds its samples. If `type` asks for f64, they must be f64 already.
 inline ImageId in_stage_precision(Lowering& lowering, ImageId image, std::optional<SampleType> type) {
   const SampleType own = lowering.format(image).type;

@@ -157,6 +157,11 @@ class StageBuilder {
 // A stage that copies `input`, storing it as `type` if one is given.
 ImageId copy_stage(Lowering& lowering, ImageId input, std::optional<SampleType> type = std::nullopt);
 
+// `image` itself, unless it has another type than the one that is asked for.
+inline ImageId as_type(Lowering& lowering, ImageId image, std::optional<SampleType> type) {
+  return !type || *type == lowering.format(image).type ? image : copy_stage(lowering, image, type);
+}
+
 // A copy of `input`, each slice of which is the one `dz` away. A looped window reads only loads, so with a constant
 // border it needs this.
 ImageId shifted_along_z(Lowering& lowering, ImageId input, ir::Precision precision, int dz, const BorderRule& rule);

@@ -96,7 +96,7 @@ Lower bind_distance(const Arguments& arguments) {
     const ImageId lengths =
         add_distance(lowering, ir::Distance::Task::kMeasure, as_flags(lowering, input), spacing, {}, own);
     lowering.origins().set(lengths, {Origin::Source::kLevels});
-    return own == type ? lengths : copy_stage(lowering, lengths, type);
+    return as_type(lowering, lengths, type);
   };
 }
 

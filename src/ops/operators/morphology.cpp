@@ -104,7 +104,7 @@ struct Picker {
     const Origin origin = lowering.origins().of(image);
     image = lowering.add_primitive(std::move(primitive), lowering.blank(lowering.format(image), image));
     lowering.origins().set(image, origin);
-    return lowering.format(image).type == result ? image : copy_stage(lowering, image, result);
+    return as_type(lowering, image, result);
   }
 
   [[nodiscard]] ImageId disc(ImageId image, const Cuboid& window, int dz, SampleType result) const {

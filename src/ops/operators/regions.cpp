@@ -77,10 +77,6 @@ int64_t label_bound(const Lowering& lowering, ImageId labels) {
       std::clamp(lowering.image(labels).range.high, 1.0, info(lowering.format(labels).type).highest));
 }
 
-ImageId as_type(Lowering& lowering, ImageId image, SampleType type) {
-  return lowering.format(image).type == type ? image : copy_stage(lowering, image, type);
-}
-
 int limit_of(const Arguments& arguments) { return arguments.whole("limit", 1, kMaxLimit); }
 
 std::string asked_columns(const Arguments& arguments) {
